@@ -1,0 +1,1 @@
+"""Corpora: one file per format, the datasets builder and the starter corpus."""

@@ -1,0 +1,1 @@
+"""Scoring, error analysis and reports."""

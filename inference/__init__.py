@@ -1,0 +1,1 @@
+"""Labelling at scale: output formats, sharded jobs and the ONNX Runtime export."""

@@ -1,0 +1,171 @@
+"""The sentence record: its checks, and spans to BIO tags and back."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any, TypeAlias
+
+# Plain JSON objects, so that keys we do not know pass through. docs/records.md lists the keys.
+Record: TypeAlias = dict[str, Any]
+Frame: TypeAlias = dict[str, Any]
+Span: TypeAlias = dict[str, Any]
+
+AGREEMENT_TESTS = ("phrase", "phrase-or-word", "heads")
+
+_CORE_ROLE = re.compile(r"(ARG|A)[0-5]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class InputError(ValueError):
+    """A mistake in what the user gave us. The message is meant to be shown as it is."""
+
+
+def is_core_role(role: str) -> bool:
+    """Tell whether a frame may hold the role only once: ARG0 to ARG5, or A0 to A5."""
+    return _CORE_ROLE.fullmatch(role) is not None
+
+
+def check_record(record: object) -> Record:
+    """Return the record unchanged, or raise `InputError` with the first thing wrong with it."""
+    if not isinstance(record, dict):
+        raise InputError(f"a record must be a JSON object, got {_show(record)}")
+    if "words" not in record:
+        raise InputError("the record has no 'words'")
+    words = record["words"]
+    if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
+        raise InputError(f"'words' must be a list of strings, got {_show(words)}")
+    if not words:
+        raise InputError("'words' is empty")
+    if _SURROGATE.search("".join(words)):
+        raise InputError("'words' holds half of a surrogate pair, which is not Unicode text")
+    if record.get("heads") is not None:
+        check_heads(record["heads"], len(words))
+    if record.get("constituents") is not None:
+        _check_constituents(record["constituents"], len(words))
+    if record.get("frames") is not None:
+        _check_frames(record["frames"], len(words))
+    if record.get("partial") is not None and not isinstance(record["partial"], bool):
+        raise InputError(f"'partial' must be true or false, got {_show(record['partial'])}")
+    return record
+
+
+def check_heads(heads: object, length: int) -> None:
+    """Raise `InputError` unless every word's heads lead to a root. A forest is allowed."""
+    if not isinstance(heads, list) or not all(_is_int(head) for head in heads):
+        raise InputError(f"'heads' must be a list of whole numbers, got {_show(heads)}")
+    if len(heads) != length:
+        raise InputError(f"'heads' has {len(heads)} entries for {length} words")
+    for head in heads:
+        if not 0 <= head <= length:
+            raise InputError(
+                f"head {head} is out of range: heads count from 1 to {length}, with 0 for the root"
+            )
+    first_walk = [0] * (length + 1)
+    for start in range(1, length + 1):
+        word = start
+        while word and not first_walk[word]:
+            first_walk[word] = start
+            word = heads[word - 1]
+        if word and first_walk[word] == start:
+            raise InputError(f"'heads' has a cycle through word {word} (counting from 1)")
+
+
+def spans_to_tags(spans: Iterable[Span], length: int) -> list[str]:
+    """Write spans that do not overlap as one BIO tag per word."""
+    tags = ["O"] * length
+    for span in spans:
+        start, end = span["start"], span["end"]
+        tags[start:end] = [f"B-{span['role']}"] + [f"I-{span['role']}"] * (end - start - 1)
+    return tags
+
+
+def tags_to_spans(tags: Sequence[str]) -> list[Span]:
+    """Read BIO tags as spans. An `I-X` that continues no `X` begins one."""
+    spans: list[Span] = []
+    for position, tag in enumerate(tags):
+        if tag == "O":
+            continue
+        prefix, role = tag[:2], tag[2:]
+        if prefix not in ("B-", "I-") or not role:
+            raise InputError(f"{_show(tag)} is not a BIO tag")
+        if prefix == "I-" and spans and spans[-1]["end"] == position and spans[-1]["role"] == role:
+            spans[-1]["end"] += 1
+        else:
+            spans.append({"role": role, "start": position, "end": position + 1})
+    return spans
+
+
+def span_agrees(record: Record, start: int, end: int, test: str) -> bool:
+    """Tell whether a span agrees with the record's parse, by one of `AGREEMENT_TESTS`."""
+    if test == "heads":
+        return sum(not start < head <= end for head in record["heads"][start:end]) == 1
+    return (test == "phrase-or-word" and end - start == 1) or [start, end] in record["constituents"]
+
+
+def _check_constituents(constituents: object, length: int) -> None:
+    if not isinstance(constituents, list):
+        raise InputError(f"'constituents' must be a list, got {_show(constituents)}")
+    for bounds in constituents:
+        if not isinstance(bounds, list) or len(bounds) != 2:
+            raise InputError(f"a constituent must be [start, end], got {_show(bounds)}")
+        _check_bounds("constituent", bounds[0], bounds[1], length)
+
+
+def _check_frames(frames: object, length: int) -> None:
+    if not isinstance(frames, list):
+        raise InputError(f"'frames' must be a list, got {_show(frames)}")
+    seen = set()
+    for frame in frames:
+        if not isinstance(frame, dict) or not _is_int(frame.get("predicate")):
+            raise InputError(f"a frame needs a word position as 'predicate', got {_show(frame)}")
+        predicate = frame["predicate"]
+        if not 0 <= predicate < length:
+            raise InputError(
+                f"predicate {predicate} is outside the sentence, "
+                f"whose words count from 0 to {length - 1}"
+            )
+        if predicate in seen:
+            raise InputError(f"predicate {predicate} has two frames")
+        seen.add(predicate)
+        sense = frame.get("sense")
+        if sense is not None and not (isinstance(sense, str) and sense):
+            raise InputError(f"'sense' must be a string such as 'sell.01', got {_show(sense)}")
+        if frame.get("spans") is not None:
+            _check_spans(frame["spans"], length)
+
+
+def _check_spans(spans: object, length: int) -> None:
+    if not isinstance(spans, list):
+        raise InputError(f"'spans' must be a list, got {_show(spans)}")
+    for span in spans:
+        if not isinstance(span, dict) or not {"role", "start", "end"} <= span.keys():
+            raise InputError(f"a span needs 'role', 'start' and 'end', got {_show(span)}")
+        if not isinstance(span["role"], str) or not span["role"].strip():
+            raise InputError(f"a role must be a name such as 'ARG0', got {_show(span['role'])}")
+        _check_bounds(f"span {span['role']}", span["start"], span["end"], length)
+    for left, right in pairwise(sorted(spans, key=lambda span: span["start"])):
+        if right["start"] < left["end"]:
+            raise InputError(
+                f"spans {left['role']} [{left['start']}, {left['end']}) and "
+                f"{right['role']} [{right['start']}, {right['end']}) overlap"
+            )
+
+
+def _check_bounds(name: str, start: Any, end: Any, length: int) -> None:
+    if not (_is_int(start) and _is_int(end)):
+        raise InputError(f"{name} needs whole numbers as bounds, got {_show([start, end])}")
+    if end > length:
+        raise InputError(f"{name} [{start}, {end}) runs past the last of {length} words")
+    if not 0 <= start < end:
+        raise InputError(f"{name} [{start}, {end}) must have 0 <= start < end; end is exclusive")
+
+
+def _is_int(value: object) -> bool:
+    return isinstance(value, int) and not isinstance(value, bool)
+
+
+def _show(value: object) -> str:
+    text = repr(value)
+    return text if len(text) <= 80 else f"{text[:77]}..."

@@ -1,0 +1,19 @@
+"""Fixtures that every test module may use."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of corpora and scorer output that cannot be kept in this repository."""
+    folder = Path(os.environ.get("SGSRL_TEST_DATA", Path(__file__).parents[2] / "shared"))
+    if not folder.is_dir():
+        pytest.skip("no test corpora: set SGSRL_TEST_DATA (see docs/development.md)")
+    return folder

@@ -1,0 +1,1 @@
+"""Fine-tuning: arguments, batches, losses and the Trainer subclass."""
