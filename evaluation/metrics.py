@@ -1,0 +1,153 @@
+"""Every figure that gold and predicted records allow, as one flat dictionary."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import fmean
+from typing import TypeAlias
+
+from ..records_sgsrl import Frame, Record, spans_to_tags
+from .constraints import bio_violations, core_role_violations, disagreement, unconstrained_tags
+from .pairing import argument_spans, frames_of, is_labelled, pair_frames, pair_records, spans_of
+from .scorer import Counts, score_records
+
+_Pairs: TypeAlias = Sequence[tuple[Record, Record]]
+
+_DISAGREEMENT_RATES = {
+    "disagreement_rate": "phrase",
+    "disagreement_rate_phrase_or_word": "phrase-or-word",
+    "disagreement_rate_heads": "heads",
+}
+
+
+def measure(
+    gold: Sequence[Record], predicted: Sequence[Record], *, seqeval: bool = True
+) -> dict[str, float]:
+    """Give the official figures and `other_figures`. docs/scoring.md defines each."""
+    score = score_records(gold, predicted)
+    return {
+        "f1": score.f1,
+        "precision": score.overall.precision,
+        "recall": score.overall.recall,
+        "token_accuracy": score.token_accuracy,
+        "perfect_propositions": score.perfect_propositions,
+        **other_figures(gold, predicted, seqeval=seqeval),
+    }
+
+
+def other_figures(
+    gold: Sequence[Record], predicted: Sequence[Record], *, seqeval: bool = True
+) -> dict[str, float]:
+    """Give the figures that `Score` lacks, leaving out those that the records cannot measure."""
+    pairs = list(pair_records(gold, predicted))
+    outcomes = span_outcomes(gold, predicted)
+    figures = {
+        "seqeval_strict_f1": seqeval_strict_f1(gold, predicted) if seqeval else None,
+        "predicate_f1": _predicate_f1(pairs),
+        "uas": _mean(_attachments(pairs)),
+        "sense_accuracy": _mean(_senses(pairs)),
+        "span_ece": expected_calibration_error(outcomes) if outcomes else None,
+        **_constraint_figures(pairs),
+    }
+    return {name: value for name, value in figures.items() if value is not None}
+
+
+def seqeval_strict_f1(gold: Iterable[Record], predicted: Iterable[Record]) -> float:
+    """Give seqeval's strict IOB2 F1, which counts `V` and takes `C-` spans singly."""
+    # seqeval brings in scikit-learn, which takes longer to import than a corpus takes to score.
+    from seqeval.metrics import f1_score
+    from seqeval.scheme import IOB2
+
+    gold_tags, predicted_tags = [], []
+    for gold_record, predicted_record in pair_records(gold, predicted):
+        length = len(gold_record["words"])
+        for pair in pair_frames(gold_record, predicted_record):
+            gold_tags.append(spans_to_tags(spans_of(pair.gold), length))
+            predicted_tags.append(spans_to_tags(spans_of(pair.predicted), length))
+    if not gold_tags:
+        return 0.0
+    return float(f1_score(gold_tags, predicted_tags, mode="strict", scheme=IOB2, zero_division=0))
+
+
+def span_outcomes(gold: Iterable[Record], predicted: Iterable[Record]) -> list[tuple[float, bool]]:
+    """Give each predicted span's probability, and whether its role and bounds are a gold span's.
+
+    `V`, spans without a `score` and the frames of spurious predicates are left out.
+    """
+    outcomes: list[tuple[float, bool]] = []
+    for gold_record, predicted_record in pair_records(gold, predicted):
+        for pair in pair_frames(gold_record, predicted_record):
+            if pair.gold is not None:
+                right = {(span["role"], span["start"], span["end"]) for span in spans_of(pair.gold)}
+                outcomes.extend(
+                    (span["score"], (span["role"], span["start"], span["end"]) in right)
+                    for span in argument_spans(pair.predicted)
+                    if span.get("score") is not None
+                )
+    return outcomes
+
+
+def expected_calibration_error(outcomes: Sequence[tuple[float, bool]], bins: int = 10) -> float:
+    """Average |confidence - accuracy| over bins of equal width, weighted by their sizes."""
+    gaps = [0.0] * bins
+    for probability, right in outcomes:
+        gaps[min(int(probability * bins), bins - 1)] += probability - right
+    return sum(map(abs, gaps)) / len(outcomes)
+
+
+def _predicate_f1(pairs: _Pairs) -> float | None:
+    measured = [pair for pair in pairs if is_labelled(pair[0]) and _supplied(pair[1], "predicates")]
+    counts = Counts()
+    for gold, predicted in measured:
+        right, found = _by_predicate(gold).keys(), _by_predicate(predicted).keys()
+        for position in right if gold.get("partial") else right | found:
+            counts.add(in_gold=position in right, in_predicted=position in found)
+    return counts.f1 if measured else None
+
+
+def _attachments(pairs: _Pairs) -> Iterator[bool]:
+    for gold, predicted in pairs:
+        if _supplied(predicted, "heads") and gold.get("heads") and predicted.get("heads"):
+            for right, found in zip(gold["heads"], predicted["heads"], strict=True):
+                yield right == found
+
+
+def _senses(pairs: _Pairs) -> Iterator[bool]:
+    for gold, predicted in pairs:
+        found = _by_predicate(predicted)
+        for frame in frames_of(gold):
+            sense = found.get(frame["predicate"], {}).get("sense")
+            if sense and frame.get("sense"):
+                yield sense == frame["sense"]
+
+
+def _constraint_figures(pairs: _Pairs) -> dict[str, float | None]:
+    frames = [
+        (gold, frame)
+        for gold, predicted in pairs
+        for frame in frames_of(predicted)
+        if frame.get("spans") is not None
+    ]
+    if not frames:
+        return {}
+    paths = [unconstrained_tags(frame, len(gold["words"])) for gold, frame in frames]
+    figures: dict[str, float | None] = {
+        "bio_violations": sum(bool(bio_violations(tags)) for tags in paths),
+        "core_role_violations": sum(bool(core_role_violations(tags)) for tags in paths),
+    }
+    for name, test in _DISAGREEMENT_RATES.items():
+        figures[name] = _mean(disagreement(gold, frame, test) for gold, frame in frames)
+    return figures
+
+
+def _by_predicate(record: Record) -> dict[int, Frame]:
+    return {frame["predicate"]: frame for frame in frames_of(record)}
+
+
+def _supplied(record: Record, what: str) -> bool:
+    return what in (record.get("predicted") or ())
+
+
+def _mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None

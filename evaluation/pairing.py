@@ -1,0 +1,97 @@
+"""Pair gold with predicted sentences and frames, so that every figure counts the same things."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+from typing import NamedTuple, TypeAlias
+
+from ..records_sgsrl import Frame, InputError, Record, Span
+
+Located: TypeAlias = tuple[str, Record]
+
+
+class FramePair(NamedTuple):
+    """One predicate. `gold` is None for a spurious one, and `predicted` for a missed one."""
+
+    predicate: int
+    gold: Frame | None
+    predicted: Frame | None
+
+
+def frames_of(record: Record) -> list[Frame]:
+    return record.get("frames") or []
+
+
+def spans_of(frame: Frame | None) -> list[Span]:
+    return (frame.get("spans") or []) if frame else []
+
+
+def argument_spans(frame: Frame | None) -> list[Span]:
+    """Give the spans other than `V`, with `C-` and `R-` pieces taken singly."""
+    return [span for span in spans_of(frame) if span["role"] != "V"]
+
+
+def is_labelled(record: Record) -> bool:
+    return record.get("frames") is not None
+
+
+def pair_located(
+    gold: Iterable[Located], predicted: Iterable[Located]
+) -> Iterator[tuple[Record, Record]]:
+    """Pair sentences in order, and raise `InputError` at the first that do not line up."""
+    gold_end = predicted_end = "it is empty"
+    for gold_item, predicted_item in zip_longest(gold, predicted):
+        if gold_item is None:
+            raise InputError(
+                f"{predicted_item[0]}: this sentence is past the end of the gold data ({gold_end})"
+            )
+        if predicted_item is None:
+            raise InputError(
+                f"{gold_item[0]}: this sentence is past the end of the predictions "
+                f"({predicted_end})"
+            )
+        (gold_place, gold_record), (predicted_place, predicted_record) = gold_item, predicted_item
+        if difference := _first_difference(gold_record, predicted_record):
+            raise InputError(f"{gold_place} and {predicted_place} do not line up: {difference}")
+        gold_end = f"its last sentence is {gold_place}"
+        predicted_end = f"their last sentence is {predicted_place}"
+        yield gold_record, predicted_record
+
+
+def pair_records(
+    gold: Iterable[Record], predicted: Iterable[Record]
+) -> Iterator[tuple[Record, Record]]:
+    """Do as `pair_located`, for records that come from no file."""
+    return pair_located(_numbered("gold", gold), _numbered("predicted", predicted))
+
+
+def pair_frames(gold: Record, predicted: Record) -> list[FramePair]:
+    """Pair the frames that can be scored by predicate position, in the sentence's order."""
+    if not is_labelled(gold):
+        return []
+    gold_frames = {frame["predicate"]: frame for frame in frames_of(gold)}
+    predicted_frames = {frame["predicate"]: frame for frame in frames_of(predicted)}
+    scored = {position for position, frame in gold_frames.items() if frame.get("spans") is not None}
+    if not gold.get("partial"):
+        scored |= predicted_frames.keys() - gold_frames.keys()
+    return [
+        FramePair(position, gold_frames.get(position), predicted_frames.get(position))
+        for position in sorted(scored)
+    ]
+
+
+def _numbered(side: str, records: Iterable[Record]) -> Iterator[Located]:
+    return ((f"{side} sentence {number}", record) for number, record in enumerate(records, 1))
+
+
+def _first_difference(gold: Record, predicted: Record) -> str | None:
+    gold_words, predicted_words = gold["words"], predicted["words"]
+    if len(gold_words) != len(predicted_words):
+        return f"{len(gold_words)} words against {len(predicted_words)}"
+    if gold_words == predicted_words or gold.get("wordless") or predicted.get("wordless"):
+        return None
+    for number, (left, right) in enumerate(zip(gold_words, predicted_words, strict=True), 1):
+        if left != right:
+            return f"word {number} is {left[:40]!r} against {right[:40]!r}"
+    return None
