@@ -1,0 +1,89 @@
+"""Choose the subcommand, run it, and turn a user's mistake into one message."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import io
+import logging
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from .. import __version__
+from ..records_sgsrl import InputError
+
+# Each is a module beside this one, with `add_arguments(parser)` and `run(args)`. The help lines are
+# here so that only the chosen module is imported: some of them bring in torch.
+COMMANDS = {
+    "predict": "Label text or a corpus with a saved model.",
+    "score": "Score predictions against gold labels, as the official CoNLL scorer does.",
+    "convert": "Convert a corpus from one format to another.",
+    "analyze": "Write an HTML report on the errors of one or more systems.",
+    "export": "Export a saved model to ONNX.",
+    "demo": "Try a saved model in the browser.",
+}
+
+# What a shell reports for a program that SIGINT or SIGPIPE ended.
+_INTERRUPTED = 130
+_BROKEN_PIPE = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the `sgsrl` command and return its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        with _notes_on_standard_error():
+            args = _parse(sys.argv[1:] if argv is None else argv)
+            args.run_command(args)
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes standard output again on exit, and would complain of the same pipe.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _BROKEN_PIPE
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except (InputError, OSError) as error:
+        print(f"sgsrl: error: {_describe(error)}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="sgsrl",
+        description="Syntax-guided semantic role labelling.",
+        epilog="To train a model: accelerate launch -m sgsrl.run_srl [RECIPE]",
+    )
+    parser.add_argument("--version", action="version", version=f"sgsrl {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    chosen = next((argument for argument in argv if not argument.startswith("-")), None)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name == chosen:
+            module = importlib.import_module(f".{name}", __package__)
+            module.add_arguments(command)
+            command.set_defaults(run_command=module.run)
+    return parser.parse_args(argv)
+
+
+@contextmanager
+def _notes_on_standard_error() -> Iterator[None]:
+    logger, handler = logging.getLogger("sgsrl"), logging.StreamHandler(sys.stderr)
+    level = logger.level
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)

@@ -1,0 +1,87 @@
+"""How far an F1, or a difference in F1, can be trusted: the bootstrap and the thesis's threshold."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..records_sgsrl import InputError
+from .scorer import Score
+
+RESAMPLES = 2000
+
+
+class Interval(NamedTuple):
+    """A figure on the whole corpus, with its percentile bootstrap interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+class Difference(NamedTuple):
+    """One F1 minus another, with its interval and a two-sided p-value for no difference."""
+
+    value: float
+    low: float
+    high: float
+    p_value: float
+
+
+def f1_interval(
+    score: Score, *, resamples: int = RESAMPLES, confidence: float = 0.95, seed: int = 0
+) -> Interval:
+    """Resample the sentences with replacement, for an interval round one system's F1."""
+    return Interval(score.f1, *_bounds(_resampled_f1(score, resamples, seed), confidence))
+
+
+def f1_difference(
+    baseline: Score,
+    system: Score,
+    *,
+    resamples: int = RESAMPLES,
+    confidence: float = 0.95,
+    seed: int = 0,
+) -> Difference:
+    """Give the system's F1 minus the baseline's, by a paired bootstrap over sentences."""
+    if baseline.sentences != system.sentences:
+        raise InputError(
+            "a paired bootstrap needs both systems scored on the same sentences, "
+            f"got {baseline.sentences} and {system.sentences}"
+        )
+    # One seed draws the same sentences for both systems, which is what pairs the test.
+    gains = _resampled_f1(system, resamples, seed) - _resampled_f1(baseline, resamples, seed)
+    tail = min(int((gains <= 0).sum()), int((gains >= 0).sum()))
+    p_value = min(1.0, 2 * (tail + 1) / (resamples + 1))
+    return Difference(system.f1 - baseline.f1, *_bounds(gains, confidence), p_value)
+
+
+def chernoff_threshold(*, tags: int, error: float, words: int, delta: float = 0.05) -> float:
+    """Give the least significant gain by Appendix A of Wang (2020): √(3kμ·ln(1/δ) / 4n).
+
+    `error` is the baseline's, and `words` is summed over predicates.
+    """
+    return math.sqrt(3 * tags * error * math.log(1 / delta) / (4 * words))
+
+
+def _resampled_f1(score: Score, resamples: int, seed: int) -> NDArray[np.float64]:
+    if resamples < 1:
+        raise InputError(f"the bootstrap needs at least one resample, got {resamples}")
+    right = np.array([2 * counts.correct for counts in score.by_sentence])
+    wrong = np.array([counts.excess + counts.missed for counts in score.by_sentence])
+    generator = np.random.default_rng(seed)
+    f1 = np.zeros(resamples)
+    # One draw at a time, so that memory does not grow with resamples times sentences.
+    for index in range(resamples):
+        drawn = generator.integers(score.sentences, size=score.sentences)
+        if matched := right[drawn].sum():
+            f1[index] = matched / (matched + wrong[drawn].sum())
+    return f1
+
+
+def _bounds(values: NDArray[np.float64], confidence: float) -> tuple[float, float]:
+    low, high = np.quantile(values, [(1 - confidence) / 2, (1 + confidence) / 2])
+    return float(low), float(high)
