@@ -1,0 +1,82 @@
+"""The objects that AllenNLP's SRL predictor returns: `words`, and BIO tags for each verb."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..records_sgsrl import InputError, Record, check_record, spans_to_tags, tags_to_spans
+from .brackets import ordered_frames
+
+
+def from_allennlp(prediction: dict[str, Any]) -> Record:
+    """Read one sentence. Each frame keeps its tags, well formed or not, as `raw_tags`."""
+    words = check_record({"words": prediction.get("words")})["words"]
+    verbs = prediction["verbs"]
+    if not isinstance(verbs, list) or not all(isinstance(verb, dict) for verb in verbs):
+        raise InputError("'verbs' must be a list of objects with 'verb' and 'tags'")
+    tags = [check_tags(verb.get("tags"), len(words)) for verb in verbs]
+    names = [verb.get("verb") for verb in verbs]
+    frames = []
+    for number, found in enumerate(find_predicates(words, names, tags)):
+        predicate = verbs[number].get("predicate", found)
+        if predicate is None:
+            raise InputError(
+                f"cannot tell which word is the verb {names[number]!r} from its tags; "
+                "add its position, from 0, as 'predicate'"
+            )
+        spans = tags_to_spans(tags[number])
+        frames.append({"predicate": predicate, "spans": spans, "raw_tags": tags[number]})
+    return {key: value for key, value in prediction.items() if key != "verbs"} | {"frames": frames}
+
+
+def to_allennlp(record: Record) -> dict[str, Any]:
+    """Write one sentence. A verb gets a `predicate` only if its tags do not show where it is."""
+    words = record["words"]
+    frames = ordered_frames(record)
+    names = [words[frame["predicate"]] for frame in frames]
+    tags = [spans_to_tags(frame["spans"], len(words)) for frame in frames]
+    verbs = []
+    for number, found in enumerate(find_predicates(words, names, tags)):
+        pieces = list(words)
+        for span in frames[number]["spans"]:
+            pieces[span["start"]] = f"[{span['role']}: {pieces[span['start']]}"
+            pieces[span["end"] - 1] += "]"
+        verb = {"verb": names[number], "description": " ".join(pieces), "tags": tags[number]}
+        if found != frames[number]["predicate"]:
+            verb["predicate"] = frames[number]["predicate"]
+        verbs.append(verb)
+    return {"words": list(words), "verbs": verbs}
+
+
+def check_tags(tags: object, length: int) -> list[str]:
+    if not isinstance(tags, list) or not all(isinstance(tag, str) for tag in tags):
+        raise InputError("each verb needs a list of BIO tags")
+    if len(tags) != length:
+        raise InputError(f"a verb has {len(tags)} tags for {length} words")
+    return tags
+
+
+def find_predicates(
+    words: Sequence[str], verbs: Sequence[object], tags: Sequence[Sequence[str]]
+) -> list[int | None]:
+    """Find each verb's position, or None where that would be a guess.
+
+    The format gives only the verb's spelling, and a model may leave out or misplace its V tag.
+    """
+    choices = []
+    for verb, row in zip(verbs, tags, strict=True):
+        spelt = [position for position, word in enumerate(words) if word == verb]
+        tagged = [position for position in spelt if row[position][2:] in ("V", "C-V")]
+        if not spelt and (verb is None or row.count("B-V") == 1):
+            tagged = [position for position, tag in enumerate(row) if tag == "B-V"]
+        choices.append(tagged or spelt)
+    # Verbs come in the sentence's order, which narrows down a repeated word.
+    for number in range(1, len(choices)):
+        earliest = min(choices[number - 1], default=-1)
+        choices[number] = [c for c in choices[number] if c > earliest] or choices[number]
+    for number in reversed(range(len(choices) - 1)):
+        latest = max(choices[number + 1], default=len(words))
+        choices[number] = [c for c in choices[number] if c < latest] or choices[number]
+    found = [choice[0] if len(choice) == 1 else None for choice in choices]
+    return [position if found.count(position) == 1 else None for position in found]

@@ -1,0 +1,121 @@
+"""Rows in the shape of the Hub's `conll2012_ontonotesv5` data set: one document each."""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ..records_sgsrl import InputError, Record, check_record, tags_to_spans
+from .allennlp import check_tags, find_predicates
+from .brackets import WRAPPERS
+from .senses import with_sense
+
+logger = logging.getLogger(__name__)
+
+# A leaf, an opening bracket with its label, or a closing bracket.
+_NODE = re.compile(r"(\([^\s()]+ +[^\s()]+\))|\(([^\s()]*)|\)")
+
+
+def records_from_rows(rows: Iterable[dict[str, Any]]) -> Iterator[Record]:
+    """Yield a checked record for each sentence of each row."""
+    for number, row in enumerate(rows, 1):
+        for _, record in read_row(row, f"row {number}"):
+            yield record
+
+
+def is_row(value: dict[str, Any]) -> bool:
+    return "srl_frames" in value or ("sentences" in value and "words" not in value)
+
+
+def read_row(row: dict[str, Any], location: str) -> Iterator[tuple[str, Record]]:
+    """Yield the location and checked record of each sentence. A row may be one sentence too."""
+    sentences = [row] if "srl_frames" in row else row.get("sentences")
+    if not isinstance(sentences, list) or not all(isinstance(one, dict) for one in sentences):
+        raise InputError(
+            f"{location}: expected 'sentences', a list of objects with 'words' and 'srl_frames'"
+        )
+    document = row.get("document_id")
+    counts: Counter[str] = Counter()
+    for number, sentence in enumerate(sentences, 1):
+        place = f"{location}, sentence {number}"
+        record: Record = {}
+        if document is not None and sentence is not row:
+            part = f"{document}:{sentence.get('part_id', 0)}"
+            record["id"] = f"{part}:{counts[part]}"
+            counts[part] += 1
+        if document is not None:
+            record["document"] = document
+        try:
+            check_record(record := record | _read_sentence(sentence, place))
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
+        yield place, record
+
+
+def _read_sentence(sentence: dict[str, Any], place: str) -> Record:
+    record = check_record({"words": sentence.get("words")})
+    words = record["words"]
+    if isinstance(tree := sentence.get("parse_tree"), str):
+        if (constituents := _read_tree(tree, len(words))) is not None:
+            record["constituents"] = constituents
+        else:
+            logger.warning("%s: 'parse_tree' does not fit the words; left it out", place)
+
+    frames = sentence.get("srl_frames")
+    if not isinstance(frames, list) or not all(isinstance(frame, dict) for frame in frames):
+        raise InputError("'srl_frames' must be a list of objects with 'verb' and 'frames'")
+    tags = [_outer_tags(check_tags(frame.get("frames"), len(words)), place) for frame in frames]
+    lemmas = _per_word(sentence, "predicate_lemmas", len(words))
+    numbers = _per_word(sentence, "predicate_framenet_ids", len(words))
+
+    marked = [position for position, number in enumerate(numbers) if number]
+    found = find_predicates(words, [frame.get("verb") for frame in frames], tags)
+    if len(marked) == len(frames) and all(
+        row[position][2:] in ("V", "C-V") or "B-V" not in row
+        for position, row in zip(marked, tags, strict=True)
+    ):
+        found = list(marked)
+    record["frames"] = []
+    for position, row in zip(found, tags, strict=True):
+        if position is None:
+            raise InputError(f"cannot tell the predicate of frame {len(record['frames']) + 1}")
+        frame = {"predicate": position, "spans": tags_to_spans(row)}
+        if lemma := lemmas[position]:
+            frame = with_sense(frame, lemma, numbers[position] or "-")
+        record["frames"].append(frame)
+    return record
+
+
+def _per_word(sentence: dict[str, Any], key: str, length: int) -> list[str | None]:
+    values = sentence.get(key) or [None] * length
+    if not isinstance(values, list) or len(values) != length:
+        raise InputError(f"{key!r} must be a list with an entry for each of the {length} words")
+    return [None if value in (None, "", "-") else str(value) for value in values]
+
+
+def _outer_tags(tags: list[str], place: str) -> list[str]:
+    """Where two spans open on one word, the tag reads `B-ARG1(V`. Keep the first role."""
+    if nested := [tag for tag in tags if "(" in tag]:
+        logger.warning("%s: the tag %s holds two roles; kept the first", place, nested[0])
+    return [tag.partition("(")[0] for tag in tags]
+
+
+def _read_tree(tree: str, length: int) -> list[list[int]] | None:
+    opened: list[tuple[str, int]] = []
+    bounds = set()
+    position = 0
+    for node in _NODE.finditer(tree):
+        if node[1]:
+            position += 1
+        elif node[0] != ")":
+            opened.append((node[2], position))
+        elif not opened or opened[-1][1] == position:
+            return None
+        else:
+            label, start = opened.pop()
+            if label and label not in WRAPPERS:
+                bounds.add((start, position))
+    return None if opened or position != length else [list(pair) for pair in sorted(bounds)]

@@ -1,0 +1,55 @@
+"""Write a stream of records in any of the formats."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from ..records_sgsrl import InputError, Record
+from .allennlp import to_allennlp
+from .conll2005 import format_conll2005
+from .conll2012 import END_OF_DOCUMENT, format_conll2012
+from .conllu import format_conllu
+from .jsonl import format_jsonl
+from .propbank import format_propbank
+from .props import format_props
+
+OUTPUT_FORMATS = ("jsonl", "props", "conllu", "conll2005", "conll2012", "propbank", "allennlp")
+
+
+def format_records(located: Iterable[tuple[str, Record]], kind: str) -> Iterator[str]:
+    """Yield each record's text. One that the format cannot hold is refused with its location."""
+    previous = None
+    sentence = 0
+    for location, record in located:
+        same_document = previous is not None and previous.get("document") == record.get("document")
+        sentence = sentence + 1 if same_document else 0
+        if kind == "conll2012" and previous is not None and not same_document:
+            yield END_OF_DOCUMENT
+        try:
+            yield _format(record, kind, previous, sentence)
+        except InputError as error:
+            raise InputError(f"{location}: {error}") from None
+        previous = record
+    if kind == "conll2012" and previous is not None:
+        yield END_OF_DOCUMENT
+
+
+def _format(record: Record, kind: str, previous: Record | None, sentence: int) -> str:
+    if record.get("wordless") and kind not in ("jsonl", "props"):
+        raise InputError(f"the source has no words, and the {kind} format needs them")
+    match kind:
+        case "jsonl":
+            return format_jsonl(record)
+        case "props":
+            return format_props(record)
+        case "conllu":
+            return format_conllu(record, previous)
+        case "conll2005":
+            return format_conll2005(record)
+        case "conll2012":
+            return format_conll2012(record, sentence)
+        case "propbank":
+            return format_propbank(record, sentence)
+        case "allennlp":
+            return format_jsonl(to_allennlp(record))
+    raise ValueError(f"the format must be one of {OUTPUT_FORMATS}, got {kind!r}")
