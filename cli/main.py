@@ -19,7 +19,7 @@ from ..records_sgsrl import InputError
 COMMANDS = {
     "predict": "Label text or a corpus with a saved model.",
     "score": "Score predictions against gold labels, as the official CoNLL scorer does.",
-    "convert": "Convert a corpus from one format to another.",
+    "convert": "Convert corpora between formats, and add heads from a parser.",
     "analyze": "Write an HTML report on the errors of one or more systems.",
     "export": "Export a saved model to ONNX.",
     "demo": "Try a saved model in the browser.",

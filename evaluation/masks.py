@@ -1,4 +1,4 @@
-"""The guidance masks in plain Python: the report draws them, and the tensor ones must equal them."""
+"""The guidance masks in plain Python: for the report to draw, and to check the tensor ones by."""
 
 from __future__ import annotations
 

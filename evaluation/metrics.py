@@ -6,9 +6,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import TypeAlias
 
-from ..records_sgsrl import Frame, Record, spans_to_tags
+from ..records_sgsrl import Record, spans_to_tags
 from .constraints import bio_violations, core_role_violations, disagreement, unconstrained_tags
-from .pairing import argument_spans, frames_of, is_labelled, pair_frames, pair_records, spans_of
+from .pairing import (
+    argument_spans,
+    frames_by_predicate,
+    frames_of,
+    is_labelled,
+    labelled_frames,
+    pair_frames,
+    pair_records,
+    spans_of,
+)
 from .scorer import Counts, score_records
 
 _Pairs: TypeAlias = Sequence[tuple[Record, Record]]
@@ -99,7 +108,7 @@ def _predicate_f1(pairs: _Pairs) -> float | None:
     measured = [pair for pair in pairs if is_labelled(pair[0]) and _supplied(pair[1], "predicates")]
     counts = Counts()
     for gold, predicted in measured:
-        right, found = _by_predicate(gold).keys(), _by_predicate(predicted).keys()
+        right, found = frames_by_predicate(gold).keys(), frames_by_predicate(predicted).keys()
         for position in right if gold.get("partial") else right | found:
             counts.add(in_gold=position in right, in_predicted=position in found)
     return counts.f1 if measured else None
@@ -114,7 +123,7 @@ def _attachments(pairs: _Pairs) -> Iterator[bool]:
 
 def _senses(pairs: _Pairs) -> Iterator[bool]:
     for gold, predicted in pairs:
-        found = _by_predicate(predicted)
+        found = frames_by_predicate(predicted)
         for frame in frames_of(gold):
             sense = found.get(frame["predicate"], {}).get("sense")
             if sense and frame.get("sense"):
@@ -122,12 +131,7 @@ def _senses(pairs: _Pairs) -> Iterator[bool]:
 
 
 def _constraint_figures(pairs: _Pairs) -> dict[str, float | None]:
-    frames = [
-        (gold, frame)
-        for gold, predicted in pairs
-        for frame in frames_of(predicted)
-        if frame.get("spans") is not None
-    ]
+    frames = [(gold, frame) for gold, predicted in pairs for frame in labelled_frames(predicted)]
     if not frames:
         return {}
     paths = [unconstrained_tags(frame, len(gold["words"])) for gold, frame in frames]
@@ -138,10 +142,6 @@ def _constraint_figures(pairs: _Pairs) -> dict[str, float | None]:
     for name, test in _DISAGREEMENT_RATES.items():
         figures[name] = _mean(disagreement(gold, frame, test) for gold, frame in frames)
     return figures
-
-
-def _by_predicate(record: Record) -> dict[int, Frame]:
-    return {frame["predicate"]: frame for frame in frames_of(record)}
 
 
 def _supplied(record: Record, what: str) -> bool:

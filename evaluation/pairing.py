@@ -23,6 +23,14 @@ def frames_of(record: Record) -> list[Frame]:
     return record.get("frames") or []
 
 
+def labelled_frames(record: Record) -> list[Frame]:
+    return [frame for frame in frames_of(record) if frame.get("spans") is not None]
+
+
+def frames_by_predicate(record: Record) -> dict[int, Frame]:
+    return {frame["predicate"]: frame for frame in frames_of(record)}
+
+
 def spans_of(frame: Frame | None) -> list[Span]:
     return (frame.get("spans") or []) if frame else []
 
@@ -70,9 +78,8 @@ def pair_frames(gold: Record, predicted: Record) -> list[FramePair]:
     """Pair the frames that can be scored by predicate position, in the sentence's order."""
     if not is_labelled(gold):
         return []
-    gold_frames = {frame["predicate"]: frame for frame in frames_of(gold)}
-    predicted_frames = {frame["predicate"]: frame for frame in frames_of(predicted)}
-    scored = {position for position, frame in gold_frames.items() if frame.get("spans") is not None}
+    gold_frames, predicted_frames = frames_by_predicate(gold), frames_by_predicate(predicted)
+    scored = {frame["predicate"] for frame in labelled_frames(gold)}
     if not gold.get("partial"):
         scored |= predicted_frames.keys() - gold_frames.keys()
     return [

@@ -1,4 +1,4 @@
-"""How far an F1, or a difference in F1, can be trusted: the bootstrap and the thesis's threshold."""
+"""How far an F1 or a gain in F1 can be trusted: the bootstrap, and the thesis's threshold."""
 
 from __future__ import annotations
 
