@@ -53,6 +53,9 @@ def read_constituents(block: Block, column: Sequence[str]) -> list[list[int]] | 
     if set(column) <= {"-", "*"}:
         return None
     nodes = read_brackets(block, column, "the parse column")
+    for label, start, _ in nodes:
+        if label in WRAPPERS and start > 0:
+            raise block.error(start, "a second tree starts here; a blank line is missing")
     bounds = {(start, end) for label, start, end in nodes if label not in WRAPPERS}
     return [[start, end] for start, end in sorted(bounds)]
 
@@ -138,7 +141,8 @@ def parse_column(record: Record) -> list[str]:
         if ends and end > ends[-1]:
             raise InputError(f"constituent [{start}, {end}) crosses another, so there is no tree")
         ends.append(end)
-    return _bracket_column([("TOP", 0, length), *(("X", *bounds) for bounds in nodes)], length)
+    phrases = [("X", start, end) for start, end in nodes]
+    return _bracket_column([("TOP", 0, length), *phrases], length)
 
 
 def _bracket_column(nodes: Iterable[tuple[str, int, int]], length: int) -> list[str]:

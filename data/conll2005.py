@@ -62,9 +62,9 @@ def find_parallel(path: Path, kind: str) -> Path | None:
     above = path.parent.parent if path.parent.name not in ("", "..") else path.parent / ".."
     for folder in (path.parent, above / kind):
         if folder.is_dir():
-            for other in sorted(folder.iterdir()):
-                if plain_name(other) == wanted:
-                    return other
+            names = (wanted, f"{wanted}.gz")
+            if found := [other for other in folder.iterdir() if other.name.lower() in names]:
+                return min(found)
     return None
 
 

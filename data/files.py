@@ -45,10 +45,10 @@ def open_text(path: str | Path, *, newline: str | None = None) -> Iterator[Itera
             raise InputError(f"{name}: there is no such file")
         elif Path(path).is_dir():
             raise InputError(f"{name}: this is a folder, where a file is needed")
+        elif _is_gzip(path):
+            binary = stack.enter_context(gzip.open(path))
         else:
-            binary = stack.enter_context(
-                gzip.open(path) if _is_gzip(path) else Path(path).open("rb")
-            )
+            binary = stack.enter_context(Path(path).open("rb"))
         # Bad bytes are escaped here and refused below, where their line is known.
         text = io.TextIOWrapper(binary, "utf-8-sig", "surrogateescape", newline)
         try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import logging
 from pathlib import Path
 
@@ -15,12 +16,12 @@ logger = logging.getLogger(__name__)
 
 def corpus_files(folder: Path) -> list[Path]:
     """List the corpus files in a folder and those below it, by path. Hidden ones are left out."""
+    # Unlike `Path.rglob`, this follows links to folders and passes over hidden names.
+    below = glob.glob("**/*", root_dir=folder, recursive=True)  # noqa: PTH207
     files = [
         path
-        for path in sorted(folder.rglob("*"))
-        if format_by_name(path)
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-        and not path.is_dir()
+        for path in sorted(folder / name for name in below if format_by_name(name))
+        if not path.is_dir()
         and not (format_by_name(path) == "words" and find_parallel(path, "props"))
     ]
     if not files:

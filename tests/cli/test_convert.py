@@ -1,0 +1,125 @@
+"""`sgsrl convert`: formats, round trips and heads."""
+
+import argparse
+
+import pytest
+from corpus_samples import CONLLU, FILES, HEADS, RECORDS, labels, only
+
+from sgsrl.cli import convert
+from sgsrl.data.jsonl import format_jsonl
+from sgsrl.data.sources import read_records
+from sgsrl.records_sgsrl import InputError
+
+
+def run(*arguments):
+    parser = argparse.ArgumentParser()
+    convert.add_arguments(parser)
+    convert.run(parser.parse_args([str(argument) for argument in arguments]))
+
+
+@pytest.fixture(autouse=True)
+def samples(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in FILES.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def dev(shared, tmp_path_factory):
+    path = tmp_path_factory.mktemp("ewt") / "dev.jsonl"
+    run("ewt:dev", "--data_dir", shared / "ewt", "--output", path)
+    return path, list(read_records(path))
+
+
+@pytest.mark.parametrize(
+    ("options", "keys"),
+    [
+        (["out.gold_conll"], ["document", "words", "constituents", "frames"]),
+        (
+            ["out.gold_conll", "--format", "propbank"],
+            ["document", "words", "constituents", "frames"],
+        ),
+        (["out.conll05.gz"], ["words", "constituents", "frames"]),
+        (["out.conllu"], ["id", "document", "text", "words", "heads"]),
+        (["out.jsonl", "--format", "allennlp"], ["words"]),
+        (["out.props"], []),
+    ],
+    ids=["conll2012", "propbank", "conll2005", "conllu", "allennlp", "props"],
+)
+def test_ewt_is_written_in_each_format_and_read_back_unchanged(dev, options, keys):
+    path, records = dev
+    run(path, "--output", *options)
+    back = list(read_records(options[0]))
+    assert only(back, keys) == only(records, keys)
+    assert "heads" in keys or labels(back) == labels(records)
+
+
+def test_several_sources_go_into_one_file_in_order(capsys):
+    run("a.conll05", "a.gold_conll", "--output", "new/out.jsonl.gz")
+    assert only(read_records("new/out.jsonl.gz")) == RECORDS * 2
+    assert capsys.readouterr().err.startswith("Wrote 6 sentence(s) with 6 predicate(s)")
+
+
+def test_a_dash_is_standard_output(capsys):
+    run("a.jsonl", "--output", "-")
+    assert capsys.readouterr().out == FILES["a.jsonl"]
+
+
+def test_heads_come_from_a_conllu_file_even_in_place():
+    run("a.jsonl", "--heads_from", "a.conllu", "--output", "a.jsonl")
+    expected = [record | {"heads": heads} for record, heads in zip(RECORDS, HEADS, strict=True)]
+    assert list(read_records("a.jsonl")) == expected
+
+
+def test_a_parsers_trees_can_be_turned(tmp_path):
+    (tmp_path / "b.jsonl").write_text('{"words": ["at", "home"]}')
+    (tmp_path / "b.conllu").write_text("1 at _ ADP _ _ 2 case _ _\n2 home _ NOUN _ _ 0 root _ _")
+    run("b.jsonl", "--heads_from", "b.conllu", "--trees", "thesis", "--output", "out.jsonl")
+    assert next(read_records("out.jsonl"))["heads"] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("parses", "message"),
+    [
+        (CONLLU.replace("Oh", "Ah"), "line 12: word 1 is 'Ah', but at a.jsonl, line 2 it is 'Oh'"),
+        (CONLLU.replace("2 ! _ PUNCT _ _ 1 punct _ _\n", ""), "line 12: word 2 is missing"),
+        (CONLLU.partition("# newpar")[0], "a.jsonl, line 3: b.conllu ends before"),
+        (CONLLU * 2, "b.conllu, line 24: this sentence comes after"),
+    ],
+    ids=["other word", "fewer words", "fewer sentences", "more sentences"],
+)
+def test_parses_of_other_words_are_refused_and_nothing_is_written(tmp_path, parses, message):
+    (tmp_path / "b.conllu").write_text(parses, encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        run("a.jsonl", "--heads_from", "b.conllu", "--output", "out.jsonl")
+    assert list(tmp_path.glob("*out*")) == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("a.jsonl --output out.csv", "does not say which format"),
+        ("a.conllu --output out.props", "a.conllu, line 4: the sentence is unlabelled"),
+        ("a.props --output out.conllu", "a.props, line 1: the source has no words"),
+        ("a.props --heads_from a.conllu --output out.jsonl", "has no words"),
+        ("a.jsonl --heads_from a.conllu --output out.props", "holds no heads"),
+        ("a.jsonl --heads_from gone.conllu --output out.jsonl", "no such file"),
+    ],
+)
+def test_what_cannot_be_done_is_refused(arguments, message):
+    with pytest.raises(InputError, match=message):
+        run(*arguments.split())
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"words": ["New York", "b", "c"]}, "cannot be a cell"),
+        ({"constituents": [[0, 2], [1, 3]]}, "crosses another"),
+        ({"frames": [{"predicate": 0, "spans": [{"role": "a b", "start": 0, "end": 1}]}]}, "role"),
+    ],
+)
+def test_columns_refuse_what_they_would_not_give_back(tmp_path, changes, message):
+    (tmp_path / "b.jsonl").write_text(format_jsonl(RECORDS[2] | changes))
+    with pytest.raises(InputError, match=rf"b\.jsonl, line 1: .*{message}"):
+        run("b.jsonl", "--output", "out.gold_conll")
