@@ -17,3 +17,15 @@ def shared():
     if not folder.is_dir():
         pytest.skip("no test corpora: set SGSRL_TEST_DATA (see docs/development.md)")
     return folder
+
+
+@pytest.fixture(scope="session")
+def saved_model(tmp_path_factory):
+    """The folder of a tiny model with random weights."""
+    from support import tiny_model
+
+    folder = tmp_path_factory.mktemp("saved_model")
+    model, processor = tiny_model(shared_layers=2)
+    model.save_pretrained(folder)
+    processor.save_pretrained(folder)
+    return folder

@@ -1,0 +1,41 @@
+"""Opens a saved model, or its ONNX Runtime export, with its processor."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import PreTrainedConfig
+
+from ..modeling_sgsrl import SgsrlModel
+from ..processing_sgsrl import SgsrlProcessor
+from ..records_sgsrl import InputError
+
+
+def read_config(name_or_path: str | Path, **options: Any) -> dict[str, Any]:
+    """Return a folder's or a Hub repository's config.json, without running any of its code."""
+    name = str(name_or_path)
+    try:
+        config, _ = PreTrainedConfig.get_config_dict(name, **options)
+    except OSError as error:
+        raise InputError(
+            f"{name} is neither a model's folder nor a model that the Hub serves: {error}"
+        ) from error
+    if "model_type" not in config:
+        raise InputError(f"{name} holds no model: it has no config.json that names a model type")
+    return config
+
+
+def load_labeller(
+    name_or_path: str | Path, *, device: str | torch.device | None = None, **options: Any
+) -> tuple[SgsrlModel, SgsrlProcessor]:
+    """Load with the installed code, so that nothing in the model's folder is executed."""
+    name = str(name_or_path)
+    config = read_config(name, **options)
+    if config["model_type"] != "sgsrl":
+        raise InputError(
+            f"{name} is a bare {config['model_type']} encoder, not an sgsrl model: "
+            "fine-tune it with run_srl.py first"
+        )
+    model = SgsrlModel.from_pretrained(name, **options)
+    processor = SgsrlProcessor.from_pretrained(name, trust_remote_code=False, **options)
+    return model.to(device or "cpu").eval(), processor

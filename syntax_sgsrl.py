@@ -1,0 +1,95 @@
+"""Syntax guidance (Wang, 2020, section 4.1): which words a word attends to, and that attention.
+
+A tree is a matrix of arcs, in which row i holds 1 at word i's head. The same formulas take a
+matrix of head probabilities, and then give a mask of weights between 0 and 1.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from .crf_sgsrl import IMPOSSIBLE
+
+
+class Trees(NamedTuple):
+    arcs: Tensor  # (rows, words, words): j is i's head
+    reach: Tensor  # (rows, words, words): j is i or an ancestor of i
+
+    @classmethod
+    def from_arcs(cls, arcs: Tensor, lengths: Tensor) -> "Trees":
+        """Follow the arcs upward by repeated squaring, in O(words³ log words)."""
+        reach = arcs + _identity(arcs)
+        power = arcs
+        with torch.autocast(arcs.device.type, enabled=False):
+            for doubling in range(1, (arcs.shape[1] - 1).bit_length()):
+                # Probabilities can loop, so each sentence stops at its own length, not the batch's.
+                power = (power @ power) * (lengths > 2**doubling)[:, None, None]
+                reach = (reach + reach @ power).clamp(max=1)
+        return cls(arcs, reach)
+
+    def select(self, rows: Tensor, width: int) -> "Trees":
+        return Trees(self.arcs[rows, :width, :width], self.reach[rows, :width, :width])
+
+
+def guidance_mask(guidance: str, trees: Trees, predicates: Tensor) -> Tensor:
+    """Return the thesis's matrix I for each predicate, (predicates, words, words)."""
+    arcs, reach = trees
+    rows = torch.arange(len(predicates), device=predicates.device)
+    below = reach[rows, :, predicates]  # (predicates, words): the predicate or under it
+    if guidance == "parent":
+        mask = arcs
+    elif guidance == "tree":
+        mask = reach
+    elif guidance == "predicate":
+        mask = reach * below[:, None]
+    elif guidance == "subclause":
+        mask = below[:, :, None] * below[:, None]
+    elif guidance == "path":
+        above = reach[rows, predicates][:, None]
+        shared = reach * above
+        lowest_shared = (shared - shared @ arcs).clamp(min=0)
+        mask = (reach + above - 2 * shared + lowest_shared).clamp(0, 1)
+    else:
+        raise ValueError(f"guidance {guidance!r} does not use a tree")
+    return mask * (1 - _identity(arcs))
+
+
+def guided_weights(states: Tensor, mask: Tensor, word_mask: Tensor, softmax: str) -> Tensor:
+    """Return the attention weights, (predicates, words, words). An empty row gets zeros.
+
+    With `softmax="all"` these are the p·I of equations 4.1 to 4.3. With `"allowed"` the softmax
+    runs over the allowed words only.
+    """
+    scores = (states @ states.mT).float() / states.shape[2] ** 0.5
+    mask = mask * word_mask[:, None]
+    if softmax == "all":
+        return scores.masked_fill(~word_mask[:, None], IMPOSSIBLE).softmax(2) * mask
+    prior = mask.clamp(min=1e-20).log().masked_fill(mask <= 0, IMPOSSIBLE)
+    return (scores + prior).softmax(2) * mask.sum(2, keepdim=True).clamp(max=1)
+
+
+PLACE_FEATURES = 22
+PAIR_FEATURES = 5
+
+
+def tree_features(trees: Trees, predicates: Tensor, path: Tensor) -> tuple[Tensor, Tensor]:
+    arcs, reach = trees
+    rows = torch.arange(len(predicates), device=predicates.device)
+    itself = _identity(arcs)[predicates]
+    parent = arcs[rows, predicates]
+    spine = reach[rows, predicates]
+    marks = torch.stack([itself, parent, (parent[:, None] @ arcs)[:, 0], spine], 2)
+    one = arcs @ marks
+    two = arcs @ one
+    branch = reach * (one[..., 3] * (1 - spine))[:, None]
+    same = (branch @ branch.mT).clamp(max=1)
+    neighbours = same.diagonal(1, 1, 2)
+    pad = torch.nn.functional.pad
+    edges = torch.stack([pad(neighbours, (1, 0)), pad(neighbours, (0, 1))], 2)
+    places = torch.cat([marks, one, two, arcs @ two, (reach @ marks).clamp(max=1), edges], 2)
+    return places, torch.stack([same, branch, path, arcs, arcs.mT], 3)
+
+
+def _identity(arcs: Tensor) -> Tensor:
+    return torch.eye(arcs.shape[1], device=arcs.device, dtype=arcs.dtype)

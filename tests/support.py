@@ -1,0 +1,112 @@
+"""Tiny encoders, models and records, built on the spot."""
+
+import string
+
+import torch
+from tokenizers import pre_tokenizers
+from transformers import AutoConfig, AutoModel, BertTokenizer, RobertaTokenizer
+
+from sgsrl.configuration_sgsrl import SgsrlConfig
+from sgsrl.modeling_sgsrl import SgsrlModel
+from sgsrl.processing_sgsrl import SgsrlProcessor
+
+ENCODERS = ["bert", "distilbert", "roberta", "xlm-roberta", "modernbert"]
+ROLES = ["ARG0", "ARG1", "ARG2", "ARGM-TMP", "C-ARG1", "R-ARG0", "V"]
+SENSES = ["cheer.01", "sell.01", "sell.02"]
+LEXICON = {"cheered": [0], "sold": [1, 2]}
+WORDS = "ravi sold the van mia cheered and i saw a it yesterday blue skies left ana signed lease"
+
+
+def frame(predicate, sense=None, **spans):
+    """Make a frame from `ARG0=(0, 1)` pairs, with `_` for `-` in a role, and a one-word V."""
+    bounds = {"V": (predicate, predicate + 1)} | spans
+    listed = [
+        {"role": role.replace("_", "-"), "start": start, "end": end}
+        for role, (start, end) in sorted(bounds.items(), key=lambda item: item[1])
+    ]
+    return {"predicate": predicate, "spans": listed} | ({"sense": sense} if sense else {})
+
+
+def records():
+    return [
+        {
+            "words": ["Ravi", "sold", "the", "van", "."],
+            "heads": [2, 0, 4, 2, 2],
+            "constituents": [[0, 1], [2, 4], [1, 4], [0, 5]],
+            "frames": [frame(1, "sell.01", ARG0=(0, 1), ARG1=(2, 4))],
+        },
+        {
+            "words": ["Yesterday", "Zoe", "sold", "it", "and", "Mia", "cheered", "loudly", "."],
+            "heads": [3, 3, 0, 3, 7, 7, 3, 7, 3],
+            "constituents": [[0, 1], [1, 2], [3, 4], [2, 4], [0, 4], [5, 6], [5, 8], [0, 9]],
+            "frames": [
+                frame(2, "sell.02", ARGM_TMP=(0, 1), ARG0=(1, 2), ARG1=(3, 4)),
+                frame(6, "cheer.01", ARG0=(5, 6)),
+            ],
+        },
+        {
+            "words": ["Blue", "skies", "."],
+            "heads": [2, 0, 2],
+            "constituents": [[0, 2], [0, 3]],
+            "frames": [],
+        },
+    ]
+
+
+def tiny_tokenizer(kind="bert"):
+    if kind in ("bert", "distilbert"):
+        letters = list(string.ascii_lowercase + string.digits + string.punctuation)
+        tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *WORDS.split()]
+        tokens += [f"##{letter}" for letter in letters]
+        tokenizer = BertTokenizer(vocab={t: i for i, t in enumerate(dict.fromkeys(tokens))})
+        if kind == "distilbert":
+            tokenizer.model_input_names = ["input_ids", "attention_mask"]
+        return tokenizer
+    tokens = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
+    tokens += sorted(pre_tokenizers.ByteLevel.alphabet())
+    merges = [("Ġ", letter) for letter in string.ascii_letters]
+    tokens += ["".join(merge) for merge in merges]
+    return RobertaTokenizer(vocab={t: i for i, t in enumerate(tokens)}, merges=merges)
+
+
+def tiny_encoder_config(kind, tokenizer, positions=128):
+    sizes = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2}
+    sizes |= {"hidden_dim": 32} if kind == "distilbert" else {"intermediate_size": 32}
+    if kind == "modernbert":
+        sizes |= {"local_attention": 6, "global_attn_every_n_layers": 2}
+        sizes |= dict.fromkeys(["bos_token_id", "eos_token_id", "cls_token_id", "sep_token_id"], 0)
+    return AutoConfig.for_model(
+        kind,
+        vocab_size=len(tokenizer),
+        pad_token_id=tokenizer.pad_token_id,
+        max_position_embeddings=positions + 2 * ("roberta" in kind),
+        initializer_range=0.3,
+        **sizes,
+    )
+
+
+def save_tiny_encoder(folder, kind="bert", positions=128):
+    torch.manual_seed(0)
+    tokenizer = tiny_tokenizer(kind)
+    AutoModel.from_config(tiny_encoder_config(kind, tokenizer, positions)).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+def tiny_model(kind="bert", *, seed=0, max_subwords=128, roles=ROLES, **settings):
+    """Return a model with random weights, large enough to give varied tags, and its processor."""
+    torch.manual_seed(seed)
+    tokenizer = tiny_tokenizer(kind)
+    processor = SgsrlProcessor(tokenizer, roles, SENSES, LEXICON, max_subwords)
+    config = SgsrlConfig(
+        encoder_config=tiny_encoder_config(kind, tokenizer, max_subwords),
+        roles=roles,
+        num_senses=len(SENSES),
+        **({"predicate_in_v": "V" in roles} | processor.pair_settings() | settings),
+    )
+    model = SgsrlModel(config)
+    with torch.no_grad():
+        for name, parameter in model.named_parameters():
+            if not name.startswith("encoder.") and "norm" not in name:
+                parameter.normal_(std=0.3)
+    return model.eval(), processor
