@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import argparse
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..data.files import STANDARD_INPUT, display_name
 from ..data.sources import read_located
 from ..data.trees import TREES
-from ..evaluation.pairing import is_labelled, pair_located
+from ..evaluation.pairing import Located, frames_of, is_labelled, pair_located
 from ..records_sgsrl import InputError, Record
+
+_BIO_TAG = re.compile("O|[BI]-.+")
 
 
 def add_gold_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,8 +41,17 @@ def read_aligned(
     systems = []
     for source in sources:
         located = read_located(source, data_dir=args.data_dir, trees=args.trees)
-        records = [record for _, record in pair_located(gold, located)]
+        records = [record for _, record in pair_located(gold, map(_check_raw_tags, located))]
         if not any(map(is_labelled, records)):
             raise InputError(f"{display_name(source)}: no sentence has 'frames' to score")
         systems.append(records)
     return [record for _, record in gold], systems
+
+
+def _check_raw_tags(located: Located) -> Located:
+    location, record = located
+    for frame in frames_of(record):
+        tags = frame.get("raw_tags") or []
+        if not isinstance(tags, list) or not all(_BIO_TAG.fullmatch(str(tag)) for tag in tags):
+            raise InputError(f"{location}: 'raw_tags' must be a list of tags such as 'B-ARG0'")
+    return located

@@ -49,13 +49,12 @@ def other_figures(
 ) -> dict[str, float]:
     """Give the figures that `Score` lacks, leaving out those that the records cannot measure."""
     pairs = list(pair_records(gold, predicted))
-    outcomes = span_outcomes(gold, predicted)
     figures = {
         "seqeval_strict_f1": seqeval_strict_f1(gold, predicted) if seqeval else None,
         "predicate_f1": _predicate_f1(pairs),
         "uas": _mean(_attachments(pairs)),
         "sense_accuracy": _mean(_senses(pairs)),
-        "span_ece": expected_calibration_error(outcomes) if outcomes else None,
+        "span_ece": _span_ece(span_outcomes(gold, predicted)),
         **_constraint_figures(pairs),
     }
     return {name: value for name, value in figures.items() if value is not None}
@@ -73,7 +72,7 @@ def seqeval_strict_f1(gold: Iterable[Record], predicted: Iterable[Record]) -> fl
         for pair in pair_frames(gold_record, predicted_record):
             gold_tags.append(spans_to_tags(spans_of(pair.gold), length))
             predicted_tags.append(spans_to_tags(spans_of(pair.predicted), length))
-    if not gold_tags:
+    if all(tag == "O" for tags in gold_tags for tag in tags):
         return 0.0
     return float(f1_score(gold_tags, predicted_tags, mode="strict", scheme=IOB2, zero_division=0))
 
@@ -91,7 +90,7 @@ def span_outcomes(gold: Iterable[Record], predicted: Iterable[Record]) -> list[t
                 outcomes.extend(
                     (span["score"], (span["role"], span["start"], span["end"]) in right)
                     for span in argument_spans(pair.predicted)
-                    if span.get("score") is not None
+                    if isinstance(span.get("score"), int | float)
                 )
     return outcomes
 
@@ -102,6 +101,12 @@ def expected_calibration_error(outcomes: Sequence[tuple[float, bool]], bins: int
     for probability, right in outcomes:
         gaps[min(int(probability * bins), bins - 1)] += probability - right
     return sum(map(abs, gaps)) / len(outcomes)
+
+
+def _span_ece(outcomes: Sequence[tuple[float, bool]]) -> float | None:
+    # Another system's scores need not be probabilities. Ours may pass 1 by a rounding error.
+    measurable = outcomes and all(0 <= score <= 1.001 for score, _ in outcomes)
+    return expected_calibration_error(outcomes) if measurable else None
 
 
 def _predicate_f1(pairs: _Pairs) -> float | None:
@@ -145,7 +150,8 @@ def _constraint_figures(pairs: _Pairs) -> dict[str, float | None]:
 
 
 def _supplied(record: Record, what: str) -> bool:
-    return what in (record.get("predicted") or ())
+    supplied = record.get("predicted")
+    return isinstance(supplied, list) and what in supplied
 
 
 def _mean(values: Iterable[float | None]) -> float | None:

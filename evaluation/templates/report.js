@@ -15,9 +15,12 @@ const html = (tag, attributes, ...children) => fill(document.createElement(tag),
 const svg = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-function hue(role) {
+// Grey for the verb, a hue for each core role, and yellow for the rest. Red is kept for errors.
+function tint(role) {
   const base = role.replace(/^([BI]-)?([CR]-)?/, "");
-  return [...base].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0) * 67) % 360, 0);
+  const core = /^(?:ARG|A)([0-5])$/.exec(base);
+  if (core) return `hsl(${[215, 135, 280, 180, 320, 85][core[1]]} 70% 52%)`;
+  return base === "V" ? "gray" : "hsl(45 95% 50%)";
 }
 
 // One labelling of the sentence. Spans that `others` lacks are outlined.
@@ -32,7 +35,7 @@ function drawSide(title, words, predicate, spans, others) {
   let position = 0;
   for (const span of spans ?? []) {
     const [start, end, role] = span;
-    const style = { class: others && !known.has(String(span)) ? "differs" : "", style: `--hue: ${hue(role)}` };
+    const style = { class: others && !known.has(String(span)) ? "differs" : "", style: `--tint: ${tint(role)}` };
     fill(line, {}, [text(position, start), " ", html("mark", style, html("small", {}, role), text(start, end)), " "]);
     position = end;
   }

@@ -54,6 +54,10 @@ def test_every_measured_figure_is_printed(tmp_path, capsys):
     ("predicted", "parts"),
     [
         (GOLD[:1], ["gold.jsonl, line 2", "predicted.jsonl, line 1", "past the end"]),
+        (
+            [GOLD[0] | {"frames": [{"predicate": 1, "raw_tags": [0, 1, 2]}]}, GOLD[1]],
+            ["predicted.jsonl, line 1: 'raw_tags' must be"],
+        ),
         (GOLD * 2, ["predicted.jsonl, line 3", "gold.jsonl, line 2", "past the end"]),
         (GOLD[::-1], ["gold.jsonl, line 1", "predicted.jsonl, line 1", "3 words against 2"]),
         (

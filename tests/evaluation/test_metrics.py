@@ -64,6 +64,18 @@ def test_calibration_leaves_out_the_verb_and_spurious_frames():
     assert figures([gold], [predicted])["span_ece"] == pytest.approx(0.15)
 
 
+@pytest.mark.parametrize("score", [-3.2, 17, float("nan"), "high"])
+def test_scores_that_are_not_probabilities_have_no_calibration(score):
+    sentence = record("B-ARG0 B-V")
+    sentence["frames"][0]["spans"][0]["score"] = score
+    assert "span_ece" not in figures([sentence], [sentence])
+
+
+def test_frames_without_a_span_score_zero():
+    empty = {"words": ["Go"], "frames": [{"predicate": 0, "spans": []}]}
+    assert measure([empty], [empty])["seqeval_strict_f1"] == measure([], [])["f1"] == 0
+
+
 @given(st.lists(st.tuples(st.integers(0, 64), st.booleans()), min_size=1))
 def test_calibration_error_equals_its_definition(draws):
     outcomes = [(sixty_fourths / 64, right) for sixty_fourths, right in draws]
