@@ -33,6 +33,8 @@ class Block:
         widths = [len(cells) for cells in self.rows]
         usual = widths[0] if len(set(widths)) == 1 else max(widths, key=widths.count)
         for row, width in enumerate(widths):
+            if (width < at_least or width != usual) and "\xa0" in "".join(self.rows[row]):
+                raise self.error(row, "a no-break space does not separate columns; use a tab")
             if width < at_least:
                 raise self.error(row, f"expected the columns {layout}, but found only {width}")
             if width != usual:

@@ -108,9 +108,14 @@ def _checked_lines(text: TextIO, name: str) -> Iterator[str]:
     number = 0
     try:
         for number, line in enumerate(text, 1):
-            if "\0" in line or (not line.isascii() and _UNDECODED_BYTE.search(line)):
+            if not line.isascii() and _UNDECODED_BYTE.search(line):
                 raise InputError(
                     f"{name}, line {number}: these bytes are not UTF-8 text; save the file as UTF-8"
+                )
+            if "\0" in line:
+                raise InputError(
+                    f"{name}, line {number}: there is a NUL byte, so this is not UTF-8 text; "
+                    "it may be UTF-16 or a binary file"
                 )
             yield line
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:

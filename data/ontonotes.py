@@ -16,7 +16,7 @@ from .senses import with_sense
 logger = logging.getLogger(__name__)
 
 # A leaf, an opening bracket with its label, or a closing bracket.
-_NODE = re.compile(r"(\([^\s()]+ +[^\s()]+\))|\(([^\s()]*)|\)")
+_NODE = re.compile(r"(\([^\s()]+\s+[^\s()]+\))|\(([^\s()]*)|\)")
 
 
 def records_from_rows(rows: Iterable[dict[str, Any]]) -> Iterator[Record]:
@@ -58,7 +58,7 @@ def read_row(row: dict[str, Any], location: str) -> Iterator[tuple[str, Record]]
 def _read_sentence(sentence: dict[str, Any], place: str) -> Record:
     record = check_record({"words": sentence.get("words")})
     words = record["words"]
-    if isinstance(tree := sentence.get("parse_tree"), str):
+    if isinstance(tree := sentence.get("parse_tree"), str) and tree:
         if (constituents := _read_tree(tree, len(words))) is not None:
             record["constituents"] = constituents
         else:

@@ -140,6 +140,7 @@ def test_conllu_may_have_a_space_in_a_word_and_no_heads(tmp_path):
         ("a.props", "- (A1* *", "- (A1(A2*) *", "line 3: argument column 1 has A2 inside A1"),
         ("a.props", "sell", "-", "line 1: .* marks 1 predicates but has 2 argument columns"),
         ("a.props", "- (A0*) (A0*)", "- (A0*)", "line 1: this row has 2 columns, but line 2"),
+        ("a.props", "sell * ", "sell\xa0*\xa0", "line 4: a no-break space"),
         ("a.gold_conll", "a.xml 0 2 ", "a.xml 0 3 ", "line 3: expected word number 2"),
         ("a.gold_conll", "(NP*))))", "(NP*)))", "line 1: the parse column opens TOP"),
         ("a.conll05", "*)) * - -\n", "*)) * - -\nAh UH (S1*) * - -\n", "line 10: a second tree"),

@@ -67,11 +67,12 @@ def test_records_come_before_the_file_is_read_to_its_end(tmp_path):
         ("a.txt", b"Ravi sold the van.\n", "line 1: this is not a corpus"),
         ("a.jsonl", '{"words": ["a"]}\n{"words": ["é"]}'.encode("latin-1"), "line 2: .* not UTF-8"),
         ("a.conllu", FILES["a.conllu"].encode("utf-16"), "line 1: .* not UTF-8"),
+        ("a.jsonl", '{"words": ["a"]}'.encode("utf-16-le"), "line 1: .* NUL byte"),
         ("a.jsonl.gz", b"{}", "not gzip"),
         ("a.jsonl.gz", gzip.compress(FILES["a.jsonl"].encode())[:-20], "damaged"),
         ("a.gold_skel", b"a.xml 0 0 [WORD] UH (TOP*) - -\n", r"line 1: .*\[WORD\] placeholders"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_an_unusable_file_gets_its_cause(tmp_path, name, content, message):
     with pytest.raises(InputError, match=f"{name}.*{message}"):
