@@ -102,11 +102,11 @@ class SgsrlPipeline(Pipeline):
         Any field of `Decoding`, such as `unique_core_roles` or `parse_penalty`.
     """
 
-    _load_processor = True
-    _load_tokenizer = False
-    _load_image_processor = False
-    _load_video_processor = False
-    _load_feature_extractor = False
+    _load_processor = True  # type: ignore[assignment]
+    _load_tokenizer = False  # type: ignore[assignment]
+    _load_image_processor = False  # type: ignore[assignment]
+    _load_video_processor = False  # type: ignore[assignment]
+    _load_feature_extractor = False  # type: ignore[assignment]
 
     def __call__(self, inputs: Any, **options: Any) -> Any:  # type: ignore[override]
         """Label a text or a record, or each one of a list or of any other iterable."""

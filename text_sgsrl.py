@@ -60,6 +60,7 @@ _WORD = re.compile(
     | (?:(?:{_PREFIXES})-)?{_LETTER}+(?:'(?!(?:s|m|d|ll|ve|re)\b)[^\W\d]{_LETTER}*)*
     | [:;=]-?(?:[()]+|[dp/](?![\w/]))
     | [.!?…]+ | [-=*+~]+ | <+ | >+ | \$+ | ,+ | ''
+    | \x1b\[[\d;]{{0,30}}m                                      # a terminal's colour code
     | [\U0001f1e6-\U0001f1ff]{{2}}                              # a flag
     | [^{_SPACE}](?:[{_MARKS}\U0001f3fb-\U0001f3ff]|\u200d[^\w{_SPACE}])*
     """,

@@ -42,6 +42,7 @@ def sentences(document):
         ("mail jo.b@example.org or 555-010-9999", "mail jo.b@example.org or 555-010-9999"),
         ("the U.S. sells tea, rice, etc.", "the U.S. sells tea , rice , etc ."),
         ("well...fine -- really :) ok?!", "well ... fine -- really :) ok ?!"),
+        ("\x1b[1;32mJo\x1b[0m left", "\x1b[1;32m Jo \x1b[0m left"),
         ("Lee typed [SEP] and paid [in cash].", "Lee typed [ SEP ] and paid [ in cash ] ."),
         ("Zoe\u0308 co\u00adoperates👩🏽\u200d🚒🇳🇴", "Zoe\u0308 co\u00adoperates 👩🏽\u200d🚒 🇳🇴"),
     ],
