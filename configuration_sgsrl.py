@@ -93,6 +93,11 @@ class SgsrlConfig(PreTrainedConfig):
         for name, choices in _CHOICES.items():
             if (value := getattr(self, name)) not in choices:
                 raise InputError(f"{name} must be one of {', '.join(choices)}, got {value!r}")
+        if self.needs_heads and not self.parses:
+            raise InputError(
+                f"guidance {self.guidance!r} needs heads, and the training data has none: "
+                "add them with `sgsrl convert --heads_from`, or pass --guidance none"
+            )
         if not self.shared_layers:
             return
         if (kind := self.encoder_config.model_type) not in SPLITTABLE_ENCODERS:

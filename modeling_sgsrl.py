@@ -200,7 +200,11 @@ class SgsrlModel(PreTrainedModel):
         )
         undecided = (predicates == UNKNOWN) & word_mask
         unparsed = heads[:, 0] == UNKNOWN
-        self._check_abilities(undecided, unparsed, predicates == 1)
+        if not config.finds_predicates and not self.training and undecided.any():
+            raise InputError(
+                "this model cannot find predicates, as it was trained on partly labelled "
+                "sentences only: give each record its predicates as 'frames'"
+            )
 
         subword_states = self.encode_sentences(input_ids, attention_mask)
         sentences.states = _gather(subword_states, functional.pad(word_starts, (1, 0)))
@@ -311,16 +315,6 @@ class SgsrlModel(PreTrainedModel):
         slope, intercept = self.config.span_calibration
         decoded["span_scores"] = (slope * scores.logit(eps=1e-6) + intercept).sigmoid()
         return decoded
-
-    def _check_abilities(self, undecided: Tensor, unparsed: Tensor, given: Tensor) -> None:
-        config = self.config
-        if not config.finds_predicates and not self.training and undecided.any():
-            raise InputError(
-                "this model cannot find predicates, as it was trained on partly labelled "
-                "sentences only: give each record its predicates as 'frames'"
-            )
-        if config.needs_heads and not config.parses and (unparsed & given.any(1)).any():
-            raise InputError("this model is guided by heads but cannot parse: give 'heads'")
 
     def _parse(
         self, given: Tensor, unparsed: Tensor, scores: Tensor | None, word_mask: Tensor

@@ -12,7 +12,6 @@ _OTHER_CODE = (
     "pipeline_sgsrl.py",
     "processing_sgsrl.py",
     "senses_sgsrl.py",
-    "streaming_sgsrl.py",
     "text_sgsrl.py",
     "windows_sgsrl.py",
 )

@@ -8,7 +8,7 @@ import io
 import logging
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from .. import __version__
@@ -32,13 +32,22 @@ _BROKEN_PIPE = 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the `sgsrl` command and return its exit status."""
+
+    def command() -> None:
+        args = _parse(sys.argv[1:] if argv is None else argv)
+        args.run_command(args)
+
+    return report_mistakes(command)
+
+
+def report_mistakes(command: Callable[[], None]) -> int:
+    """Run a command, with its notes and any mistake on standard error. Return the exit status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         with _notes_on_standard_error():
-            args = _parse(sys.argv[1:] if argv is None else argv)
-            args.run_command(args)
+            command()
             sys.stdout.flush()
     except BrokenPipeError:
         # Python flushes standard output again on exit, and would complain of the same pipe.

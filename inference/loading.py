@@ -4,11 +4,15 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import PreTrainedConfig
+from transformers import AutoConfig, PreTrainedConfig
 
+from ..configuration_sgsrl import SgsrlConfig
 from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
 from ..records_sgsrl import InputError
+
+# The tokenizer reads the config as it loads, and must not look for code in the folder to do so.
+AutoConfig.register(SgsrlConfig.model_type, SgsrlConfig, exist_ok=True)
 
 
 def read_config(name_or_path: str | Path, **options: Any) -> dict[str, Any]:
@@ -25,6 +29,11 @@ def read_config(name_or_path: str | Path, **options: Any) -> dict[str, Any]:
     return config
 
 
+def is_saved_model(name_or_path: str | Path, **options: Any) -> bool:
+    """Tell an sgsrl model from a bare encoder."""
+    return bool(read_config(name_or_path, **options)["model_type"] == "sgsrl")
+
+
 def load_labeller(
     name_or_path: str | Path, *, device: str | torch.device | None = None, **options: Any
 ) -> tuple[SgsrlModel, SgsrlProcessor]:
@@ -36,6 +45,6 @@ def load_labeller(
             f"{name} is a bare {config['model_type']} encoder, not an sgsrl model: "
             "fine-tune it with run_srl.py first"
         )
-    model = SgsrlModel.from_pretrained(name, **options)
+    model = SgsrlModel.from_pretrained(name, dtype=torch.float32, **options)
     processor = SgsrlProcessor.from_pretrained(name, trust_remote_code=False, **options)
     return model.to(device or "cpu").eval(), processor

@@ -1,10 +1,18 @@
 """Fixtures that every test module may use."""
 
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+# Set before the libraries read them: tests leave nothing in the user's caches, and tiny models
+# are fastest on one thread.
+_CACHES = tempfile.TemporaryDirectory(prefix="sgsrl-tests-")
+os.environ["HF_DATASETS_CACHE"] = f"{_CACHES.name}/datasets"
+os.environ["HF_MODULES_CACHE"] = f"{_CACHES.name}/modules"
+os.environ["OMP_NUM_THREADS"] = "1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -29,3 +37,11 @@ def saved_model(tmp_path_factory):
     model.save_pretrained(folder)
     processor.save_pretrained(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """The folder of a tiny BERT with its tokenizer, as one from the Hub would be."""
+    from support import save_tiny_encoder
+
+    return save_tiny_encoder(tmp_path_factory.mktemp("tiny_encoder"))

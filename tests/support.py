@@ -3,6 +3,7 @@
 import string
 
 import torch
+from hypothesis import strategies as st
 from tokenizers import pre_tokenizers
 from transformers import AutoConfig, AutoModel, BertTokenizer, RobertaTokenizer
 
@@ -88,7 +89,9 @@ def tiny_encoder_config(kind, tokenizer, positions=128):
 def save_tiny_encoder(folder, kind="bert", positions=128):
     torch.manual_seed(0)
     tokenizer = tiny_tokenizer(kind)
-    AutoModel.from_config(tiny_encoder_config(kind, tokenizer, positions)).save_pretrained(folder)
+    config = tiny_encoder_config(kind, tokenizer, positions)
+    config.initializer_range = 0.02  # Small weights learn faster.
+    AutoModel.from_config(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return folder
 
@@ -110,3 +113,13 @@ def tiny_model(kind="bert", *, seed=0, max_subwords=128, roles=ROLES, **settings
             if not name.startswith("encoder.") and "norm" not in name:
                 parameter.normal_(std=0.3)
     return model.eval(), processor
+
+
+@st.composite
+def trees(draw, length=None):
+    """Draw the heads of a tree with one root, projective or not."""
+    order = draw(st.permutations(range(length or draw(st.integers(1, 12)))))
+    heads = [0] * len(order)
+    for rank, word in enumerate(order[1:]):
+        heads[word] = 1 + order[draw(st.integers(0, rank))]
+    return heads

@@ -105,6 +105,7 @@ class SgsrlTrainingArguments(TrainingArguments):
     save_strategy: str = _option("epoch", "When to save.", ["no", "steps", "epoch", "best"])
     save_total_limit: int | None = _option(2, "Checkpoints to keep, the best one included.")
     metric_for_best_model: str | None = _option("f1", "The figure that picks the best model.")
+    keep_best_model: bool = _option(True, "End with the best evaluated model, not the last.")
 
     gold_head_share: float = _option(
         0.0, "Share of training sentences guided by the corpus's heads, not the model's own."
@@ -238,6 +239,8 @@ def _with_implied(given: dict[str, Any]) -> dict[str, Any]:
     settings["do_eval"] = evaluates
     if not (evaluates and has_dev and settings["do_train"]):
         settings["eval_strategy"] = "no"
+    if settings.get("load_best_model_at_end") is not None:
+        settings["keep_best_model"] = settings.pop("load_best_model_at_end")
     if "save_steps" in given:
         settings.setdefault("save_strategy", "steps")
     if "eval_steps" in given:

@@ -2,6 +2,7 @@
 
 import logging
 import random
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,8 @@ from pathlib import Path
 import datasets
 
 from ..data.ontonotes import records_from_rows
-from ..data.sources import is_corpus, read_records
+from ..data.sources import read_records
+from ..inference.reading import read_sentences
 from ..records_sgsrl import InputError, Record
 from .arguments import DataArguments, SgsrlTrainingArguments
 
@@ -36,7 +38,10 @@ def load_corpus(data: DataArguments, training: SgsrlTrainingArguments) -> Corpus
         _check_labelled(corpus.train, data.train_file or "the training data")
         corpus.unlabeled = rest[: round(data.unlabeled_from_rest * len(corpus.train))]
         if data.unlabeled_file:
-            corpus.unlabeled += _read_unlabeled(data.unlabeled_file, data)
+            sentences = read_sentences(data.unlabeled_file, data_dir=_data_dir(data))
+            if not (unlabeled := [record for _, record in sentences]):
+                raise InputError(f"{data.unlabeled_file} holds no sentence")
+            corpus.unlabeled += unlabeled
         logger.info("Training on %s.", describe(corpus.train))
     if training.do_eval:
         dev = _read(data, "dev", data.validation_file, "validation_file")
@@ -100,17 +105,14 @@ def _read(data: DataArguments, split: str, file: str | None, flag: str) -> list[
 
 
 def _read_source(source: str, data: DataArguments) -> list[Record]:
-    data_dir = Path(data.data_dir) if data.data_dir else None
-    records = list(read_records(source, data_dir=data_dir, trees=data.trees))
+    records = list(read_records(source, data_dir=_data_dir(data), trees=data.trees))
     if any(record.get("wordless") for record in records):
         raise InputError(f"{source} has labels but no words, so a model cannot read it")
     return records
 
 
-def _read_unlabeled(source: str, data: DataArguments) -> list[Record]:
-    if is_corpus(source):
-        return _read_source(source, data)
-    raise NotImplementedError
+def _data_dir(data: DataArguments) -> Path | None:
+    return Path(data.data_dir) if data.data_dir else None
 
 
 def _check_labelled(records: list[Record], name: str) -> None:
@@ -121,7 +123,10 @@ def _check_labelled(records: list[Record], name: str) -> None:
 def _test_prefixes(files: list[str]) -> list[str]:
     if len(files) < 2:
         return ["test"]
-    names = [Path(file).name.split(".")[0].replace("-", "_").removeprefix("test_") for file in files]
-    if len(set(names)) < len(names):
+    # Name each by the parts of its file name that the others lack: test.wsj.gz is test_wsj.
+    parts = [re.findall(r"[^\W_]+", Path(file).name) for file in files]
+    common = set(parts[0]).intersection(*parts)
+    names = ["_".join(part for part in own if part not in common) for own in parts]
+    if len(set(names) - {""}) < len(names):
         names = [str(number) for number in range(1, len(files) + 1)]
     return [f"test_{name}" for name in names]

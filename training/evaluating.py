@@ -1,13 +1,13 @@
 """Labels gold sentences afresh, across processes, and fits the calibration of span scores."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from accelerate import PartialState
 from accelerate.utils import gather_object
 from torch.nn import functional
 
-from ..decoding_sgsrl import Decoding
 from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
 from ..records_sgsrl import Record
@@ -21,21 +21,14 @@ def heads_source(model: SgsrlModel, requested: str | None) -> str | None:
     return requested or ("predicted" if model.config.parses else None)
 
 
-def relabel(
-    model: SgsrlModel,
-    processor: SgsrlProcessor,
-    gold: Sequence[Record],
-    *,
-    heads: str | None,
-    predicates: str,
-    decoding: Decoding,
+def label_across_processes(
+    model: SgsrlModel, processor: SgsrlProcessor, records: Sequence[Record], **options: Any
 ) -> list[Record]:
-    """Return the model's labels for the sentences, in order, in every process."""
+    """Share out `processor.label`, and return all the records, in order, in every process."""
     state = PartialState()
-    inputs = [without_labels(record) for record in gold[state.process_index :: state.num_processes]]
-    own = processor.label(model, inputs, heads=heads, predicates=predicates, decoding=decoding)
+    own = processor.label(model, records[state.process_index :: state.num_processes], **options)
     shares = gather_object([own])
-    return [shares[index % len(shares)][index // len(shares)] for index in range(len(gold))]
+    return [shares[index % len(shares)][index // len(shares)] for index in range(len(records))]
 
 
 def without_labels(record: Record) -> Record:

@@ -7,8 +7,8 @@ from typing import Any
 import torch
 from transformers import AutoConfig, AutoTokenizer, PreTrainedConfig
 
-from ..configuration_sgsrl import TREELESS_GUIDANCES, SgsrlConfig
-from ..inference.loading import load_labeller, read_config
+from ..configuration_sgsrl import SgsrlConfig
+from ..inference.loading import is_saved_model, load_labeller
 from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor, spelling
 from ..records_sgsrl import InputError, Record
@@ -38,10 +38,10 @@ def prepare_model(
     """Return a model that knows the labels of `train`. Without `train`, it must be a saved one."""
     name = arguments.model_name_or_path
     settings = {key: value for key in _SETTINGS if (value := getattr(arguments, key)) is not None}
-    if train and read_config(name, cache_dir=arguments.cache_dir)["model_type"] != "sgsrl":
+    if train and not is_saved_model(name, cache_dir=arguments.cache_dir):
         return _from_encoder(arguments, settings, train)
 
-    saved, processor = load_labeller(name, cache_dir=arguments.cache_dir, dtype=torch.float32)
+    saved, processor = load_labeller(name, cache_dir=arguments.cache_dir)
     for key in _ARCHITECTURE:
         if key in settings and settings[key] != getattr(saved.config, key):
             logger.info("Keeping the saved model's %s: %s.", key, getattr(saved.config, key))
@@ -74,12 +74,8 @@ def _from_encoder(
     processor = _with_labels(SgsrlProcessor(tokenizer), train, max_subwords)
     found = _read_off(train, processor)
     if not found["parses"]:
-        if settings.setdefault("guidance", "none") not in TREELESS_GUIDANCES:
-            raise InputError(
-                f"guidance {settings['guidance']!r} needs heads, and the training data has none: "
-                "add them with `sgsrl convert --heads_from`, or pass --guidance none"
-            )
-        logger.info("The training data has no heads, so the model will not parse or use a tree.")
+        settings.setdefault("guidance", "none")
+        logger.info("The training data has no heads, so the model will not learn to parse.")
     if not found["finds_predicates"]:
         logger.info("Every sentence is partly labelled, so the model will not find predicates.")
     import json

@@ -12,7 +12,7 @@ import datasets
 import torch
 from torch import Tensor, nn
 from torch.utils.data import DataLoader
-from transformers import Trainer
+from transformers import Trainer, TrainerCallback
 
 from ..evaluation.metrics import measure
 from ..modeling_sgsrl import UNKNOWN, SgsrlModel, count_labels
@@ -20,7 +20,7 @@ from ..processing_sgsrl import Example, SgsrlProcessor
 from ..records_sgsrl import InputError, Record
 from .arguments import SgsrlTrainingArguments
 from .batching import SentenceBatches
-from .evaluating import heads_source, relabel
+from .evaluating import heads_source, label_across_processes, without_labels
 from .losses import inconsistency_loss, inconsistency_scores, semantic_loss
 
 _LAYER_NUMBER = re.compile(r"\.layers?\.(\d+)\.")
@@ -31,6 +31,13 @@ class _SeededLoader(DataLoader[Any]):
     def set_epoch(self, epoch: int) -> None:
         batches: Any = self.batch_sampler
         batches.set_epoch(epoch)
+
+
+class _SaveWhenEvaluated(TrainerCallback):
+    """Any evaluated model may turn out the best, so it needs a checkpoint whatever the schedule."""
+
+    def on_evaluate(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        control.should_save = True
 
 
 class SgsrlTrainer(Trainer):
@@ -73,6 +80,9 @@ class SgsrlTrainer(Trainer):
             processing_class=processing_class,
             **options,
         )
+        if args.keep_best_model and "no" not in (args.eval_strategy, args.save_strategy):
+            args.load_best_model_at_end = True
+            self.add_callback(_SaveWhenEvaluated())
         self.unlabeled_dataset = unlabeled_dataset
         weights = {
             "tags": args.tags_weight,
@@ -84,6 +94,17 @@ class SgsrlTrainer(Trainer):
         }
         self.loss_weights = {term: weight for term, weight in weights.items() if weight}
         self._term_sums = torch.zeros(2, len(self.loss_weights), device=args.device)
+
+    def train(self, *args: Any, **kwargs: Any) -> Any:
+        encoder = self.model.encoder
+        attention = encoder.config._attn_implementation
+        if self.args.use_cpu and self.args.bf16:
+            # The fused kernel's backward pass is six times slower than this in bf16 on a CPU.
+            encoder.set_attn_implementation("eager")
+        try:
+            return super().train(*args, **kwargs)
+        finally:
+            encoder.set_attn_implementation(attention)
 
     def get_train_dataloader(self) -> DataLoader[Any]:
         args = self.args
@@ -170,10 +191,10 @@ class SgsrlTrainer(Trainer):
         if not (self.args.bf16_full_eval or self.args.fp16_full_eval):
             vars(model).pop("forward", None)
         self.model.eval()
-        return relabel(
+        return label_across_processes(
             model.eval(),
             self.processing_class,
-            gold,
+            [without_labels(record) for record in gold],
             heads=heads_source(model, self.args.heads),
             predicates=self.args.predicates,
             decoding=self.args.decoding,
@@ -190,7 +211,10 @@ class SgsrlTrainer(Trainer):
         figures = measure(gold, self.label(gold), seqeval=False)
         figures["runtime"] = time.perf_counter() - started
         metrics = {f"{metric_key_prefix}_{name}": value for name, value in figures.items()}
-        self.log(metrics)
+        wanted = str(self.args.metric_for_best_model).removeprefix("eval_")
+        if self.is_in_train and wanted not in figures:
+            raise InputError(f"metric_for_best_model must be one of {', '.join(figures)}")
+        self.log(dict(metrics))
         self.control = self.callback_handler.on_evaluate(
             self.args, self.state, self.control, metrics
         )

@@ -1,0 +1,68 @@
+"""Train or evaluate a model: `accelerate launch run_srl.py [RECIPE] [--flag value ...]`."""
+
+import logging
+import sys
+from collections.abc import Sequence
+
+from sgsrl.cli.main import report_mistakes
+from sgsrl.inference.terminal import format_text
+from sgsrl.text_sgsrl import split_sentences
+from sgsrl.training.arguments import parse_arguments
+from sgsrl.training.running import Outcome, run
+
+_DEMONSTRATION = (
+    "The baker sold her old van yesterday. We will meet them at the station. "
+    "The children did not eat the soup because it was cold."
+)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return report_mistakes(lambda: _run(sys.argv[1:] if argv is None else argv))
+
+
+def _run(argv: Sequence[str]) -> None:
+    arguments = parse_arguments(argv)
+    is_main = arguments.training.process_index == 0
+    if not is_main:
+        logging.getLogger("sgsrl").setLevel(logging.WARNING)
+    outcome = run(arguments)
+    if is_main:
+        _print_figures(outcome)
+        if arguments.data.dataset_name == "starter":
+            _print_demonstration(outcome)
+    outcome.trainer.accelerator.end_training()
+
+
+def _print_figures(outcome: Outcome) -> None:
+    results = outcome.results
+    for prefix, table in outcome.tables.items():
+        print(f"\n{table}")
+        print(
+            f"Official F1 on {'dev' if prefix == 'eval' else prefix}: "
+            f"{100 * results[f'{prefix}_f1']:.2f} "
+            f"(predicates: {results['predicates']}, heads: {results['heads']})\n"
+            f"Not the official measure: token accuracy "
+            f"{100 * results[f'{prefix}_token_accuracy']:.2f}, "
+            f"seqeval strict F1 {100 * results[f'{prefix}_seqeval_strict_f1']:.2f}"
+        )
+    if outcome.trainer.args.do_train:
+        print(f"The model is in {outcome.folder}")
+    print(f"All figures are in {outcome.folder / 'all_results.json'}")
+
+
+def _print_demonstration(outcome: Outcome) -> None:
+    trainer = outcome.trainer
+    sentences = list(split_sentences(_DEMONSTRATION))
+    print()
+    for record in trainer.processing_class.label(trainer.model.eval(), sentences):
+        print(format_text(record), end="")
+    script = "-m sgsrl.run_srl ewt-small" if __package__ else "run_srl.py recipes/ewt-small.yaml"
+    print(
+        "The starter corpus is 300 model-labelled sentences, so a model trained on it is only a\n"
+        "demonstration. To train a real one, on the English Web Treebank:\n\n"
+        f"  accelerate launch {script}"
+    )
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,111 @@
+"""Accumulation, two processes and resuming all give what one unbroken large batch gives."""
+
+import subprocess
+import sys
+import time
+
+import pytest
+import torch
+
+from runs import ROOT, assert_same_weights, flags, results, starter, two_processes, weights
+from runs import write_records as write
+
+
+@pytest.fixture
+def one_step(trained, tmp_path):
+    """One step of plain SGD at rate 1, so that the weights move by exactly the gradient."""
+    sentences = starter("train", 8)
+    sentences[2:4] = [record | {"frames": []} for record in sentences[2:4]]  # A whole batch.
+    del sentences[4]["heads"]
+    sentences[5]["partial"] = True
+    return {
+        "model_name_or_path": trained,
+        "train_file": write(tmp_path / "eight.jsonl", sentences),
+        "unlabeled_file": write(tmp_path / "raw.jsonl", starter("dev", 8)),
+        "train_sampling_strategy": "sequential",
+        "semantic_weight": 0.5,
+        "syntactic_weight": 0.5,
+        "optim": "sgd",
+        "learning_rate": 1,
+        "head_learning_rate": 1,
+        "warmup_steps": 0,
+        "max_grad_norm": 0,
+        "dropout": 0,
+        "encoder_dropout": 0,
+    }
+
+
+@pytest.mark.parametrize("semi_supervised", [False, True])
+def test_accumulation_gives_the_full_batchs_gradient(train, trained, one_step, semi_supervised):
+    if not semi_supervised:
+        del one_step["unlabeled_file"]
+    whole = train("whole", **one_step)
+    parts = train("parts", **one_step, per_device_train_batch_size=2, gradient_accumulation_steps=4)
+    assert_same_weights(whole, parts, 1e-4)
+    moved = weights(whole)["classifier.weight"] - weights(trained)["classifier.weight"]
+    assert moved.abs().max() > 0.05
+
+
+def test_two_processes_give_the_full_batchs_gradient(train, settings, one_step, tmp_path):
+    del one_step["unlabeled_file"]  # So that one process meets a batch with no predicate at all.
+    split = {"per_device_train_batch_size": 2, "gradient_accumulation_steps": 2}
+    launch(settings | one_step | split | {"output_dir": tmp_path / "two"})
+    assert_same_weights(train("one", **one_step), tmp_path / "two", 1e-4)
+
+
+def test_two_processes_learn_from_raw_text_and_score_an_odd_file_as_one_does(
+    train, settings, trained, tmp_path
+):
+    raw = write(tmp_path / "raw.jsonl", [{"words": r["words"]} for r in starter("train", 9)])
+    semi = {"model_name_or_path": trained, "unlabeled_file": raw, "syntactic_weight": 0.1}
+    launch(settings | semi | {"output_dir": tmp_path / "two"})
+    one = train("one", model_name_or_path=tmp_path / "two", do_eval=True)
+    assert results(one)["eval_sentences"] == 15
+    assert results(tmp_path / "two")["eval_f1"] == results(one)["eval_f1"] > 0
+
+
+def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(
+    train, settings, trained, tmp_path, capsys
+):
+    changes = {
+        "model_name_or_path": trained,
+        "unlabeled_file": write(tmp_path / "raw.jsonl", starter("dev", 40)),
+        "syntactic_weight": 0.1,
+        "gold_head_share": 0.5,
+        "num_train_epochs": 4,
+        "per_device_train_batch_size": 2,
+        "gradient_accumulation_steps": 2,
+        "keep_best_model": False,
+        "eval_strategy": "no",
+        "save_steps": 8,  # Within the second epoch.
+    }
+    folder = tmp_path / "killed"
+    argv = flags(**settings | changes | {"output_dir": folder})
+    process = subprocess.Popen([sys.executable, ROOT / "run_srl.py", *argv])
+    while process.poll() is None and not (folder / "checkpoint-8/trainer_state.json").exists():
+        time.sleep(0.01)
+    time.sleep(0.05)
+    process.kill()
+    process.wait()
+    assert not (folder / "model.safetensors").exists()
+    (folder / "checkpoint-23").mkdir()  # As a kill in the middle of saving leaves it.
+
+    train("killed", **changes | {"seed": 1}, status=1)
+    assert "other arguments or data" in capsys.readouterr().err
+    train("killed", **changes)
+    assert "Resuming from" in capsys.readouterr().err
+    assert_same_weights(folder, train("unbroken", **changes))
+    assert not torch.equal(weights(folder)["crf.end"], weights(trained)["crf.end"])
+
+
+def launch(settings):
+    command, environment = two_processes()
+    done = subprocess.run(
+        [*command, ROOT / "run_srl.py", *flags(**settings)],
+        env=environment,
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count("Official F1 on dev") == 1

@@ -1,0 +1,59 @@
+"""Gives unlabelled sentences predicates and trees, once, before the model can learn to game them."""
+
+import logging
+
+from ..modeling_sgsrl import SgsrlModel
+from ..processing_sgsrl import SgsrlProcessor
+from ..records_sgsrl import InputError, Record
+from .arguments import Arguments
+from .evaluating import label_across_processes, without_labels
+
+logger = logging.getLogger(__name__)
+
+
+def check_constraint_data(arguments: Arguments, train: list[Record], others: list[Record]) -> None:
+    """Refuse a run in which the syntactic loss or the unlabelled data would silently do nothing."""
+    args = arguments.training
+    if others and not (args.syntactic_weight or args.semantic_weight):
+        raise InputError(
+            "unlabelled sentences teach only through a constraint: set --syntactic_weight, "
+            "or start from recipes/low-resource.yaml"
+        )
+    if not args.syntactic_weight:
+        return
+    key = "heads" if args.parse_test == "heads" else "constituents"
+    if others and key == "heads":
+        return  # The model supplies those that are missing.
+    if key == "constituents" and others and arguments.data.unlabeled_syntax == "predicted":
+        raise InputError("the model predicts heads, not constituents: pass --parse_test heads")
+    if not any(record.get(key) for record in others or train):
+        raise InputError(
+            f"the syntactic loss with --parse_test {args.parse_test} needs '{key}', and the "
+            f"{'unlabelled' if others else 'training'} sentences have none"
+        )
+
+
+def freeze_syntax(
+    model: SgsrlModel, processor: SgsrlProcessor, records: list[Record], *, own: bool
+) -> list[Record]:
+    """Return the sentences that have predicates, with heads and without any role or sense.
+
+    What a record lacks comes from the model as it is now. With `own`, everything does.
+    """
+    if own:
+        records = [{"words": record["words"]} for record in records]
+    records = [without_labels(r) if r.get("frames") is not None else r for r in records]
+    lacking = [
+        index
+        for index, record in enumerate(records)
+        if record.get("frames") is None or (model.config.parses and not record.get("heads"))
+    ]
+    if lacking:
+        logger.info("Predicting predicates and heads for %s sentences.", f"{len(lacking):,}")
+        filled = label_across_processes(model.eval(), processor, [records[i] for i in lacking])
+        for index, record in zip(lacking, filled, strict=True):
+            records[index] = without_labels(record)
+    useful = [record for record in records if record["frames"]]
+    if not useful:
+        raise InputError("no predicate was given or found in the unlabelled sentences")
+    return useful
