@@ -82,15 +82,14 @@ class SgsrlProcessor(ProcessorMixin):
         heads: str | None = None,
         predicates: str | None = None,
     ) -> BatchEncoding:
-        """Make one batch of the records, with labels if any of them has spans.
+        """Make one batch of the records, with labels if any of them is labelled.
 
         `heads` and `predicates` are "given", "predicted", or None to predict what is missing.
         """
         records = _checked([records] if isinstance(records, dict) else records)
         if not records:
             raise InputError("a batch needs at least one record")
-        frames = [frame for record in records for frame in record.get("frames") or []]
-        labels = predicates != "predicted" and any(f.get("spans") is not None for f in frames)
+        labels = predicates != "predicted" and any(map(_has_labels, records))
         encoded = self.encode(records, heads=heads, predicates=predicates, labels=labels)
         return BatchEncoding(self.collate([example for group in encoded for example in group]))
 
@@ -361,6 +360,11 @@ class SgsrlProcessor(ProcessorMixin):
 
 def _checked(records: Sequence[Record]) -> list[Record]:
     return [check_record(record) for record in records]
+
+
+def _has_labels(record: Record) -> bool:
+    frames = record.get("frames")
+    return frames == [] or any(frame.get("spans") is not None for frame in frames or [])
 
 
 def _require(records: Sequence[Record], key: str, purpose: str) -> None:

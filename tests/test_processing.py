@@ -1,0 +1,71 @@
+"""Words to subwords and back: no word is lost, shifted or taken for a special token."""
+
+import pytest
+
+from sgsrl.evaluation.scorer import score_records
+from sgsrl.records_sgsrl import InputError
+from support import ENCODERS, frame, records, tiny_model
+
+
+@pytest.mark.parametrize("kind", ENCODERS)
+def test_words_without_subwords_keep_their_place(kind):
+    model, processor = tiny_model(kind)
+    record = {"words": ["Ida", "\u200b", "\n", "bought", "tea"], "frames": [{"predicate": 3}]}
+    batch = processor(record)
+    assert (batch["word_ends"] > batch["word_starts"]).tolist() == [[True] * 5]
+    outputs = model(**batch)
+    assert outputs.tags.shape == (1, 5)
+    assert outputs.predicates.tolist() == [[0, 3]]
+
+
+@pytest.mark.parametrize("kind", ["bert", "roberta"])
+def test_special_tokens_in_a_sentence_are_text(kind):
+    _, processor = tiny_model(kind)
+    tokenizer = processor.tokenizer
+    words = ["Lee", "typed", tokenizer.sep_token, "and", tokenizer.pad_token, tokenizer.mask_token]
+    ids = processor({"words": words})["input_ids"][0, 1:-1].tolist()
+    assert not set(ids) & set(tokenizer.all_special_ids)
+
+
+def test_decoding_a_batch_equals_labelling_in_batches_of_any_size():
+    model, processor = tiny_model(shared_layers=2)
+    decoded = processor.decode(model(**processor(records())), records())
+    assert decoded == processor.label(model, records())
+
+    def spans(labelled):
+        frames = [frame for record in labelled for frame in record["frames"]]
+        return [[(s["role"], s["start"], s["end"]) for s in frame["spans"]] for frame in frames]
+
+    assert spans(decoded) == spans(processor.label(model, records(), batch_subwords=1))
+
+
+def test_gold_spans_outside_the_window_count_as_missed():
+    model, processor = tiny_model(roles=["V"])
+    words = ["xqzvkt", ","] * 300 + ["and", "Ana", "signed", "the", "lease", "."]
+    gold = {"words": words, "frames": [frame(602, ARG0=(0, 1))]}
+    (labelled,) = processor.label(model, [gold])
+    start, end = labelled["frames"][0]["window"]
+    assert 0 < start < 602 < end == len(words)
+    assert score_records([gold], [labelled]).overall.missed == 1
+
+
+def test_each_predicate_of_a_long_sentence_is_trained_on_once_at_its_own_word():
+    _, processor = tiny_model(max_subwords=32)
+    frames = [frame(position, ARG0=(position - 1, position)) for position in range(1, 100, 7)]
+    (examples,) = processor.encode([{"words": ["a"] * 100, "frames": frames}], labels=True)
+    tags = [1 + processor.roles.index(role) for role in ("ARG0", "V")]
+    seen = [
+        [example["window"][0] + row.index(tag) for tag in tags]
+        for example in examples
+        for row in example["labels"]
+    ]
+    assert seen == [[position - 1, position] for position in range(1, 100, 7)]
+    assert all(len(example["input_ids"]) <= 32 for example in examples)
+
+
+def test_a_batch_that_cannot_be_made_is_refused_with_the_cause():
+    _, processor = tiny_model()
+    with pytest.raises(InputError, match="at least one record"):
+        processor([])
+    with pytest.raises(InputError, match="needs 'heads' in every record"):
+        processor({"words": ["a"]}, heads="given")
