@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AutoModel, PreTrainedModel, initialization
+from transformers.utils import logging
 from transformers.utils.generic import ModelOutput
 
 from .configuration_sgsrl import SgsrlConfig
@@ -127,9 +128,17 @@ class SgsrlModel(PreTrainedModel):
     def from_encoder(cls, name_or_path: str, config: SgsrlConfig, **options: Any) -> Self:
         """Build a model around a pretrained encoder, ready to fine-tune."""
         model = cls(config)
-        pretrained = AutoModel.from_pretrained(
-            name_or_path, dtype=torch.float32, **encoder_options(config.encoder_config), **options
-        )
+        options |= encoder_options(config.encoder_config)
+        # The library would list the pooler and the pretraining heads, which are meant to go.
+        verbosity = logging.get_verbosity()
+        logging.set_verbosity_error()
+        try:
+            pretrained, report = AutoModel.from_pretrained(
+                name_or_path, dtype=torch.float32, output_loading_info=True, **options
+            )
+        finally:
+            logging.set_verbosity(verbosity)
+        _check_whole(report, f"{name_or_path} is not a whole encoder")
         model.encoder.float().load_state_dict(pretrained.state_dict())
         return model
 
@@ -141,11 +150,7 @@ class SgsrlModel(PreTrainedModel):
             name_or_path, *args, output_loading_info=True, **kwargs
         )
         model, report = loaded
-        if missing := sorted(report["missing_keys"]):
-            raise InputError(
-                f"{name_or_path} is not a whole sgsrl model: it lacks {len(missing)} "
-                f"weights ({', '.join(missing[:3])}{', ...' if len(missing) > 3 else ''})"
-            )
+        _check_whole(report, f"{name_or_path} is not a whole sgsrl model")
         return (model, report) if wants_report else model
 
     def save_pretrained(
@@ -419,6 +424,12 @@ class SgsrlModel(PreTrainedModel):
             self.crf.chain(), emissions, tags.clamp(min=0), lengths[sentence_of]
         )
         return -(scores * is_labelled).sum()
+
+
+def _check_whole(loading_report: dict[str, Any], complaint: str) -> None:
+    if missing := sorted(loading_report["missing_keys"]):
+        names = ", ".join(missing[:3]) + (", ..." if len(missing) > 3 else "")
+        raise InputError(f"{complaint}: it lacks {len(missing)} weights ({names})")
 
 
 def _head_loss(scores: Tensor | None, heads: Tensor) -> Tensor:

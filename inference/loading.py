@@ -10,6 +10,7 @@ from ..configuration_sgsrl import SgsrlConfig
 from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
 from ..records_sgsrl import InputError
+from .exported import EXPORT_KEY, ExportedModel
 
 # The tokenizer reads the config as it loads, and must not look for code in the folder to do so.
 AutoConfig.register(SgsrlConfig.model_type, SgsrlConfig, exist_ok=True)
@@ -37,7 +38,10 @@ def is_saved_model(name_or_path: str | Path, **options: Any) -> bool:
 def load_labeller(
     name_or_path: str | Path, *, device: str | torch.device | None = None, **options: Any
 ) -> tuple[SgsrlModel, SgsrlProcessor]:
-    """Load with the installed code, so that nothing in the model's folder is executed."""
+    """Load with the installed code, so that nothing in the model's folder is executed.
+
+    An export stays on the CPU, whatever the `device`.
+    """
     name = str(name_or_path)
     config = read_config(name, **options)
     if config["model_type"] != "sgsrl":
@@ -45,6 +49,9 @@ def load_labeller(
             f"{name} is a bare {config['model_type']} encoder, not an sgsrl model: "
             "fine-tune it with run_srl.py first"
         )
-    model = SgsrlModel.from_pretrained(name, dtype=torch.float32, **options)
+    if EXPORT_KEY in config:
+        model: SgsrlModel = ExportedModel.from_export(name, **options)
+    else:
+        model = SgsrlModel.from_pretrained(name, dtype=torch.float32, **options).to(device or "cpu")
     processor = SgsrlProcessor.from_pretrained(name, trust_remote_code=False, **options)
-    return model.to(device or "cpu").eval(), processor
+    return model.eval(), processor

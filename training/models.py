@@ -8,6 +8,7 @@ import torch
 from transformers import AutoConfig, AutoTokenizer, PreTrainedConfig
 
 from ..configuration_sgsrl import SgsrlConfig
+from ..inference.exported import ExportedModel
 from ..inference.loading import is_saved_model, load_labeller
 from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor, spelling
@@ -42,6 +43,11 @@ def prepare_model(
         return _from_encoder(arguments, settings, train)
 
     saved, processor = load_labeller(name, cache_dir=arguments.cache_dir)
+    if isinstance(saved, ExportedModel):
+        raise InputError(
+            f"{name} is an ONNX export: train from the model that it was made from, "
+            "or evaluate it with `sgsrl predict` and `sgsrl score`"
+        )
     for key in _ARCHITECTURE:
         if key in settings and settings[key] != getattr(saved.config, key):
             logger.info("Keeping the saved model's %s: %s.", key, getattr(saved.config, key))
@@ -80,6 +86,9 @@ def _from_encoder(
         logger.info("Every sentence is partly labelled, so the model will not find predicates.")
     import json
     settings["trial"] = json.loads(arguments.trial or "{}")
+    # The Trainer would copy these into the config itself, with a warning.
+    for key in ("bos_token_id", "eos_token_id", "pad_token_id"):
+        settings[key] = getattr(tokenizer, key)
     config = SgsrlConfig(encoder_config=encoder, **processor.pair_settings(), **settings, **found)
     return SgsrlModel.from_encoder(name, config, **options), processor
 
