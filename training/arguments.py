@@ -3,6 +3,7 @@
 import argparse
 import dataclasses
 import difflib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -107,6 +108,9 @@ class SgsrlTrainingArguments(TrainingArguments):
     metric_for_best_model: str | None = _option("f1", "The figure that picks the best model.")
     keep_best_model: bool = _option(True, "End with the best evaluated model, not the last.")
 
+    hub_private_repo: bool | None = _option(True, "Pass false to push to a public repository.")
+    hub_space_id: str | None = _option(None, "A Space, as user/name, for the card to link to.")
+
     gold_head_share: float = _option(
         0.0, "Share of training sentences guided by the corpus's heads, not the model's own."
     )
@@ -136,6 +140,8 @@ class SgsrlTrainingArguments(TrainingArguments):
             self.ddp_find_unused_parameters = True  # A batch may have no predicate.
         if not 0 <= self.gold_head_share <= 1:
             raise InputError(f"gold_head_share must be from 0 to 1, got {self.gold_head_share}")
+        if self.hub_space_id and not re.fullmatch(r"[\w.-]+/[\w.-]+", self.hub_space_id):
+            raise InputError(f"hub_space_id must read user/name, got {self.hub_space_id!r}")
         super().__post_init__()
 
     @property

@@ -14,12 +14,15 @@ from ..data.builder import content_hash
 from ..data.files import atomic_output
 from ..data.jsonl import format_jsonl
 from ..records_sgsrl import InputError, Record
+from ..repository_sgsrl import CARD, HANDLER, REQUIREMENTS
 from .arguments import Arguments, SgsrlTrainingArguments
 from .corpus import Corpus
 
 logger = logging.getLogger(__name__)
 
+# The fingerprints of the run that the checkpoints belong to, and of the one that made the model.
 _FINGERPRINT = ".run-fingerprint"
+_FINISHED = ".run-finished"
 # Arguments that may change between a run and its resumption, as they do not touch the weights.
 _INCIDENTAL = (
     *("output_dir", "overwrite_output_dir", "resume_from_checkpoint", "cache_dir", "data_dir"),
@@ -43,9 +46,14 @@ def fingerprint(arguments: Arguments, corpus: Corpus) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def is_same_run(folder: Path, run: str) -> bool:
-    marker = folder / _FINGERPRINT
-    return marker.is_file() and marker.read_text(encoding="utf-8") == run
+def is_finished(folder: Path, run: str) -> bool:
+    """Tell whether the folder's model is the one that this run makes."""
+    return holds_model(folder) and _names_run(folder / _FINISHED, run)
+
+
+def mark_finished(folder: Path, run: str) -> None:
+    with atomic_output(folder / _FINISHED) as file:
+        file.write(run)
 
 
 def find_checkpoint(args: SgsrlTrainingArguments, run: str) -> str | None:
@@ -56,6 +64,13 @@ def find_checkpoint(args: SgsrlTrainingArguments, run: str) -> str | None:
             f"{folder} already holds a finished model: choose another --output_dir, "
             "or pass --overwrite_output_dir to replace it"
         )
+    if not (args.overwrite_output_dir or (folder / _FINGERPRINT).exists()):
+        for name in (CARD, HANDLER, REQUIREMENTS):
+            if (folder / name).exists():
+                raise InputError(
+                    f"a saved model would replace {folder / name}: choose another --output_dir, "
+                    "or pass --overwrite_output_dir"
+                )
     whole = [path for path in _checkpoints(folder) if _is_whole(path)]
     asked = str(args.resume_from_checkpoint or "false")
     if asked.lower() not in ("true", "false"):
@@ -64,7 +79,7 @@ def find_checkpoint(args: SgsrlTrainingArguments, run: str) -> str | None:
         return asked
     if not whole or (args.overwrite_output_dir and asked.lower() == "false"):
         return None
-    if not is_same_run(folder, run):
+    if not _names_run(folder / _FINGERPRINT, run):
         raise InputError(
             f"{folder} holds checkpoints of a run with other arguments or data: choose another "
             f"--output_dir, or pass --overwrite_output_dir, or --resume_from_checkpoint {whole[-1]}"
@@ -90,6 +105,10 @@ def write_results(
             file.writelines(map(format_jsonl, records))
     with atomic_output(folder / "all_results.json") as file:
         file.write(json.dumps(results, indent=2, sort_keys=True) + "\n")
+
+
+def _names_run(marker: Path, run: str) -> bool:
+    return marker.is_file() and marker.read_text(encoding="utf-8") == run
 
 
 def _checkpoints(folder: Path) -> list[Path]:

@@ -1,4 +1,4 @@
-"""One run from start to finish: read, train, evaluate, save."""
+"""One run from start to finish: read, train, evaluate, save, publish."""
 
 import logging
 from dataclasses import dataclass, field
@@ -10,13 +10,23 @@ from transformers import set_seed
 from ..data.builder import build_dataset
 from ..evaluation.metrics import measure, span_outcomes
 from ..evaluation.scorer import score_records
+from ..hub.files import published_names
+from ..hub.provenance import trace
 from ..inference.loading import is_saved_model
 from ..records_sgsrl import InputError, Record
 from .arguments import Arguments
 from .corpus import Corpus, describe, load_corpus
 from .evaluating import fit_calibration, heads_source
 from .models import prepare_model
-from .output import claim, find_checkpoint, fingerprint, holds_model, is_same_run, write_results
+from .output import (
+    claim,
+    find_checkpoint,
+    fingerprint,
+    holds_model,
+    is_finished,
+    mark_finished,
+    write_results,
+)
 from .trainer import SgsrlTrainer
 from .unlabeled import check_constraint_data, freeze_syntax
 
@@ -37,11 +47,17 @@ def run(arguments: Arguments) -> Outcome:
     with args.main_process_first(desc="reading the corpus"):
         corpus = load_corpus(arguments.data, args)
     identity = fingerprint(arguments, corpus)
-    is_repeat = holds_model(folder) and is_same_run(folder, identity)
-    if is_repeat and arguments.data.dataset_name == "starter" and not args.overwrite_output_dir:
+    may_repeat = args.push_to_hub or arguments.data.dataset_name == "starter"
+    if may_repeat and is_finished(folder, identity) and not args.overwrite_output_dir:
         logger.info("%s holds this model already; --overwrite_output_dir trains it anew.", folder)
         arguments.model.model_name_or_path = str(folder)
         args.do_train, args.eval_strategy = False, "no"
+
+    saved = folder if args.do_train else Path(arguments.model.model_name_or_path)
+    if args.push_to_hub:
+        args.hub_model_id = args.hub_model_id or saved.resolve().name
+        if not args.do_train:
+            published_names(saved)  # Refuse what cannot be uploaded before a repository is made.
 
     if args.do_train:
         outcome = _train(arguments, corpus, identity)
@@ -55,8 +71,13 @@ def run(arguments: Arguments) -> Outcome:
     if args.should_save:
         write_results(outcome.folder, outcome.results, predictions)
     if args.do_train:
+        outcome.trainer.results = outcome.results
         outcome.trainer.save_state()
-        outcome.trainer.save_model()
+        outcome.trainer.save_model(_internal_call=True)  # Any other call would push too.
+        if args.should_save:
+            mark_finished(folder, identity)
+    if args.push_to_hub:
+        _publish(outcome.trainer, saved)
     return outcome
 
 
@@ -86,6 +107,7 @@ def _train(arguments: Arguments, corpus: Corpus, identity: str) -> Outcome:
     trainer = SgsrlTrainer(
         model, args, processing_class=processor, eval_dataset=corpus.dev or None, **built
     )
+    trainer.provenance = trace(arguments)
     if corpus.dev:
         trainer.label(corpus.dev[:1])  # Options that cannot work should fail now, not in an hour.
     if args.should_save:
@@ -99,6 +121,17 @@ def _train(arguments: Arguments, corpus: Corpus, identity: str) -> Outcome:
         outcomes = span_outcomes(corpus.dev, trainer.label(corpus.dev))
         model.config.span_calibration = fit_calibration(outcomes)
     return Outcome(trainer, folder, results)
+
+
+def _publish(trainer: SgsrlTrainer, saved: Path) -> None:
+    try:
+        trainer.push_saved(saved)
+    except InputError as error:
+        without = ", without --overwrite_output_dir," if trainer.args.overwrite_output_dir else ""
+        raise InputError(
+            f"{error}\nThe model is whole in {saved}. "
+            f"Run this command again{without} to upload it with no more training."
+        ) from None
 
 
 def _evaluate(outcome: Outcome, corpus: Corpus) -> dict[str, list[Record]]:

@@ -12,7 +12,7 @@ import datasets
 import torch
 from torch import Tensor, nn
 from torch.utils.data import DataLoader
-from transformers import Trainer, TrainerCallback
+from transformers import TrainerCallback
 
 from ..evaluation.metrics import measure
 from ..modeling_sgsrl import UNKNOWN, SgsrlModel, count_labels
@@ -22,6 +22,7 @@ from .arguments import SgsrlTrainingArguments
 from .batching import SentenceBatches
 from .evaluating import heads_source, label_across_processes, without_labels
 from .losses import inconsistency_loss, inconsistency_scores, semantic_loss
+from .publishing import PublishingTrainer
 
 _LAYER_NUMBER = re.compile(r"\.layers?\.(\d+)\.")
 _LABELS = ("head_labels", "predicate_labels", "sense_labels")
@@ -40,7 +41,7 @@ class _SaveWhenEvaluated(TrainerCallback):
         control.should_save = True
 
 
-class SgsrlTrainer(Trainer):
+class SgsrlTrainer(PublishingTrainer):
     """Trains an `SgsrlModel`.
 
     `train_dataset` and `unlabeled_dataset` come from `data.builder`, and `eval_dataset` is a list
@@ -230,6 +231,7 @@ class SgsrlTrainer(Trainer):
         if self.args.should_save:
             folder = Path(output_dir or str(self.args.output_dir))
             self.processing_class.save_pretrained(folder)
+            self._save_card(folder)
             self.model.save_pretrained(folder, state_dict=state_dict)
 
     def _save_rng_state(self, output_dir: str) -> None:

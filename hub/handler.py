@@ -1,0 +1,127 @@
+"""Answers requests to an Inference Endpoint. Every saved model holds a copy, as handler.py.
+
+The endpoint imports this file on its own, so it imports nothing from the files beside it.
+"""
+
+from typing import Any
+
+from transformers import pipeline
+
+MAX_CHARACTERS = 20_000
+MAX_TEXTS = 256
+
+# Spans are already whole, so the Hub's usual way to ask for that changes nothing.
+_PARAMETERS = ("predicate", "records", "aggregation_strategy")
+
+Json = dict[str, Any]
+
+
+class EndpointHandler:
+    """Turns `{"inputs": text}` into the roles of each sentence's main predicate, as entities.
+
+    `inputs` may also be a list of texts. The optional `parameters` are:
+        predicate: a word, or the offset of one of its characters, to label in place of those.
+        records: true for whole records in place of entities.
+
+    A bad request raises `ValueError`, with a message for the caller.
+    """
+
+    def __init__(self, path: str = "") -> None:
+        self.pipeline: Any = pipeline(
+            "token-classification", model=path or ".", trust_remote_code=True
+        )
+
+    def __call__(self, data: object) -> list[Any]:
+        inputs, parameters = _checked(data)
+        texts = [inputs] if isinstance(inputs, str) else inputs
+        if (predicate := parameters.get("predicate")) is None:
+            results = self.pipeline(texts)
+        else:
+            results = [self._label_named(text, predicate) for text in texts]
+        if not parameters.get("records"):
+            results = [to_entities(records) for records in results]
+        return list(results[0] if isinstance(inputs, str) else results)
+
+    def _label_named(self, text: str, predicate: str | int) -> list[Json]:
+        """Label the named word, whether or not the model would take it for a predicate."""
+        records = [
+            record | {"frames": [{"predicate": position}], "partial": True}
+            for record in self.pipeline.preprocess(text)
+            if (position := _find(record, predicate)) is not None
+        ]
+        if not records:
+            place = "" if isinstance(predicate, str) else "at character "
+            raise ValueError(f"'predicate': the text has no word {place}{predicate!r:.80}")
+        return [record for (record,) in self.pipeline(records, predicates="given")]
+
+
+def to_entities(records: list[Json]) -> list[Json]:
+    """Return the spans of one frame for each sentence, so that none overlap."""
+    return [
+        {
+            "entity_group": span["role"],
+            "word": span["text"],
+            "start": span["char_start"],
+            "end": span["char_end"],
+            "score": span["score"],
+        }
+        for record in records
+        if record["frames"]
+        for span in main_frame(record)["spans"]
+    ]
+
+
+def main_frame(record: Json) -> Json:
+    """Prefer a frame with arguments, then one nearer the tree's root, then one with more words."""
+
+    def rank(frame: Json) -> tuple[bool, int, int]:
+        arguments = [span for span in frame["spans"] if span["role"] not in ("V", "C-V")]
+        depth, word = 0, frame["predicate"] + 1
+        while record.get("heads") and (word := record["heads"][word - 1]):
+            depth += 1
+        return bool(arguments), -depth, sum(span["end"] - span["start"] for span in arguments)
+
+    frames: list[Json] = record["frames"]
+    return max(frames, key=rank)
+
+
+def _find(record: Json, predicate: str | int) -> int | None:
+    end = 0
+    for position, word in enumerate(record["words"]):
+        start = record["text"].index(word, end)
+        end = start + len(word)
+        if isinstance(predicate, str):
+            if word.casefold() == predicate.casefold():
+                return position
+        elif start <= predicate - record["char_start"] < end:
+            return position
+    return None
+
+
+def _checked(data: object) -> tuple[str | list[str], Json]:
+    if not isinstance(data, dict) or "inputs" not in data:
+        raise ValueError('a request must be a JSON object such as {"inputs": "Mia left."}')
+    inputs = data["inputs"]
+    texts = inputs if isinstance(inputs, list) else [inputs]
+    if not all(isinstance(text, str) for text in texts):
+        raise ValueError("'inputs' must be a text or a list of texts")
+    if len(texts) > MAX_TEXTS:
+        raise ValueError(f"'inputs' has {len(texts):,} texts, and the limit is {MAX_TEXTS}")
+    if (size := sum(map(len, texts))) > MAX_CHARACTERS:
+        raise ValueError(
+            f"'inputs' has {size:,} characters, and the limit is {MAX_CHARACTERS:,}: "
+            "send it in parts"
+        )
+
+    parameters = {} if data.get("parameters") is None else data["parameters"]
+    if not isinstance(parameters, dict):
+        raise ValueError("'parameters' must be a JSON object")
+    for name in parameters:
+        if name not in _PARAMETERS:
+            raise ValueError(f"unknown parameter {name!r:.80}: there are 'predicate' and 'records'")
+    predicate = parameters.get("predicate")
+    if isinstance(predicate, bool) or not isinstance(predicate, str | int | None):
+        raise ValueError("'predicate' must be a word, or the offset of one of its characters")
+    if not isinstance(parameters.get("records"), bool | None):
+        raise ValueError("'records' must be true or false")
+    return inputs, parameters
