@@ -24,7 +24,7 @@ class HubRepository:
         """Create the repository if need be, and make sure that an upload to it is allowed."""
         if not (token := token or get_token()):
             raise InputError(
-                "--push_to_hub needs a token with write access: run `hf auth login`, or set HF_TOKEN"
+                "--push_to_hub needs a token that can write: run `hf auth login`, or set HF_TOKEN"
             )
         api = HfApi(token=token)
         with _reported("the Hub did not accept the token, or could not be reached", token):
