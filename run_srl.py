@@ -47,7 +47,8 @@ def _print_figures(outcome: Outcome) -> None:
         )
     if outcome.trainer.args.do_train:
         print(f"The model is in {outcome.folder}")
-    print(f"All figures are in {outcome.folder / 'all_results.json'}")
+    if outcome.trainer.args.do_train or outcome.tables:
+        print(f"All figures are in {outcome.folder / 'all_results.json'}")
 
 
 def _print_demonstration(outcome: Outcome) -> None:

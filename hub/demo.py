@@ -76,7 +76,8 @@ def build_app(model: SgsrlModel, processor: SgsrlProcessor) -> gr.Blocks:
         picker = gr.Radio(choices, value=first, visible=bool(choices))
         return records, page, picker, draw(records, first)
 
-    with gr.Blocks(title="Semantic roles", analytics_enabled=False) as app:
+    app = gr.Blocks(title="Semantic roles", analytics_enabled=False)
+    with app:
         gr.HTML("<h1>Semantic roles</h1>")
         text = gr.Textbox(_FIRST_TEXT, label="English text", max_lines=8, submit_btn="Label")
         frames = gr.HTML(elem_id="frames")

@@ -50,8 +50,8 @@ def draw_tree(record: Record, frame: Frame) -> str:
         )
     words = _words(record, frame)
     widths = [len(word["label"]) * _LETTER + _GAP for word in words]
-    for word, width, right in zip(words, widths, accumulate(widths), strict=True):
-        word.update(x=right - width / 2, width=width)
+    for box, width, edge in zip(words, widths, accumulate(widths), strict=True):
+        box.update(x=edge - width / 2, width=width)
 
     # Each arc rises one level above the shorter ones that it covers.
     levels = [0] * len(words)  # The highest so far over the gap after each word.

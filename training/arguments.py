@@ -178,7 +178,9 @@ def parse_arguments(argv: Sequence[str]) -> Arguments:
         action.default = argparse.SUPPRESS
     recipe, flag_list = (argv[0], argv[1:]) if argv and argv[0][:1] != "-" else (None, argv)
     flags = vars(parser.parse_args(flag_list))
-    if not recipe and not flags.keys() & {"dataset_name", "train_file", "validation_file", "test_file"}:
+    has_data = flags.keys() & {"dataset_name", "train_file", "validation_file", "test_file"}
+    only_pushes = flags.get("push_to_hub") and flags.get("do_train") is False
+    if not (recipe or has_data or only_pushes):
         recipe = "starter"
     given = _read_recipe(parser, recipe) if recipe else {}
     if "per_device_train_batch_size" in flags:

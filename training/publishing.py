@@ -124,7 +124,7 @@ class PublishingTrainer(Trainer):
         model = copy.copy(self.model)
         vars(model).pop("forward", None)
         if step is None:
-            model.eval()
+            model.train(False)
         card = write_card(
             model, self.processing_class, self.provenance, self.results or {}, step=step
         )

@@ -68,7 +68,7 @@ def run(arguments: Arguments) -> Outcome:
         outcome = Outcome(SgsrlTrainer(model, args, processing_class=processor), place)
 
     predictions = _evaluate(outcome, corpus)
-    if args.should_save:
+    if args.should_save and (args.do_train or predictions):
         write_results(outcome.folder, outcome.results, predictions)
     if args.do_train:
         outcome.trainer.results = outcome.results

@@ -1,0 +1,161 @@
+"""`--push_to_hub`, with the real client and a stand-in server."""
+
+import json
+import re
+import shutil
+
+import pytest
+from huggingface_hub import ModelCard
+
+from runs import ROOT, assert_same_weights, flags, write_records
+from sgsrl.inference.loading import load_labeller
+from sgsrl.run_srl import main
+from sgsrl.training.arguments import SgsrlTrainingArguments
+from sgsrl.training.trainer import SgsrlTrainer
+from stand_in_hub import READ_TOKEN, WRITE_TOKEN, Repository
+
+PUSH = {"push_to_hub": True, "hub_token": WRITE_TOKEN}
+NAME = "tester/labeller"
+FILES = {
+    *("README.md", "config.json", "handler.py", "model.safetensors", "processor_config.json"),
+    *("requirements.txt", "tokenizer.json", "tokenizer_config.json"),
+    *(path.name for path in ROOT.glob("*_sgsrl.py")),
+}
+
+USE_AND_SAVE_AGAIN = """
+import json
+from huggingface_hub import hf_hub_download
+card = open(hf_hub_download(sys.argv[1], "README.md"), encoding="utf-8").read()
+exec(card.split("```python")[1].split("```")[0])
+srl.model.save_pretrained("again")
+sys.path.insert(0, "again")
+from handler import EndpointHandler
+answer = EndpointHandler("again")({"inputs": records[0]["text"], "parameters": {"records": True}})
+print(json.dumps([records, answer]))
+"""
+
+
+def test_every_push_is_the_fixed_files_with_nothing_private(
+    hub, train, corpus, tiny_encoder, tmp_path
+):
+    encoder = shutil.copytree(tiny_encoder, tmp_path / "encoder")
+    for name in ("config.json", "tokenizer_config.json"):
+        settings = json.loads((encoder / name).read_text()) | {"lexicon_file": f"{tmp_path}/words"}
+        (encoder / name).write_text(json.dumps(settings))
+    (tmp_path / "labeller").mkdir()
+    (tmp_path / "labeller" / "notes_sgsrl.py").write_text("# Not to be shared.")
+    tests = [write_records(tmp_path / f"clinic-{ward}.jsonl", corpus) for ward in ("icu", "ward9")]
+    folder = train(
+        **PUSH,
+        model_name_or_path=encoder,
+        test_file=tests,
+        num_train_epochs=2,
+        hub_always_push=True,
+        run_name="clinic",
+        cache_dir=tmp_path / "cache",
+    )
+
+    repository = hub.repositories[NAME]
+    assert repository.private
+    assert [set(commit) for commit in repository.commits] == [FILES] * 3
+    cards = [commit["README.md"].decode() for commit in repository.commits]
+    assert ["had not finished" in card for card in cards] == [True, True, False]
+    for name in ("README.md", "model.safetensors"):
+        assert repository.files[name] == (folder / name).read_bytes()
+
+    sent = b"\n".join(hub.received).decode("latin-1")
+    private = [WRITE_TOKEN, str(tmp_path.parent), str(ROOT), "clinic", "ward9"]
+    assert [text for text in private if text in sent] == []
+    phrases = [r"\W+".join(map(re.escape, record["words"][:4])) for record in corpus]
+    assert not re.search("|".join(phrases), sent)
+    predictions = (folder / "test_icu_predictions.jsonl").read_text()
+    assert all(re.search(phrase, predictions) for phrase in phrases)  # The search can find them.
+
+
+def test_the_cards_lines_load_it_by_name_and_it_saves_again_whole_without_sgsrl(
+    hub, train, without_sgsrl, tmp_path
+):
+    folder = train(**PUSH, hub_private_repo=False, hub_strategy="end")
+    assert not hub.repositories[NAME].private
+    assert len(hub.repositories[NAME].commits) == 1
+    records, answer = json.loads(without_sgsrl(USE_AND_SAVE_AGAIN, NAME))
+    assert records[0]["text"] == "The baker sold her old van yesterday."
+    assert answer == records
+    again = tmp_path / "again"
+    assert {path.name for path in again.iterdir() if path.is_file()} == FILES
+    assert (again / "README.md").read_bytes() == (folder / "README.md").read_bytes()
+    assert_same_weights(again, folder)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"hub_token": None}, "hf auth login"),
+        ({"hub_token": "hf_stand_in_revoked"}, "did not accept the token"),
+        ({"hub_token": READ_TOKEN}, f"cannot write to {NAME}"),
+        ({"hub_token": READ_TOKEN, "hub_model_id": "existing"}, "cannot write to tester/existing"),
+        ({"hub_model_id": "others/labeller"}, "cannot write to others/labeller"),
+        ({"hub_model_id": "not a name"}, "Repo id must"),
+        ({"hub_model_id": "open"}, "tester/open exists and is public"),
+        ({"hub_strategy": "checkpoint"}, "every_save or end"),
+        ({"hub_space_id": "a) <b>"}, "user/name"),
+    ],
+)
+def test_what_would_stop_the_upload_is_reported_before_training(hub, train, capsys, changes, cause):
+    hub.repositories = {"tester/existing": Repository(True), "tester/open": Repository(False)}
+    folder = train(status=1, **PUSH | changes)
+    message = capsys.readouterr().err.splitlines()[-1]
+    assert cause in message and "hf_stand_in" not in message
+    assert not folder.exists()
+    assert not any(repository.commits for repository in hub.repositories.values())
+
+
+def test_a_failed_upload_loses_nothing_and_the_same_command_repeats_it(hub, train, capsys):
+    hub.fails_commits = True
+    folder = train(status=1, **PUSH)
+    message = capsys.readouterr().err
+    assert "Training goes on" in message and "Run this command again" in message
+    assert not hub.repositories[NAME].files
+    written = (folder / "model.safetensors").stat().st_mtime_ns
+
+    hub.fails_commits = False
+    train(**PUSH)
+    assert (folder / "model.safetensors").stat().st_mtime_ns == written
+    for name in ("README.md", "model.safetensors"):
+        assert hub.repositories[NAME].files[name] == (folder / name).read_bytes()
+
+
+def test_a_finished_model_is_published_later_with_its_edited_card(hub, train, monkeypatch):
+    folder = train()
+    with (folder / "README.md").open("a") as file:
+        file.write("\nA line of the owner's.\n")
+    monkeypatch.setenv("HF_TOKEN", WRITE_TOKEN)
+    later = {"push_to_hub": True, "hub_space_id": "tester/demo", "hub_revision": "v1"}
+    monkeypatch.chdir(folder.parent)
+    assert main(flags(model_name_or_path=folder, do_train=False, **later)) == 0
+    assert not list(folder.parent.glob("outputs/*/*"))
+    card = hub.repositories[NAME].branches["v1"]["README.md"].decode()
+    assert f'model="{NAME}"' in card and "/spaces/tester/demo)" in card
+    assert card.endswith("A line of the owner's.\n")
+    assert not hub.repositories[NAME].files
+
+
+def test_another_runs_model_is_never_taken_for_this_ones(hub, train, monkeypatch, capsys):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    train()
+    monkeypatch.setattr(SgsrlTrainer, "train", interrupt)
+    train(seed=1, overwrite_output_dir=True, status=130)
+    train(seed=1, status=1, **PUSH)
+    assert "already holds a finished model" in capsys.readouterr().err
+    assert not hub.repositories
+
+
+def test_a_trainer_made_by_hand_pushes_the_same_files_privately(hub, saved_model, tmp_path):
+    model, processor = load_labeller(saved_model)
+    arguments = SgsrlTrainingArguments(str(tmp_path / "labeller"), eval_strategy="no", use_cpu=True)
+    SgsrlTrainer(model, arguments, processing_class=processor).push_to_hub(token=WRITE_TOKEN)
+    repository = hub.repositories[NAME]
+    assert repository.private and set(repository.files) == FILES
+    assert ModelCard(repository.files["README.md"].decode()).data.license == "unknown"
