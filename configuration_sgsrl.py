@@ -40,7 +40,6 @@ class SgsrlConfig(PreTrainedConfig):
     bio_transitions: str = "forbidden"
     bio_penalty: float = 10.0
     dropout: float = 0.1
-    trial: Any = None
 
     # Read off the tokenizer: what goes between a sentence's input and the predicate, and after it.
     pair_infix: list[int] = field(default_factory=list)

@@ -16,24 +16,19 @@ from transformers.utils.generic import ModelOutput
 from .configuration_sgsrl import SgsrlConfig
 from .crf_sgsrl import IMPOSSIBLE, Crf, log_likelihood, span_log_probabilities, viterbi
 from .decoding_sgsrl import Decoder, Decoding, agreeing_spans
-from .encoder_sgsrl import encoder_options, padding_bias, pair_inputs, run_lower, run_upper
+from .encoder_sgsrl import (encoder_options, padding_bias, pair_inputs, run_lower, run_upper, widen_linear_layers)
 from .parser_sgsrl import HeadScorer, best_trees, heads_to_columns
 from .records_sgsrl import InputError
 from .repository_sgsrl import complete_repository
-from .syntax_sgsrl import (
-    PAIR_FEATURES,
-    PLACE_FEATURES,
-    Trees,
-    guidance_mask,
-    guided_weights,
-    tree_features,
-)
+from .syntax_sgsrl import Trees, guidance_mask, guided_weights
 
 UNKNOWN = -100
 
 _INDICATOR_WIDTH = 2
 _SENSE_WIDTH = 128
 _MAX_DISTANCE = 8
+# Keeps the predicate's state from drowning a word's own before training has begun.
+_PREDICATE_SCALE = 0.3
 # Predicates pass through the encoder in runs of similar length and about this many positions.
 _RUN_POSITIONS = {"cpu": 1536}
 _ACCELERATOR_RUN_POSITIONS = 32768
@@ -92,7 +87,6 @@ class SgsrlModel(PreTrainedModel):
     def __init__(self, config: SgsrlConfig) -> None:
         super().__init__(config)
         hidden = config.encoder_config.hidden_size
-        self.trial = config.trial or {}
         self.encoder = AutoModel.from_config(
             config.encoder_config, **encoder_options(config.encoder_config)
         )
@@ -107,15 +101,10 @@ class SgsrlModel(PreTrainedModel):
         if config.shared_layers:
             self.distance = nn.Embedding(2 * _MAX_DISTANCE + 1, hidden)
             self.predicate_projection = nn.Linear(hidden, hidden, bias=False)
-            if self.trial.get("places"):
-                self.places = nn.Linear(PLACE_FEATURES, hidden, bias=False)
-            if self.trial.get("pairs"):
-                heads = config.encoder_config.num_attention_heads
-                self.pairs = nn.Linear(PAIR_FEATURES, heads, bias=False)
         elif config.mark_predicate:
             self.mark = nn.Embedding(2, self.get_input_embeddings().weight.shape[1])
         self.indicator = nn.Embedding(2, _INDICATOR_WIDTH)
-        width = (hidden + _INDICATOR_WIDTH) * (1 if config.guidance == "none" or self.trial.get("notop") else 2)
+        width = (hidden + _INDICATOR_WIDTH) * (1 if config.guidance == "none" else 2)
         self.classifier = nn.Linear(width, 1 + 2 * len(config.roles))
         self.crf = Crf(
             len(config.roles),
@@ -123,6 +112,7 @@ class SgsrlModel(PreTrainedModel):
             bio_penalty=config.bio_penalty,
         )
         self.post_init()
+        widen_linear_layers(self)
 
     @classmethod
     def from_encoder(cls, name_or_path: str, config: SgsrlConfig, **options: Any) -> Self:
@@ -335,8 +325,7 @@ class SgsrlModel(PreTrainedModel):
         width = heads.shape[1]
         arcs = functional.one_hot(heads_to_columns(heads), width).float()
         if scores is not None and is_soft:
-            soft = scores.exp() if self.trial.get("through") else scores.detach().exp()
-            arcs = torch.where(unparsed[:, None, None], soft, arcs)
+            arcs = torch.where(unparsed[:, None, None], scores.detach().exp(), arcs)
         arcs = arcs * word_mask[..., None] * (1 - torch.eye(width, device=arcs.device))
         return heads, Trees.from_arcs(arcs, word_mask.sum(1))
 
@@ -373,7 +362,6 @@ class SgsrlModel(PreTrainedModel):
         word_mask = positions < sentences.lengths[sentence_of, None]
         offsets = positions - predicates[:, None]  # (predicates, words)
         mask = word_mask[:, None].float()
-        trees = None
         if sentences.trees is not None:
             trees = sentences.trees.select(sentence_of, width)
             with torch.autocast(predicates.device.type, enabled=False):
@@ -384,16 +372,8 @@ class SgsrlModel(PreTrainedModel):
             states = sentences.states[sentence_of, : 1 + width]
             marks = self.distance(offsets.clamp(-_MAX_DISTANCE, _MAX_DISTANCE) + _MAX_DISTANCE)
             own = self.sentence_norm(_gather(states, 1 + predicates[:, None]))
-            marks = marks + self.predicate_projection(own) * self.trial.get("proj", 0.3)
+            marks = marks + self.predicate_projection(own) * _PREDICATE_SCALE
             bias = padding_bias(functional.pad(word_mask, (1, 0), value=True), states.dtype)
-            if trees is not None and (self.trial.get("places") or self.trial.get("pairs")):
-                with torch.autocast(predicates.device.type, enabled=False):
-                    places, pairs = tree_features(trees, predicates, mask)
-                if self.trial.get("places"):
-                    marks = marks + self.places(places) * self.trial["places"]
-                if self.trial.get("pairs"):
-                    extra = self.pairs(pairs).permute(0, 3, 1, 2) * self.trial["pairs"]
-                    bias = bias + functional.pad(extra, (1, 0, 1, 0))
             states = self.encode_upper(states + functional.pad(marks, (0, 0, 1, 0)), bias)[:, 1:]
         else:
             starts = sentences.word_starts[sentence_of, :width]
@@ -407,7 +387,7 @@ class SgsrlModel(PreTrainedModel):
             states = _gather(self.encode_pairs(marks, **inputs), starts)
 
         states = torch.cat([self.dropout(states), self.indicator((offsets == 0).long())], 2)
-        if config.guidance == "none" or self.trial.get("notop"):
+        if config.guidance == "none":
             return self.classifier(states), None
         weights = guided_weights(states, mask, word_mask, config.guidance_softmax)
         guided = weights.to(states.dtype) @ states

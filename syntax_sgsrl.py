@@ -69,27 +69,5 @@ def guided_weights(states: Tensor, mask: Tensor, word_mask: Tensor, softmax: str
     return (scores + prior).softmax(2) * mask.sum(2, keepdim=True).clamp(max=1)
 
 
-PLACE_FEATURES = 22
-PAIR_FEATURES = 5
-
-
-def tree_features(trees: Trees, predicates: Tensor, path: Tensor) -> tuple[Tensor, Tensor]:
-    arcs, reach = trees
-    rows = torch.arange(len(predicates), device=predicates.device)
-    itself = _identity(arcs)[predicates]
-    parent = arcs[rows, predicates]
-    spine = reach[rows, predicates]
-    marks = torch.stack([itself, parent, (parent[:, None] @ arcs)[:, 0], spine], 2)
-    one = arcs @ marks
-    two = arcs @ one
-    branch = reach * (one[..., 3] * (1 - spine))[:, None]
-    same = (branch @ branch.mT).clamp(max=1)
-    neighbours = same.diagonal(1, 1, 2)
-    pad = torch.nn.functional.pad
-    edges = torch.stack([pad(neighbours, (1, 0)), pad(neighbours, (0, 1))], 2)
-    places = torch.cat([marks, one, two, arcs @ two, (reach @ marks).clamp(max=1), edges], 2)
-    return places, torch.stack([same, branch, path, arcs, arcs.mT], 3)
-
-
 def _identity(arcs: Tensor) -> Tensor:
     return torch.eye(arcs.shape[1], device=arcs.device, dtype=arcs.dtype)

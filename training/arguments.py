@@ -52,7 +52,6 @@ class ModelArguments:
     encoder_dropout: float | None = _option(None, "Replaces the encoder's own dropout rates.")
     max_subwords: int | None = _option(None, "Longest encoder input; by default at most 512.")
     cache_dir: str | None = _option(None, "Where to cache models and tokenized data.")
-    trial: str | None = None
 
 
 @dataclass

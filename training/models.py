@@ -84,8 +84,6 @@ def _from_encoder(
         logger.info("The training data has no heads, so the model will not learn to parse.")
     if not found["finds_predicates"]:
         logger.info("Every sentence is partly labelled, so the model will not find predicates.")
-    import json
-    settings["trial"] = json.loads(arguments.trial or "{}")
     # The Trainer would copy these into the config itself, with a warning.
     for key in ("bos_token_id", "eos_token_id", "pad_token_id"):
         settings[key] = getattr(tokenizer, key)

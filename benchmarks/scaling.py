@@ -1,0 +1,70 @@
+"""Time and peak memory of `sgsrl predict` on ten times the input, and how fast commands start."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from sgsrl.benchmarks.experiments import markdown_table
+from sgsrl.benchmarks.timing import median_seconds
+from sgsrl.data.ewt import read_ewt
+
+COMMAND = [sys.executable, "-m", "sgsrl"]
+
+
+def measure(*arguments: str | Path) -> tuple[float, float]:
+    """Run `sgsrl`, and return its seconds and its peak memory in MB."""
+    started = time.perf_counter()
+    with subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"sgsrl {arguments[0]} failed")
+    unit = 1 if sys.platform == "darwin" else 1024
+    return time.perf_counter() - started, usage.ru_maxrss * unit / 1e6
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model", help="a model's folder, or its export")
+    parser.add_argument("--data_dir", type=Path, help="the folder of EWT's files")
+    parser.add_argument("--sentences", type=int, default=700, help="the smaller input's size")
+    args = parser.parse_args()
+    texts = [record["text"] for record in read_ewt("dev", args.data_dir)[: args.sentences]]
+    shapes = {
+        "a sentence a line": ("\n".join(texts) + "\n", ["--lines"]),
+        "one document on one line": (" ".join(texts) + " ", []),
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        source, gold = Path(scratch, "input.txt"), Path(scratch, "dev.jsonl")
+
+        def predict(text: str, flags: list[str]) -> tuple[float, float]:
+            source.write_text(text, encoding="utf-8")
+            return measure("predict", args.model, source, "--device", "cpu", *flags)
+
+        loading = median_seconds(lambda: predict("", []), 3)
+        rows = []
+        for name, (text, flags) in shapes.items():
+            (short, low), (long, high) = (predict(text * times, flags) for times in (1, 10))
+            short, long = short - loading, long - loading
+            times = f"{short:.1f} → {long:.1f} ({long / short:.1f} times)"
+            rows.append([name, times, f"{low:.0f} → {high:.0f} ({high / low:.2f} times)"])
+        header = [f"{len(texts)} → {10 * len(texts)} sentences", "seconds", "peak MB"]
+        print(markdown_table(header, rows), end="\n\n")
+
+        data_dir = ["--data_dir", args.data_dir] if args.data_dir else []
+        measure("convert", "ewt:dev", "--output", gold, *data_dir)
+        starts = {
+            "`sgsrl --help`": median_seconds(lambda: measure("--help"), 5),
+            "`sgsrl score` on EWT dev": median_seconds(lambda: measure("score", gold, gold), 5),
+            "`sgsrl predict` on no text, left out above": loading,
+        }
+    print(markdown_table(["command", "seconds"], [[k, f"{v:.2f}"] for k, v in starts.items()]))
+
+
+if __name__ == "__main__":
+    main()

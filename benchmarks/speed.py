@@ -1,0 +1,183 @@
+"""Labelling and training speed on EWT, beside AllenNLP's with the same encoder and threads."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import random
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, NamedTuple
+from unittest import mock
+
+import torch
+from transformers import AutoModel, PrinterCallback
+
+from sgsrl.benchmarks.experiments import markdown_table
+from sgsrl.data.builder import build_dataset
+from sgsrl.data.ewt import read_ewt
+from sgsrl.decoding_sgsrl import Decoding
+from sgsrl.evaluation.scorer import score_records
+from sgsrl.inference.exporting import export
+from sgsrl.inference.loading import load_labeller
+from sgsrl.records_sgsrl import Record, spans_to_tags
+from sgsrl.training.arguments import parse_arguments
+from sgsrl.training.evaluating import without_labels
+from sgsrl.training.trainer import SgsrlTrainer
+
+RECIPE = "ewt-small"
+TRAINING_SENTENCES = 300
+
+
+class Labelling(NamedTuple):
+    rate: float  # Predicates a second.
+    encoder_rate: float  # The same, counting only the time in the encoder's passes.
+    f1: float
+
+
+def count_predicates(records: list[Record]) -> int:
+    return sum(len(record["frames"]) for record in records)
+
+
+def time_labelling(folder: Path, dev: list[Record], repeats: int, **decoding: Any) -> Labelling:
+    """Label from words to spans, with given predicates and the model's own heads."""
+    model, processor = load_labeller(folder)
+    inputs = [without_labels(record) for record in dev]
+    options: dict[str, Any] = {"heads": "predicted", "decoding": Decoding(**decoding)}
+    processor.label(model, inputs[:32], **options)
+    totals: list[float] = []
+    in_encoder: list[float] = []
+
+    def timed(method: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*args: Any, **kwargs: Any) -> Any:
+            started = time.perf_counter()
+            result = method(*args, **kwargs)
+            in_encoder[-1] += time.perf_counter() - started
+            return result
+
+        return call
+
+    with ExitStack() as stack:
+        for name in ("encode_sentences", "encode_pairs", "encode_upper"):
+            stack.enter_context(mock.patch.object(model, name, timed(getattr(model, name))))
+        for _ in range(repeats):
+            in_encoder.append(0.0)
+            started = time.perf_counter()
+            labelled = processor.label(model, inputs, **options)
+            totals.append(time.perf_counter() - started)
+    rates = (count_predicates(dev) / statistics.median(times) for times in (totals, in_encoder))
+    return Labelling(next(rates), next(rates), score_records(dev, labelled).f1)
+
+
+def time_training(
+    folder: Path, sample: list[Record], repeats: int, scratch: Path, *, bf16: bool
+) -> float | None:
+    """Return the predicates a second in an epoch of the recipe, or None without native bf16."""
+    flags = f"--num_train_epochs 1 --eval_strategy no --save_strategy no --bf16_if_native {bf16}"
+    flags += " --use_cpu --disable_tqdm true --logging_strategy no --output_dir"
+    args = parse_arguments([RECIPE, *flags.split(), str(scratch)]).training
+    if bf16 and not args.bf16:
+        return None
+    seconds = []
+    for _ in range(repeats):
+        model, processor = load_labeller(folder)
+        dataset = build_dataset(sample, processor, str(scratch))
+        trainer = SgsrlTrainer(model, args, processing_class=processor, train_dataset=dataset)
+        trainer.remove_callback(PrinterCallback)
+        seconds.append(trainer.train().metrics["train_runtime"])
+    trainer.accelerator.state._reset_state(reset_partial_state=True)  # It fixes the precision.
+    return count_predicates(sample) / float(statistics.median(seconds))
+
+
+def time_peer(
+    python: str, folder: Path, dev: list[Record], sample: list[Record], repeats: int, scratch: Path
+) -> dict[str, float]:
+    """Give AllenNLP the model's own encoder, dropout, batch size and frozen embeddings."""
+    model, processor = load_labeller(folder)
+    recipe = parse_arguments([RECIPE, "--bf16_if_native", "false"]).training
+    scratch.mkdir()
+    encoder = AutoModel.from_config(model.config.encoder_config)
+    torch.save(encoder.state_dict() | model.encoder.state_dict(), scratch / "pytorch_model.bin")
+    encoder.config.save_pretrained(scratch)
+    processor.tokenizer.backend_tokenizer.model.save(str(scratch))
+
+    def frames(records: list[Record]) -> list[dict[str, Any]]:
+        return [
+            {
+                "words": record["words"],
+                "predicate": frame["predicate"],
+                "tags": spans_to_tags(frame["spans"], len(record["words"])),
+            }
+            for record in records
+            for frame in record["frames"]
+        ]
+
+    job = {
+        "threads": torch.get_num_threads(),
+        "repeats": repeats,
+        "lowercase": processor.tokenizer.do_lower_case,
+        "batch_predicates": recipe.predicates_per_batch,
+        "freeze_word_embeddings": recipe.freeze_word_embeddings,
+        "tags": list(model.config.label2id or {}),
+        "dev": frames(dev),
+        "train": frames(sample),
+    }
+    (scratch / "job.json").write_text(json.dumps(job), encoding="utf-8")
+    subprocess.run([python, Path(__file__).with_name("peer.py"), scratch], check=True)
+    rates: dict[str, float] = json.loads((scratch / "rates.json").read_bytes())
+    return rates
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model", type=Path, help=f"the folder of a model trained by {RECIPE}")
+    parser.add_argument("--peer_python", help="the Python of AllenNLP's environment")
+    parser.add_argument("--data_dir", type=Path, help="the folder of EWT's files")
+    parser.add_argument("--repeats", type=int, default=3, help="each time is the median of these")
+    parser.add_argument("--max_sentences", type=int, help="use only so many, for a quick check")
+    args = parser.parse_args()
+    dev = read_ewt("dev", args.data_dir)[: args.max_sentences]
+    sample = random.Random(0).sample(read_ewt("train", args.data_dir), TRAINING_SENTENCES)
+    sample = sample[: args.max_sentences]
+
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        export(*load_labeller(args.model), scratch / "int8", int8=True)
+        labelling = {
+            "float32": time_labelling(args.model, dev, args.repeats),
+            "float32, core roles may repeat": time_labelling(
+                args.model, dev, args.repeats, unique_core_roles=False
+            ),
+            "int8 export": time_labelling(scratch / "int8", dev, args.repeats),
+        }
+        training = {
+            kind: time_training(args.model, sample, args.repeats, scratch, bf16=kind == "bf16")
+            for kind in ("float32", "bf16")
+        }
+        peer = args.peer_python and time_peer(
+            args.peer_python, args.model, dev, sample, args.repeats, scratch / "peer"
+        )
+
+    def row(task: str, system: str, rate: float, *rest: str) -> list[str]:
+        ratio = f"{rate / peer[task]:.1f}" if peer else ""
+        return [f"{task}, {system}", f"{rate:.0f}", ratio, *(rest or ("", ""))]
+
+    rows = [row("labelling", "AllenNLP", peer["labelling"])] if peer else []
+    for system, (rate, encoder_rate, f1) in labelling.items():
+        outside = f"{1 - rate / encoder_rate:.0%}"
+        rows.append(row("labelling", system, rate, outside, f"{100 * f1:.2f}"))
+    rows.append(row("labelling", "float32 encoder passes alone", labelling["float32"].encoder_rate))
+    rows += [row("training", "AllenNLP", peer["training"])] if peer else []
+    rows += [row("training", kind, rate) for kind, rate in training.items() if rate]
+    header = ["", "predicates a second", "times AllenNLP", "time outside the encoder", "dev F1"]
+    print(f"{torch.get_num_threads()} threads, medians of {args.repeats}\n")
+    print(markdown_table(header, rows))
+
+
+if __name__ == "__main__":
+    main()

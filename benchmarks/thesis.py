@@ -1,0 +1,86 @@
+"""Table 4.1 of Wang (2020) on EWT: every guidance as published, and this project's default."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from sgsrl.benchmarks.experiments import Experiment, experiment_parser, figures
+from sgsrl.configuration_sgsrl import GUIDANCES, TREELESS_GUIDANCES
+from sgsrl.data.ewt import read_ewt
+from sgsrl.data.sources import read_records
+from sgsrl.evaluation.scorer import Score, score_records
+from sgsrl.evaluation.significance import f1_difference, f1_interval
+
+# The thesis's learning rate is for bert-base, and leaves an encoder this small undertrained.
+SMALL = {
+    "model_name_or_path": "sentence-transformers/all-MiniLM-L6-v2",
+    "train_fraction": 0.5,
+    "num_train_epochs": 3,
+    "predicates_per_batch": 48,
+    "learning_rate": 3e-4,
+    "head_learning_rate": 3e-3,
+    "lr_scheduler_type": "linear",
+    "warmup_steps": 0.06,
+    "freeze_word_embeddings": True,
+    "encoder_dropout": 0.0,
+}
+FULL = {"model_name_or_path": "google-bert/bert-base-uncased"}
+DEFAULT = "default"
+HEADER = [
+    *("guidance", "heads", "official F1 (95% interval)", "gain over none (95% interval)"),
+    *("token accuracy", "frames with a BIO violation", "frames with a repeated core role"),
+]
+
+
+def main() -> None:
+    parser = experiment_parser(__doc__, "outputs/thesis")
+    parser.add_argument("--full", action="store_true", help="bert-base on all of train")
+    experiment = Experiment(*parser.parse_known_args())
+    options = experiment.options
+    gold = read_ewt("dev", options.data_dir)[: options.max_eval_samples]
+
+    def run(name: str) -> dict[str, Path]:
+        settings: dict[str, Any] = FULL if options.full else SMALL
+        if name != DEFAULT:
+            model = experiment.train(name, "ewt-thesis", guidance=name, **settings)
+            scoring: dict[str, Any] = {"trees": "thesis", "unique_core_roles": False}
+        elif options.full:
+            model, scoring = experiment.train(name, "ewt-base", num_train_epochs=3, **settings), {}
+        else:
+            model, scoring = experiment.train(name, "ewt-small", shared_layers=4, **settings), {}
+        if name in TREELESS_GUIDANCES:
+            return {"not used": model}
+        with_gold = experiment.evaluate(model, "gold", heads="given", **scoring)
+        return {"predicted": model, "gold": with_gold}
+
+    def score(folder: Path) -> Score:
+        return score_records(gold, read_records(folder / "eval_predictions.jsonl"))
+
+    names = [*GUIDANCES, DEFAULT]
+    runs = dict(zip(names, experiment.map(run, names), strict=True))
+    baseline = score(runs["none"]["not used"])
+    rows = []
+    for name, folders in runs.items():
+        for heads, folder in folders.items():
+            scored, found = score(folder), figures(folder)
+            rows.append(
+                [
+                    name,
+                    heads,
+                    _interval(f1_interval(scored), ""),
+                    _interval(f1_difference(baseline, scored)[:3], "+"),
+                    f"{100 * scored.token_accuracy:.2f}",
+                    *(f"{found[f'eval_{kind}_violations']:.0f}" for kind in ("bio", "core_role")),
+                ]
+            )
+    experiment.report("table.md", HEADER, rows)
+
+
+def _interval(shares: tuple[float, float, float], sign: str) -> str:
+    value, low, high = (f"{100 * share:{sign}.2f}" for share in shares)
+    return f"{value} ({low} to {high})"
+
+
+if __name__ == "__main__":
+    main()
