@@ -5,42 +5,9 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 from transformers import MODEL_MAPPING, PreTrainedConfig
 
 from .configuration_sgsrl import SgsrlConfig
-
-# On fewer positions than this, a convolution's set-up costs more than it saves.
-_MIN_CONVOLVED_POSITIONS = 128
-
-
-class WideLinear(nn.Linear):
-    """A linear layer that runs as a 1×1 convolution in float32 on a CPU with AVX-512.
-
-    torch gives convolutions to oneDNN and matrix products to MKL, which on AMD's processors runs
-    at half of oneDNN's speed.
-    """
-
-    is_faster = torch.backends.cpu.get_cpu_capability() == "AVX512"
-
-    def forward(self, states: Tensor) -> Tensor:
-        if (
-            not self.is_faster
-            or torch.compiler.is_compiling()
-            or torch.is_autocast_enabled("cpu")
-            or (states.device.type, states.dtype, states.ndim) != ("cpu", torch.float32, 3)
-            or states.shape[0] * states.shape[1] < _MIN_CONVOLVED_POSITIONS
-        ):
-            return super().forward(states)
-        image = states[:, :, None].permute(0, 3, 1, 2)  # Channels last, so nothing is copied.
-        convolved = functional.conv2d(image, self.weight[:, :, None, None], self.bias)
-        return convolved.permute(0, 2, 3, 1).squeeze(2).contiguous()
-
-
-def widen_linear_layers(model: nn.Module) -> None:
-    for module in model.modules():
-        if type(module) is nn.Linear:
-            module.__class__ = WideLinear
 
 
 def encoder_options(config: PreTrainedConfig) -> dict[str, Any]:

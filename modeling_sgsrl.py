@@ -16,7 +16,7 @@ from transformers.utils.generic import ModelOutput
 from .configuration_sgsrl import SgsrlConfig
 from .crf_sgsrl import IMPOSSIBLE, Crf, log_likelihood, span_log_probabilities, viterbi
 from .decoding_sgsrl import Decoder, Decoding, agreeing_spans
-from .encoder_sgsrl import (encoder_options, padding_bias, pair_inputs, run_lower, run_upper, widen_linear_layers)
+from .encoder_sgsrl import encoder_options, padding_bias, pair_inputs, run_lower, run_upper
 from .parser_sgsrl import HeadScorer, best_trees, heads_to_columns
 from .records_sgsrl import InputError
 from .repository_sgsrl import complete_repository
@@ -112,7 +112,6 @@ class SgsrlModel(PreTrainedModel):
             bio_penalty=config.bio_penalty,
         )
         self.post_init()
-        widen_linear_layers(self)
 
     @classmethod
     def from_encoder(cls, name_or_path: str, config: SgsrlConfig, **options: Any) -> Self:
@@ -380,7 +379,11 @@ class SgsrlModel(PreTrainedModel):
             first = sentences.word_starts[sentence_of, predicates]
             last = sentences.word_ends[sentence_of, predicates]
             inputs = pair_inputs(
-                config, sentences.input_ids[sentence_of], sentences.subwords[sentence_of], first, last
+                config,
+                sentences.input_ids[sentence_of],
+                sentences.subwords[sentence_of],
+                first,
+                last,
             )
             subwords = torch.arange(inputs["input_ids"].shape[1], device=predicates.device)
             marks = ((subwords >= first[:, None]) & (subwords < last[:, None])).long()

@@ -57,7 +57,12 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=51, help="each time is the median of these")
     args = parser.parse_args()
     torch.manual_seed(0)
-    header = [f"{PREDICATES} × {WORDS} words, {1 + 2 * ROLES} tags", "ms", "pytorch-crf ms", "ratio"]
+    header = [
+        f"{PREDICATES} × {WORDS} words, {1 + 2 * ROLES} tags",
+        "ms",
+        "pytorch-crf ms",
+        "ratio",
+    ]
     print(markdown_table(header, comparison(args.repeats)), end="\n\n")
     strictest = Decoding(dependent_roles=True, parse_penalty=float("inf"))
     rows = [

@@ -4,7 +4,7 @@ import pytest
 import torch
 from transformers import AutoModel
 
-from sgsrl.encoder_sgsrl import WideLinear, padding_bias, pair_inputs, run_lower, run_upper
+from sgsrl.encoder_sgsrl import padding_bias, pair_inputs, run_lower, run_upper
 from support import ENCODERS, records, tiny_encoder_config, tiny_model, tiny_tokenizer
 
 
@@ -20,20 +20,6 @@ def test_two_stacks_equal_the_whole_encoder(kind, attention):
     split = run_upper(encoder, lower, padding_bias(mask, lower.dtype), 2)
     whole = encoder(input_ids=ids, attention_mask=mask)[0]
     torch.testing.assert_close(split[mask.bool()], whole[mask.bool()], atol=1e-4, rtol=0)
-
-
-@pytest.mark.parametrize("bias", [True, False])
-@pytest.mark.parametrize("shape", [(32, 9, 24), (1, 300, 24), (200, 1, 24), (200, 24)])
-def test_a_wide_linear_layer_equals_a_plain_one_with_its_gradients(shape, bias, monkeypatch):
-    monkeypatch.setattr(WideLinear, "is_faster", True)
-    torch.manual_seed(0)
-    layer, states = WideLinear(24, 7, bias=bias), torch.randn(shape, requires_grad=True)
-    results = []
-    for forward in (WideLinear.forward, torch.nn.Linear.forward):
-        outputs = forward(layer, states)
-        gradients = torch.autograd.grad(outputs.square().mean(), [states, *layer.parameters()])
-        results.append([outputs, *gradients])
-    torch.testing.assert_close(*results)
 
 
 @pytest.mark.parametrize("kind", ENCODERS)

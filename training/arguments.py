@@ -191,7 +191,13 @@ def parse_arguments(argv: Sequence[str]) -> Arguments:
     settings = _with_implied(given)
     try:
         model, data, training = (
-            group(**{f.name: settings[f.name] for f in dataclasses.fields(group) if f.name in settings})
+            group(
+                **{
+                    f.name: settings[f.name]
+                    for f in dataclasses.fields(group)
+                    if f.name in settings
+                }
+            )
             for group in groups
         )
     except ValueError as error:
@@ -242,7 +248,9 @@ def _with_implied(given: dict[str, Any]) -> dict[str, Any]:
     settings.setdefault("do_train", not (given.get("do_eval") or given.get("do_predict")))
     settings.setdefault("do_predict", bool(given.get("test_file")))
     has_dev = bool(given.get("dataset_name") or given.get("validation_file"))
-    evaluates = given.get("do_eval", has_dev and (settings["do_train"] or not given.get("do_predict")))
+    evaluates = given.get(
+        "do_eval", has_dev and (settings["do_train"] or not given.get("do_predict"))
+    )
     settings["do_eval"] = evaluates
     if not (evaluates and has_dev and settings["do_train"]):
         settings["eval_strategy"] = "no"

@@ -69,7 +69,9 @@ def split_by_document(
         return records, []
     by_name: dict[str | int, list[Record]] = defaultdict(list)
     for number, record in enumerate(records):
-        by_name[number if record.get("document") is None else str(record["document"])].append(record)
+        by_name[number if record.get("document") is None else str(record["document"])].append(
+            record
+        )
     documents = list(by_name.values())
     random.Random(seed).shuffle(documents)
     wanted = max(1, round(fraction * len(records)))

@@ -45,7 +45,9 @@ def test_the_semantic_loss_keeps_its_gradient_when_the_model_is_sure_of_a_repeat
     assert 190 < loss.item() < 200
     assert emissions.grad.isfinite().all() and emissions.grad[0, 0, ARG0] > 0.1
     lawful = sure_of([ARG0, V, TMP, TMP], scale=200.0)
-    assert semantic_loss(chain, lawful, torch.tensor([4]), ROLES).item() == pytest.approx(0, abs=1e-4)
+    assert semantic_loss(chain, lawful, torch.tensor([4]), ROLES).item() == pytest.approx(
+        0, abs=1e-4
+    )
 
 
 @pytest.mark.parametrize(
