@@ -6,9 +6,10 @@ output_dir: outputs/ewt-small
 shared_layers: 10
 encoder_dropout: 0.0 # Drawing its masks is slow on a CPU.
 
-num_train_epochs: 7
+num_train_epochs: 5
 predicates_per_batch: 64
-learning_rate: 3e-4
+learning_rate: 5e-4
+layer_decay: 0.9
 head_learning_rate: 3e-3
 weight_decay: 0.01
 freeze_word_embeddings: true

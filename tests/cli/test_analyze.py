@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
-from scoring_cases import record, write_jsonl
 
+from scoring_cases import record, write_jsonl
 from sgsrl.cli.main import main
 
 

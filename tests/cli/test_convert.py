@@ -3,8 +3,8 @@
 import argparse
 
 import pytest
-from corpus_samples import CONLLU, FILES, HEADS, RECORDS, labels, only
 
+from corpus_samples import CONLLU, FILES, HEADS, RECORDS, labels, only
 from sgsrl.cli import convert
 from sgsrl.data.jsonl import format_jsonl
 from sgsrl.data.sources import read_records

@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from scoring_cases import record, write_jsonl
 
 import sgsrl
+from scoring_cases import record, write_jsonl
 from sgsrl.cli import score
 from sgsrl.cli.main import COMMANDS, main
 from sgsrl.records_sgsrl import InputError

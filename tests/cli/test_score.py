@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from scoring_cases import record, write_jsonl
 
+from scoring_cases import record, write_jsonl
 from sgsrl.cli.main import main
 
 GOLD = [record("B-A0 B-V B-A1"), record("B-A0 B-V")]

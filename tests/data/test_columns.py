@@ -3,6 +3,7 @@
 import gzip
 
 import pytest
+
 from corpus_samples import (
     CONLL2012,
     CONLLU,
@@ -18,7 +19,6 @@ from corpus_samples import (
     read_text,
     span,
 )
-
 from sgsrl.data.props import format_props
 from sgsrl.data.sources import read_records
 from sgsrl.records_sgsrl import InputError

@@ -8,8 +8,8 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from corpus_samples import CONLLU, HEADS, PROPBANK, RECORDS, counts, labels, only
 
+from corpus_samples import CONLLU, HEADS, PROPBANK, RECORDS, counts, labels, only
 from sgsrl.data import ewt
 from sgsrl.data.sources import read_records
 from sgsrl.records_sgsrl import InputError

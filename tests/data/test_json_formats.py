@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from corpus_samples import RECORDS, labels, only, read_text, span
 
+from corpus_samples import RECORDS, labels, only, read_text, span
 from sgsrl.data.allennlp import from_allennlp, to_allennlp
 from sgsrl.data.jsonl import format_jsonl
 from sgsrl.data.ontonotes import records_from_rows

@@ -8,10 +8,10 @@ import subprocess
 import sys
 
 import pytest
-from corpus_samples import CONLL2012, FILES, PROPBANK, RECORDS, labels, only, read_text
 from hypothesis import given
 from hypothesis import strategies as st
 
+from corpus_samples import CONLL2012, FILES, PROPBANK, RECORDS, labels, only, read_text
 from sgsrl.data.allennlp import to_allennlp
 from sgsrl.data.sources import is_corpus, read_located, read_records
 from sgsrl.records_sgsrl import InputError, check_record

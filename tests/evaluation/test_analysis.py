@@ -4,8 +4,8 @@ import math
 
 import pytest
 from hypothesis import assume, given
-from scoring_cases import corpora, record
 
+from scoring_cases import corpora, record
 from sgsrl.evaluation.analysis import analyze
 from sgsrl.records_sgsrl import InputError
 

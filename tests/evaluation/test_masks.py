@@ -3,8 +3,8 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scoring_cases import forests
 
+from scoring_cases import forests
 from sgsrl.evaluation.masks import guidance_mask
 from sgsrl.records_sgsrl import InputError
 

@@ -3,8 +3,8 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scoring_cases import record
 
+from scoring_cases import record
 from sgsrl.evaluation.constraints import bio_violations, core_role_violations
 from sgsrl.evaluation.metrics import expected_calibration_error, measure, span_outcomes
 

@@ -5,8 +5,8 @@ import re
 import shutil
 
 import pytest
-from scoring_cases import record
 
+from scoring_cases import record
 from sgsrl.evaluation.analysis import analyze
 from sgsrl.evaluation.report import render_report
 

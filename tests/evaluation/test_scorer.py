@@ -2,8 +2,8 @@
 
 import pytest
 from hypothesis import given
-from scoring_cases import corpora, record
 
+from scoring_cases import corpora, record
 from sgsrl.data.sources import read_records
 from sgsrl.evaluation.scorer import Counts, score_records
 from sgsrl.records_sgsrl import InputError

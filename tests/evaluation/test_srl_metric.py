@@ -1,8 +1,8 @@
 """The `evaluate` module, loaded by path."""
 
 import pytest
-from scoring_cases import record
 
+from scoring_cases import record
 from sgsrl.evaluation import load_metric
 from sgsrl.records_sgsrl import InputError
 
