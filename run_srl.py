@@ -9,6 +9,7 @@ from sgsrl.inference.terminal import format_text
 from sgsrl.text_sgsrl import split_sentences
 from sgsrl.training.arguments import parse_arguments
 from sgsrl.training.running import Outcome, run
+from sgsrl.training.threads import use_every_core
 
 _DEMONSTRATION = (
     "The baker sold her old van yesterday. We will meet them at the station. "
@@ -25,6 +26,8 @@ def _run(argv: Sequence[str]) -> None:
     is_main = arguments.training.process_index == 0
     if not is_main:
         logging.getLogger("sgsrl").setLevel(logging.WARNING)
+    if arguments.training.world_size == 1:
+        use_every_core()
     outcome = run(arguments)
     if is_main:
         _print_figures(outcome)
