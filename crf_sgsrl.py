@@ -166,7 +166,7 @@ def _forward_scores(chain: Chain, emissions: Tensor) -> Tensor:
 
 
 def _backward_scores(chain: Chain, emissions: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-    """Return the log mass of the suffixes after each tag: all, and those that do not continue it."""
+    """Return the log mass of the suffixes after each tag: all, and those that end its span."""
     dense = chain.dense
     continuations = torch.cat([chain.end.new_full((1,), IMPOSSIBLE), *chain.continuations()])
     from_dense = _LogProduct(chain.transitions[:, :dense].T)

@@ -21,7 +21,7 @@ class SenseLexicon:
         self.rules: dict[str, Counter[tuple[int, str]]] = defaultdict(Counter)
         for word, indices in words.items():
             for lemma in sorted({_lemma(senses[index]) for index in indices}):
-                stem = len(commonprefix([word, lemma]))
+                stem = len(commonprefix([word, lemma]))  # noqa: RUF071
                 if stem >= _SHORTEST_STEM:
                     rule = (len(word) - stem, lemma[stem:])
                     for size in range(max(rule[0], 1), min(_LONGEST_ENDING, len(word)) + 1):

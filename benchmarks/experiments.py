@@ -1,4 +1,4 @@
-"""Runs `run_srl.py` for the experiments, one thread a run. A finished run is not repeated."""
+"""Trains and scores the experiments' models, one thread a run. A finished run is not repeated."""
 
 from __future__ import annotations
 
@@ -6,22 +6,35 @@ import argparse
 import hashlib
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
+
+import torch
+from transformers.utils import logging
+
+from sgsrl.data.ewt import read_ewt
+from sgsrl.decoding_sgsrl import Decoding
+from sgsrl.evaluation.metrics import measure
+from sgsrl.inference.loading import load_labeller
+from sgsrl.records_sgsrl import Record
+from sgsrl.training.evaluating import without_labels
+from sgsrl.training.output import write_results
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Figures = dict[str, Any]
 
 # Only the last model is scored, and checkpoints are there to resume from.
-_TRAINING = {"eval_strategy": "no", "save_steps": 500, "save_total_limit": 1}
-_DONE = "done"
+_TRAINING = {"do_eval": False, "save_steps": 500, "save_total_limit": 1}
+# The six-layer encoder, at about half the cost of ewt-small's.
+SIX_LAYERS = {"model_name_or_path": "sentence-transformers/all-MiniLM-L6-v2", "shared_layers": 4}
 
 
 def experiment_parser(description: str | None, output_dir: str) -> argparse.ArgumentParser:
@@ -35,22 +48,55 @@ def experiment_parser(description: str | None, output_dir: str) -> argparse.Argu
     return parser
 
 
-@dataclass
 class Experiment:
     """A folder of runs on EWT. `overrides` are flags that win in every training run."""
 
-    options: argparse.Namespace
-    overrides: list[str]
+    def __init__(self, options: argparse.Namespace, overrides: list[str]) -> None:
+        self.options, self.overrides = options, overrides
+        self._loading = threading.Lock()  # Loading a model patches torch for the whole process.
+        torch.set_num_threads(1)
+        logging.disable_progress_bar()
 
     def train(self, name: str, recipe: str, start: Path | None = None, **settings: Any) -> Path:
-        """Train a model, or go on from `start`, and score it on dev. Return its folder."""
-        flags = [*_flags(_TRAINING | settings | self._data()), *self.overrides]
-        return self._run(name, [recipe, *flags, *_flags({"model_name_or_path": start})])
+        """Train a model, or go on from `start`. Return its folder."""
+        flags = _flags(_TRAINING | settings | {"data_dir": self.options.data_dir})
+        arguments = [recipe, *flags, *self.overrides, *_flags({"model_name_or_path": start})]
+        folder = _named(self.options.output_dir / name, arguments)
+        if (folder / "all_results.json").exists() and (folder / "model.safetensors").exists():
+            return folder
+        folder.mkdir(parents=True, exist_ok=True)
+        print(f"Training {folder}", file=sys.stderr)
+        command = [sys.executable, "-m", "sgsrl.run_srl", *arguments, "--output_dir", str(folder)]
+        environment = os.environ | {"OMP_NUM_THREADS": "1"}
+        with (folder / "log").open("ab") as log:
+            ended = subprocess.run(command, env=environment, stdout=log, stderr=log, check=False)
+        if ended.returncode:
+            raise SystemExit(f"This run failed: see {folder / 'log'}")
+        for checkpoint in folder.glob("checkpoint-*"):
+            shutil.rmtree(checkpoint)
+        return folder
 
-    def evaluate(self, model: Path, name: str, **settings: Any) -> Path:
-        """Score a model on dev under other settings. Return the folder of the figures."""
-        settings |= {"model_name_or_path": model, "dataset_name": "ewt", "do_eval": True}
-        return self._run(f"{model.name}.{name}", _flags(settings | self._data()))
+    def evaluate(
+        self, model: Path, *, heads: str = "predicted", trees: str = "ud", **decoding: Any
+    ) -> Path:
+        """Score a model on dev, with given predicates. Return the folder of the figures."""
+        folder = _named(model / "dev", [heads, trees, decoding, self.options.max_eval_samples])
+        if not (folder / "all_results.json").exists():
+            gold = self.dev(trees)
+            predicted = self.label(model, gold, heads, Decoding(raw_tags=True, **decoding))
+            write_results(folder, measure(gold, predicted, seqeval=False), {"dev": predicted})
+        return folder
+
+    def label(
+        self, folder: Path, records: list[Record], heads: str, decoding: Decoding | None = None
+    ) -> list[Record]:
+        with self._loading:
+            model, processor = load_labeller(folder)
+        inputs = [without_labels(record) for record in records]
+        return processor.label(model, inputs, heads=heads, decoding=decoding)
+
+    def dev(self, trees: str = "ud") -> list[Record]:
+        return read_ewt("dev", self.options.data_dir, trees=trees)[: self.options.max_eval_samples]
 
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
         with ThreadPoolExecutor(self.options.jobs) as pool:
@@ -60,26 +106,6 @@ class Experiment:
         table = markdown_table(header, rows)
         (self.options.output_dir / name).write_text(table + "\n", encoding="utf-8")
         print(table, end="\n\n")
-
-    def _data(self) -> dict[str, Any]:
-        return {key: getattr(self.options, key) for key in ("data_dir", "max_eval_samples")}
-
-    def _run(self, name: str, arguments: list[str]) -> Path:
-        # The folder is named for its arguments too, so that other settings never reuse it.
-        digest = hashlib.sha256(json.dumps(arguments).encode()).hexdigest()[:8]
-        folder: Path = self.options.output_dir / f"{name}-{digest}"
-        if (folder / _DONE).exists():
-            return folder
-        folder.mkdir(parents=True, exist_ok=True)
-        print(f"Running {folder}", file=sys.stderr)
-        command = [sys.executable, "-m", "sgsrl.run_srl", *arguments, "--output_dir", str(folder)]
-        environment = {"OMP_NUM_THREADS": "1"} | dict(os.environ)
-        with (folder / "log").open("ab") as log:
-            ended = subprocess.run(command, env=environment, stdout=log, stderr=log, check=False)
-        if ended.returncode:
-            raise SystemExit(f"This run failed: see {folder / 'log'}")
-        (folder / _DONE).touch()
-        return folder
 
 
 def figures(folder: Path) -> Figures:
@@ -96,6 +122,12 @@ def spread(shares: Sequence[float], sign: str = "") -> str:
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _named(stem: Path, settings: object) -> Path:
+    """Name a folder for its settings too, so that other settings never reuse it."""
+    digest = hashlib.sha256(json.dumps(settings).encode()).hexdigest()[:8]
+    return stem.with_name(f"{stem.name}-{digest}")
 
 
 def _flags(settings: dict[str, Any]) -> list[str]:

@@ -5,12 +5,10 @@ from __future__ import annotations
 from itertools import product
 from typing import Any
 
-from sgsrl.benchmarks.experiments import Experiment, experiment_parser, figures, spread
+from sgsrl.benchmarks.experiments import SIX_LAYERS, Experiment, experiment_parser, figures, spread
 
-# A fifth of train, the same for every seed, on the six-layer encoder.
-SETTINGS = {
-    "model_name_or_path": "sentence-transformers/all-MiniLM-L6-v2",
-    "shared_layers": 4,
+# A fifth of train, the same for every seed.
+SETTINGS = SIX_LAYERS | {
     "train_fraction": 0.2,
     "data_seed": 0,
     "num_train_epochs": 2,
@@ -28,7 +26,7 @@ def main() -> None:
         seed, guidance = case
         settings: dict[str, Any] = SETTINGS | {"guidance": guidance, "seed": seed}
         model = experiment.train(f"{guidance}-{seed}", "ewt-small", **settings)
-        return float(figures(model)["eval_f1"])
+        return float(figures(experiment.evaluate(model))["f1"])
 
     scores = experiment.map(run, product(seeds, ["none", "path"]))
     plain, guided = scores[0::2], scores[1::2]

@@ -31,7 +31,7 @@ from sgsrl.training.evaluating import without_labels
 from sgsrl.training.trainer import SgsrlTrainer
 
 RECIPE = "ewt-small"
-TRAINING_SENTENCES = 300
+TRAINING_SENTENCES = 200
 
 
 class Labelling(NamedTuple):

@@ -7,7 +7,6 @@ from typing import Any
 
 from sgsrl.benchmarks.experiments import Experiment, experiment_parser, figures
 from sgsrl.configuration_sgsrl import GUIDANCES, TREELESS_GUIDANCES
-from sgsrl.data.ewt import read_ewt
 from sgsrl.data.sources import read_records
 from sgsrl.evaluation.scorer import Score, score_records
 from sgsrl.evaluation.significance import f1_difference, f1_interval
@@ -38,7 +37,7 @@ def main() -> None:
     parser.add_argument("--full", action="store_true", help="bert-base on all of train")
     experiment = Experiment(*parser.parse_known_args())
     options = experiment.options
-    gold = read_ewt("dev", options.data_dir)[: options.max_eval_samples]
+    gold = experiment.dev()
 
     def run(name: str) -> dict[str, Path]:
         settings: dict[str, Any] = FULL if options.full else SMALL
@@ -50,12 +49,14 @@ def main() -> None:
         else:
             model, scoring = experiment.train(name, "ewt-small", shared_layers=4, **settings), {}
         if name in TREELESS_GUIDANCES:
-            return {"not used": model}
-        with_gold = experiment.evaluate(model, "gold", heads="given", **scoring)
-        return {"predicted": model, "gold": with_gold}
+            return {"not used": experiment.evaluate(model, **scoring)}
+        return {
+            "predicted": experiment.evaluate(model, **scoring),
+            "gold": experiment.evaluate(model, heads="given", **scoring),
+        }
 
     def score(folder: Path) -> Score:
-        return score_records(gold, read_records(folder / "eval_predictions.jsonl"))
+        return score_records(gold, read_records(folder / "dev_predictions.jsonl"))
 
     names = [*GUIDANCES, DEFAULT]
     runs = dict(zip(names, experiment.map(run, names), strict=True))
@@ -71,7 +72,7 @@ def main() -> None:
                     _interval(f1_interval(scored), ""),
                     _interval(f1_difference(baseline, scored)[:3], "+"),
                     f"{100 * scored.token_accuracy:.2f}",
-                    *(f"{found[f'eval_{kind}_violations']:.0f}" for kind in ("bio", "core_role")),
+                    *(f"{found[f'{kind}_violations']:.0f}" for kind in ("bio", "core_role")),
                 ]
             )
     experiment.report("table.md", HEADER, rows)

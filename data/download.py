@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 def download(url: str, path: Path, is_intact: Callable[[Path], bool]) -> None:
     """Save the URL as `path`, with a progress bar, provided that `is_intact` accepts it."""
-    from tqdm import tqdm  # type: ignore[import-untyped, unused-ignore]
+    from tqdm import tqdm
 
     logger.info("Downloading %s to %s", url, path)
     advice = f"Run the command again, or save that file as {path} yourself"

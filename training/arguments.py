@@ -68,7 +68,7 @@ class DataArguments:
     )
     train_file: str | None = _option(None, "A corpus file or folder. Sets dataset_name aside.")
     validation_file: str | None = _option(None, "Evaluated each epoch.")
-    test_file: list[str] | None = _option(None, "Evaluated once, at the end, each on its own.")
+    test_file: list[str] | None = _option(None, "Each is evaluated at the end.")  # noqa: RUF009
     unlabeled_file: str | None = _option(None, "Records or plain text for the syntactic loss.")
     train_fraction: float = _option(1.0, "Train on this share of the documents' sentences.")
     unlabeled_from_rest: float = _option(

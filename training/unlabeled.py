@@ -1,4 +1,4 @@
-"""Gives unlabelled sentences predicates and trees, once, before the model can learn to game them."""
+"""Gives unlabelled sentences predicates and trees, once, before the model can game them."""
 
 import logging
 

@@ -1,0 +1,37 @@
+"""The thesis's constraints in training: the three kinds of BIO transition, and the weight λ."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from sgsrl.benchmarks.experiments import SIX_LAYERS, Experiment, experiment_parser, figures, spread
+
+SETTINGS = SIX_LAYERS | {"train_fraction": 0.1, "num_train_epochs": 2, "predicates_per_batch": 32}
+CASES = [
+    *((transitions, 0) for transitions in ("learnt", "penalised", "forbidden")),
+    *(("forbidden", weight) for weight in (1, 10, 100)),
+]
+HEADER = [
+    *("BIO transitions", "λ", "F1", "F1 with unique core roles"),
+    *("frames with a BIO violation", "frames with a repeated core role"),
+]
+
+
+def main() -> None:
+    experiment = Experiment(*experiment_parser(__doc__, "outputs/constraints").parse_known_args())
+
+    def run(case: tuple[str, int]) -> list[str]:
+        transitions, weight = case
+        settings: dict[str, Any] = {"bio_transitions": transitions, "semantic_weight": weight}
+        model = experiment.train(f"{transitions}-{weight}", "ewt-small", **SETTINGS | settings)
+        free, unique = (
+            figures(experiment.evaluate(model, unique_core_roles=rule)) for rule in (False, True)
+        )
+        counts = (str(free[f"{kind}_violations"]) for kind in ("bio", "core_role"))
+        return [transitions, str(weight), spread([free["f1"]]), spread([unique["f1"]]), *counts]
+
+    experiment.report("table.md", HEADER, experiment.map(run, CASES))
+
+
+if __name__ == "__main__":
+    main()

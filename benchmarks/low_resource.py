@@ -1,0 +1,174 @@
+"""The questions of Mehta, Lee and Carbonell (2018) on EWT: what do trees add to few labels?"""
+
+from __future__ import annotations
+
+import math
+import statistics
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from matplotlib.figure import Figure
+
+from sgsrl.benchmarks.experiments import (
+    SIX_LAYERS,
+    Experiment,
+    Figures,
+    experiment_parser,
+    figures,
+    spread,
+)
+from sgsrl.data.ewt import read_ewt
+from sgsrl.data.files import atomic_output
+from sgsrl.data.jsonl import format_jsonl
+from sgsrl.training.arguments import parse_arguments
+from sgsrl.training.corpus import split_by_document
+
+RECIPE = "low-resource"
+GOLD_TREES = "phrase-or-word"
+
+
+class Size(NamedTuple):
+    fraction: float  # Of the training sentences, which keep their labels.
+    unlabeled: int  # Times as many sentences without labels, as far as train goes.
+    seeds: int
+    baseline_epochs: int
+    further_epochs: int
+    predicates_per_batch: int
+
+
+SIZES = {1: Size(0.01, 5, 3, 25, 6, 16), 10: Size(0.1, 10, 1, 8, 2, 32)}
+BASELINE = "baseline"
+MORE = "control: more supervised training"
+SELF_TRAINING = "control: self-training"
+SEMI_SUPERVISED = "semi-supervised, gold trees"
+SYSTEMS = (
+    *(BASELINE, MORE, SELF_TRAINING, "SI alone", "joint", SEMI_SUPERVISED),
+    "semi-supervised, predicted trees",
+)
+DECODINGS: dict[str, dict[str, Any]] = {
+    "free": {},
+    "gold trees": {"parse_penalty": math.inf, "parse_test": GOLD_TREES},
+    "predicted trees": {"parse_penalty": math.inf, "parse_test": "heads"},
+}
+ROWS = [
+    *((system, "free") for system in SYSTEMS),
+    *((BASELINE, "gold trees"), (SEMI_SUPERVISED, "gold trees"), (BASELINE, "predicted trees")),
+]
+
+
+def train_baseline(experiment: Experiment, size: Size, seed: int) -> Path:
+    settings: dict[str, Any] = SIX_LAYERS | {"num_train_epochs": size.baseline_epochs}
+    return experiment.train(f"baseline-{seed}", "ewt-small", **settings, **_labels(size, seed))
+
+
+def train_further(experiment: Experiment, size: Size, seed: int, system: str) -> Path:
+    """Go on from the baseline. Every system takes the same number of steps."""
+    baseline = train_baseline(experiment, size, seed)
+    if system == BASELINE:
+        return baseline
+    settings = _labels(size, seed) | {"dataset_name": "ewt", "parse_test": GOLD_TREES}
+    settings["num_train_epochs"] = size.further_epochs
+    if system == MORE:
+        settings["syntactic_weight"] = 0
+    elif system == SELF_TRAINING:
+        settings |= _self_training(experiment, size, seed, baseline)
+    elif system == "SI alone":
+        settings |= {f"{term}_weight": 0 for term in ("tags", "heads", "predicates", "senses")}
+    elif system != "joint":
+        settings["unlabeled_from_rest"] = size.unlabeled
+        if system != SEMI_SUPERVISED:
+            settings |= {"unlabeled_syntax": "predicted", "parse_test": "heads"}
+    name = "-".join([*system.translate(str.maketrans("", "", ":,")).split(), str(seed)])
+    return experiment.train(name, RECIPE, baseline, **settings)
+
+
+def _labels(size: Size, seed: int) -> dict[str, Any]:
+    return {
+        "train_fraction": size.fraction,
+        "seed": seed,
+        "predicates_per_batch": size.predicates_per_batch,
+    }
+
+
+def _self_training(experiment: Experiment, size: Size, seed: int, baseline: Path) -> dict[str, Any]:
+    """Add the baseline's own labels, in the proportion of a semi-supervised batch."""
+    train = read_ewt("train", experiment.options.data_dir)
+    labelled, rest = split_by_document(train, size.fraction, seed)
+    unlabeled = [record for record in rest[: size.unlabeled * len(labelled)] if record["frames"]]
+    ratio = parse_arguments([RECIPE, "--bf16_if_native", "false"]).training.unlabeled_ratio
+    repeats = max(1, round(len(unlabeled) / ratio / len(labelled)))
+    mixture = baseline / f"self-labelled-{repeats}.jsonl"
+    if not mixture.exists():
+        guessed = experiment.label(baseline, unlabeled, "predicted")
+        with atomic_output(mixture) as file:
+            file.writelines(map(format_jsonl, repeats * labelled + guessed))
+    cost = sum(max(len(record["frames"]), 1) for record in labelled)
+    return {
+        "train_file": mixture,
+        "train_fraction": 1,
+        "syntactic_weight": 0,
+        "max_steps": size.further_epochs * math.ceil(cost / size.predicates_per_batch),
+        "predicates_per_batch": round((1 + ratio) * size.predicates_per_batch),
+    }
+
+
+def run_size(experiment: Experiment, size: Size) -> list[list[Figures]]:
+    """Return the figures of each of `ROWS`, for each seed."""
+    seeds = range(size.seeds)
+    experiment.map(lambda seed: train_baseline(experiment, size, seed), seeds)
+
+    def run(case: tuple[int, str]) -> dict[str, Figures]:
+        model = train_further(experiment, size, *case)
+        names = [decoding for system, decoding in ROWS if system == case[1]]
+        return {name: figures(experiment.evaluate(model, **DECODINGS[name])) for name in names}
+
+    cases = list(product(seeds, SYSTEMS))
+    found = dict(zip(cases, experiment.map(run, cases), strict=True))
+    return [[found[seed, system][decoding] for seed in seeds] for system, decoding in ROWS]
+
+
+def gains(row: list[Figures], baseline: list[Figures]) -> list[float]:
+    return [after["f1"] - before["f1"] for after, before in zip(row, baseline, strict=True)]
+
+
+def plot(results: dict[int, list[list[Figures]]], path: Path) -> None:
+    figure = Figure(figsize=(4 + 3.5 * len(results), 4), layout="constrained")
+    panels = figure.subplots(1, len(results), sharey=True, squeeze=False)[0]
+    names = [name if how == "free" else f"{name} + decoding with {how}" for name, how in ROWS[1:]]
+    for axes, (percent, (baseline, *rows)) in zip(panels, results.items(), strict=True):
+        points = [[100 * gain for gain in gains(row, baseline)] for row in rows]
+        axes.barh(names, [statistics.fmean(seeds) for seeds in points], color="#9ab8d8")
+        for place, seeds in enumerate(points):
+            axes.plot(seeds, [place] * len(seeds), "k.")
+        axes.axvline(0, color="black", linewidth=0.8)
+        axes.set(title=f"{percent}% of the labels", xlabel="gain in dev F1 (a dot is a seed)")
+    panels[0].invert_yaxis()
+    figure.savefig(path, dpi=110)
+
+
+def main() -> None:
+    parser = experiment_parser(__doc__, "outputs/low-resource-study")
+    parser.add_argument("--percents", type=int, nargs="+", choices=SIZES, default=list(SIZES))
+    experiment = Experiment(*parser.parse_known_args())
+    results = {}
+    for percent in experiment.options.percents:
+        results[percent] = found = run_size(experiment, SIZES[percent])
+        rows = [
+            [
+                *names,
+                spread([seed["f1"] for seed in row]),
+                spread(gains(row, found[0]), "+") if row is not found[0] else "",
+                spread([seed["disagreement_rate"] for seed in row]),
+                spread([seed["disagreement_rate_phrase_or_word"] for seed in row]),
+            ]
+            for names, row in zip(ROWS, found, strict=True)
+        ]
+        header = [f"{percent}% of the labels", "decoding", "F1", "gain"]
+        header += ["% not phrases", "% not phrases or words"]
+        experiment.report(f"table-{percent}.md", header, rows)
+        plot(results, experiment.options.output_dir / "gains.png")
+
+
+if __name__ == "__main__":
+    main()

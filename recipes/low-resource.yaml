@@ -1,0 +1,15 @@
+# Goes on from a trained model, with a few labelled sentences and more unlabelled ones.
+# Give --train_file, --validation_file and --unlabeled_file: see docs/adapting.md.
+model_name_or_path: outputs/ewt-small
+output_dir: outputs/low-resource
+
+syntactic_weight: 1.0
+unlabeled_ratio: 2.0
+
+num_train_epochs: 6
+predicates_per_batch: 16
+learning_rate: 1e-4
+head_learning_rate: 1e-3
+weight_decay: 0.01
+freeze_word_embeddings: true
+bf16_if_native: true
