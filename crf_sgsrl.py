@@ -109,23 +109,27 @@ def viterbi(chain: Chain, emissions: Tensor, lengths: Tensor) -> Tensor:
     into_dense = chain.transitions[:, :dense, None].contiguous()
     from_begin, from_inside = (values[:, None] for values in chain.continuations())
     scores[0] += chain.start[:, None]
-    steps = scores.unbind()
-    for previous, current in zip(steps, steps[1:], strict=False):  # noqa: RUF007
-        current[:dense] += (previous[:, None] + into_dense).amax(0)
-        if dense < len(current):
-            current[dense:] += torch.maximum(
-                previous[1:dense] + from_begin, previous[dense:] + from_inside
-            )
+    # Every view and buffer is made once, as a step is so small that making them would dominate.
+    previous, opening = scores[:, :, None].unbind(), scores[:, :dense].unbind()
+    begin, inside = scores[:, 1:dense].unbind(), scores[:, dense:].unbind()
+    pairs = scores.new_empty(scores.shape[1], dense, scores.shape[2])
+    for word in range(1, len(scores)):
+        opening[word].add_(torch.add(previous[word - 1], into_dense, out=pairs).amax(0))
+        if dense < len(pairs):
+            continued = torch.maximum(begin[word - 1] + from_begin, inside[word - 1] + from_inside)
+            inside[word].add_(continued)
 
     # Recomputing the one best predecessor is cheaper than storing every tag's on the way in.
-    rows = scores.transpose(1, 2)
+    rows = scores.transpose(1, 2).contiguous().unbind()
     into = torch.cat([chain.transitions.T, chain.end[None]])  # The extra tag is "past the end".
     past_end = len(chain.end)
     padding = ~_word_mask(emissions, lengths)
+    is_past = padding.unbind(1)
     tag = torch.full_like(lengths, past_end)
     path = []
-    for word in reversed(range(len(steps))):
-        tag = (into[tag] + rows[word]).argmax(1).masked_fill_(padding[:, word], past_end)
+    for word in reversed(range(len(rows))):
+        best = into.index_select(0, tag).add_(rows[word]).max(1).indices
+        tag = best.masked_fill_(is_past[word], past_end)
         path.append(tag)
     return torch.stack(path[::-1], 1).masked_fill_(padding, 0)
 

@@ -20,17 +20,18 @@ LONG_SENTENCE = 200
 def comparison(repeats: int) -> list[list[str]]:
     emissions = torch.randn(PREDICATES, WORDS, 1 + 2 * ROLES, requires_grad=True)
     lengths = torch.full((PREDICATES,), WORDS)
+    mask = torch.ones(PREDICATES, WORDS, dtype=torch.bool)
     crf, peer = Crf(ROLES, bio_transitions="forbidden"), CRF(1 + 2 * ROLES, batch_first=True)
     torch.nn.init.normal_(crf.transitions)
     tags = viterbi(crf.chain(), emissions, lengths)
     cases: dict[str, list[Callable[[], object]]] = {
         "loss with gradient": [
             lambda: log_likelihood(crf.chain(), emissions, tags, lengths).sum().backward(),
-            lambda: peer(emissions, tags).backward(),
+            lambda: peer(emissions, tags, mask).backward(),
         ],
         "Viterbi": [
             lambda: viterbi(crf.chain(), emissions, lengths).tolist(),
-            torch.no_grad()(lambda: peer.decode(emissions)),
+            torch.no_grad()(lambda: peer.decode(emissions, mask)),
         ],
     }
     rows = []

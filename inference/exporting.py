@@ -49,6 +49,8 @@ def export(model: SgsrlModel, processor: SgsrlProcessor, folder: Path, *, int8: 
     if 4 * model.encoder.num_parameters() >= _MAX_GRAPH_BYTES:
         raise InputError("this encoder is too large to export: an ONNX file holds at most 2 GB")
     import_runtime()
+    from .quantizing import quantize  # It needs the extra that was just checked for.
+
     folder = folder.resolve()
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".export-", dir=folder.parent) as scratch:
@@ -64,7 +66,7 @@ def export(model: SgsrlModel, processor: SgsrlProcessor, folder: Path, *, int8: 
             for graph, (method, inputs) in _passes(model, processor).items():
                 _write_graph(_Pass(model, method, list(inputs)).eval(), inputs, draft / graph)
                 if int8:
-                    _quantize(draft / graph)
+                    quantize(draft / graph)
         draft.replace(folder)
 
 
@@ -103,18 +105,9 @@ def _write_graph(module: _Pass, inputs: dict[str, Tensor], path: Path) -> None:
     program.save(path, external_data=False)
 
 
-def _quantize(path: Path) -> None:
-    from onnxruntime.quantization import quantize_dynamic
-
-    # Seven-bit weights, as full eight-bit products overflow on CPUs without VNNI.
-    quantize_dynamic(
-        path, path, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True
-    )
-
-
 @contextmanager
 def _quiet() -> Iterator[None]:
-    """Hide the exporter's and the quantizer's advice, on which a user cannot act."""
+    """Hide the exporter's advice, on which a user cannot act."""
     logging.disable(logging.WARNING)
     try:
         with warnings.catch_warnings(action="ignore"):

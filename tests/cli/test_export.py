@@ -43,6 +43,13 @@ def test_int8_stays_near_the_model_without_being_it(saved_model, int8_export):
     assert 1e-4 < (emissions - expected).norm() / expected.norm() < 0.1
 
 
+def test_int8_labels_a_sentence_the_same_alone_and_in_a_batch(int8_export):
+    exported, processor = load_labeller(int8_export)
+    alone = exported(**processor(records()[0])).emissions
+    batched = exported(**processor(records())).emissions[: len(alone), : alone.shape[1]]
+    torch.testing.assert_close(batched, alone, atol=1e-4, rtol=0)
+
+
 def test_predict_takes_an_export(int8_export, tmp_path, capsys):
     source = write_records(tmp_path / "in.jsonl", records())
     assert main(["predict", str(int8_export), str(source)]) == 0
