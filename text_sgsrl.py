@@ -11,8 +11,7 @@ from sentencex import get_sentence_boundaries
 
 from .records_sgsrl import InputError, Record
 
-# Text is read through a window of this size, which bounds memory, the size of a record, and the
-# sentence splitter's cost, which is quadratic in the number of quotation marks.
+# Text is read through a window of this size, which bounds memory and the size of a record.
 MAX_SENTENCE_CHARACTERS = 10_000
 
 Bounds = tuple[int, int]
@@ -70,6 +69,9 @@ _WORD = re.compile(
 # The sentence splitter sometimes ends a sentence after a title or a list item's number.
 _TITLE = re.compile(rf"(?:{_TITLES}|e\.g|i\.e)\.", re.IGNORECASE)
 _ITEM_NUMBER = re.compile(r"\d\d?\. ")
+_ENCLOSING_MARKS = "\"'()[]"
+_ENCLOSING_MARK = re.compile(r"""["()\[\]]|(?<!\w)'|'(?!\w)""")
+_CLOSING_MARKS = re.compile(r"""["')\]]+""")
 
 # Spellings that are two words, with the length of the first.
 _FUSED = {
@@ -182,10 +184,7 @@ def _group_words(passage: str) -> list[list[Bounds]]:
     # The splitter reads one space between words and straight quotes, so that line wrapping and
     # typography change nothing. Its offsets count code points, as Python's do.
     plain = re.sub(f"[{_SPACE}]+", " ", passage).translate(_STRAIGHT_QUOTES)
-    try:
-        starts = {found["start_index"] for found in get_sentence_boundaries("en", plain)}
-    except UnicodeEncodeError:
-        raise InputError("the text holds half of a surrogate pair, which is not Unicode") from None
+    starts = _sentence_starts(plain)
 
     words: list[Bounds] = []
     firsts = [0]
@@ -210,6 +209,27 @@ def _group_words(passage: str) -> list[list[Bounds]]:
         if end - start > 1 and passage[end - 1] == "." and passage[end - 2].isalpha():
             sentence[-1:] = [(start, end - 1), (end - 1, end)]  # "etc." also ends the sentence.
     return sentences
+
+
+def _sentence_starts(plain: str) -> set[int]:
+    # The splitter never splits between two quotation marks or brackets, so one stray mark would
+    # join pages into a sentence. It is not shown them.
+    try:
+        found = get_sentence_boundaries("en", _ENCLOSING_MARK.sub(" ", plain))
+    except UnicodeEncodeError:
+        raise InputError("the text holds half of a surrogate pair, which is not Unicode") from None
+    starts = set()
+    for boundary in found:
+        start = boundary["start_index"]
+        while start and plain[start - 1] in _ENCLOSING_MARKS + " ":
+            start -= 1
+        # Marks that touch the last sentence close it, and those after a space open the next.
+        closing = _CLOSING_MARKS.match(plain, start)
+        following = _skip_spaces(plain, closing.end() if closing else start)
+        goes_on = closing and plain[following : following + 1].islower()  # "Why?" she asked.
+        if start and not goes_on:
+            starts.add(following)
+    return starts
 
 
 def _make_record(passage: str, words: list[Bounds], offset: int) -> Record:

@@ -32,7 +32,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", help="a model's folder, or its export")
     parser.add_argument("--data_dir", type=Path, help="the folder of EWT's files")
-    parser.add_argument("--sentences", type=int, default=700, help="the smaller input's size")
+    parser.add_argument("--sentences", type=int, default=500, help="the smaller input's size")
     args = parser.parse_args()
     texts = [record["text"] for record in read_ewt("dev", args.data_dir)[: args.sentences]]
     shapes = {
@@ -49,7 +49,9 @@ def main() -> None:
         loading = median_seconds(lambda: predict("", []), 3)
         rows = []
         for name, (text, flags) in shapes.items():
-            (short, low), (long, high) = (predict(text * times, flags) for times in (1, 10))
+            # Loading is half of a short run, so its noise needs a median.
+            short, low = sorted(predict(text, flags) for _ in range(3))[1]
+            long, high = predict(text * 10, flags)
             short, long = short - loading, long - loading
             times = f"{short:.1f} → {long:.1f} ({long / short:.1f} times)"
             rows.append([name, times, f"{low:.0f} → {high:.0f} ({high / low:.2f} times)"])

@@ -21,7 +21,7 @@ from transformers import AutoModel, PrinterCallback
 from sgsrl.benchmarks.experiments import markdown_table
 from sgsrl.data.builder import build_dataset
 from sgsrl.data.ewt import read_ewt
-from sgsrl.decoding_sgsrl import Decoding
+from sgsrl.decoding_sgsrl import Decoder, Decoding
 from sgsrl.evaluation.scorer import score_records
 from sgsrl.inference.exporting import export
 from sgsrl.inference.loading import load_labeller
@@ -37,6 +37,7 @@ TRAINING_SENTENCES = 200
 class Labelling(NamedTuple):
     rate: float  # Predicates a second.
     encoder_rate: float  # The same, counting only the time in the encoder's passes.
+    search_share: float  # Of the time, spent on keeping core roles unique.
     f1: float
 
 
@@ -52,26 +53,31 @@ def time_labelling(folder: Path, dev: list[Record], repeats: int, **decoding: An
     processor.label(model, inputs[:32], **options)
     totals: list[float] = []
     in_encoder: list[float] = []
+    in_search: list[float] = []
 
-    def timed(method: Callable[..., Any]) -> Callable[..., Any]:
+    def timed(method: Callable[..., Any], times: list[float]) -> Callable[..., Any]:
         def call(*args: Any, **kwargs: Any) -> Any:
             started = time.perf_counter()
             result = method(*args, **kwargs)
-            in_encoder[-1] += time.perf_counter() - started
+            times[-1] += time.perf_counter() - started
             return result
 
         return call
 
     with ExitStack() as stack:
         for name in ("encode_sentences", "encode_pairs", "encode_upper"):
-            stack.enter_context(mock.patch.object(model, name, timed(getattr(model, name))))
+            method = timed(getattr(model, name), in_encoder)
+            stack.enter_context(mock.patch.object(model, name, method))
+        stack.enter_context(mock.patch.object(Decoder, "_best", timed(Decoder._best, in_search)))
         for _ in range(repeats):
             in_encoder.append(0.0)
+            in_search.append(0.0)
             started = time.perf_counter()
             labelled = processor.label(model, inputs, **options)
             totals.append(time.perf_counter() - started)
     rates = (count_predicates(dev) / statistics.median(times) for times in (totals, in_encoder))
-    return Labelling(next(rates), next(rates), score_records(dev, labelled).f1)
+    search_share = sum(in_search) / sum(totals)
+    return Labelling(next(rates), next(rates), search_share, score_records(dev, labelled).f1)
 
 
 def time_training(
@@ -150,11 +156,9 @@ def main() -> None:
         export(*load_labeller(args.model), scratch / "int8", int8=True)
         labelling = {
             "float32": time_labelling(args.model, dev, args.repeats),
-            "float32, core roles may repeat": time_labelling(
-                args.model, dev, args.repeats, unique_core_roles=False
-            ),
             "int8 export": time_labelling(scratch / "int8", dev, args.repeats),
         }
+        repeating = time_labelling(args.model, dev, 1, unique_core_roles=False)
         training = {
             kind: time_training(args.model, sample, args.repeats, scratch, bf16=kind == "bf16")
             for kind in ("float32", "bf16")
@@ -168,7 +172,7 @@ def main() -> None:
         return [f"{task}, {system}", f"{rate:.0f}", ratio, *(rest or ("", ""))]
 
     rows = [row("labelling", "AllenNLP", peer["labelling"])] if peer else []
-    for system, (rate, encoder_rate, f1) in labelling.items():
+    for system, (rate, encoder_rate, _, f1) in labelling.items():
         outside = f"{1 - rate / encoder_rate:.0%}"
         rows.append(row("labelling", system, rate, outside, f"{100 * f1:.2f}"))
     rows.append(row("labelling", "float32 encoder passes alone", labelling["float32"].encoder_rate))
@@ -177,6 +181,10 @@ def main() -> None:
     header = ["", "predicates a second", "times AllenNLP", "time outside the encoder", "dev F1"]
     print(f"{torch.get_num_threads()} threads, medians of {args.repeats}\n")
     print(markdown_table(header, rows))
+    print(
+        f"\nThe search for unique core roles takes {labelling['float32'].search_share:.1%} of "
+        f"float32 labelling time. Without it, dev F1 is {100 * repeating.f1:.2f}."
+    )
 
 
 if __name__ == "__main__":

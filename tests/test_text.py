@@ -61,6 +61,18 @@ def test_titles_and_item_numbers_end_no_sentence():
     assert sentences("1. Call Ms. Roy. 2. Go home.") == ["1 . Call Ms. Roy .", "2 . Go home ."]
 
 
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ['It is 5" long.', "Jo cut it.", 'It is 3" now.'],
+        ['She said, "Go home.', 'It is late."', "(He went.)", '"Good," she said.'],
+        ['"Why?" she asked.', "He left (really!) on Monday."],
+    ],
+)
+def test_quotes_and_brackets_neither_join_nor_cut_sentences(sentences):
+    assert [record["text"] for record in split_sentences(" ".join(sentences))] == sentences
+
+
 def test_curly_quotes_split_as_straight_ones_do():
     curly = "Jo said, “It isn’t. Go home.” Sam’s dog left."
     straighten = str.maketrans("“”’", '""\'')
