@@ -75,7 +75,7 @@ class SgsrlConfig(PreTrainedConfig):
         self._check_settings()
         self.set_roles(self.roles)
         kwargs.pop("num_labels", None)
-        super().__post_init__(**kwargs)
+        super().__post_init__(**kwargs)  # type: ignore[no-untyped-call]
 
     def set_roles(self, roles: list[str]) -> None:
         """Set the roles, and the tags that follow from them."""

@@ -12,7 +12,8 @@ from .configuration_sgsrl import SgsrlConfig
 
 def encoder_options(config: PreTrainedConfig) -> dict[str, Any]:
     """Return the arguments that leave out the encoder's pooler, which labelling never uses."""
-    parameters = inspect.signature(MODEL_MAPPING[type(config)]).parameters
+    encoder_class: Any = MODEL_MAPPING[type(config)]
+    parameters = inspect.signature(encoder_class).parameters
     return {"add_pooling_layer": False} if "add_pooling_layer" in parameters else {}
 
 
@@ -58,7 +59,7 @@ def run_lower(encoder: Any, input_ids: Tensor, attention_mask: Tensor, split: in
 def run_upper(encoder: Any, states: Tensor, bias: Tensor, split: int) -> Tensor:
     """Run the layers from `split` on, with `bias` added to their attention scores."""
     states = _run_layers(encoder, _layers(encoder)[split:], states, bias)
-    return encoder.final_norm(states) if encoder.config.model_type == "modernbert" else states  # type: ignore[no-any-return]
+    return encoder.final_norm(states) if encoder.config.model_type == "modernbert" else states
 
 
 def _layers(encoder: Any) -> list[nn.Module]:

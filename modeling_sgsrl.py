@@ -153,7 +153,7 @@ class SgsrlModel(PreTrainedModel):
         return self.encoder.get_input_embeddings()
 
     def _init_weights(self, module: nn.Module) -> None:
-        super()._init_weights(module)
+        super()._init_weights(module)  # type: ignore[no-untyped-call]
         if isinstance(module, Crf):
             for parameter in module.parameters():
                 initialization.zeros_(parameter)

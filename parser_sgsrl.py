@@ -83,7 +83,7 @@ def _single_rooted(scores: NDArray[np.float64]) -> NDArray[np.intp]:
 def _arborescence(graph: NDArray[np.float64]) -> NDArray[np.intp]:
     """Chu-Liu-Edmonds in O(nodes²), contracting each cycle in place into its first node."""
     nodes = np.arange(len(graph))
-    heads = graph.argmax(1)
+    heads: NDArray[np.intp] = graph.argmax(1)
     finished = {0}
     contractions = []
     for first in range(1, len(graph)):

@@ -69,13 +69,13 @@ class SgsrlProcessor(ProcessorMixin):
         lexicon: dict[str, list[int]] | None = None,
         max_subwords: int = 512,
     ) -> None:
-        super().__init__(tokenizer)
+        super().__init__(tokenizer)  # type: ignore[no-untyped-call]
         self.roles = list(roles or [])
         self.senses = list(senses or [])
         self.lexicon = dict(lexicon or {})
         self.max_subwords = max_subwords
 
-    def __call__(  # type: ignore[override]
+    def __call__(
         self,
         records: Record | Sequence[Record],
         *,
@@ -93,7 +93,7 @@ class SgsrlProcessor(ProcessorMixin):
         encoded = self.encode(records, heads=heads, predicates=predicates, labels=labels)
         return BatchEncoding(self.collate([example for group in encoded for example in group]))
 
-    def decode(  # type: ignore[override]
+    def decode(
         self,
         outputs: Any,
         records: Record | Sequence[Record],

@@ -61,7 +61,7 @@ def guided_weights(states: Tensor, mask: Tensor, word_mask: Tensor, softmax: str
     With `softmax="all"` these are the p·I of equations 4.1 to 4.3. With `"allowed"` the softmax
     runs over the allowed words only.
     """
-    scores = (states @ states.mT).float() / states.shape[2] ** 0.5
+    scores: Tensor = (states @ states.mT).float() / states.shape[2] ** 0.5
     mask = mask * word_mask[:, None]
     if softmax == "all":
         return scores.masked_fill(~word_mask[:, None], IMPOSSIBLE).softmax(2) * mask

@@ -22,8 +22,9 @@ def main() -> None:
 
     def run(case: tuple[str, int]) -> list[str]:
         transitions, weight = case
-        settings: dict[str, Any] = {"bio_transitions": transitions, "semantic_weight": weight}
-        model = experiment.train(f"{transitions}-{weight}", "ewt-small", **SETTINGS | settings)
+        settings: dict[str, Any] = SETTINGS | {"bio_transitions": transitions}
+        settings["semantic_weight"] = weight
+        model = experiment.train(f"{transitions}-{weight}", "ewt-small", **settings)
         free, unique = (
             figures(experiment.evaluate(model, unique_core_roles=rule)) for rule in (False, True)
         )

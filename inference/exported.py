@@ -55,7 +55,8 @@ class ExportedModel(SgsrlModel):
             )
             for graph in (SENTENCE_GRAPH, PREDICATE_GRAPH)
         }
-        return model.eval()
+        model.eval()
+        return model
 
     def encode_sentences(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
         return self._run(SENTENCE_GRAPH, input_ids=input_ids, attention_mask=attention_mask)

@@ -141,7 +141,7 @@ class SgsrlTrainingArguments(TrainingArguments):
             raise InputError(f"gold_head_share must be from 0 to 1, got {self.gold_head_share}")
         if self.hub_space_id and not re.fullmatch(r"[\w.-]+/[\w.-]+", self.hub_space_id):
             raise InputError(f"hub_space_id must read user/name, got {self.hub_space_id!r}")
-        super().__post_init__()
+        super().__post_init__()  # type: ignore[no-untyped-call]
 
     @property
     def decoding(self) -> Decoding:

@@ -109,7 +109,8 @@ class SgsrlTrainer(PublishingTrainer):
 
     def get_train_dataloader(self) -> DataLoader[Any]:
         args = self.args
-        parts = [part for part in (self.train_dataset, self.unlabeled_dataset) if part is not None]
+        given: list[Any] = [self.train_dataset, self.unlabeled_dataset]
+        parts = [part for part in given if part is not None]
         dataset = datasets.concatenate_datasets(
             [part.add_column("unlabeled", [bool(n)] * len(part)) for n, part in enumerate(parts)]
         )
@@ -207,7 +208,7 @@ class SgsrlTrainer(PublishingTrainer):
         ignore_keys: list[str] | None = None,
         metric_key_prefix: str = "eval",
     ) -> dict[str, float]:
-        gold = self.eval_dataset if eval_dataset is None else eval_dataset
+        gold: Any = self.eval_dataset if eval_dataset is None else eval_dataset
         started = time.perf_counter()
         figures = measure(gold, self.label(gold), seqeval=False)
         figures["runtime"] = time.perf_counter() - started
