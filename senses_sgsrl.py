@@ -24,7 +24,10 @@ class SenseLexicon:
                 stem = len(commonprefix([word, lemma]))  # noqa: RUF071
                 if stem >= _SHORTEST_STEM:
                     rule = (len(word) - stem, lemma[stem:])
-                    for size in range(max(rule[0], 1), min(_LONGEST_ENDING, len(word)) + 1):
+                    # What holds for `robbed` must not be applied to `absorbed`.
+                    is_doubled = word[stem - 1] == word[stem : stem + 1]
+                    shortest = max(rule[0] + is_doubled, 1)
+                    for size in range(shortest, min(_LONGEST_ENDING, len(word)) + 1):
                         self.rules[word[-size:]][rule] += 1
 
     def candidates(self, word: str) -> Sequence[int]:

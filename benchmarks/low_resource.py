@@ -115,7 +115,7 @@ def _self_training(experiment: Experiment, size: Size, seed: int, baseline: Path
 
 def run_size(experiment: Experiment, size: Size) -> list[list[Figures]]:
     """Return the figures of each of `ROWS`, for each seed."""
-    seeds = range(size.seeds)
+    seeds = range(experiment.options.seeds or size.seeds)
     experiment.map(lambda seed: train_baseline(experiment, size, seed), seeds)
 
     def run(case: tuple[int, str]) -> dict[str, Figures]:
@@ -150,6 +150,7 @@ def plot(results: dict[int, list[list[Figures]]], path: Path) -> None:
 def main() -> None:
     parser = experiment_parser(__doc__, "outputs/low-resource-study")
     parser.add_argument("--percents", type=int, nargs="+", choices=SIZES, default=list(SIZES))
+    parser.add_argument("--seeds", type=int, help="by default, three at 1%% and one at 10%%")
     experiment = Experiment(*parser.parse_known_args())
     results = {}
     for percent in experiment.options.percents:

@@ -55,7 +55,7 @@ class ExportedModel(SgsrlModel):
             )
             for graph in (SENTENCE_GRAPH, PREDICATE_GRAPH)
         }
-        model.eval()
+        model.train(False)
         return model
 
     def encode_sentences(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:

@@ -35,3 +35,9 @@ def sense_of():
 )
 def test_a_word_gets_its_own_senses_then_its_lemmas_then_a_new_one(sense_of, word, expected):
     assert sense_of(word) == expected
+
+
+def test_only_a_doubled_letter_is_undoubled():
+    words = {"robbed": [0], "rubbed": [1], "walked": [2], "jumped": [3]}
+    lexicon = SenseLexicon(["rob.01", "rub.01", "walk.01", "jump.01"], words)
+    assert [lexicon.invent(word) for word in ("blobbed", "zorbed")] == ["blob.01", "zorb.01"]
