@@ -71,6 +71,13 @@ def test_heads_come_from_a_conllu_file_even_in_place():
     assert list(read_records("a.jsonl")) == expected
 
 
+def test_heads_come_from_a_saved_model_and_the_labels_stay(saved_model):
+    run("a.jsonl", "--heads_from", saved_model, "--output", "out.jsonl")
+    converted = list(read_records("out.jsonl"))
+    assert [record["frames"] for record in converted] == [record["frames"] for record in RECORDS]
+    assert [record["heads"].count(0) for record in converted] == [1] * len(RECORDS)
+
+
 def test_a_parsers_trees_can_be_turned(tmp_path):
     (tmp_path / "b.jsonl").write_text('{"words": ["at", "home"]}')
     (tmp_path / "b.conllu").write_text("1 at _ ADP _ _ 2 case _ _\n2 home _ NOUN _ _ 0 root _ _")
