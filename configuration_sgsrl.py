@@ -5,12 +5,13 @@ from typing import Any, ClassVar
 
 from transformers import AutoConfig, PreTrainedConfig
 
-from .records_sgsrl import InputError
+from .records_sgsrl import GUIDANCES, TREELESS_GUIDANCES, InputError
 
 FORMAT_VERSION = 1
 
-GUIDANCES = ("none", "full", "parent", "tree", "predicate", "subclause", "path")
-TREELESS_GUIDANCES = ("none", "full")
+# In a batch: an input for the model to predict, or a label not to learn from.
+UNKNOWN = -100
+
 SPLITTABLE_ENCODERS = ("bert", "distilbert", "roberta", "xlm-roberta", "modernbert")
 
 _CHOICES = {

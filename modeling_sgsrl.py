@@ -13,7 +13,7 @@ from transformers import AutoModel, PreTrainedModel, initialization
 from transformers.utils import logging
 from transformers.utils.generic import ModelOutput
 
-from .configuration_sgsrl import SgsrlConfig
+from .configuration_sgsrl import UNKNOWN, SgsrlConfig
 from .crf_sgsrl import IMPOSSIBLE, Crf, log_likelihood, span_log_probabilities, viterbi
 from .decoding_sgsrl import Decoder, Decoding, agreeing_spans
 from .encoder_sgsrl import encoder_options, padding_bias, pair_inputs, run_lower, run_upper
@@ -21,8 +21,6 @@ from .parser_sgsrl import HeadScorer, best_trees, heads_to_columns
 from .records_sgsrl import InputError
 from .repository_sgsrl import complete_repository
 from .syntax_sgsrl import Trees, guidance_mask, guided_weights
-
-UNKNOWN = -100
 
 _INDICATOR_WIDTH = 2
 _SENSE_WIDTH = 128

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from transformers import BatchEncoding, ProcessorMixin
 
-from .configuration_sgsrl import bio_tags
+from .configuration_sgsrl import UNKNOWN, bio_tags
 from .decoding_sgsrl import Decoding, path_spans
 from .records_sgsrl import Frame, InputError, Record, check_record, spans_to_tags
 from .senses_sgsrl import SenseLexicon
@@ -17,7 +17,6 @@ from .windows_sgsrl import Window, cut_windows, join_heads
 # One window of one sentence, as lists: the model's arguments for it, and the `window` itself.
 Example = dict[str, Any]
 
-UNKNOWN = -100
 OUTSIDE = -1  # A head beyond the window.
 
 _MAX_WORD_SUBWORDS = 16

@@ -12,6 +12,8 @@ Record: TypeAlias = dict[str, Any]
 Frame: TypeAlias = dict[str, Any]
 Span: TypeAlias = dict[str, Any]
 
+GUIDANCES = ("none", "full", "parent", "tree", "predicate", "subclause", "path")
+TREELESS_GUIDANCES = ("none", "full")
 AGREEMENT_TESTS = ("phrase", "phrase-or-word", "heads")
 
 _CORE_ROLE = re.compile(r"(ARG|A)[0-5]")

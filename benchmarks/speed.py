@@ -27,6 +27,7 @@ from sgsrl.inference.exporting import export
 from sgsrl.inference.loading import load_labeller
 from sgsrl.records_sgsrl import Record, spans_to_tags
 from sgsrl.training.arguments import parse_arguments
+from sgsrl.training.corpus import count_predicates
 from sgsrl.training.evaluating import without_labels
 from sgsrl.training.trainer import SgsrlTrainer
 
@@ -39,10 +40,6 @@ class Labelling(NamedTuple):
     encoder_rate: float  # The same, counting only the time in the encoder's passes.
     search_share: float  # Of the time, spent on keeping core roles unique.
     f1: float
-
-
-def count_predicates(records: list[Record]) -> int:
-    return sum(len(record["frames"]) for record in records)
 
 
 def time_labelling(folder: Path, dev: list[Record], repeats: int, **decoding: Any) -> Labelling:

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from sgsrl.benchmarks.experiments import Experiment, experiment_parser, figures
-from sgsrl.configuration_sgsrl import GUIDANCES, TREELESS_GUIDANCES
 from sgsrl.data.sources import read_records
 from sgsrl.evaluation.scorer import Score, score_records
 from sgsrl.evaluation.significance import f1_difference, f1_interval
+from sgsrl.records_sgsrl import GUIDANCES, TREELESS_GUIDANCES
 
 # The thesis's learning rate is for bert-base, and leaves an encoder this small undertrained.
 SMALL = {

@@ -9,17 +9,24 @@ from typing import Any
 
 import numpy as np
 
-from ..records_sgsrl import Frame, Record, spans_to_tags, tags_to_spans
+from ..records_sgsrl import (
+    GUIDANCES,
+    TREELESS_GUIDANCES,
+    Frame,
+    Record,
+    spans_to_tags,
+    tags_to_spans,
+)
 from .analysis import Analysis
 from .breakdown import Cell, Example
-from .masks import GUIDANCES, guidance_mask
+from .masks import guidance_mask
 from .pairing import frames_by_predicate, spans_of
 
 MAX_EXAMPLES = 20
 
 # A mask grows with the square of the sentence's length, and past this nobody could read it.
 _LONGEST_DRAWN = 100
-_DRAWN_GUIDANCES = [guidance for guidance in GUIDANCES if guidance not in ("none", "full")]
+_DRAWN_GUIDANCES = [guidance for guidance in GUIDANCES if guidance not in TREELESS_GUIDANCES]
 
 
 class ExampleBank:

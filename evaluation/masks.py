@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from ..records_sgsrl import InputError, check_heads
-
-GUIDANCES = ("none", "full", "parent", "tree", "predicate", "subclause", "path")
+from ..records_sgsrl import GUIDANCES, InputError, check_heads
 
 
 def guidance_mask(heads: list[int], predicate: int, guidance: str) -> list[list[bool]]:

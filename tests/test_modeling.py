@@ -8,11 +8,17 @@ import torch
 from safetensors.torch import load_file, save_file
 
 from sgsrl import modeling_sgsrl
-from sgsrl.configuration_sgsrl import GUIDANCES, TREELESS_GUIDANCES, SgsrlConfig
+from sgsrl.configuration_sgsrl import SgsrlConfig
 from sgsrl.evaluation.masks import guidance_mask
 from sgsrl.inference.loading import load_labeller
 from sgsrl.modeling_sgsrl import SgsrlModel
-from sgsrl.records_sgsrl import InputError, check_record, is_core_role
+from sgsrl.records_sgsrl import (
+    GUIDANCES,
+    TREELESS_GUIDANCES,
+    InputError,
+    check_record,
+    is_core_role,
+)
 from support import ENCODERS, records, tiny_model
 
 SHARING = pytest.mark.parametrize("shared_layers", [0, 2])

@@ -13,9 +13,8 @@ import torch
 import yaml
 from transformers import HfArgumentParser, TrainingArguments
 
-from ..configuration_sgsrl import GUIDANCES
 from ..decoding_sgsrl import Decoding
-from ..records_sgsrl import AGREEMENT_TESTS, InputError
+from ..records_sgsrl import AGREEMENT_TESTS, GUIDANCES, InputError
 
 RECIPES = Path(__file__).parents[1] / "recipes"
 _SOURCES = ["given", "predicted"]

@@ -82,9 +82,12 @@ def split_by_document(
     return chosen[:wanted], rest
 
 
+def count_predicates(records: list[Record]) -> int:
+    return sum(len(record.get("frames") or []) for record in records)
+
+
 def describe(records: list[Record]) -> str:
-    predicates = sum(len(record.get("frames") or []) for record in records)
-    return f"{len(records):,} sentences with {predicates:,} predicates"
+    return f"{len(records):,} sentences with {count_predicates(records):,} predicates"
 
 
 def _read(data: DataArguments, split: str, file: str | None, flag: str) -> list[Record]:

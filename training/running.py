@@ -15,7 +15,7 @@ from ..hub.provenance import trace
 from ..inference.loading import is_saved_model
 from ..records_sgsrl import InputError, Record
 from .arguments import Arguments
-from .corpus import Corpus, describe, load_corpus
+from .corpus import Corpus, count_predicates, describe, load_corpus
 from .evaluating import fit_calibration, heads_source
 from .models import prepare_model
 from .output import (
@@ -116,7 +116,7 @@ def _train(arguments: Arguments, corpus: Corpus, identity: str) -> Outcome:
 
     results = dict(trainer.train(resume_from_checkpoint=checkpoint).metrics)
     results["train_sentences"] = len(corpus.train)
-    results["train_predicates"] = sum(len(record.get("frames") or []) for record in corpus.train)
+    results["train_predicates"] = count_predicates(corpus.train)
     if corpus.dev:
         outcomes = span_outcomes(corpus.dev, trainer.label(corpus.dev))
         model.config.span_calibration = fit_calibration(outcomes)

@@ -14,8 +14,9 @@ from torch import Tensor, nn
 from torch.utils.data import DataLoader
 from transformers import TrainerCallback
 
+from ..configuration_sgsrl import UNKNOWN
 from ..evaluation.metrics import measure
-from ..modeling_sgsrl import UNKNOWN, SgsrlModel, count_labels
+from ..modeling_sgsrl import SgsrlModel, count_labels
 from ..processing_sgsrl import Example, SgsrlProcessor
 from ..records_sgsrl import InputError, Record
 from .arguments import SgsrlTrainingArguments
