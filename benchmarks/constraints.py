@@ -7,9 +7,12 @@ from typing import Any
 from sgsrl.benchmarks.experiments import SIX_LAYERS, Experiment, experiment_parser, figures, spread
 
 SETTINGS = SIX_LAYERS | {"train_fraction": 0.1, "num_train_epochs": 2, "predicates_per_batch": 32}
-CASES = [
+# The last λ is the best in the thesis.
+CASES: list[tuple[str, float]] = [
     *((transitions, 0) for transitions in ("learnt", "penalised", "forbidden")),
-    *(("forbidden", weight) for weight in (1, 10, 100)),
+    *(
+        ("forbidden", weight) for weight in (0.1, 1, 10, 100, 100_000)
+    ),  # The last is the thesis's best.
 ]
 HEADER = [
     *("BIO transitions", "λ", "F1", "F1 with unique core roles"),
@@ -20,7 +23,7 @@ HEADER = [
 def main() -> None:
     experiment = Experiment(*experiment_parser(__doc__, "outputs/constraints").parse_known_args())
 
-    def run(case: tuple[str, int]) -> list[str]:
+    def run(case: tuple[str, float]) -> list[str]:
         transitions, weight = case
         settings: dict[str, Any] = SETTINGS | {"bio_transitions": transitions}
         settings["semantic_weight"] = weight

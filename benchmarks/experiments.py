@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
+import yaml
 from transformers.utils import logging
 
 from sgsrl.data.ewt import read_ewt
@@ -24,6 +25,7 @@ from sgsrl.decoding_sgsrl import Decoding
 from sgsrl.evaluation.metrics import measure
 from sgsrl.inference.loading import load_labeller
 from sgsrl.records_sgsrl import Record
+from sgsrl.training.arguments import RECIPES
 from sgsrl.training.evaluating import without_labels
 from sgsrl.training.output import write_results
 
@@ -61,7 +63,9 @@ class Experiment:
         """Train a model, or go on from `start`. Return its folder."""
         flags = _flags(_TRAINING | settings | {"data_dir": self.options.data_dir})
         arguments = [recipe, *flags, *self.overrides, *_flags({"model_name_or_path": start})]
-        folder = _named(self.options.output_dir / name, arguments)
+        written = yaml.safe_load((RECIPES / f"{recipe}.yaml").read_bytes())
+        in_force = {key: value for key, value in written.items() if key not in settings}
+        folder = _named(self.options.output_dir / name, [arguments, in_force])
         if (folder / "all_results.json").exists() and (folder / "model.safetensors").exists():
             return folder
         folder.mkdir(parents=True, exist_ok=True)

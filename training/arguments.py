@@ -118,6 +118,12 @@ class SgsrlTrainingArguments(TrainingArguments):
     senses_weight: float = _option(0.5, "Weight of the sense classifier's loss.")
     semantic_weight: float = _option(0.0, "Weight λ of the semantic loss for unique core roles.")
     syntactic_weight: float = _option(0.0, "Weight α2 of the syntactic-inconsistency loss.")
+    unlabeled_path: str = _option(
+        "best",
+        "The path that this loss takes in an unlabelled frame: the best one at each step, as "
+        "published, or the starting model's best one that agrees with the parse.",
+        ["best", "agreeing"],
+    )
     unlabeled_ratio: float = _option(1.0, "Unlabelled sentences for each labelled one in a batch.")
 
     heads: str | None = _option(None, "Heads in evaluation; by default the model's own.", _SOURCES)

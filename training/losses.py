@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ..crf_sgsrl import Chain, log_likelihood, log_marginals, viterbi
+from ..crf_sgsrl import Chain, log_likelihood, log_marginals
 from ..decoding_sgsrl import agreeing_spans, path_spans
 from ..records_sgsrl import is_core_role
 
@@ -32,25 +32,22 @@ def inconsistency_loss(
 ) -> Tensor:
     """Sum s · log p(ŷ | x) over frames (Mehta et al., 2018).
 
-    With s > 0 this has no lower bound for a fixed ŷ. But ŷ is decoded anew at each step, so it is
-    pushed down only while it is the best path.
+    With s > 0 this has no lower bound for a fixed ŷ. But such a ŷ is decoded anew at each step, so
+    it is pushed down only while it is the best path.
     """
     return (scores * log_likelihood(chain, emissions, tags, lengths)).sum()
 
 
-@torch.no_grad()
 def inconsistency_scores(
-    chain: Chain,
-    emissions: Tensor,
-    lengths: Tensor,
+    tags: Tensor,
     sentence_of: Tensor,
     *,
     roles: list[str],
     test: str,
     heads: Tensor,
     constituents: Tensor,
-) -> tuple[Tensor, Tensor]:
-    """Return the best tags ŷ, and s = 2d - 1 for the share d of their spans that disagree.
+) -> Tensor:
+    """Return s = 2d - 1 for each frame, where d is the share of its spans that disagree.
 
     V is left out. A frame without other spans gets 0, or the model would be paid to predict none.
     """
@@ -60,7 +57,6 @@ def inconsistency_scores(
     def agreement(sentence: int) -> Any:
         return agreeing_spans(test, heads[sentence], constituents[sentence])
 
-    tags = viterbi(chain, emissions, lengths)
     scores = []
     for path, sentence in zip(tags.tolist(), sentence_of.tolist(), strict=True):
         disagree = [
@@ -69,4 +65,4 @@ def inconsistency_scores(
             if roles[role] not in ("V", "C-V")
         ]
         scores.append(2 * sum(disagree) / len(disagree) - 1 if disagree else 0.0)
-    return tags, emissions.new_tensor(scores)
+    return torch.tensor(scores, device=tags.device)

@@ -28,7 +28,7 @@ from .output import (
     write_results,
 )
 from .trainer import SgsrlTrainer
-from .unlabeled import check_constraint_data, freeze_syntax
+from .unlabeled import check_constraint_data, freeze_agreeing_spans, freeze_syntax
 
 logger = logging.getLogger(__name__)
 
@@ -85,7 +85,6 @@ def _train(arguments: Arguments, corpus: Corpus, identity: str) -> Outcome:
     args = arguments.training
     folder = Path(str(args.output_dir))
     checkpoint = find_checkpoint(args, identity)
-    check_constraint_data(arguments, corpus.train, corpus.unlabeled)
     name, cache_dir = arguments.model.model_name_or_path, arguments.model.cache_dir
     if corpus.unlabeled and not is_saved_model(name, cache_dir=cache_dir):
         raise InputError(
@@ -94,10 +93,13 @@ def _train(arguments: Arguments, corpus: Corpus, identity: str) -> Outcome:
         )
     set_seed(args.seed)
     model, processor = prepare_model(arguments.model, corpus.train)
+    check_constraint_data(arguments, corpus.train, corpus.unlabeled, parses=model.config.parses)
     parts = {"train_dataset": corpus.train}
     if corpus.unlabeled:
         own = arguments.data.unlabeled_syntax == "predicted"
         frozen = freeze_syntax(model.to(args.device), processor, corpus.unlabeled, own=own)
+        if args.syntactic_weight and args.unlabeled_path == "agreeing":
+            frozen = freeze_agreeing_spans(model, processor, frozen, args.parse_test)
         logger.info("Unlabelled: %s.", describe(frozen))
         parts["unlabeled_dataset"] = frozen
     with args.main_process_first(desc="tokenizing"):

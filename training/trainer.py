@@ -15,6 +15,7 @@ from torch.utils.data import DataLoader
 from transformers import TrainerCallback
 
 from ..configuration_sgsrl import UNKNOWN
+from ..crf_sgsrl import viterbi
 from ..evaluation.metrics import measure
 from ..modeling_sgsrl import SgsrlModel, count_labels
 from ..processing_sgsrl import Example, SgsrlProcessor
@@ -26,7 +27,7 @@ from .losses import inconsistency_loss, inconsistency_scores, semantic_loss
 from .publishing import PublishingTrainer
 
 _LAYER_NUMBER = re.compile(r"\.layers?\.(\d+)\.")
-_LABELS = ("head_labels", "predicate_labels", "sense_labels")
+_LABELS = ("labels", "head_labels", "predicate_labels", "sense_labels")
 
 
 class _SeededLoader(DataLoader[Any]):
@@ -161,13 +162,14 @@ class SgsrlTrainer(PublishingTrainer):
         counts = self._count(inputs)
         totals = counts * self.args.world_size if num_items_in_batch is None else num_items_in_batch
         inputs = dict(inputs)
-        constrained = inputs.pop("constrained")
+        constrained, frozen = inputs.pop("constrained"), inputs.pop("frozen_tags")
         parses = inputs["heads"]
         if (share := self.args.gold_head_share) < 1:
             own = torch.rand(len(parses), 1, device=parses.device) >= share
             inputs["heads"] = parses.masked_fill(own, UNKNOWN)
         outputs = model(**inputs)
-        sums = outputs.loss_sums | self._constraint_losses(outputs, inputs, parses, constrained)
+        sums = outputs.loss_sums
+        sums |= self._constraint_losses(outputs, inputs, parses, constrained, frozen)
 
         terms = torch.stack([sums[term] for term in self.loss_weights])
         self._term_sums += torch.stack([terms.detach(), counts])
@@ -244,6 +246,9 @@ class SgsrlTrainer(PublishingTrainer):
     def _collate(self, examples: list[Example]) -> dict[str, Tensor]:
         batch = self.processing_class.collate(examples)
         unlabeled = torch.tensor([bool(example.get("unlabeled")) for example in examples])
+        frames = (batch["predicates"] == 1).sum(1, keepdim=True)
+        is_frame = torch.arange(batch["labels"].shape[1]) < frames
+        batch["frozen_tags"] = batch["labels"][is_frame].clamp(min=0)  # (predicates, words)
         # Unlabelled sentences teach through the constraints alone.
         for name in _LABELS:
             batch[name][unlabeled] = UNKNOWN
@@ -264,7 +269,12 @@ class SgsrlTrainer(PublishingTrainer):
         return torch.stack([counts[term] for term in self.loss_weights]).float()
 
     def _constraint_losses(
-        self, outputs: Any, inputs: dict[str, Tensor], parses: Tensor, constrained: Tensor
+        self,
+        outputs: Any,
+        inputs: dict[str, Tensor],
+        parses: Tensor,
+        constrained: Tensor,
+        frozen: Tensor,
     ) -> dict[str, Tensor]:
         crf, roles = self.model.crf, self.model.config.roles
         sentence_of = outputs.predicates[:, 0]
@@ -275,9 +285,12 @@ class SgsrlTrainer(PublishingTrainer):
         if "syntactic" in self.loss_weights:
             rows = constrained[sentence_of]
             frames = (outputs.emissions[rows], lengths[rows])
-            tags, scores = inconsistency_scores(
-                crf.chain(well_formed=True),
-                *frames,
+            if self.unlabeled_dataset is not None and self.args.unlabeled_path == "agreeing":
+                tags = frozen[rows]
+            else:
+                tags = viterbi(crf.chain(well_formed=True), *frames)
+            scores = inconsistency_scores(
+                tags,
                 sentence_of[rows],
                 roles=roles,
                 test=self.args.parse_test,

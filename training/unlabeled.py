@@ -1,7 +1,9 @@
 """Gives unlabelled sentences predicates and trees, once, before the model can game them."""
 
 import logging
+import math
 
+from ..decoding_sgsrl import Decoding
 from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
 from ..records_sgsrl import InputError, Record
@@ -11,7 +13,9 @@ from .evaluating import label_across_processes, without_labels
 logger = logging.getLogger(__name__)
 
 
-def check_constraint_data(arguments: Arguments, train: list[Record], others: list[Record]) -> None:
+def check_constraint_data(
+    arguments: Arguments, train: list[Record], others: list[Record], *, parses: bool
+) -> None:
     """Refuse a run in which the syntactic loss or the unlabelled data would silently do nothing."""
     args = arguments.training
     if others and not (args.syntactic_weight or args.semantic_weight):
@@ -21,8 +25,8 @@ def check_constraint_data(arguments: Arguments, train: list[Record], others: lis
         )
     if not args.syntactic_weight:
         return
-    key = "heads" if args.parse_test == "heads" else "constituents"
-    if others and key == "heads":
+    key = _tree_key(args.parse_test)
+    if others and key == "heads" and parses:
         return  # The model supplies those that are missing.
     if key == "constituents" and others and arguments.data.unlabeled_syntax == "predicted":
         raise InputError("the model predicts heads, not constituents: pass --parse_test heads")
@@ -57,3 +61,21 @@ def freeze_syntax(
     if not useful:
         raise InputError("no predicate was given or found in the unlabelled sentences")
     return useful
+
+
+def freeze_agreeing_spans(
+    model: SgsrlModel, processor: SgsrlProcessor, records: list[Record], test: str
+) -> list[Record]:
+    """Give each frame the best spans that agree with its tree, under the model as it is now.
+
+    Decoded anew at each step, they would dwindle: fewer and shorter spans agree more easily.
+    """
+    key = _tree_key(test)
+    parsed = [record for record in records if record.get(key)]
+    decoding = Decoding(parse_penalty=math.inf, parse_test=test)
+    labelled = iter(label_across_processes(model.eval(), processor, parsed, decoding=decoding))
+    return [next(labelled) if record.get(key) else record for record in records]
+
+
+def _tree_key(test: str) -> str:
+    return "heads" if test == "heads" else "constituents"

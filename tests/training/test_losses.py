@@ -62,17 +62,16 @@ def test_inconsistency_rewards_spans_that_agree_and_ignores_empty_frames(chain, 
         [ARG0, V, O, ARG1, IN_ARG1],
     ]
     emissions, lengths = sure_of(*paths, scale=3.0), torch.full((4,), 5)
-    tags, scores = inconsistency_scores(
-        chain,
-        emissions,
-        lengths,
+    tags = torch.tensor(paths)
+    scores = inconsistency_scores(
+        tags,
         torch.zeros(4, dtype=torch.long),
         roles=ROLES,
         test=test,
         heads=torch.tensor([[2, 0, 4, 2, 2]]),
         constituents=torch.tensor([[[2, 4], [0, 5]]]),
     )
-    assert tags.tolist() == paths and scores.tolist() == expected
+    assert scores.tolist() == expected
     inconsistency_loss(chain, emissions, lengths, tags, scores).backward()
     assert emissions.grad[:, 1, V].sign().tolist() == expected
 

@@ -35,10 +35,9 @@ def one_step(trained, tmp_path):
     }
 
 
-@pytest.mark.parametrize("semi_supervised", [False, True])
-def test_accumulation_gives_the_full_batchs_gradient(train, trained, one_step, semi_supervised):
-    if not semi_supervised:
-        del one_step["unlabeled_file"]
+@pytest.mark.parametrize("changes", [{"unlabeled_file": None}, {}, {"unlabeled_path": "agreeing"}])
+def test_accumulation_gives_the_full_batchs_gradient(train, trained, one_step, changes):
+    one_step |= changes
     whole = train("whole", **one_step)
     parts = train("parts", **one_step, per_device_train_batch_size=2, gradient_accumulation_steps=4)
     assert_same_weights(whole, parts, 1e-4)
@@ -58,19 +57,22 @@ def test_two_processes_learn_from_raw_text_and_score_an_odd_file_as_one_does(
 ):
     raw = write(tmp_path / "raw.jsonl", [{"words": r["words"]} for r in starter("train", 9)])
     semi = {"model_name_or_path": trained, "unlabeled_file": raw, "syntactic_weight": 0.1}
+    semi["unlabeled_path"] = "agreeing"
     launch(settings | semi | {"output_dir": tmp_path / "two"})
     one = train("one", model_name_or_path=tmp_path / "two", do_eval=True)
     assert results(one)["eval_sentences"] == 15
     assert results(tmp_path / "two")["eval_f1"] == results(one)["eval_f1"] > 0
 
 
+@pytest.mark.parametrize("path", ["best", "agreeing"])
 def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(
-    train, settings, trained, tmp_path, capsys
+    train, settings, trained, tmp_path, capsys, path
 ):
     changes = {
         "model_name_or_path": trained,
         "unlabeled_file": write(tmp_path / "raw.jsonl", starter("dev", 40)),
         "syntactic_weight": 0.1,
+        "unlabeled_path": path,
         "gold_head_share": 0.5,
         "num_train_epochs": 4,
         "per_device_train_batch_size": 2,

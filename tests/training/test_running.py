@@ -206,28 +206,3 @@ def test_new_roles_and_senses_leave_what_a_model_knew_in_place(train, trained, t
         model_name_or_path=trained, train_file=path, validation_file=path, num_train_epochs=12
     )
     assert results(folder)["eval_f1"] == results(folder)["eval_sense_accuracy"] == 1
-
-
-def test_plain_text_trains_through_the_constraints_with_each_term_logged(train, trained, tmp_path):
-    text = tmp_path / "raw.txt"
-    text.write_text("\n\n".join(" ".join(record["words"]) for record in starter("train", 30)))
-    semi = {"unlabeled_file": text, "syntactic_weight": 0.1, "semantic_weight": 1}
-    folder = train(model_name_or_path=trained, logging_steps=1, **semi)
-    first = json.loads((folder / "trainer_state.json").read_text())["log_history"][0]
-    terms = ["tags", "heads", "predicates", "senses", "semantic", "syntactic"]
-    assert all(first[f"{term}_loss"] != 0 for term in terms)
-
-
-@pytest.mark.parametrize(
-    ("changes", "cause"),
-    [
-        ({}, "set --syntactic_weight"),
-        ({"syntactic_weight": 1}, "continues from a trained model"),
-        ({"syntactic_weight": 1, "parse_test": "phrase"}, "needs 'constituents'"),
-    ],
-)
-def test_unlabelled_data_that_would_teach_nothing_is_refused(
-    train, settings, capsys, changes, cause
-):
-    train(unlabeled_file=settings["validation_file"], status=1, **changes)
-    assert cause in capsys.readouterr().err
