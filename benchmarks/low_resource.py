@@ -21,7 +21,6 @@ from sgsrl.benchmarks.experiments import (
 from sgsrl.data.ewt import read_ewt
 from sgsrl.data.files import atomic_output
 from sgsrl.data.jsonl import format_jsonl
-from sgsrl.training.arguments import parse_arguments
 from sgsrl.training.corpus import split_by_document
 
 RECIPE = "low-resource"
@@ -34,18 +33,34 @@ class Size(NamedTuple):
     seeds: int
     baseline_epochs: int
     further_epochs: int
+    ratio: float  # Unlabelled sentences for each labelled one in a batch.
     predicates_per_batch: int
 
 
-SIZES = {1: Size(0.01, 5, 3, 25, 6, 16), 10: Size(0.1, 10, 1, 8, 2, 32)}
+SIZES = {1: Size(0.01, 5, 3, 25, 6, 2, 16), 10: Size(0.1, 10, 1, 8, 2, 4.5, 32)}
+# The recipe's rates are for a model that knows much more than these baselines do.
+RATES = {"learning_rate": 3e-4, "head_learning_rate": 1e-3}
 BASELINE = "baseline"
-MORE = "control: more supervised training"
 SELF_TRAINING = "control: self-training"
-SEMI_SUPERVISED = "semi-supervised, gold trees"
-SYSTEMS = (
-    *(BASELINE, MORE, SELF_TRAINING, "SI alone", "joint", SEMI_SUPERVISED),
-    "semi-supervised, predicted trees",
-)
+SEMI_SUPERVISED = "semi-supervised SI, gold trees"
+AGREEING = "agreeing paths, gold trees"
+_PUBLISHED = {"unlabeled_path": "best", "syntactic_weight": 0.3}
+_NO_LABELS = {f"{term}_weight": 0 for term in ("tags", "heads", "predicates", "senses")}
+_GENTLE = {"learning_rate": 3e-5, "head_learning_rate": 1e-4}  # At `RATES`, SI alone collapses.
+_GOLD = {"unlabeled_syntax": "given"}
+_PREDICTED = {"unlabeled_syntax": "predicted", "parse_test": "heads"}
+# What each system changes in the recipe.
+SYSTEMS: dict[str, dict[str, Any]] = {
+    BASELINE: {},
+    "control: more supervised training": {"syntactic_weight": 0},
+    SELF_TRAINING: {"syntactic_weight": 0},
+    "SI alone": _PUBLISHED | _NO_LABELS | _GENTLE,
+    "joint": _PUBLISHED,
+    SEMI_SUPERVISED: _PUBLISHED | _GOLD,
+    "semi-supervised SI, predicted trees": _PUBLISHED | _PREDICTED,
+    AGREEING: _GOLD,
+    "agreeing paths, predicted trees": _PREDICTED,
+}
 DECODINGS: dict[str, dict[str, Any]] = {
     "free": {},
     "gold trees": {"parse_penalty": math.inf, "parse_test": GOLD_TREES},
@@ -53,7 +68,8 @@ DECODINGS: dict[str, dict[str, Any]] = {
 }
 ROWS = [
     *((system, "free") for system in SYSTEMS),
-    *((BASELINE, "gold trees"), (SEMI_SUPERVISED, "gold trees"), (BASELINE, "predicted trees")),
+    *((system, "gold trees") for system in (BASELINE, SEMI_SUPERVISED, AGREEING)),
+    (BASELINE, "predicted trees"),
 ]
 
 
@@ -67,18 +83,12 @@ def train_further(experiment: Experiment, size: Size, seed: int, system: str) ->
     baseline = train_baseline(experiment, size, seed)
     if system == BASELINE:
         return baseline
-    settings = _labels(size, seed) | {"dataset_name": "ewt", "parse_test": GOLD_TREES}
-    settings["num_train_epochs"] = size.further_epochs
-    if system == MORE:
-        settings["syntactic_weight"] = 0
-    elif system == SELF_TRAINING:
+    settings = _labels(size, seed) | RATES | {"dataset_name": "ewt", "parse_test": GOLD_TREES}
+    settings |= {"num_train_epochs": size.further_epochs} | SYSTEMS[system]
+    if system == SELF_TRAINING:
         settings |= _self_training(experiment, size, seed, baseline)
-    elif system == "SI alone":
-        settings |= {f"{term}_weight": 0 for term in ("tags", "heads", "predicates", "senses")}
-    elif system != "joint":
-        settings["unlabeled_from_rest"] = size.unlabeled
-        if system != SEMI_SUPERVISED:
-            settings |= {"unlabeled_syntax": "predicted", "parse_test": "heads"}
+    elif "unlabeled_syntax" in settings:
+        settings |= {"unlabeled_from_rest": size.unlabeled, "unlabeled_ratio": size.ratio}
     name = "-".join([*system.translate(str.maketrans("", "", ":,")).split(), str(seed)])
     return experiment.train(name, RECIPE, baseline, **settings)
 
@@ -96,8 +106,7 @@ def _self_training(experiment: Experiment, size: Size, seed: int, baseline: Path
     train = read_ewt("train", experiment.options.data_dir)
     labelled, rest = split_by_document(train, size.fraction, seed)
     unlabeled = [record for record in rest[: size.unlabeled * len(labelled)] if record["frames"]]
-    ratio = parse_arguments([RECIPE, "--bf16_if_native", "false"]).training.unlabeled_ratio
-    repeats = max(1, round(len(unlabeled) / ratio / len(labelled)))
+    repeats = max(1, round(len(unlabeled) / size.ratio / len(labelled)))
     mixture = baseline / f"self-labelled-{repeats}.jsonl"
     if not mixture.exists():
         guessed = experiment.label(baseline, unlabeled, "predicted")
@@ -107,9 +116,8 @@ def _self_training(experiment: Experiment, size: Size, seed: int, baseline: Path
     return {
         "train_file": mixture,
         "train_fraction": 1,
-        "syntactic_weight": 0,
         "max_steps": size.further_epochs * math.ceil(cost / size.predicates_per_batch),
-        "predicates_per_batch": round((1 + ratio) * size.predicates_per_batch),
+        "predicates_per_batch": round((1 + size.ratio) * size.predicates_per_batch),
     }
 
 
@@ -133,7 +141,7 @@ def gains(row: list[Figures], baseline: list[Figures]) -> list[float]:
 
 
 def plot(results: dict[int, list[list[Figures]]], path: Path) -> None:
-    figure = Figure(figsize=(4 + 3.5 * len(results), 4), layout="constrained")
+    figure = Figure(figsize=(5 + 3 * len(results), 4.5), layout="constrained")
     panels = figure.subplots(1, len(results), sharey=True, squeeze=False)[0]
     names = [name if how == "free" else f"{name} + decoding with {how}" for name, how in ROWS[1:]]
     for axes, (percent, (baseline, *rows)) in zip(panels, results.items(), strict=True):

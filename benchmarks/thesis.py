@@ -11,10 +11,10 @@ from sgsrl.evaluation.scorer import Score, score_records
 from sgsrl.evaluation.significance import f1_difference, f1_interval
 from sgsrl.records_sgsrl import GUIDANCES, TREELESS_GUIDANCES
 
-# The thesis's learning rate is for bert-base, and leaves an encoder this small undertrained.
+# The rates are those of our other runs on this encoder. The thesis chose its own for bert-base.
 SMALL = {
     "model_name_or_path": "sentence-transformers/all-MiniLM-L6-v2",
-    "train_fraction": 0.5,
+    "train_fraction": 0.4,
     "num_train_epochs": 3,
     "predicates_per_batch": 48,
     "learning_rate": 3e-4,
