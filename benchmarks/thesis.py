@@ -14,7 +14,7 @@ from sgsrl.records_sgsrl import GUIDANCES, TREELESS_GUIDANCES
 # The rates are those of our other runs on this encoder. The thesis chose its own for bert-base.
 SMALL = {
     "model_name_or_path": "sentence-transformers/all-MiniLM-L6-v2",
-    "train_fraction": 0.4,
+    "train_fraction": 0.25,
     "num_train_epochs": 3,
     "predicates_per_batch": 48,
     "learning_rate": 3e-4,
