@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from sgsrl.benchmarks.experiments import Experiment, experiment_parser, spread
-from sgsrl.data.files import atomic_output
-from sgsrl.data.jsonl import format_jsonl
+from sgsrl.data.jsonl import write_jsonl
 from sgsrl.evaluation.metrics import measure
-from sgsrl.records_sgsrl import Record
 from sgsrl.training.corpus import split_by_document
 
 RECIPE = "low-resource"
@@ -30,9 +27,10 @@ def main() -> None:
     labelled, rest = split_by_document(dev, 0.1, 0)
     scored, raw = split_by_document(rest, 0.5, 0)
     options.output_dir.mkdir(parents=True, exist_ok=True)
-    train_file = _write(options.output_dir / f"train-{len(labelled)}.jsonl", labelled)
-    words = ({"words": record["words"]} for record in raw)
-    raw_file = _write(options.output_dir / f"raw-{len(raw)}.jsonl", words)
+    train_file = options.output_dir / f"train-{len(labelled)}.jsonl"
+    raw_file = options.output_dir / f"raw-{len(raw)}.jsonl"
+    write_jsonl(train_file, labelled)
+    write_jsonl(raw_file, ({"words": record["words"]} for record in raw))
 
     def train(name: str, start: Path, **settings: Any) -> Path:
         return experiment.train(name, RECIPE, start, train_file=train_file, **settings)
@@ -56,12 +54,6 @@ def main() -> None:
 
 def _written(rates: tuple[float, float]) -> str:
     return ", ".join(f"{rate:.0e}" for rate in rates)
-
-
-def _write(path: Path, records: Iterable[Record]) -> Path:
-    with atomic_output(path) as file:
-        file.writelines(map(format_jsonl, records))
-    return path
 
 
 if __name__ == "__main__":

@@ -19,8 +19,7 @@ from sgsrl.benchmarks.experiments import (
     spread,
 )
 from sgsrl.data.ewt import read_ewt
-from sgsrl.data.files import atomic_output
-from sgsrl.data.jsonl import format_jsonl
+from sgsrl.data.jsonl import write_jsonl
 from sgsrl.training.corpus import split_by_document
 
 RECIPE = "low-resource"
@@ -110,8 +109,7 @@ def _self_training(experiment: Experiment, size: Size, seed: int, baseline: Path
     mixture = baseline / f"self-labelled-{repeats}.jsonl"
     if not mixture.exists():
         guessed = experiment.label(baseline, unlabeled, "predicted")
-        with atomic_output(mixture) as file:
-            file.writelines(map(format_jsonl, repeats * labelled + guessed))
+        write_jsonl(mixture, repeats * labelled + guessed)
     cost = sum(max(len(record["frames"]), 1) for record in labelled)
     return {
         "train_file": mixture,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from typing import Any
 from ..records_sgsrl import InputError, Record
 from . import ontonotes
 from .allennlp import from_allennlp
-from .files import display_name, plain_name, read_lines
+from .files import atomic_output, display_name, plain_name, read_lines
 
 _DECODER = json.JSONDecoder()
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
@@ -39,6 +39,11 @@ def format_jsonl(record: Record) -> str:
     """Write one record as a line, with its newline."""
     line = json.dumps(record, ensure_ascii=False)
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
+
+
+def write_jsonl(path: str | Path, records: Iterable[Record]) -> None:
+    with atomic_output(path) as file:
+        file.writelines(map(format_jsonl, records))
 
 
 def _read_values(path: str | Path) -> Iterator[tuple[str, Any]]:

@@ -12,7 +12,7 @@ from transformers.utils import SAFE_WEIGHTS_INDEX_NAME, SAFE_WEIGHTS_NAME, WEIGH
 
 from ..data.builder import content_hash
 from ..data.files import atomic_output
-from ..data.jsonl import format_jsonl
+from ..data.jsonl import write_jsonl
 from ..records_sgsrl import InputError, Record
 from ..repository_sgsrl import CARD, HANDLER, REQUIREMENTS
 from .arguments import Arguments, SgsrlTrainingArguments
@@ -101,8 +101,7 @@ def write_results(
     folder: Path, results: dict[str, Any], predictions: dict[str, list[Record]]
 ) -> None:
     for prefix, records in predictions.items():
-        with atomic_output(folder / f"{prefix}_predictions.jsonl") as file:
-            file.writelines(map(format_jsonl, records))
+        write_jsonl(folder / f"{prefix}_predictions.jsonl", records)
     with atomic_output(folder / "all_results.json") as file:
         file.write(json.dumps(results, indent=2, sort_keys=True) + "\n")
 
