@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from sgsrl import text_sgsrl
 from sgsrl.records_sgsrl import InputError
-from sgsrl.text_sgsrl import MAX_SENTENCE_CHARACTERS, locate_spans, locate_words, split_sentences
+from sgsrl.text_sgsrl import MAX_SENTENCE_CHARACTERS, split_sentences
+from sgsrl.words_sgsrl import locate_spans, locate_words, split_words
 
 PIECES = [
     "Jo",
@@ -126,7 +127,7 @@ def test_an_endless_document_streams(chunk):
 @pytest.mark.parametrize("unit", ["a.", "a-", "1", "1,", "a@", "a'", ".", "www.", "é"])
 def test_finding_words_takes_linear_time(unit):
     started = time.process_time()
-    words = text_sgsrl.split_words(unit * 30_000 + "_")
+    words = split_words(unit * 30_000 + "_")
     assert words[-1][1] == len(unit) * 30_000 + 1
     assert time.process_time() - started < 2
 
