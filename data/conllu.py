@@ -15,8 +15,13 @@ _NOT_A_WORD = re.compile(r"[0-9]+[-.][0-9]+")  # A multiword token or an empty n
 _COMMENT = re.compile(r"#\s*(sent_id|text|newdoc|newpar)(?:\s+id)?\s*(?:=\s*(.*))?")
 
 
-def read_conllu(path: str | Path, *, trees: str = "ud") -> Iterator[tuple[str, Record]]:
-    """Yield each sentence's location and its record, which has no frames."""
+def read_conllu(
+    path: str | Path, *, trees: str = "ud", tagged: bool = False
+) -> Iterator[tuple[str, Record]]:
+    """Yield each sentence's location and its record, which has no frames.
+
+    With `tagged`, a record also has each word's lemma and UPOS tag, as `lemmas` and `tags`.
+    """
     document = None
     for block in read_blocks(path, split=_split):
         notes = {m[1]: m[2] for m in map(_COMMENT.fullmatch, block.comments) if m}
@@ -25,7 +30,7 @@ def read_conllu(path: str | Path, *, trees: str = "ud") -> Iterator[tuple[str, R
         record: Record = {key: value for key, value in named.items() if value}
         if "newpar" in notes or "newdoc" in notes:
             record["paragraph_start"] = True
-        yield block.location(), record | _read_tree(block, trees)
+        yield block.location(), record | _read_tree(block, trees, tagged)
 
 
 def format_conllu(record: Record, previous: Record | None = None) -> str:
@@ -57,7 +62,7 @@ def _split(line: str) -> list[str]:
     return cells if len(cells) == 10 else split_cells(line)
 
 
-def _read_tree(block: Block, trees: str) -> Record:
+def _read_tree(block: Block, trees: str, tagged: bool) -> Record:
     tree = Block(block.name)
     for row, cells in enumerate(block.rows):
         if len(cells) != 10:
@@ -67,12 +72,13 @@ def _read_tree(block: Block, trees: str) -> Record:
             tree.lines.append(block.lines[row])
     if not tree.rows:
         raise block.error(0, "the sentence has no row with a whole-number ID")
-    numbers, words, _, tags, _, _, heads, relations, _, _ = (
+    numbers, words, lemmas, tags, _, _, heads, relations, _, _ = (
         [cell.strip(" ") for cell in column] for column in zip(*tree.rows, strict=True)
     )
     tree.check_numbering(numbers, 1)
+    record: Record = {"words": words} | ({"lemmas": lemmas, "tags": tags} if tagged else {})
     if set(heads) == {"_"}:
-        return {"words": words}
+        return record
     positions = {number: position for position, number in enumerate(["0", *numbers])}
     for row, head in enumerate(heads):
         if head not in positions:
@@ -83,4 +89,4 @@ def _read_tree(block: Block, trees: str) -> Record:
             parents = thesis_heads(parents, relations, tags)
         except InputError as error:
             raise tree.error(0, str(error)) from None
-    return {"words": words, "heads": parents}
+    return record | {"heads": parents}

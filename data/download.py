@@ -1,12 +1,18 @@
-"""Fetch one file, whole or not at all."""
+"""Find a public corpus's file, or fetch it, whole or not at all."""
 
 from __future__ import annotations
 
+import gzip
 import logging
+import os
+import re
+import tarfile
 import urllib.request
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterator
 from http.client import HTTPException
 from pathlib import Path
+from typing import TypeVar
 
 from ..records_sgsrl import InputError
 from .files import atomic_path
@@ -14,8 +20,60 @@ from .files import atomic_path
 logger = logging.getLogger(__name__)
 
 
-def download(url: str, path: Path, is_intact: Callable[[Path], bool]) -> None:
-    """Save the URL as `path`, with a progress bar, provided that `is_intact` accepts it."""
+_Content = TypeVar("_Content")
+
+
+def fetch(
+    url: str, corpus: str, data_dir: Path | None, read: Callable[[Path], _Content | None]
+) -> _Content:
+    """Read the URL's file, first downloading it if need be.
+
+    `read` gives the file's content, or None if that is not the pinned version.
+    """
+    path = find_file(url.rpartition("/")[2], corpus, data_dir)
+    if not path.exists():
+        if path.parent.exists() and not os.access(path.parent, os.W_OK):
+            raise InputError(f"{path} is missing, and its folder is read-only; it comes from {url}")
+        return _download(url, path, read)
+    if (content := _read_if_intact(path, read)) is None:
+        raise InputError(
+            f"{path}: the file is damaged or is not the pinned version; "
+            "delete it, and it will be downloaded again"
+        )
+    return content
+
+
+def find_file(name: str, corpus: str, data_dir: Path | None) -> Path:
+    """Look in `data_dir`, and in the corpus's folder below or beside it; else say where to save.
+
+    Without `data_dir`, each corpus has a folder in the user's Hugging Face cache.
+    """
+    if data_dir is None:
+        from huggingface_hub import constants
+
+        return Path(constants.HF_ASSETS_CACHE) / "sgsrl" / corpus / name
+    folder = Path(data_dir).expanduser()
+    paths = [folder / name, folder / corpus / name, folder.resolve().parent / corpus / name]
+    return next((path for path in paths if os.path.exists(path)), paths[0])  # noqa: PTH110
+
+
+def read_members(archive: Path, names: re.Pattern[str]) -> Iterator[tuple[re.Match[str], bytes]]:
+    """Stream the files whose names match out of a `.tar.gz`, without unpacking it."""
+    with gzip.open(archive) as stream, tarfile.open(fileobj=stream, mode="r:") as members:
+        for member in members:
+            match = names.fullmatch(member.name)
+            if match and member.isfile() and (file := members.extractfile(member)):
+                yield match, file.read()
+
+
+def _read_if_intact(path: Path, read: Callable[[Path], _Content | None]) -> _Content | None:
+    try:
+        return read(path)
+    except (tarfile.TarError, gzip.BadGzipFile, EOFError, zlib.error):
+        return None
+
+
+def _download(url: str, path: Path, read: Callable[[Path], _Content | None]) -> _Content:
     from tqdm import tqdm
 
     logger.info("Downloading %s to %s", url, path)
@@ -30,7 +88,8 @@ def download(url: str, path: Path, is_intact: Callable[[Path], bool]) -> None:
                 received = file.tell()
             if size is not None and received < size:
                 raise InputError(f"{url} was cut off after {received} of {size} bytes. {advice}")
-            if not is_intact(partial):
+            if (content := _read_if_intact(partial, read)) is None:
                 raise InputError(f"{url} was cut off or is not the pinned version. {advice}")
     except (OSError, HTTPException) as error:
         raise InputError(f"could not download {url}: {error}. {advice}") from None
+    return content

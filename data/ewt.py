@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import gzip
 import hashlib
 import logging
-import os
 import re
-import tarfile
-import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import groupby, islice
 from pathlib import Path
 
-from ..records_sgsrl import InputError, Record
+from ..records_sgsrl import Frame, InputError, Record
 from .columns import split_blocks
 from .conllu import read_conllu
-from .download import download
+from .download import fetch, read_members
 from .propbank import parse_propbank
 from .trees import check_trees
 
@@ -37,6 +33,7 @@ PROPBANK_DOCUMENTS = 1145
 # GitHub does not promise the same archive bytes, so this is of the skeletons: `skeletons_sha256`.
 PROPBANK_SHA256 = "4152e37017db014b98f783d12c1ee6f790f844573d5a7b8dac758ae4cc580530"
 
+_POS = {"VERB": "VERB", "AUX": "AUX", "NOUN": "NOUN", "PROPN": "NOUN", "ADJ": "ADJ"}
 _SKELETON = re.compile(r"[^/]+/data/google/ewt/([^/]+)/00/([^/]+)\.xml\.gold_skel")
 
 
@@ -48,11 +45,9 @@ def read_ewt(split: str, data_dir: Path | None = None, *, trees: str = "ud") -> 
     if split not in SPLITS:
         raise InputError(f"EWT's splits are {', '.join(SPLITS)}; got {split!r}")
     check_trees(trees)
-    folder = default_data_dir() if data_dir is None else Path(data_dir).expanduser()
-    treebank = _fetch_treebank(folder, split)
-    skeletons = _fetch_skeletons(folder)
+    sentences = _fetch_treebank(data_dir, split, trees)
+    skeletons = _fetch_skeletons(data_dir)
     skipped: Counter[str] = Counter()
-    sentences = (record for _, record in read_conllu(treebank, trees=trees))
     records = [
         record
         for document, group in groupby(sentences, key=lambda record: record["document"])
@@ -66,13 +61,6 @@ def read_ewt(split: str, data_dir: Path | None = None, *, trees: str = "ud") -> 
         ", ".join(f"{count} {reason}" for reason, count in skipped.items()) or "nothing",
     )
     return records
-
-
-def default_data_dir() -> Path:
-    """Give our folder in the user's Hugging Face cache."""
-    from huggingface_hub import constants
-
-    return Path(constants.HF_ASSETS_CACHE) / "sgsrl" / "ewt"
 
 
 def skeletons_sha256(skeletons: dict[str, bytes]) -> str:
@@ -103,53 +91,47 @@ def _join(
         if starts_paragraph:
             sentence["paragraph_start"], starts_paragraph = True, False
         labels = parse_propbank(block)
-        yield sentence | {"constituents": labels["constituents"], "frames": labels["frames"]}
+        lemmas, tags = sentence.pop("lemmas"), sentence.pop("tags")
+        frames = [_name_predicate(f, sentence["words"], lemmas, tags) for f in labels["frames"]]
+        yield sentence | {"constituents": labels["constituents"], "frames": frames}
 
 
-def _fetch_treebank(folder: Path, split: str) -> Path:
-    def is_intact(path: Path) -> bool:
-        return hashlib.sha256(path.read_bytes()).hexdigest() == UD_SHA256[split]
-
-    path = folder / f"en_ewt-ud-{split}.conllu"
-    _fetch(f"{UD_URL}/{path.name}", path, is_intact)
-    return path
-
-
-def _fetch_skeletons(folder: Path) -> dict[str, bytes]:
-    skeletons: dict[str, bytes] = {}
-
-    def is_intact(path: Path) -> bool:
-        try:
-            skeletons.update(_read_skeletons(path))
-        except (tarfile.TarError, gzip.BadGzipFile, EOFError, zlib.error):
-            return False
-        return skeletons_sha256(skeletons) == PROPBANK_SHA256
-
-    _fetch(f"{PROPBANK_URL}/{PROPBANK_ARCHIVE}", folder / PROPBANK_ARCHIVE, is_intact)
-    return skeletons
+def _name_predicate(frame: Frame, words: list[str], lemmas: list[str], tags: list[str]) -> Frame:
+    """Add UD's lemma, with the particle that PropBank puts in `V` or `C-V`, and its tag."""
+    predicate = frame["predicate"]
+    names = {}
+    # UD gives no lemma to the second half of a word that was typed as two.
+    if lemmas[predicate] != "_":
+        named = frame["sense"].rpartition(".")[0].split("_")[1:]
+        particles = [
+            words[position].lower()
+            for span in frame["spans"]
+            if span["role"] in ("V", "C-V")
+            for position in range(max(span["start"], predicate + 1), span["end"])
+            if words[position].lower() in named or tags[position] in ("ADP", "ADV")
+        ]
+        names["lemma"] = " ".join([lemmas[predicate].lower(), *particles[:1]])
+    if tags[predicate] in _POS:
+        names["pos"] = _POS[tags[predicate]]
+    return {"predicate": predicate, "sense": frame["sense"], **names, **frame}
 
 
-def _fetch(url: str, path: Path, is_intact: Callable[[Path], bool]) -> None:
-    if path.exists():
-        if not is_intact(path):
-            raise InputError(
-                f"{path}: the file is damaged or is not the pinned version; "
-                "delete it, and it will be downloaded again"
-            )
-    elif path.parent.exists() and not os.access(path.parent, os.W_OK):
-        raise InputError(f"{path} is missing, and its folder is read-only; it comes from {url}")
-    else:
-        download(url, path, is_intact)
+def _fetch_treebank(data_dir: Path | None, split: str, trees: str) -> list[Record]:
+    def read(path: Path) -> list[Record] | None:
+        if hashlib.sha256(path.read_bytes()).hexdigest() != UD_SHA256[split]:
+            return None
+        return [record for _, record in read_conllu(path, trees=trees, tagged=True)]
+
+    return fetch(f"{UD_URL}/en_ewt-ud-{split}.conllu", "ewt", data_dir, read)
 
 
-def _read_skeletons(archive: Path) -> dict[str, bytes]:
-    """Stream the EWT skeletons out of the archive, each under UD's name for its document."""
-    skeletons = {}
-    with gzip.open(archive) as stream, tarfile.open(fileobj=stream, mode="r:") as members:
-        for member in members:
-            match = _SKELETON.fullmatch(member.name)
-            if match and member.isfile() and (file := members.extractfile(member)):
-                skeletons[f"{match[1]}-{match[2]}"] = file.read()
-            if len(skeletons) == PROPBANK_DOCUMENTS:
-                break  # The rest of the 600 MB is other corpora.
-    return skeletons
+def _fetch_skeletons(data_dir: Path | None) -> dict[str, bytes]:
+    """Read the EWT skeletons from the archive, each under UD's name for its document."""
+
+    def read(path: Path) -> dict[str, bytes] | None:
+        # The rest of the 600 MB is other corpora.
+        members = islice(read_members(path, _SKELETON), PROPBANK_DOCUMENTS)
+        skeletons = {f"{match[1]}-{match[2]}": content for match, content in members}
+        return skeletons if skeletons_sha256(skeletons) == PROPBANK_SHA256 else None
+
+    return fetch(f"{PROPBANK_URL}/{PROPBANK_ARCHIVE}", "ewt", data_dir, read)

@@ -74,6 +74,7 @@ def server(monkeypatch):
 def test_the_join_skips_what_does_not_line_up_and_says_so(server, tmp_path, caplog):
     caplog.set_level(logging.INFO, "sgsrl")
     records = ewt.read_ewt("dev", tmp_path)
+    assert [frame.pop("pos") for record in records for frame in record["frames"]] == ["VERB"] * 4
     assert only(records) == RECORDS + RECORDS[1:]
     assert [record["heads"] for record in records] == HEADS + HEADS[1:]
     assert records[3]["paragraph_start"]
