@@ -103,7 +103,7 @@ class Lexicon:
         """Read the lists of a format-1 model, which knows neither lemmas nor particles."""
         stems: dict[str, list[int]] = {}
         for index, sense in enumerate(senses):
-            stems.setdefault(_stem(sense), []).append(index)
+            stems.setdefault(sense.rsplit(".", 1)[0].split("_")[0], []).append(index)
         entries = {
             form_of(word): Entry({form_of(word): 0}, {(senses[i], ""): 0 for i in indices})
             for word, indices in {**stems, **words}.items()
@@ -163,15 +163,14 @@ class Lexicon:
     ) -> str:
         """Give the word's dictionary form: of `found`, "find" or "found", as the sense says."""
         form, part = form_of(word), PARTS.get(pos or "", 0)
-        lemma, best = word.lower(), (False, False, False)
+        lemma, best = word.lower(), (False, False)
         for row in self._rows.get(form, ()):
             name, entry = self._entry(row)
             has_part = _fits(entry.forms[form], part)
             # A noun or an adjective that the table has only as a verb's form is its own lemma.
             if has_part or part == VERB:
                 has_sense = any(listed == sense for listed, _ in entry.senses)
-                is_named = part == VERB and name == _stem(sense or "")
-                if (fit := (has_sense, has_part, is_named)) > best:
+                if (fit := (has_sense, has_part)) > best:
                     lemma, best = word.lower() if name == form else name, fit
         return f"{lemma} {particle.lower()}" if particle else lemma
 
@@ -229,11 +228,6 @@ class Lexicon:
     def _seen_numbers(self, index: int) -> frozenset[int]:
         seen = self._usage[index].partition(" ")[2] if index < len(self._usage) else ""
         return frozenset(map(int, seen))
-
-
-def _stem(sense: str) -> str:
-    """Return `sell` for `sell.01`, and for `sell_out.04`."""
-    return sense.rsplit(".", 1)[0].split("_")[0]
 
 
 def _fits(parts: int, others: int) -> bool:
