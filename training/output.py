@@ -11,10 +11,10 @@ from transformers.trainer import TRAINER_STATE_NAME
 from transformers.utils import SAFE_WEIGHTS_INDEX_NAME, SAFE_WEIGHTS_NAME, WEIGHTS_NAME
 
 from ..data.builder import content_hash
-from ..data.files import atomic_output
 from ..data.jsonl import write_jsonl
 from ..records_sgsrl import InputError, Record
 from ..repository_sgsrl import CARD, HANDLER, REQUIREMENTS
+from ..writing_sgsrl import open_output
 from .arguments import Arguments, SgsrlTrainingArguments
 from .corpus import Corpus
 
@@ -52,7 +52,7 @@ def is_finished(folder: Path, run: str) -> bool:
 
 
 def mark_finished(folder: Path, run: str) -> None:
-    with atomic_output(folder / _FINISHED) as file:
+    with open_output(folder / _FINISHED) as file:
         file.write(run)
 
 
@@ -93,7 +93,7 @@ def claim(folder: Path, run: str, *, resuming: bool) -> None:
     for path in _checkpoints(folder):
         if not (resuming and _is_whole(path)):
             shutil.rmtree(path)
-    with atomic_output(folder / _FINGERPRINT) as file:
+    with open_output(folder / _FINGERPRINT) as file:
         file.write(run)
 
 
@@ -102,7 +102,7 @@ def write_results(
 ) -> None:
     for prefix, records in predictions.items():
         write_jsonl(folder / f"{prefix}_predictions.jsonl", records)
-    with atomic_output(folder / "all_results.json") as file:
+    with open_output(folder / "all_results.json") as file:
         file.write(json.dumps(results, indent=2, sort_keys=True) + "\n")
 
 

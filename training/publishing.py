@@ -14,7 +14,6 @@ from huggingface_hub import CommitInfo
 from transformers import Trainer
 from transformers.trainer_utils import HubStrategy
 
-from ..data.files import atomic_output
 from ..hub.card import address_card, write_card
 from ..hub.files import copy_published
 from ..hub.provenance import Provenance
@@ -23,6 +22,7 @@ from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
 from ..records_sgsrl import InputError
 from ..repository_sgsrl import CARD
+from ..writing_sgsrl import open_output
 from .arguments import SgsrlTrainingArguments
 
 logger = logging.getLogger(__name__)
@@ -128,7 +128,7 @@ class PublishingTrainer(Trainer):
         card = write_card(
             model, self.processing_class, self.provenance, self.results or {}, step=step
         )
-        with atomic_output(folder / CARD) as file:
+        with open_output(folder / CARD) as file:
             file.write(self._addressed(card))
 
     def _addressed(self, card: str) -> str:

@@ -11,7 +11,6 @@ from ..data.builder import build_dataset
 from ..evaluation.metrics import measure, span_outcomes
 from ..evaluation.scorer import score_records
 from ..hub.files import published_names
-from ..hub.provenance import trace
 from ..inference.loading import is_saved_model
 from ..records_sgsrl import InputError, Record
 from .arguments import Arguments
@@ -27,6 +26,7 @@ from .output import (
     mark_finished,
     write_results,
 )
+from .tracing import trace
 from .trainer import SgsrlTrainer
 from .unlabeled import check_constraint_data, freeze_agreeing_spans, freeze_syntax
 

@@ -5,13 +5,13 @@ from huggingface_hub import ModelCard
 from markdown_it import MarkdownIt
 
 from runs import results
-from sgsrl.hub import provenance
 from sgsrl.hub.card import address_card, write_card
 from sgsrl.hub.handler import EndpointHandler
-from sgsrl.hub.provenance import Provenance, trace
+from sgsrl.hub.provenance import Provenance
 from sgsrl.hub.roles import explain_roles
 from sgsrl.inference.terminal import format_text
 from sgsrl.training.arguments import parse_arguments
+from sgsrl.training.tracing import trace, training_command
 from support import tiny_model
 
 
@@ -113,7 +113,7 @@ def test_the_command_repeats_the_recipe_with_placeholders_for_paths(tmp_path, mo
     monkeypatch.chdir(tmp_path)
     given = shlex.split("--data_dir corpora/ewt --test_file a.jsonl ewt:test --parse_penalty inf")
     arguments = parse_arguments(["ewt-thesis", *given, "--hub_token", "hf_not_a_real_token"])
-    words = shlex.split(provenance.training_command(arguments).replace("\\\n", ""))
+    words = shlex.split(training_command(arguments).replace("\\\n", ""))
     assert words[:4] == ["accelerate", "launch", "-m", "sgsrl.run_srl"]
     assert parse_arguments(words[4:]).given == arguments.given | {
         "data_dir": "DATA_DIR",
@@ -121,7 +121,7 @@ def test_the_command_repeats_the_recipe_with_placeholders_for_paths(tmp_path, mo
         "output_dir": "OUTPUT_DIR",
     }
     (tmp_path / arguments.model.model_name_or_path).mkdir(parents=True)
-    assert "--model_name_or_path MODEL_NAME_OR_PATH" in provenance.training_command(arguments)
+    assert "--model_name_or_path MODEL_NAME_OR_PATH" in training_command(arguments)
 
 
 def test_a_card_links_to_one_space_however_often_it_is_addressed():

@@ -1,0 +1,66 @@
+"""What training minimises: the weighted terms of the loss, each a mean over its own items."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from ..configuration_sgsrl import UNKNOWN
+from ..modeling_sgsrl import SgsrlModel, count_labels
+from .arguments import SgsrlTrainingArguments
+from .constraining import Constraints
+
+_TERMS = ("tags", "heads", "predicates", "senses", "semantic", "syntactic")
+_LABELS = ("labels", "head_labels", "predicate_labels", "sense_labels")
+
+
+class Objective:
+    """Each term is divided by its own count over all of a step's batches, in all processes.
+
+    So accumulation and DDP give the gradient of one large batch.
+    """
+
+    def __init__(
+        self, model: SgsrlModel, args: SgsrlTrainingArguments, *, semi_supervised: bool
+    ) -> None:
+        self.config, self.args = model.config, args
+        self.constraints = Constraints(model, args, semi_supervised)
+        self.weights = {term: w for term in _TERMS if (w := getattr(args, f"{term}_weight"))}
+        # Each term's sum and its count, since they were last logged.
+        self.tally = torch.zeros(2, len(self.weights), device=args.device)
+
+    def count(self, batch: dict[str, Tensor]) -> Tensor:
+        """Return how many items of the batch each term has: (terms,)."""
+        counts = count_labels(self._inputs(batch)) | self.constraints.count(batch)
+        return torch.stack([counts[term] for term in self.weights]).float()
+
+    def loss(
+        self, model: nn.Module, batch: dict[str, Tensor], totals: Tensor | None
+    ) -> tuple[Tensor, Any]:
+        """Return the batch's share of a step that has `totals` items, and the model's outputs."""
+        counts, processes = self.count(batch), self.args.world_size
+        inputs = self._inputs(batch)
+        if (share := self.args.gold_head_share) < 1:
+            own = torch.rand(len(batch["heads"]), 1, device=batch["heads"].device) >= share
+            inputs["heads"] = batch["heads"].masked_fill(own, UNKNOWN)
+        outputs = model(**inputs)
+        sums = outputs.loss_sums | self.constraints.sums(batch, outputs)
+
+        terms = torch.stack([sums[term] for term in self.weights])
+        self.tally += torch.stack([terms.detach(), counts])
+        weights = terms.new_tensor(list(self.weights.values()))
+        totals = counts * processes if totals is None else totals
+        # DDP averages the processes' gradients, and the totals already count all processes.
+        loss = (weights * terms / totals.clamp(min=1)).sum() * processes
+        # DDP waits for a gradient for everything in the outputs, also terms that weigh nothing.
+        return loss + 0 * outputs.loss, outputs
+
+    def _inputs(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
+        """Hide the labels not to learn from: unlabelled sentences teach by constraints alone."""
+        inputs = dict(batch)
+        unlabeled = inputs.pop("unlabeled")
+        for name in _LABELS:
+            inputs[name] = batch[name].index_put((unlabeled,), batch[name].new_tensor(UNKNOWN))
+        if not self.config.finds_predicates:
+            inputs["predicate_labels"].fill_(UNKNOWN)
+        return inputs

@@ -1,0 +1,35 @@
+"""Groups the parameters by their learning rate and weight decay."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from typing import Any
+
+from ..modeling_sgsrl import SgsrlModel
+from .arguments import SgsrlTrainingArguments
+
+_LAYER_NUMBER = re.compile(r"\.layers?\.(\d+)\.")
+
+
+def parameter_groups(
+    model: SgsrlModel, args: SgsrlTrainingArguments, *, decayed: Collection[str]
+) -> list[dict[str, Any]]:
+    """Give the new layers their own learning rate, and the encoder's layers decaying ones."""
+    layers = model.config.encoder_config.num_hidden_layers
+    groups = defaultdict(list)
+    for name, parameter in model.named_parameters():
+        if parameter.requires_grad:
+            decay = args.weight_decay if name in decayed else 0.0
+            groups[_learning_rate(name, layers, args), decay].append(parameter)
+    return [
+        {"params": parameters, "lr": rate, "weight_decay": decay}
+        for (rate, decay), parameters in groups.items()
+    ]
+
+
+def _learning_rate(name: str, layers: int, args: SgsrlTrainingArguments) -> float:
+    if not name.startswith("encoder."):
+        return args.head_learning_rate or args.learning_rate
+    if match := _LAYER_NUMBER.search(name):
+        return args.learning_rate * args.layer_decay ** (layers - 1 - int(match[1]))
+    return args.learning_rate * args.layer_decay ** (layers if "embeddings" in name else 0)
