@@ -1,4 +1,4 @@
-"""Raw text to sentences."""
+"""Raw text to sentences, streamed through a window, with offsets that index the original."""
 
 from __future__ import annotations
 
@@ -6,26 +6,50 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from sentencex import get_sentence_boundaries
-
-from .records_sgsrl import InputError, Record
-from .words_sgsrl import SPACE, STRAIGHT_QUOTES, TITLES, Bounds, skip_spaces, split_words
+from .layout_sgsrl import block_starts
+from .records_sgsrl import Record
+from .stops_sgsrl import sentence_starts
+from .typesetting_sgsrl import SPACE, Mended
 from .words_sgsrl import locate_spans as locate_spans
 from .words_sgsrl import locate_words as locate_words
+from .words_sgsrl import skip_spaces, split_words
 
 # Text is read through a window of this size, which bounds memory and the size of a record.
 MAX_SENTENCE_CHARACTERS = 10_000
+# A fence that is not closed this soon is read as text, so a stray one hides nothing.
+MAX_CODE_CHARACTERS = 100_000
 
 _UP_TO_LAST_SPACE = re.compile(f".*[^{SPACE}](?=[{SPACE}])", re.DOTALL)
-_BLANK_LINE = re.compile(r"(?:\n|\r(?!\n))[^\S\r\n]*[\r\n]|\u2029")
+# Tildes also underline headings and part scenes; those have more of them, or a blank line below.
+_FENCE = r"(?:`{3,9}(?=[^`\r\n]{0,80}[\r\n])|~~~(?=\ ?[\w+#-]{0,20}(?:\r\n?|\n)[ \t]{0,80}\S))"
+_OPENING_FENCE = re.compile(_FENCE)
+_PARAGRAPH_END = re.compile(rf"(?:\n|\r(?!\n))[^\S\r\n]*+(?:[\r\n]|{_FENCE})|\u2029")
 
 
-# The sentence splitter sometimes ends a sentence after a title or a list item's number.
-_TITLE = re.compile(rf"(?:{TITLES}|e\.g|i\.e)\.", re.IGNORECASE)
-_ITEM_NUMBER = re.compile(r"\d\d?\. ")
-_ENCLOSING_MARKS = "\"'()[]"
-_ENCLOSING_MARK = re.compile(r"""["()\[\]]|(?<!\w)'|'(?!\w)""")
-_CLOSING_MARKS = re.compile(r"""["')\]]+""")
+class _Reader:
+    """A place in a document that comes in chunks. It forgets the text behind it."""
+
+    def __init__(self, chunks: Iterable[str]) -> None:
+        self._chunks = iter(chunks)
+        self._buffer, self._position = "", 0
+        self.offset = self.column = 0
+
+    def ahead(self, size: int) -> tuple[str, int, int]:
+        """Return a text, and the bounds in it of the next `size` characters or all that remain."""
+        missing = size - (len(self._buffer) - self._position)
+        parts = []
+        while missing > 0 and (chunk := next(self._chunks, None)) is not None:
+            parts.append(chunk)
+            missing -= len(chunk)
+        if parts:
+            self._buffer, self._position = self._buffer[self._position :] + "".join(parts), 0
+        return self._buffer, self._position, min(self._position + size, len(self._buffer))
+
+    def advance(self, size: int) -> None:
+        start, end = self._position, self._position + size
+        line_end = max(self._buffer.rfind(mark, start, end) for mark in "\r\n")
+        self.column = self.column + size if line_end < 0 else end - line_end - 1
+        self._position, self.offset = end, self.offset + size
 
 
 def split_sentences(document: str | Iterable[str]) -> Iterator[Record]:
@@ -34,98 +58,67 @@ def split_sentences(document: str | Iterable[str]) -> Iterator[Record]:
     The document may come in chunks, cut anywhere. A stretch with no sentence end within
     `MAX_SENTENCE_CHARACTERS` is cut between words, and its pieces have `"fragment": true`.
     """
-    chunks = iter([document] if isinstance(document, str) else document)
-    buffer, offset, position = "", 0, 0  # buffer[0] is the document's character `offset`
+    reader = _Reader([document] if isinstance(document, str) else document)
     after_cut = False
-    while True:
-        position = skip_spaces(buffer, position)
-        limit = position + MAX_SENTENCE_CHARACTERS
-        if len(buffer) <= limit and (chunk := next(chunks, None)) is not None:
-            buffer, offset, position = buffer[position:] + chunk, offset + position, 0
-            continue
-        if position == len(buffer):
-            return
-
-        if blank_line := _BLANK_LINE.search(buffer, position, limit):
-            end, finished = blank_line.start(), True
-        elif len(buffer) <= limit:
-            end, finished = len(buffer), True
-        else:
-            whole_words = _UP_TO_LAST_SPACE.match(buffer, position, limit + 1)
-            end, finished = whole_words.end() if whole_words else limit, False
-        passage = buffer[position:end]
-        sentences = _group_words(passage)
-        cut = not finished and len(sentences) == 1
-        if not finished and not cut:
-            end = position + sentences.pop()[0][0]  # It may go on past the window: read it again.
-
-        for words in sentences:
-            record = _make_record(passage, words, offset + position)
+    while _skip_to_prose(reader):
+        passage, finished = _next_passage(reader)
+        records = list(_split_passage(passage, reader.offset, reader.column))
+        cut = not finished and len(records) == 1
+        if finished or cut:
+            reader.advance(len(passage))
+        else:  # The last sentence may go on past the window: read it again.
+            reader.advance(records.pop()["char_start"] - reader.offset)
+        for record in records:
             if cut or after_cut:
                 record["fragment"] = True
             after_cut = cut
             yield record
-        position = end
 
 
-def _group_words(passage: str) -> list[list[Bounds]]:
-    """Split a passage without blank lines into sentences, each a list of word bounds."""
-    # The splitter reads one space between words and straight quotes, so that line wrapping and
-    # typography change nothing. Its offsets count code points, as Python's do.
-    plain = re.sub(f"[{SPACE}]+", " ", passage).translate(STRAIGHT_QUOTES)
-    starts = _sentence_starts(plain)
-
-    words: list[Bounds] = []
-    firsts = [0]
-    sentence_start = 0
-    shift = 0  # How many characters of the passage `plain` has left out so far.
-    for index, (start, end) in enumerate(split_words(plain)):
-        if (
-            start in starts
-            and words
-            and (plain[start - 1] == " " or plain[start].isalpha())
-            and not _TITLE.fullmatch(passage, *words[-1])
-            and not _ITEM_NUMBER.fullmatch(plain, sentence_start, start)
-        ):
-            firsts.append(index)
-            sentence_start = start
-        shift = skip_spaces(passage, start + shift) - start if len(plain) < len(passage) else 0
-        words.append((start + shift, end + shift))
-    sentences = [words[first:last] for first, last in pairwise([*firsts, len(words)])]
-
-    for sentence in sentences:
-        start, end = sentence[-1]
-        if end - start > 1 and passage[end - 1] == "." and passage[end - 2].isalpha():
-            sentence[-1:] = [(start, end - 1), (end - 1, end)]  # "etc." also ends the sentence.
-    return sentences
+def _skip_to_prose(reader: _Reader) -> bool:
+    """Pass white space and fenced code, and tell whether any text is left."""
+    while True:
+        text, start, end = reader.ahead(MAX_SENTENCE_CHARACTERS)
+        if start == end:
+            return False
+        if not (size := skip_spaces(text, start, end) - start or _code_size(reader)):
+            return True
+        reader.advance(size)
 
 
-def _sentence_starts(plain: str) -> set[int]:
-    # The splitter never splits between two quotation marks or brackets, so one stray mark would
-    # join pages into a sentence. It is not shown them.
-    try:
-        found = get_sentence_boundaries("en", _ENCLOSING_MARK.sub(" ", plain))
-    except UnicodeEncodeError:
-        raise InputError("the text holds half of a surrogate pair, which is not Unicode") from None
-    starts = set()
-    for boundary in found:
-        start = boundary["start_index"]
-        while start and plain[start - 1] in _ENCLOSING_MARKS + " ":
-            start -= 1
-        # Marks that touch the last sentence close it, and those after a space open the next.
-        closing = _CLOSING_MARKS.match(plain, start)
-        following = skip_spaces(plain, closing.end() if closing else start)
-        goes_on = closing and plain[following : following + 1].islower()  # "Why?" she asked.
-        if start and not goes_on:
-            starts.add(following)
-    return starts
+def _code_size(reader: _Reader) -> int:
+    """Return the length of the fenced code that begins here, or 0."""
+    if not (fence := _OPENING_FENCE.match(*reader.ahead(MAX_SENTENCE_CHARACTERS))):
+        return 0
+    text, start, end = reader.ahead(MAX_CODE_CHARACTERS)
+    closing = re.compile(rf"[\r\n][ \t]*+{fence[0]}+").search(text, start, end)
+    return closing.end() - start if closing else 0
 
 
-def _make_record(passage: str, words: list[Bounds], offset: int) -> Record:
-    start, end = words[0][0], words[-1][1]
-    return {
-        "text": passage[start:end],
-        "char_start": offset + start,
-        "char_end": offset + end,
-        "words": [passage[first:last] for first, last in words],
-    }
+def _next_passage(reader: _Reader) -> tuple[str, bool]:
+    """Return the paragraph ahead and True, or as many of its words as the window holds."""
+    text, start, end = reader.ahead(MAX_SENTENCE_CHARACTERS + 1)
+    if paragraph_end := _PARAGRAPH_END.search(text, start, end):
+        return text[start : paragraph_end.start()], True
+    if end - start <= MAX_SENTENCE_CHARACTERS:
+        return text[start:end], True
+    whole_words = _UP_TO_LAST_SPACE.match(text, start, end)
+    return text[start : whole_words.end() if whole_words else end - 1], False
+
+
+def _split_passage(passage: str, offset: int, column: int) -> Iterator[Record]:
+    for block_start, block_end in pairwise([0, *block_starts(passage, column), len(passage)]):
+        block = Mended(passage[block_start:block_end])
+        if not (bounds := split_words(block.text)):
+            continue
+        for first, last in pairwise([*sentence_starts(block.text, bounds), len(bounds)]):
+            words = [block.text[start:end] for start, end in bounds[first:last]]
+            if words[-1].endswith(".") and words[-1][-2:-1].isalpha():
+                words[-1:] = [words[-1][:-1], "."]  # "etc." also ends the sentence.
+            start, end = block.original(bounds[first][0], bounds[last - 1][1])
+            yield {
+                "text": passage[block_start + start : block_start + end],
+                "char_start": offset + block_start + start,
+                "char_end": offset + block_start + end,
+                "words": words,
+            }

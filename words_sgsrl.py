@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable
 
 from .records_sgsrl import Record
+from .typesetting_sgsrl import LIGATURES, SPACE, find_typeset
 
 Bounds = tuple[int, int]
 
-SPACE = r"\s\u200b\ufeff"
 _SPACES = re.compile(f"[{SPACE}]*")
 STRAIGHT_QUOTES = str.maketrans("‘’`“”", "'''\"\"")
 
@@ -18,9 +19,8 @@ _MAX_WORD_CHARACTERS = 200
 _TREEBANK_ESCAPES = {
     "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}",
 }  # fmt: skip
-_LIGATURES = {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _PLAIN_LETTERS = str.maketrans(
-    {"‘": "'", "’": "'", "“": '"', "”": '"', "\u00ad": None, "\u2060": None} | _LIGATURES
+    {"‘": "'", "’": "'", "“": '"', "”": '"', "\u00ad": None, "\u2060": None} | LIGATURES
 )
 
 # `\w` leaves out combining accents, soft hyphens and joiners, which belong to their word.
@@ -33,7 +33,7 @@ _PREFIXES = (
 TITLES = "mr|mrs|ms|drs?|prof|mt|gen|lt|col|capt|sgt|rev|gov|sen|reps?|pres|vs|cf|attn|vol"
 _ABBREVIATIONS = (
     rf"{TITLES}|jr|sr|st|ft|inc|corp|co|ltd|bros|dept|ave|blvd|rd|etc|v|eg|ie|approx|esp|ext|pp|"
-    r"oz|lbs?|ph\.d|jan|feb|apr|aug|sept?|oct|nov|dec|mon|tues?|thur?s?|fri"
+    r"tsp|tbsp?|pt|qt|pkg|doz|yrs?|hrs?|fig|figs|eq|al|spp?|oz|lbs?|ph\.d|jan|feb|apr|aug|sept?|oct|nov|dec|mon|tues?|thur?s?|fri"
 )
 _ENDINGS = "com|org|net|edu|gov|info|io|uk|ca|docx?|xlsx?|pptx?|pdf|txt|html?|jpe?g|gif|png|zip|exe"
 _UNITS = "[ap]m|k|mm?|[ck]m|[km]?g|lbs?|oz|ft|[kmgt]b|mph|mins?|hrs?|yrs?|ml|days?|years?"
@@ -107,9 +107,12 @@ def locate_words(text: str, words: Iterable[str]) -> list[Bounds] | None:
     bounds, end = [], 0
     for word in words:
         start = end if text.startswith(word, end) else skip_spaces(text, end)
-        if not text.startswith(word, start):
+        if text.startswith(word, start):
+            end = start + len(word)
+        elif typeset := find_typeset(text, word, start):
+            start, end = typeset
+        else:
             return None
-        end = start + len(word)
         bounds.append((start, end))
     return bounds if skip_spaces(text, end) == len(text) else None
 
@@ -133,6 +136,7 @@ def locate_spans(record: Record) -> None:
                 span.update(text=text[start:end], char_start=offset + start, char_end=offset + end)
 
 
-def skip_spaces(text: str, position: int) -> int:
-    spaces = _SPACES.match(text, position)
+def skip_spaces(text: str, position: int, limit: int = sys.maxsize) -> int:
+    """Return the first position from this one on that holds no white space, at most `limit`."""
+    spaces = _SPACES.match(text, position, limit)
     return spaces.end() if spaces else position

@@ -1,23 +1,27 @@
-"""Word and sentence F1 of the text splitter on EWT, by exact character offsets.
+"""Word, sentence and role F1 from EWT's raw text, by exact character offsets.
 
 Each document is rebuilt from its sentences' texts, with a space between sentences and a blank line
-between paragraphs.
+between paragraphs. With a model, roles are counted as `srl-eval.pl` counts them, but a predicate
+and its arguments are known by their characters, so the splitter's mistakes cost too.
 
-    python benchmarks/words.py dev --data_dir DIR
+    python benchmarks/words.py dev --data_dir DIR [--model models/english]
 """
 
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
+import sgsrl
 from sgsrl.data.ewt import SPLITS, read_ewt
+from sgsrl.evaluation.scorer import Counts, join_arguments
 from sgsrl.records_sgsrl import Record
-from sgsrl.text_sgsrl import locate_words, split_sentences
+from sgsrl.text_sgsrl import split_sentences
+from sgsrl.words_sgsrl import locate_words
 
-Unit = tuple[str, int, int, int]  # "word" or "sentence", the document's number, start and end.
+KINDS = ("word", "sentence", "role")
 
 
 def rebuild(sentences: Iterable[Record]) -> tuple[str, list[Record]]:
@@ -30,43 +34,52 @@ def rebuild(sentences: Iterable[Record]) -> tuple[str, list[Record]]:
     return text, placed
 
 
-def units(document: int, sentences: Iterable[Record]) -> set[Unit]:
-    """Return the bounds of every sentence and word."""
-    found = set()
+def units(sentences: Iterable[Record]) -> Iterator[tuple[str, object]]:
+    """Yield the kind and the place in the document of every sentence, word and argument."""
     for sentence in sentences:
         text, offset = sentence["text"], sentence["char_start"]
-        words = locate_words(text, sentence["words"])
-        if words is None:
+        bounds = locate_words(text, sentence["words"])
+        if bounds is None:
             raise ValueError(f"the words do not spell the text {text!r}")
-        found.add(("sentence", document, offset, offset + len(text)))
-        found |= {("word", document, offset + start, offset + end) for start, end in words}
-    return found
+        words = [(offset + start, offset + end) for start, end in bounds]
+        yield "sentence", (offset, offset + len(text))
+        yield from (("word", word) for word in words)
+        for frame in sentence.get("frames", []):
+            for role, pieces in join_arguments(frame["spans"]):
+                if role != "V":
+                    place = tuple((words[start][0], words[end - 1][1]) for start, end in pieces)
+                    yield "role", (words[frame["predicate"]], role, place)
 
 
-def measure(records: Iterable[Record]) -> dict[str, tuple[float, float, float]]:
-    """Return precision, recall and F1, for words and for sentences."""
-    gold: set[Unit] = set()
-    predicted: set[Unit] = set()
-    for number, (_, sentences) in enumerate(groupby(records, lambda record: record["document"])):
-        text, placed = rebuild(sentences)
-        gold |= units(number, placed)
-        predicted |= units(number, split_sentences(text))
-    figures = {}
-    for kind in ("word", "sentence"):
-        right, found, wanted = (
-            sum(unit[0] == kind for unit in group) for group in (gold & predicted, predicted, gold)
-        )
-        figures[kind] = (right / found, right / wanted, 2 * right / (found + wanted))
-    return figures
+def measure(
+    records: Iterable[Record], read: Callable[[list[str]], Iterable[Iterable[Record]]]
+) -> dict[str, Counts]:
+    """Count each kind of unit. `read` gives the sentences of each document's text."""
+    documents = [rebuild(group) for _, group in groupby(records, lambda record: record["document"])]
+    results = read([text for text, _ in documents])
+    counts = {kind: Counts() for kind in KINDS}
+    for (_, sentences), result in zip(documents, results, strict=True):
+        gold, predicted = set(units(sentences)), set(units(result))
+        for unit in gold | predicted:
+            counts[unit[0]].add(in_gold=unit in gold, in_predicted=unit in predicted)
+    return counts
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("split", nargs="?", choices=SPLITS, default="dev")
     parser.add_argument("--data_dir", type=Path, help="the folder of EWT's files")
+    parser.add_argument("--model", help="a saved model or an export, to measure role F1 too")
     args = parser.parse_args()
+    records = read_ewt(args.split, args.data_dir)
+    if args.model:
+        counts = measure(records, sgsrl.load(args.model))
+    else:
+        counts = measure(records, lambda texts: map(split_sentences, texts))
+        del counts["role"]
     print(f"{'EWT ' + args.split:<10}{'precision':>10}{'recall':>10}{'F1':>10}")
-    for kind, figures in measure(read_ewt(args.split, args.data_dir)).items():
+    for kind, count in counts.items():
+        figures = count.precision, count.recall, count.f1
         print(f"{kind:<10}" + "".join(f"{100 * figure:>10.2f}" for figure in figures))
 
 
