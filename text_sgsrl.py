@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from .layout_sgsrl import block_starts
+from .lines_sgsrl import block_starts
 from .records_sgsrl import Record
 from .stops_sgsrl import sentence_starts
 from .typesetting_sgsrl import SPACE, Mended
