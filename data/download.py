@@ -7,15 +7,13 @@ import logging
 import os
 import re
 import tarfile
-import urllib.request
 import zlib
 from collections.abc import Callable, Iterator
-from http.client import HTTPException
 from pathlib import Path
 from typing import TypeVar
 
 from ..records_sgsrl import InputError
-from .files import atomic_path
+from ..writing_sgsrl import replace_file
 
 logger = logging.getLogger(__name__)
 
@@ -74,22 +72,19 @@ def _read_if_intact(path: Path, read: Callable[[Path], _Content | None]) -> _Con
 
 
 def _download(url: str, path: Path, read: Callable[[Path], _Content | None]) -> _Content:
-    from tqdm import tqdm
+    # It retries, resumes and checks certificates, and sends a Hub token only if it is given one.
+    from huggingface_hub.file_download import http_get
+    from huggingface_hub.utils import httpx
 
     logger.info("Downloading %s to %s", url, path)
     advice = f"Run the command again, or save that file as {path} yourself"
     try:
-        with atomic_path(path) as partial:
-            with partial.open("wb") as file, urllib.request.urlopen(url, timeout=60) as response:
-                size = response.length
-                with tqdm(desc=path.name, total=size, unit="B", unit_scale=True) as progress:
-                    while chunk := response.read(1 << 16):
-                        progress.update(file.write(chunk))
-                received = file.tell()
-            if size is not None and received < size:
-                raise InputError(f"{url} was cut off after {received} of {size} bytes. {advice}")
-            if (content := _read_if_intact(partial, read)) is None:
+        with replace_file(path) as draft:
+            with draft.open("wb") as file:
+                http_get(url, file, displayed_filename=path.name)
+            if (content := _read_if_intact(draft, read)) is None:
                 raise InputError(f"{url} was cut off or is not the pinned version. {advice}")
-    except (OSError, HTTPException) as error:
-        raise InputError(f"could not download {url}: {error}. {advice}") from None
+    except (OSError, httpx.HTTPError) as error:
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        raise InputError(f"could not download {url}: {cause}. {advice}") from None
     return content

@@ -13,7 +13,7 @@ from pathlib import Path
 from ..records_sgsrl import Frame, InputError, Record
 from .columns import split_blocks
 from .conllu import read_conllu
-from .download import fetch, read_members
+from .download import fetch, find_file, read_members
 from .propbank import parse_propbank
 from .trees import check_trees
 
@@ -46,7 +46,7 @@ def read_ewt(split: str, data_dir: Path | None = None, *, trees: str = "ud") -> 
         raise InputError(f"EWT's splits are {', '.join(SPLITS)}; got {split!r}")
     check_trees(trees)
     sentences = _fetch_treebank(data_dir, split, trees)
-    skeletons = _fetch_skeletons(data_dir)
+    skeletons = fetch_skeletons(_SKELETON, PROPBANK_DOCUMENTS, PROPBANK_SHA256, data_dir)
     skipped: Counter[str] = Counter()
     records = [
         record
@@ -61,6 +61,24 @@ def read_ewt(split: str, data_dir: Path | None = None, *, trees: str = "ud") -> 
         ", ".join(f"{count} {reason}" for reason, count in skipped.items()) or "nothing",
     )
     return records
+
+
+def ewt_files(split: str, data_dir: Path | None) -> list[Path]:
+    return [find_file(name, "ewt", data_dir) for name in (_treebank_name(split), PROPBANK_ARCHIVE)]
+
+
+def fetch_skeletons(
+    names: re.Pattern[str], count: int, sha256: str, data_dir: Path | None
+) -> dict[str, bytes]:
+    """Read skeletons from PropBank's archive, each under the groups of its name, joined by `-`."""
+
+    def read(path: Path) -> dict[str, bytes] | None:
+        # The rest of the 600 MB is other corpora.
+        members = islice(read_members(path, names), count)
+        skeletons = {"-".join(match.groups()): content for match, content in members}
+        return skeletons if skeletons_sha256(skeletons) == sha256 else None
+
+    return fetch(f"{PROPBANK_URL}/{PROPBANK_ARCHIVE}", "ewt", data_dir, read)
 
 
 def skeletons_sha256(skeletons: dict[str, bytes]) -> str:
@@ -122,16 +140,8 @@ def _fetch_treebank(data_dir: Path | None, split: str, trees: str) -> list[Recor
             return None
         return [record for _, record in read_conllu(path, trees=trees, tagged=True)]
 
-    return fetch(f"{UD_URL}/en_ewt-ud-{split}.conllu", "ewt", data_dir, read)
+    return fetch(f"{UD_URL}/{_treebank_name(split)}", "ewt", data_dir, read)
 
 
-def _fetch_skeletons(data_dir: Path | None) -> dict[str, bytes]:
-    """Read the EWT skeletons from the archive, each under UD's name for its document."""
-
-    def read(path: Path) -> dict[str, bytes] | None:
-        # The rest of the 600 MB is other corpora.
-        members = islice(read_members(path, _SKELETON), PROPBANK_DOCUMENTS)
-        skeletons = {f"{match[1]}-{match[2]}": content for match, content in members}
-        return skeletons if skeletons_sha256(skeletons) == PROPBANK_SHA256 else None
-
-    return fetch(f"{PROPBANK_URL}/{PROPBANK_ARCHIVE}", "ewt", data_dir, read)
+def _treebank_name(split: str) -> str:
+    return f"en_ewt-ud-{split}.conllu"

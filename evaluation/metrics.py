@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import TypeAlias
 
-from ..records_sgsrl import Record, spans_to_tags
+from ..extras import require
+from ..headwords_sgsrl import span_head
+from ..records_sgsrl import Frame, Record, Span, spans_to_tags
 from .constraints import bio_violations, core_role_violations, disagreement, unconstrained_tags
 from .pairing import (
     argument_spans,
@@ -20,7 +22,7 @@ from .pairing import (
 )
 from .scorer import Counts, score_records
 
-_Pairs: TypeAlias = Sequence[tuple[Record, Record]]
+_Pairs: TypeAlias = Iterable[tuple[Record, Record]]
 
 _DISAGREEMENT_RATES = {
     "disagreement_rate": "phrase",
@@ -53,8 +55,13 @@ def other_figures(
         "seqeval_strict_f1": seqeval_strict_f1(gold, predicted) if seqeval else None,
         "predicate_f1": _predicate_f1(pairs),
         "uas": _mean(_attachments(pairs)),
-        "sense_accuracy": _mean(_senses(pairs)),
-        "span_ece": _span_ece(span_outcomes(gold, predicted)),
+        "sense_accuracy": _mean(_agreements(pairs, "sense")),
+        "lemma_accuracy": _mean(_agreements(pairs, "lemma")),
+        "pos_accuracy": _mean(_agreements(pairs, "pos")),
+        "head_accuracy": _mean(_head_words(pairs)),
+        "span_ece": _ece(span_outcomes(gold, predicted)),
+        "sense_ece": _ece(sense_outcomes(gold, predicted)),
+        "predicate_ece": _ece(predicate_outcomes(gold, predicted)),
         **_constraint_figures(pairs),
     }
     return {name: value for name, value in figures.items() if value is not None}
@@ -62,6 +69,7 @@ def other_figures(
 
 def seqeval_strict_f1(gold: Iterable[Record], predicted: Iterable[Record]) -> float:
     """Give seqeval's strict IOB2 F1, which counts `V` and takes `C-` spans singly."""
+    require("train", purpose="seqeval's F1", modules=("seqeval",))
     # seqeval brings in scikit-learn, which takes longer to import than a corpus takes to score.
     from seqeval.metrics import f1_score
     from seqeval.scheme import IOB2
@@ -82,16 +90,39 @@ def span_outcomes(gold: Iterable[Record], predicted: Iterable[Record]) -> list[t
 
     `V`, spans without a `score` and the frames of spurious predicates are left out.
     """
+    return [
+        (span["score"], right)
+        for _, span, right in _judged_spans(pair_records(gold, predicted))
+        if _is_number(span.get("score"))
+    ]
+
+
+def sense_outcomes(gold: Iterable[Record], predicted: Iterable[Record]) -> list[tuple[float, bool]]:
+    """Give each `sense_score`, and whether the sense is gold's, where gold has one."""
+    return [
+        (found["sense_score"], found["sense"] == right["sense"])
+        for right, found in _shared_frames(pair_records(gold, predicted))
+        if right.get("sense") and found.get("sense") and _is_number(found.get("sense_score"))
+    ]
+
+
+def predicate_outcomes(
+    gold: Iterable[Record], predicted: Iterable[Record]
+) -> list[tuple[float, bool]]:
+    """Give each found predicate's `score`, and whether gold has that predicate.
+
+    A `partial` gold record is left out, as it cannot show a predicate to be wrong.
+    """
     outcomes: list[tuple[float, bool]] = []
     for gold_record, predicted_record in pair_records(gold, predicted):
-        for pair in pair_frames(gold_record, predicted_record):
-            if pair.gold is not None:
-                right = {(span["role"], span["start"], span["end"]) for span in spans_of(pair.gold)}
-                outcomes.extend(
-                    (span["score"], (span["role"], span["start"], span["end"]) in right)
-                    for span in argument_spans(pair.predicted)
-                    if isinstance(span.get("score"), int | float)
-                )
+        is_complete = is_labelled(gold_record) and not gold_record.get("partial")
+        if is_complete and _supplied(predicted_record, "predicates"):
+            right = frames_by_predicate(gold_record)
+            outcomes.extend(
+                (frame["score"], frame["predicate"] in right)
+                for frame in frames_of(predicted_record)
+                if _is_number(frame.get("score"))
+            )
     return outcomes
 
 
@@ -103,7 +134,7 @@ def expected_calibration_error(outcomes: Sequence[tuple[float, bool]], bins: int
     return sum(map(abs, gaps)) / len(outcomes)
 
 
-def _span_ece(outcomes: Sequence[tuple[float, bool]]) -> float | None:
+def _ece(outcomes: Sequence[tuple[float, bool]]) -> float | None:
     # Another system's scores need not be probabilities. Ours may pass 1 by a rounding error.
     measurable = outcomes and all(0 <= score <= 1.001 for score, _ in outcomes)
     return expected_calibration_error(outcomes) if measurable else None
@@ -126,13 +157,35 @@ def _attachments(pairs: _Pairs) -> Iterator[bool]:
                 yield right == found
 
 
-def _senses(pairs: _Pairs) -> Iterator[bool]:
+def _shared_frames(pairs: _Pairs) -> Iterator[tuple[Frame, Frame]]:
     for gold, predicted in pairs:
         found = frames_by_predicate(predicted)
-        for frame in frames_of(gold):
-            sense = found.get(frame["predicate"], {}).get("sense")
-            if sense and frame.get("sense"):
-                yield sense == frame["sense"]
+        yield from ((f, found[f["predicate"]]) for f in frames_of(gold) if f["predicate"] in found)
+
+
+def _agreements(pairs: _Pairs, key: str) -> Iterator[bool]:
+    """Compare a key where gold has a value and the prediction has the key, even as null."""
+    for right, found in _shared_frames(pairs):
+        # Column formats give a roleset's name as `lemma`, in place of a sense.
+        is_name = key == "lemma" and not all("sense" in f or "pos" in f for f in (right, found))
+        if right.get(key) and key in found and not is_name:
+            yield found[key] == right[key]
+
+
+def _judged_spans(pairs: _Pairs) -> Iterator[tuple[Record, Span, bool]]:
+    """Yield the gold record, each predicted argument of a gold frame, and whether it is right."""
+    for gold, predicted in pairs:
+        for pair in pair_frames(gold, predicted):
+            if pair.gold is not None:
+                right = {(span["role"], span["start"], span["end"]) for span in spans_of(pair.gold)}
+                for span in argument_spans(pair.predicted):
+                    yield gold, span, (span["role"], span["start"], span["end"]) in right
+
+
+def _head_words(pairs: _Pairs) -> Iterator[bool]:
+    for gold, span, right in _judged_spans(pairs):
+        if right and "head" in span and gold.get("heads"):
+            yield span["head"] == span_head(gold["heads"], span["start"], span["end"])
 
 
 def _constraint_figures(pairs: _Pairs) -> dict[str, float | None]:
@@ -152,6 +205,10 @@ def _constraint_figures(pairs: _Pairs) -> dict[str, float | None]:
 def _supplied(record: Record, what: str) -> bool:
     supplied = record.get("predicted")
     return isinstance(supplied, list) and what in supplied
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float)
 
 
 def _mean(values: Iterable[float | None]) -> float | None:
