@@ -47,7 +47,7 @@ class _Sentence:
             span["start"]: frame["predicate"]
             for frame in reversed(ordered)
             for span in _core_spans(frame)
-            if span["end"] <= frame["predicate"]
+            if span["end"] <= frame["predicate"] and not _is_antecedent(span, frame)
         }
 
     def denies(self, frame: Frame) -> bool:
@@ -153,11 +153,12 @@ class _Sentence:
         if _EXCEPTIVES.intersection(self.words[at : min(at + 4, end)]):
             return False
         # `Nobody who came was late` does not deny the coming.
-        if any(other["role"] == f"R-{span['role']}" for other in frame["spans"]):
+        if _is_antecedent(span, frame):
             return False
         if not self.heads:
             is_clause = at < self.predicate_of.get(at, end) < end
             return not is_clause and (is_pronoun or self.words[at + 1] not in ("to", ","))
+        # Nor does `nobody I know` deny the knowing.
         if predicate >= end and start <= self.heads[predicate] < end:
             return False
         noun = self.heads[at] if is_determiner and at < self.heads[at] < end else at
@@ -167,3 +168,7 @@ class _Sentence:
 
 def _core_spans(frame: Frame) -> list[Span]:
     return [span for span in frame.get("spans") or [] if is_core_role(span["role"])]
+
+
+def _is_antecedent(span: Span, frame: Frame) -> bool:
+    return any(other["role"] == f"R-{span['role']}" for other in frame["spans"])

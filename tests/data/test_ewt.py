@@ -1,16 +1,14 @@
 """The join of EWT's two halves, and their download from a local server."""
 
 import hashlib
-import io
 import logging
-import tarfile
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from corpus_samples import CONLLU, HEADS, PROPBANK, RECORDS, counts, labels, only
+from public_corpora import pack, serve
 from sgsrl.data import ewt
+from sgsrl.data.public import public_files
 from sgsrl.data.sources import read_records
 from sgsrl.records_sgsrl import InputError
 
@@ -22,35 +20,9 @@ SKELETONS = {
 }
 
 
-def archive(skeletons, extra=b""):
-    members = {"top/README": extra} | {
-        f"top/data/google/ewt/web/00/{name}.xml.gold_skel": text.encode()
-        for name, text in skeletons.items()
-    }
-    packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode="w:gz") as tar:
-        for name, content in members.items():
-            member = tarfile.TarInfo(name)
-            member.size = len(content)
-            tar.addfile(member, io.BytesIO(content))
-    return packed.getvalue()
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        name = self.path.lstrip("/")
-        self.server.requests.append(name)
-        if name not in self.server.files:
-            return self.send_error(404)
-        content = self.server.files[name]
-        self.send_response(200)
-        if self.server.says_length:
-            self.send_header("Content-Length", str(len(content)))
-        self.end_headers()
-        self.wfile.write(content[: len(content) // 2] if name == self.server.cuts else content)
-
-    def log_message(self, *args):
-        pass
+def archive(skeletons, extra=""):
+    members = {f"data/google/ewt/web/00/{n}.xml.gold_skel": text for n, text in skeletons.items()}
+    return pack({"README": extra} | members)
 
 
 @pytest.fixture
@@ -58,17 +30,13 @@ def server(monkeypatch):
     """A server of a four-document corpus, to which the URLs and checksums are pointed."""
     treebank = "".join(CONLLU.replace("first", f"web-{name}") for name in [*SKELETONS, "absent"])
     skeletons = {f"web-{name}": text.encode() for name, text in SKELETONS.items()}
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.files = {TREEBANK: treebank.encode(), ewt.PROPBANK_ARCHIVE: archive(SKELETONS)}
-        server.requests, server.cuts, server.says_length = [], None, True
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
+    files = {TREEBANK: treebank.encode(), ewt.PROPBANK_ARCHIVE: archive(SKELETONS)}
+    with serve(files, monkeypatch) as server:
         for name in ("UD_URL", "PROPBANK_URL"):
-            monkeypatch.setattr(ewt, name, f"http://127.0.0.1:{server.server_port}")
+            monkeypatch.setattr(ewt, name, server.url)
         monkeypatch.setitem(ewt.UD_SHA256, "dev", hashlib.sha256(treebank.encode()).hexdigest())
         monkeypatch.setattr(ewt, "PROPBANK_SHA256", ewt.skeletons_sha256(skeletons))
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
-        server.shutdown()
 
 
 def test_the_join_skips_what_does_not_line_up_and_says_so(server, tmp_path, caplog):
@@ -82,10 +50,9 @@ def test_the_join_skips_what_does_not_line_up_and_says_so(server, tmp_path, capl
         assert reason in caplog.text
 
 
-def test_only_missing_files_are_downloaded_with_progress(server, tmp_path, capsys):
+def test_only_missing_files_are_downloaded(server, tmp_path):
     folder = tmp_path / "new"
     first = ewt.read_ewt("dev", folder)
-    assert "100%" in capsys.readouterr().err
     (folder / TREEBANK).unlink()
     assert ewt.read_ewt("dev", folder) == first
     assert server.requests == [TREEBANK, ewt.PROPBANK_ARCHIVE, TREEBANK]
@@ -100,19 +67,40 @@ def test_the_default_folder_is_in_the_hugging_face_cache(server, tmp_path, monke
 @pytest.mark.parametrize("says_length", [True, False])
 @pytest.mark.parametrize("name", [TREEBANK, ewt.PROPBANK_ARCHIVE])
 def test_a_cut_off_download_leaves_nothing_and_a_repeat_works(server, tmp_path, name, says_length):
-    server.cuts, server.says_length = name, says_length
-    with pytest.raises(InputError, match="cut off"):
+    server.cuts, server.says_length = {name: 100}, says_length
+    with pytest.raises(InputError, match="Run the command again"):
         ewt.read_ewt("dev", tmp_path)
     assert {path.name for path in tmp_path.iterdir()} == {TREEBANK} - {name}
-    server.cuts = None
+    server.cuts = {}
     assert len(ewt.read_ewt("dev", tmp_path)) == 5
+
+
+def test_a_dropped_connection_is_tried_again(server, tmp_path):
+    server.cuts = {TREEBANK: 2}
+    assert len(ewt.read_ewt("dev", tmp_path)) == 5
+    assert server.requests.count(TREEBANK) == 3
+
+
+def test_the_hub_token_is_not_sent(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "hf_made_up")
+    ewt.read_ewt("dev", tmp_path)
+    assert len(server.headers) == 2
+    assert not any("hf_made_up" in str(headers) for headers in server.headers)
+
+
+@pytest.mark.parametrize("given", ["corpora", "corpora/ewt", "corpora/masc"])
+def test_files_are_found_in_the_folder_below_it_or_beside_it(server, tmp_path, given):
+    first = ewt.read_ewt("dev", tmp_path / "corpora" / "ewt")
+    assert ewt.read_ewt("dev", tmp_path / given) == first
+    assert len(server.requests) == 2
+    assert {path.parent.name for path in public_files("ewt:dev", tmp_path / given)} == {"ewt"}
 
 
 def test_the_archive_is_checked_by_its_skeletons_and_not_its_bytes(server, tmp_path):
     server.files[ewt.PROPBANK_ARCHIVE] = archive(SKELETONS | {"whole": PROPBANK.lower()})
     with pytest.raises(InputError, match="not the pinned version"):
         ewt.read_ewt("dev", tmp_path)
-    server.files[ewt.PROPBANK_ARCHIVE] = archive(dict(reversed(SKELETONS.items())), b"other")
+    server.files[ewt.PROPBANK_ARCHIVE] = archive(dict(reversed(SKELETONS.items())), "other")
     assert len(ewt.read_ewt("dev", tmp_path)) == 5
 
 
@@ -149,3 +137,18 @@ def test_the_real_corpus_has_the_known_counts(shared, split, expected):
 def test_dev_has_the_labels_of_the_official_scorers_gold_file(shared):
     gold = read_records(shared / "scoring" / "ewt-dev.gold.props")
     assert labels(ewt.read_ewt("dev", shared / "ewt")) == labels(gold)
+
+
+def test_frames_have_the_lemma_with_its_particle_and_the_tag(shared):
+    found = {
+        (record["words"][frame["predicate"]], frame["sense"], frame.get("lemma"), frame.get("pos"))
+        for record in ewt.read_ewt("dev", shared)
+        for frame in record["frames"]
+    }
+    assert {
+        ("was", "be.01", "be", "AUX"),
+        ("agreement", "agree.01", "agreement", "NOUN"),
+        ("locked", "lock_up.04", "lock up", "VERB"),
+        ("better", "good.02", "good", "ADJ"),
+    } <= found
+    assert {pos for *_, pos in found} == {"VERB", "AUX", "NOUN", "ADJ", None}

@@ -5,8 +5,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring_cases import record
+from sgsrl.evaluation import load_metric
 from sgsrl.evaluation.constraints import bio_violations, core_role_violations
-from sgsrl.evaluation.metrics import expected_calibration_error, measure, span_outcomes
+from sgsrl.evaluation.metrics import (
+    expected_calibration_error,
+    measure,
+    predicate_outcomes,
+    sense_outcomes,
+    span_outcomes,
+)
+from sgsrl.records_sgsrl import InputError
 
 TAGS = st.lists(st.sampled_from(["O", "B-A0", "I-A0", "B-AM-TMP", "I-AM-TMP"]), max_size=8)
 
@@ -53,6 +61,62 @@ def test_sense_accuracy_is_over_predicates_with_both_senses():
         frame["sense"] = "run.01"
     predicted["frames"][0]["sense"], predicted["frames"][1]["sense"] = "run.01", "run.02"
     assert figures([gold], [predicted])["sense_accuracy"] == 1 / 2
+
+
+def frames(*keys, **record_keys):
+    """Build a record with a bare predicate for each set of keys."""
+    listed = [{"predicate": position, **frame} for position, frame in enumerate(keys)]
+    return {"words": ["w"] * 4, "frames": listed, **record_keys}
+
+
+def test_a_null_sense_is_wrong():
+    gold = frames({"sense": "run.01"}, {"sense": "run.01"}, {"sense": None})
+    predicted = frames({"sense": "run.01"}, {"sense": None}, {"sense": None})
+    assert figures([gold], [predicted])["sense_accuracy"] == 1 / 2
+
+
+def test_lemmas_and_tags_are_compared_where_gold_has_them():
+    gold = frames({"lemma": "turn off", "pos": "VERB"}, {"lemma": "sale", "pos": "NOUN"}, {})
+    predicted = frames(*[{"lemma": "turn off", "pos": pos} for pos in ("VERB", "NOUN", "ADJ")])
+    result = figures([gold], [predicted])
+    assert (result["lemma_accuracy"], result["pos_accuracy"]) == (1 / 2, 1)
+
+
+def test_the_lemma_column_of_a_props_file_is_no_dictionary_form():
+    named, props = frames({"sense": "sell.01", "lemma": "sale"}), frames({"lemma": "sell"})
+    assert "lemma_accuracy" not in figures([named], [props]) | figures([props], [named])
+
+
+def test_head_words_are_judged_on_right_spans_by_the_gold_tree():
+    gold = record("B-ARG0 I-ARG0 B-V B-ARG1 I-ARG1 B-ARG2", heads=[2, 3, 0, 5, 3, 3])
+    predicted = record("B-ARG0 I-ARG0 B-V B-ARG1 I-ARG1 B-ARG3", heads=[2, 3, 0, 3, 4, 3])
+    for span, head in zip(predicted["frames"][0]["spans"], (1, 2, 3, 5), strict=True):
+        span["head"] = head
+    assert figures([gold], [predicted])["head_accuracy"] == 1 / 2
+
+
+def test_sense_calibration_is_over_gold_predicates_that_were_given_a_sense():
+    gold = frames(*[{"sense": "run.01"}] * 3)
+    guesses = [("run.01", 0.9), ("run.02", 0.5), (None, None), ("run.01", 0.2)]
+    predicted = frames(*[{"sense": sense, "sense_score": score} for sense, score in guesses])
+    assert sense_outcomes([gold], [predicted]) == [(0.9, True), (0.5, False)]
+    assert figures([gold], [predicted])["sense_ece"] == pytest.approx(0.3)
+
+
+def test_predicate_calibration_needs_found_predicates_and_complete_gold():
+    scores = {"score": 0.9}, {"score": 0.7}
+    gold, found = frames({}), frames(*scores, predicted=["predicates"])
+    assert predicate_outcomes([gold], [found]) == [(0.9, True), (0.7, False)]
+    assert figures([gold], [found])["predicate_ece"] == pytest.approx(0.4)
+    assert predicate_outcomes([gold | {"partial": True}, gold], [found, frames(*scores)]) == []
+
+
+def test_a_missing_library_is_named_with_its_extra(monkeypatch):
+    monkeypatch.setattr("sgsrl.extras.find_spec", lambda name: None)
+    with pytest.raises(InputError, match=r"needs seqeval.*'train'"):
+        measure([], [])
+    with pytest.raises(InputError, match=r"needs evaluate.*'train'"):
+        load_metric()
 
 
 def test_calibration_leaves_out_the_verb_and_spurious_frames():
