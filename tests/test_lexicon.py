@@ -132,6 +132,7 @@ def test_further_training_keeps_the_senses_places_and_adds_counts(lexicon):
 def test_a_corpus_needs_neither_propbank_nor_lemmas():
     train = [
         seen("sold", "Commerce_sell"),
+        seen("buys", "buy_goods"),
         seen("decisions", "decide.01"),
         seen("'s", "have.03"),
         seen("called it off", "call.06", ("V", 0, 1), ("C-V", 2, 3)),
@@ -139,6 +140,7 @@ def test_a_corpus_needs_neither_propbank_nor_lemmas():
     ]
     built = build_lexicon(train, Lexicon(), None)
     assert not built.has_rolesets
+    assert readings(built, "bought") == {"buy_goods"}
     found = [readings(built, text) for text in ("selling", "decision", "is", "calls", "calls off")]
     assert found == [{"Commerce_sell"}, {"decide.01"}, set(), set(), {"call.06@1"}]
     assert (readings(built, "runs"), built.lemma("runs", None, None)) == (set(), "run")

@@ -13,6 +13,7 @@ from ..records_sgsrl import Frame, Record
 
 _TAGS = {VERB: "VERB", NOUN: "NOUN", ADJECTIVE: "ADJ"}
 _ALIAS_PARTS = {"v": VERB, "n": NOUN, "j": ADJECTIVE}
+_PHRASAL_SENSE = re.compile(r"[a-z-]+(?:_[a-z]+)+\.[0-9]+")
 _CORE_NUMBER = re.compile(r"(?:[CR]-)?(?:ARG|A)([0-5])")
 
 
@@ -70,7 +71,10 @@ class _Table:
         form, sense = form_of(words[frame["predicate"]]), frame.get("sense")
         stem, named = _split_name(form_of(sense or ""))
         lemma, parts = _lemma_and_parts(form, frame, stem)
-        if named and (lemma == stem or form in _inflect(stem, VERB)):
+        # Only in PropBank's way of naming does an underscore come before a particle.
+        if _PHRASAL_SENSE.fullmatch(sense or "") and (
+            lemma == stem or form in _inflect(stem, VERB)
+        ):
             particle = named
         else:
             particle = _marked_particle(words, frame)
