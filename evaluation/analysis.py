@@ -8,11 +8,18 @@ from itertools import combinations
 from typing import Any
 
 from ..records_sgsrl import InputError, Record
-from .breakdown import Breakdown, Cell, Example
+from .breakdown import Breakdown, Cell, Example, Marks
 from .metrics import other_figures
 from .pairing import frames_of, spans_of
 from .scorer import Score, score_records
-from .significance import RESAMPLES, chernoff_threshold, f1_difference, f1_interval
+from .significance import (
+    RESAMPLES,
+    chernoff_threshold,
+    differing_sentences,
+    f1_difference,
+    f1_interval,
+    verdict,
+)
 
 
 @dataclass(frozen=True)
@@ -22,7 +29,7 @@ class Analysis:
     gold: Sequence[Record]
     systems: Mapping[str, Sequence[Record]]
     figures: dict[str, Any]
-    examples: Mapping[str, Mapping[Cell, set[Example]]]
+    examples: Mapping[str, Mapping[Cell, Mapping[Example, Marks]]]
 
 
 def analyze(
@@ -47,6 +54,7 @@ def analyze(
                 **score.as_dict(),
                 **other_figures(gold, systems[name], seqeval=False),
                 "f1_interval": f1_interval(score, resamples=resamples, seed=seed)._asdict(),
+                "inputs": _inputs(gold, systems[name]),
                 **breakdowns[name].as_dict(),
             }
             for name, score in scores.items()
@@ -55,9 +63,7 @@ def analyze(
             {
                 "baseline": baseline,
                 "system": system,
-                "f1_difference": f1_difference(
-                    scores[baseline], scores[system], resamples=resamples, seed=seed
-                )._asdict(),
+                **_f1_test(scores[baseline], scores[system], resamples, seed),
                 **_thesis_test(scores[baseline], scores[system], tags),
             }
             for baseline, system in combinations(scores, 2)
@@ -65,6 +71,40 @@ def analyze(
     }
     examples = {name: dict(breakdown.examples) for name, breakdown in breakdowns.items()}
     return Analysis(gold, systems, figures, examples)
+
+
+def _inputs(gold: Sequence[Record], predicted: Sequence[Record]) -> dict[str, str]:
+    """Say where the system's predicates and heads came from, as far as its records tell."""
+
+    def source(what: str, gold_record: Record, record: Record) -> str:
+        if not isinstance(supplied := record.get("predicted"), list):
+            return "unknown"
+        if what in supplied:
+            return "predicted"
+        if what == "predicates":
+            return "given"
+        if not record.get("heads"):
+            return "none"
+        return "gold" if record["heads"] == gold_record.get("heads") else "given"
+
+    # Nothing that was given can have helped in a sentence without frames.
+    pairs = [pair for pair in zip(gold, predicted, strict=True) if frames_of(pair[1])]
+    return {
+        what: " and ".join(sorted({source(what, *pair) for pair in pairs})) or "unknown"
+        for what in ("predicates", "heads")
+    }
+
+
+def _f1_test(baseline: Score, system: Score, resamples: int, seed: int) -> dict[str, Any]:
+    difference = f1_difference(baseline, system, resamples=resamples, seed=seed)
+    differing = differing_sentences(baseline, system)
+    return {
+        "f1_difference": difference._asdict(),
+        "differing_sentences": differing,
+        "verdict": verdict(
+            difference, sentences=system.sentences, differing=differing, resamples=resamples
+        ),
+    }
 
 
 def _count_tags(gold: Sequence[Record]) -> int:

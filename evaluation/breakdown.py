@@ -4,13 +4,19 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
 from statistics import fmean
 from typing import Any, NamedTuple, TypeAlias
 
 from ..records_sgsrl import AGREEMENT_TESTS, Frame, Record, spans_to_tags
-from .constraints import bio_violations, core_role_violations, disagreement, unconstrained_tags
+from .constraints import (
+    bio_violations,
+    core_role_violations,
+    disagreeing_spans,
+    disagreement,
+    unconstrained_tags,
+)
 from .pairing import FramePair, argument_spans, labelled_frames, pair_frames, pair_records, spans_of
 from .scorer import Argument, Counts, join_arguments, share
 
@@ -19,6 +25,7 @@ Cell: TypeAlias = tuple[str, ...]
 
 # Where each bucket begins, in words.
 _BUCKETS = {"length": (1, 2, 3, 5, 9, 17), "distance": (0, 1, 3, 7)}
+_BOTH = ("gold", "predicted")
 _SPLITS = (
     "head_is_predicate",
     "head_is_not_predicate",
@@ -34,16 +41,22 @@ class Example(NamedTuple):
     predicate: int
 
 
+# For each side ("gold", "predicted", or "raw" for the path before constraints), some words'
+# positions. The spans that hold those words are the ones that a cell is about.
+Marks: TypeAlias = dict[str, set[int]]
+
+
 class Breakdown:
-    """The tallies of one system. `examples` holds the frames behind each cell."""
+    """The tallies of one system. `examples` holds the frames behind each cell, and their marks."""
 
     def __init__(self, gold: Sequence[Record], predicted: Sequence[Record]) -> None:
-        self.examples: defaultdict[Cell, set[Example]] = defaultdict(set)
+        self.examples: defaultdict[Cell, dict[Example, Marks]] = defaultdict(dict)
         self._confusion: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._buckets = {
             kind: {name: Counts() for name in _bucket_names(starts)}
             for kind, starts in _BUCKETS.items()
         }
+        self._without_raw_tags = 0
         self._split_tokens: Counter[str] = Counter()
         self._faulty_tokens: Counter[Cell] = Counter()
         self._disagreements: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
@@ -64,9 +77,11 @@ class Breakdown:
         return {
             "confusion": {role: self._confusion_column(role) for role in sorted(self._confusion)},
             "violations": {
-                kind: self._extent(("violations", kind))
-                for kind in ("bio", "core_role", "mislabelled")
+                "bio": self._extent_before_constraints(("violations", "bio")),
+                "core_role": self._extent_before_constraints(("violations", "core_role")),
+                "mislabelled": self._extent(("violations", "mislabelled")),
             },
+            "frames_without_raw_tags": self._without_raw_tags,
             "disagreement": {
                 test: {side: self._mean_disagreement(test, side) for side in ("predicted", "gold")}
                 for test in AGREEMENT_TESTS
@@ -88,12 +103,14 @@ class Breakdown:
                 continue
             in_gold, in_predicted = argument in gold, argument in predicted
             outcome = "correct" if in_gold and in_predicted else "missed" if in_gold else "excess"
-            self.examples["role", argument.role, outcome].add(example)
+            sides = ["gold"] * in_gold + ["predicted"] * in_predicted
+            starts = [start for start, _ in argument.pieces]
+            self._mark(("role", argument.role, outcome), example, sides, starts)
             sizes = {"length": _length(argument), "distance": _distance(argument, pair.predicate)}
             for kind, size in sizes.items():
                 bucket = list(self._buckets[kind])[bisect_right(_BUCKETS[kind], size) - 1]
                 self._buckets[kind][bucket].add(in_gold=in_gold, in_predicted=in_predicted)
-                self.examples[kind, bucket, outcome].add(example)
+                self._mark((kind, bucket, outcome), example, sides, starts)
 
     def _count_confusions(self, example: Example, pair: FramePair) -> None:
         roles = {(span["start"], span["end"]): span["role"] for span in argument_spans(pair.gold)}
@@ -101,7 +118,7 @@ class Breakdown:
             role = roles.get((span["start"], span["end"]))
             if role is not None and role != span["role"]:
                 self._confusion[role][span["role"]] += 1
-                self.examples["confusion", role, span["role"]].add(example)
+                self._mark(("confusion", role, span["role"]), example, _BOTH, [span["start"]])
 
     def _count_tokens(
         self, example: Example, pair: FramePair, length: int, heads: list[int] | None
@@ -109,7 +126,7 @@ class Breakdown:
         gold = spans_to_tags(spans_of(pair.gold), length)
         predicted = spans_to_tags(spans_of(pair.predicted), length)
         wrong = {word for word in range(length) if gold[word] != predicted[word]}
-        self._note(("violations", "mislabelled"), example, len(wrong))
+        self._note(("violations", "mislabelled"), example, _BOTH, wrong)
         if heads is None:
             return
         words = set(range(length))
@@ -121,12 +138,13 @@ class Breakdown:
         }
         for split, group in groups.items():
             self._split_tokens[split] += len(group)
-            self._note(("split", split), example, len(group & wrong))
+            self._note(("split", split), example, _BOTH, group & wrong)
 
     def _count_violations(self, example: Example, frame: Frame, gold: Record) -> None:
+        self._without_raw_tags += not frame.get("raw_tags")
         tags = unconstrained_tags(frame, len(gold["words"]))
-        self._note(("violations", "bio"), example, len(bio_violations(tags)))
-        self._note(("violations", "core_role"), example, len(core_role_violations(tags)))
+        self._note(("violations", "bio"), example, ["raw"], bio_violations(tags))
+        self._note(("violations", "core_role"), example, ["raw"], core_role_violations(tags))
 
     def _count_disagreements(self, sentence: int, gold: Record, predicted: Record) -> None:
         for side, record in (("gold", gold), ("predicted", predicted)):
@@ -137,12 +155,22 @@ class Breakdown:
                         self._disagreements[test, side].append(rate)
                     if rate:
                         example = Example(sentence, frame["predicate"])
-                        self.examples["disagreement", test, side].add(example)
+                        starts = [span["start"] for span in disagreeing_spans(gold, frame, test)]
+                        self._mark(("disagreement", test, side), example, [side], starts)
 
-    def _note(self, cell: Cell, example: Example, tokens: int) -> None:
-        if tokens:
-            self._faulty_tokens[cell] += tokens
-            self.examples[cell].add(example)
+    def _note(
+        self, cell: Cell, example: Example, sides: Iterable[str], words: Collection[int]
+    ) -> None:
+        if words:
+            self._faulty_tokens[cell] += len(words)
+            self._mark(cell, example, sides, words)
+
+    def _mark(
+        self, cell: Cell, example: Example, sides: Iterable[str], words: Collection[int]
+    ) -> None:
+        marks = self.examples[cell].setdefault(example, {})
+        for side in sides:
+            marks.setdefault(side, set()).update(words)
 
     def _confusion_column(self, gold_role: str) -> dict[str, dict[str, float]]:
         column = self._confusion[gold_role]
@@ -152,12 +180,17 @@ class Breakdown:
         }
 
     def _extent(self, cell: Cell) -> dict[str, int]:
-        examples = self.examples.get(cell, set())
+        examples = self.examples.get(cell, {})
         return {
             "sentences": len({example.sentence for example in examples}),
             "frames": len(examples),
             "tokens": self._faulty_tokens[cell],
         }
+
+    def _extent_before_constraints(self, cell: Cell) -> Mapping[str, int | None]:
+        # Constraints mend these faults, so finding none in the final spans shows nothing.
+        extent = self._extent(cell)
+        return dict.fromkeys(extent) if self._without_raw_tags and not extent["frames"] else extent
 
     def _mean_disagreement(self, test: str, side: str) -> float | None:
         rates = self._disagreements.get((test, side))

@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..records_sgsrl import Frame, Record, is_core_role, span_agrees, spans_to_tags, tags_to_spans
+from ..records_sgsrl import (
+    Frame,
+    Record,
+    Span,
+    is_core_role,
+    span_agrees,
+    spans_to_tags,
+    tags_to_spans,
+)
 from .pairing import argument_spans, spans_of
 
 
@@ -37,5 +45,10 @@ def disagreement(parsed: Record, frame: Frame, test: str) -> float | None:
     spans = argument_spans(frame)
     if not spans or parsed.get("heads" if test == "heads" else "constituents") is None:
         return None
-    agreeing = sum(span_agrees(parsed, span["start"], span["end"], test) for span in spans)
-    return 1 - agreeing / len(spans)
+    return len(disagreeing_spans(parsed, frame, test)) / len(spans)
+
+
+def disagreeing_spans(parsed: Record, frame: Frame, test: str) -> list[Span]:
+    """Give the frame's arguments that fail the test, on a record with the parse that it needs."""
+    spans = argument_spans(frame)
+    return [span for span in spans if not span_agrees(parsed, span["start"], span["end"], test)]

@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from ..display_sgsrl import one_line, shown_spans, spaced_words
+from ..drawing_sgsrl import draw_frame, draw_text
 from ..records_sgsrl import (
     GUIDANCES,
     TREELESS_GUIDANCES,
@@ -19,6 +21,7 @@ from ..records_sgsrl import (
 )
 from .analysis import Analysis
 from .breakdown import Cell, Example
+from .constraints import bio_violations, unconstrained_tags
 from .masks import guidance_mask
 from .pairing import frames_by_predicate, spans_of
 
@@ -30,9 +33,13 @@ _DRAWN_GUIDANCES = [guidance for guidance in GUIDANCES if guidance not in TREELE
 
 
 class ExampleBank:
-    """The shortest few examples of each cell. Whatever cells share is held once."""
+    """The shortest few examples of each cell. Whatever cells share is held once.
+
+    `drawings` numbers each piece of HTML: a sentence, or one side's frame.
+    """
 
     def __init__(self, analysis: Analysis, limit: int = MAX_EXAMPLES) -> None:
+        self.drawings: dict[str, int] = {}
         self._analysis = analysis
         self._limit = limit
         self._cells: list[dict[str, Any]] = []
@@ -42,23 +49,24 @@ class ExampleBank:
 
     def add_cell(self, system: str, cell: Cell) -> int | None:
         """Keep the cell's examples and give its number on the page, or None if it has none."""
-        examples = self._analysis.examples[system].get(cell, set())
-        chosen = self._shortest(examples)
-        if not chosen:
+        examples = self._analysis.examples[system].get(cell, {})
+        frames = [
+            (
+                self._add_frame(system, example),
+                {side: sorted(words) for side, words in examples[example].items()},
+            )
+            for example in self._shortest(examples)
+        ]
+        if not frames:
             return None
-        self._cells.append(
-            {
-                "system": list(self._analysis.systems).index(system),
-                "total": len(examples),
-                "frames": [self._add_frame(system, example) for example in chosen],
-            }
-        )
+        number = list(self._analysis.systems).index(system)
+        self._cells.append({"system": number, "total": len(examples), "frames": frames})
         return len(self._cells) - 1
 
     def as_dict(self) -> dict[str, Any]:
         """Give what the script needs for the cells added so far."""
         return {
-            "systems": list(self._analysis.systems),
+            "systems": list(map(one_line, self._analysis.systems)),
             "guidances": _DRAWN_GUIDANCES,
             "cells": self._cells,
             "sentences": self._sentences,
@@ -78,9 +86,19 @@ class ExampleBank:
         records = [corpus[sentence] for corpus in (self._analysis.gold, *systems.values())]
         key = f"{sentence}:{predicate}"
         if key not in self._frames:
-            self._sentences[sentence] = _pack_sentence(records)
-            sides = [_pack_frame(frames_by_predicate(record).get(predicate)) for record in records]
-            self._frames[key] = {"sentence": sentence, "predicate": predicate, "sides": sides}
+            worded = _worded(records)
+            words = spaced_words(worded)
+            self._sentences[sentence] = {
+                "words": list(map(one_line, worded["words"])),
+                "id": one_line(str(records[0].get("id") or "")),
+            }
+            frames = [frames_by_predicate(record).get(predicate) for record in records]
+            self._frames[key] = {
+                "sentence": sentence,
+                "predicate": predicate,
+                "text": self._number(draw_text(words, {predicate})),
+                "sides": [self._pack_side(worded, frame, words) for frame in frames],
+            }
         # Side 0 is the gold. A system's own tree is kept only for the cells of that system.
         for side in (0, 1 + list(systems).index(system)):
             heads = records[side].get("heads")
@@ -89,25 +107,36 @@ class ExampleBank:
                 self._frames[key]["sides"][side]["tree"] = tree
         return key
 
+    def _pack_side(self, record: Record, frame: Frame | None, words: list[str]) -> dict[str, Any]:
+        def pack(frame: Frame) -> dict[str, Any]:
+            spans = [(span["start"], span["end"], span["role"]) for span in shown_spans(frame)]
+            return {"spans": spans, "drawing": self._number(draw_frame(record, frame, words))}
 
-def _pack_sentence(records: list[Record]) -> dict[str, Any]:
-    worded = next((record for record in records if not record.get("wordless")), None)
+        if frame is None or frame.get("spans") is None:
+            return {}
+        raw = _before_constraints(frame, len(words))
+        return pack(frame) | ({"raw": pack(raw)} if raw else {})
+
+    def _number(self, drawing: str) -> int:
+        return self.drawings.setdefault(drawing, len(self.drawings))
+
+
+def _worded(records: list[Record]) -> Record:
     numbers = [f"w{number}" for number in range(1, len(records[0]["words"]) + 1)]
-    return {"words": worded["words"] if worded else numbers, "id": str(records[0].get("id") or "")}
+    return next((record for record in records if not record.get("wordless")), {"words": numbers})
 
 
-def _pack_frame(frame: Frame | None) -> dict[str, Any]:
-    if frame is None or frame.get("spans") is None:
-        return {}
-    spans = sorted((span["start"], span["end"], span["role"]) for span in spans_of(frame))
-    raw_tags = frame.get("raw_tags")
-    if not raw_tags or raw_tags == spans_to_tags(spans_of(frame), len(raw_tags)):
-        return {"spans": spans}
-    # Each span of the unconstrained path is named by its first tag, so a stray `I-` shows.
-    raw = [
-        (span["start"], span["end"], raw_tags[span["start"]]) for span in tags_to_spans(raw_tags)
+def _before_constraints(frame: Frame, length: int) -> Frame | None:
+    """Give the frame as its `raw_tags` have it, if that differs."""
+    tags = unconstrained_tags(frame, length)[:length]
+    if tags == spans_to_tags(spans_of(frame), length):
+        return None
+    strays = bio_violations(tags)
+    spans = [
+        span | {"gloss": "begins with an I- tag"} if span["start"] in strays else span
+        for span in tags_to_spans(tags)
     ]
-    return {"spans": spans, "raw": raw}
+    return {"predicate": frame["predicate"], "sense": frame.get("sense"), "spans": spans}
 
 
 def _pack_tree(heads: list[int], predicate: int) -> dict[str, Any]:

@@ -2,41 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
-import jinja2
-
+from ..pages.rendering import fill_page
 from ..records_sgsrl import is_core_role
+from ..roles_sgsrl import general_meaning
 from .analysis import Analysis
 from .examples import MAX_EXAMPLES, ExampleBank
+from .significance import FEWEST_RESAMPLES, FEWEST_SENTENCES
 
 
 def render_report(analysis: Analysis, *, title: str, max_examples: int = MAX_EXAMPLES) -> str:
     """Give the page, with up to `max_examples` sentences behind each cell."""
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.filters |= {
+    filters: dict[str, Callable[..., object]] = {
         "percent": lambda share: f"{100 * share:.2f}",
         "points": lambda share: f"{100 * share:+.2f}".replace("-", "−"),
         "thousands": "{:,}".format,
         "confused_roles": _confused_roles,
+        "meaning": lambda role: general_meaning(role) or "",
     }
-    return environment.get_template("report.html").render(
-        title=title, bank=ExampleBank(analysis, max_examples), **analysis.figures
+    return fill_page(
+        __package__,
+        "report.html",
+        filters=filters,
+        title=title,
+        bank=ExampleBank(analysis, max_examples),
+        fewest={"sentences": FEWEST_SENTENCES, "resamples": FEWEST_RESAMPLES},
+        **analysis.figures,
     )
 
 
-def _confused_roles(confusion: Mapping[str, Mapping[str, object]]) -> dict[str, list[str]]:
+def _confused_roles(
+    confusion: Mapping[str, Mapping[str, Mapping[str, float]]],
+) -> dict[str, object]:
     """Order the heat map's columns and rows: core roles, then modifiers, then `C-` and `R-`."""
 
     def order(role: str) -> tuple[bool, bool, str]:
         return not is_core_role(role), role.startswith(("C-", "R-")), role
 
     predicted = {role for column in confusion.values() for role in column}
-    return {"gold": sorted(confusion, key=order), "predicted": sorted(predicted, key=order)}
+    return {
+        "gold": sorted(confusion, key=order),
+        "predicted": sorted(predicted, key=order),
+        "largest": max(
+            entry["count"] for column in confusion.values() for entry in column.values()
+        ),
+    }

@@ -13,6 +13,12 @@ from .scorer import Score
 
 RESAMPLES = 2000
 
+# The percentile bootstrap is too sure of itself below these: five sentences that all favour one
+# system get p = 0.01 from it, where the exact sign test gives 0.06.
+FEWEST_SENTENCES = 30
+FEWEST_DIFFERING = 10
+FEWEST_RESAMPLES = 200
+
 
 class Interval(NamedTuple):
     """A figure on the whole corpus, with its percentile bootstrap interval."""
@@ -57,6 +63,22 @@ def f1_difference(
     tail = min(int((gains <= 0).sum()), int((gains >= 0).sum()))
     p_value = min(1.0, 2 * (tail + 1) / (resamples + 1))
     return Difference(system.f1 - baseline.f1, *_bounds(gains, confidence), p_value)
+
+
+def differing_sentences(baseline: Score, system: Score) -> int:
+    """Count the sentences on which two systems' counts differ: only those can tell them apart."""
+    return sum(a != b for a, b in zip(baseline.by_sentence, system.by_sentence, strict=True))
+
+
+def verdict(difference: Difference, *, sentences: int, differing: int, resamples: int) -> str:
+    """Say whether the difference is significant at 5%, or what there is too little of to tell."""
+    if sentences < FEWEST_SENTENCES:
+        return "too few sentences"
+    if differing < FEWEST_DIFFERING:
+        return "too few differences"
+    if resamples < FEWEST_RESAMPLES:
+        return "too few resamples"
+    return "significant" if difference.p_value < 0.05 else "not significant"
 
 
 def chernoff_threshold(*, tags: int, error: float, words: int, delta: float = 0.05) -> float:

@@ -2,9 +2,21 @@
 
 from __future__ import annotations
 
-from ..records_sgsrl import Record
-from .display import frame_name, one_line, role_group, sentence_text
+from textwrap import shorten
 
+from ..display_sgsrl import (
+    frame_name,
+    is_negated,
+    one_line,
+    role_group,
+    sentence_text,
+    span_meaning,
+    window_note,
+)
+from ..records_sgsrl import Record, Span
+
+# A few of PropBank's glosses are whole sentences.
+_LONGEST_MEANING = 36
 _ANSI_STYLES = {
     "predicate": "1;31",
     "arg0": "34",
@@ -22,16 +34,23 @@ def format_text(record: Record, *, colour: bool = False) -> str:
         return f"\x1b[{style}m{text}\x1b[0m" if colour else text
 
     frames = record.get("frames") or []
-    names = [frame_name(record, frame) for frame in frames]
+    names = [("NOT " if is_negated(frame) else "") + frame_name(record, frame) for frame in frames]
     width = min(max(map(len, names), default=0), 24)
     lines = [paint(one_line(sentence_text(record)), "1")]
     for name, frame in zip(names, frames, strict=True):
-        parts = []
-        for span in sorted(frame.get("spans") or [], key=lambda span: span["start"]):
-            text = span.get("text") or " ".join(record["words"][span["start"] : span["end"]])
-            style = _ANSI_STYLES[role_group(span["role"])]
-            parts.append(paint(f"[{one_line(span['role'])}: {one_line(text)}]", style))
-        if window := frame.get("window"):
-            parts.append(paint(f"(from words {window[0] + 1} to {window[1]})", "2"))
+        parts = [
+            paint(_format_span(record, span), _ANSI_STYLES[role_group(span["role"])])
+            for span in sorted(frame.get("spans") or [], key=lambda span: span["start"])
+        ]
+        if note := window_note(frame):
+            parts.append(paint(f"({note})", "2"))
         lines.append(f"  {name:<{width}}  {' '.join(parts)}".rstrip())
     return "\n".join(lines) + "\n\n"
+
+
+def _format_span(record: Record, span: Span) -> str:
+    label = one_line(span["role"])
+    if role_group(span["role"]) != "predicate" and (meaning := span_meaning(span)):
+        label += f" {shorten(meaning, _LONGEST_MEANING, placeholder='…')}"
+    text = span.get("text") or " ".join(record["words"][span["start"] : span["end"]])
+    return f"[{label}: {one_line(text)}]"

@@ -1,0 +1,166 @@
+// Searches the sentences, and shows a page of them at a time. The address keeps the search and the
+// page, so a reload or a link comes back to the same place.
+"use strict";
+
+const PAGE_SENTENCES = 50;
+const PARTS_OF_SPEECH = ["AUX", "NOUN", "ADJ"];
+const form = document.querySelector("form");
+const fields = form.elements;
+const main = document.querySelector("main");
+const status = document.querySelector("[role=status]");
+const pager = document.querySelector("nav");
+const pagePicker = pager.querySelector("select");
+
+const fold = (text) => text.normalize("NFKC").toLowerCase().replaceAll("’", "'");
+const typedIn = (field) => fold(field.value).replace(/\s+/g, " ").trim();
+const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+function readSpan([role, start, end, head, unsure], words) {
+  return {
+    // A continuation counts as the role that it continues.
+    role: role.replace(/^C-/, ""),
+    text: words.slice(start, end).join(""),
+    head: words[head ?? (end - start === 1 ? start : -1)] ?? "",
+    hasHead: head !== null,
+    unsure,
+  };
+}
+
+function readFrame([names, pos, negated, spans], words) {
+  return { names: names.map(fold), pos, negated, spans: spans.map((span) => readSpan(span, words)) };
+}
+
+const sentences = [...main.children].map((node) => {
+  const [written, frames] = JSON.parse(node.dataset.index);
+  const words = fold(written.join("\n")).split("\n");
+  return { node, text: words.join(""), frames: frames.map((frame) => readFrame(frame, words)) };
+});
+const allFrames = sentences.flatMap((sentence) => sentence.frames);
+const allSpans = allFrames.flatMap((frame) => frame.spans);
+const roles = [...new Set(allSpans.map((span) => span.role))].sort();
+
+// Whole words only, so that "Mia" does not find "Miami". A star stands for any letters.
+function wordPattern(text) {
+  const letter = "[\\p{L}\\p{M}\\p{N}]";
+  const escaped = text.replace(/[\\^$.+?()[\]{}|/]/g, "\\$&").replace(/\*+/g, `${letter}*`);
+  return new RegExp(`(?<!${letter})${escaped}(?!${letter})`, "u");
+}
+
+function readQuery() {
+  const typed = typedIn(fields.word);
+  const [, before, named] = /^(.*) as (\S+)$/.exec(typed) ?? [];
+  const typedRole = roles.find((role) => fold(role) === named);
+  const [word, lemma] = [typedRole ? before : typed, typedIn(fields.lemma)];
+  return {
+    word: word && wordPattern(word),
+    role: typedRole ?? fields.role.value,
+    lemma: lemma && wordPattern(lemma),
+    unsure: fields.unsure.value,
+    negated: fields.negated.checked,
+    head: fields.head.checked,
+    hidden: PARTS_OF_SPEECH.filter((pos) => fields[pos].checked),
+  };
+}
+
+const seeksSpans = (query) => query.word || query.role || query.unsure === "only";
+
+function spanMatches(span, query) {
+  if (query.unsure === (span.unsure ? "hide" : "only")) return false;
+  if (query.role && span.role !== query.role) return false;
+  return !query.word || query.word.test(query.head ? span.head : span.text);
+}
+
+function frameMatches(frame, query) {
+  if (query.hidden.includes(frame.pos) || (query.negated && !frame.negated)) return false;
+  if (query.lemma && !frame.names.some((name) => query.lemma.test(name))) return false;
+  // An unsure predicate takes its whole frame with it.
+  if (query.unsure === "hide" && frame.spans.some((span) => span.unsure && span.role === "V")) return false;
+  return !seeksSpans(query) || frame.spans.some((span) => spanMatches(span, query));
+}
+
+function search(query) {
+  const seeksFrames = query.role || query.lemma || query.negated || query.unsure === "only" || (query.word && query.head);
+  let frames = 0;
+  const found = sentences.filter((sentence) => {
+    if (query.word && !seeksFrames && !query.word.test(sentence.text)) return false;
+    const matches = sentence.frames.filter((frame) => frameMatches(frame, query)).length;
+    frames += matches;
+    return matches || !seeksFrames;
+  });
+  return [found, frames];
+}
+
+function draw(sentence, query) {
+  const holder = document.createElement("template");
+  holder.innerHTML = sentence.node.textContent;
+  holder.content.querySelectorAll(".sgsrl-frame").forEach((node, index) => {
+    const frame = sentence.frames[index];
+    if (!frameMatches(frame, query)) return node.remove();
+    node.querySelectorAll("mark").forEach((mark, position) => {
+      if (seeksSpans(query) && spanMatches(frame.spans[position], query)) mark.classList.add("found");
+    });
+  });
+  return holder.content;
+}
+
+function show(wanted) {
+  const query = readQuery();
+  const [found, frames] = search(query);
+  const pages = Math.max(1, Math.ceil(found.length / PAGE_SENTENCES));
+  const page = Math.min(Math.max(wanted, 1), pages);
+  const shown = found.slice((page - 1) * PAGE_SENTENCES, page * PAGE_SENTENCES);
+  main.replaceChildren(...shown.map((sentence) => draw(sentence, query)));
+  main.classList.toggle("hide-unsure", query.unsure === "hide");
+
+  const extent = found.length < sentences.length ? `${found.length.toLocaleString("en")} of ` : "";
+  status.textContent = `${counted(frames, "frame")} in ${extent}${counted(sentences.length, "sentence")}`;
+  if (pages > 1) status.append(` · page ${page} of ${pages}`);
+  pager.hidden = pages === 1;
+  pagePicker.replaceChildren(...Array.from({ length: pages }, (_, index) => new Option(index + 1)));
+  pagePicker.value = page;
+  pager.firstElementChild.disabled = page === 1;
+  pager.lastElementChild.disabled = page === pages;
+}
+
+function address() {
+  const entries = [...new FormData(form), ["page", pagePicker.value]];
+  return `#${new URLSearchParams(entries.filter(([, value]) => value))}`;
+}
+
+function restore() {
+  const saved = new URLSearchParams(location.hash.slice(1));
+  for (const field of fields) {
+    if (field.type === "checkbox") field.checked = saved.has(field.name);
+    else field.value = saved.get(field.name) ?? "";
+  }
+  show(parseInt(saved.get("page")) || 1);
+}
+
+function turnTo(page) {
+  show(page);
+  history.pushState(null, "", address());
+  status.focus({ preventScroll: true });
+  status.scrollIntoView();
+}
+
+// A filter is offered only if the records hold what it tests.
+const offered = {
+  ...Object.fromEntries(PARTS_OF_SPEECH.map((pos) => [pos, allFrames.some((frame) => frame.pos === pos)])),
+  negated: allFrames.some((frame) => frame.negated),
+  head: allSpans.some((span) => span.hasHead),
+  unsure: allSpans.some((span) => span.unsure),
+};
+for (const [name, isOffered] of Object.entries(offered)) fields[name].parentElement.hidden = !isOffered;
+fields.role.append(...roles.map((role) => new Option(role, role)));
+
+form.onsubmit = (event) => event.preventDefault();
+form.oninput = () => {
+  show(1);
+  history.replaceState(null, "", address());
+};
+pagePicker.onchange = () => turnTo(Number(pagePicker.value));
+for (const button of pager.querySelectorAll("button")) {
+  button.onclick = () => turnTo(Number(pagePicker.value) + Number(button.dataset.step));
+}
+window.onpopstate = restore;
+restore();

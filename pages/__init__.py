@@ -1,0 +1,1 @@
+"""What the frames page, the report and the demo share around their frames."""
