@@ -109,7 +109,9 @@ class ExampleBank:
 
     def _pack_side(self, record: Record, frame: Frame | None, words: list[str]) -> dict[str, Any]:
         def pack(frame: Frame) -> dict[str, Any]:
-            spans = [(span["start"], span["end"], span["role"]) for span in shown_spans(frame)]
+            spans = [
+                (span["start"], span["end"], one_line(span["role"])) for span in shown_spans(frame)
+            ]
             return {"spans": spans, "drawing": self._number(draw_frame(record, frame, words))}
 
         if frame is None or frame.get("spans") is None:

@@ -4,9 +4,9 @@ from typing import Any
 
 import gradio as gr
 
+from ..drawing_sgsrl import CSS, draw_sentence
 from ..inference.display import frame_name, one_line
 from ..inference.loading import load_labeller
-from ..inference.page import render_css, render_fragment
 from ..modeling_sgsrl import SgsrlModel
 from ..pipeline_sgsrl import LabellingOptions, label_block
 from ..processing_sgsrl import SgsrlProcessor
@@ -45,7 +45,7 @@ def serve(
         prevent_thread_lock=True,
         # Gradio's own fonts may come from another host.
         theme=gr.themes.Default(font=["system-ui", "sans-serif"], font_mono=["monospace"]),
-        css=render_css() + render("demo.css"),
+        css=CSS + render("demo.css"),
     )
     return app
 
@@ -69,7 +69,7 @@ def build_app(model: SgsrlModel, processor: SgsrlProcessor) -> gr.Blocks:
     def label(text: str | None) -> tuple[Any, ...]:
         try:
             records = label_block(model, processor, _sentences(text or ""), LabellingOptions())
-            page = render_fragment(records)
+            page = "".join(map(draw_sentence, records))
         except InputError as error:
             records, page = [], render("note.html", text=f"Not labelled: {error}.")
         choices, first = _choices(records)

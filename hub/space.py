@@ -18,7 +18,7 @@ _PACKAGE = Path(__file__).parents[1]
 _CODE = (
     *("__init__.py", "*_sgsrl.py"),
     *("hub/*.py", "hub/templates/*.html", "hub/templates/*.css"),
-    *("inference/*.py", "inference/templates/*.html", "inference/templates/*.css"),
+    *("pages/*.py", "inference/*.py", "inference/templates/*.html", "inference/templates/*.css"),
 )
 
 

@@ -21,7 +21,11 @@ def test_confusion_takes_right_bounds_with_the_wrong_role():
     assert analysis.figures["systems"]["system"]["confusion"] == {
         "ARG0": {"ARG1": {"count": 2, "share": 2 / 3}, "ARG2": {"count": 1, "share": 1 / 3}}
     }
-    assert analysis.examples["system"]["confusion", "ARG0", "ARG1"] == {(0, 1), (1, 1)}
+    marks = {"gold": {0}, "predicted": {0}}
+    assert analysis.examples["system"]["confusion", "ARG0", "ARG1"] == {
+        (0, 1): marks,
+        (1, 1): marks,
+    }
 
 
 def test_accuracy_is_split_by_the_gold_heads_or_else_the_systems():
@@ -60,6 +64,13 @@ def test_violations_are_counted_by_sentence_frame_and_token():
     }
 
 
+def test_no_violations_is_known_only_from_the_path_before_constraints():
+    gold = record("B-A0 B-V")
+    assert figures_of([gold], [gold])["violations"]["bio"]["frames"] is None
+    gold["frames"][0]["raw_tags"] = ["B-A0", "B-V"]
+    assert figures_of([gold], [gold])["violations"]["bio"]["frames"] == 0
+
+
 @given(corpora())
 def test_every_breakdown_adds_up_to_the_scorers_figure(corpus):
     assume(any(sentence["frames"] for sentence in corpus[0]))
@@ -71,7 +82,8 @@ def test_every_breakdown_adds_up_to_the_scorers_figure(corpus):
         rows = [row for name, row in figures["accuracy_splits"].items() if name.startswith(prefix)]
         error = sum(row["wrong"] for row in rows) / sum(row["tokens"] for row in rows)
         assert 1 - error == pytest.approx(figures["token_accuracy"])
-    assert figures["violations"]["core_role"]["frames"] == figures.get("core_role_violations", 0)
+    repeated = figures["violations"]["core_role"]["frames"] or 0
+    assert repeated == figures.get("core_role_violations", 0)
     rate = figures["disagreement"].get("heads", {}).get("predicted")
     assert rate == figures.get("disagreement_rate_heads")
 

@@ -1,0 +1,96 @@
+"""The frames page in a browser: search, filters and pages."""
+
+from scoring_cases import record
+from sgsrl.inference.page import page_ends, render_fragment
+
+MARKUP = "</noscript><img/src='x'/onerror=\"alert(1)\">&amp;"
+
+
+def sentence(text, tags, head=None, score=0.9, **frame):
+    result = record(tags, words=text.split())
+    result["frames"][0].update({"pos": "VERB"} | frame)
+    result["frames"][0]["spans"][0].update(head=head, score=score)
+    return result
+
+
+CORPUS = [
+    sentence("Mia sold it", "B-ARG0 B-V B-ARG1", sense="sell.01"),
+    sentence("Ravi paid Mia", "B-ARG0 B-V B-ARG2", sense="pay.01", score=0.3),
+    sentence("Miami never sells", "B-ARG0 B-ARGM-NEG B-V", sense=None, lemma="sell"),
+    sentence("Mia ’s son left", "B-ARG0 I-ARG0 I-ARG0 B-V", head=2),
+    sentence("Go said MIA", "B-ARG0 B-V B-C-ARG0"),
+    sentence("has gone", "B-V O", pos="AUX"),
+    sentence("the sale", "O B-V", pos="NOUN"),
+    sentence(f"{MARKUP} ran", "B-ARG0 B-V", lemma=MARKUP),
+    {"words": ["Hello", "Mia"], "frames": []},
+]
+
+
+def page_of(*blocks):
+    before, after = page_ends()
+    return before + "".join(map(render_fragment, blocks)) + after
+
+
+def shown(page):
+    return [text.split()[0] for text in page.locator(".sgsrl-text").all_text_contents()]
+
+
+def test_search_by_word_role_and_lemma(visit):
+    page = visit(page_of(CORPUS[:4], CORPUS[4:]))
+    assert page.get_by_role("status").text_content() == "8 frames in 9 sentences"
+    page.keyboard.press("Tab")
+    page.keyboard.type("mia")
+    assert shown(page) == ["Mia", "Ravi", "Mia", "Go", "Hello"]
+    page.keyboard.type(" as arg0")
+    assert shown(page) == ["Mia", "Mia", "Go"]
+    assert page.locator(".found bdi").all_text_contents() == ["Mia", "Mia ’s son", "MIA"]
+    page.check("[name=head]")
+    assert shown(page) == ["Mia", "Go"]
+    page.fill("[name=word]", "mia*")
+    page.fill("[name=lemma]", "sell")
+    assert shown(page) == ["Mia", "Miami"]
+    page.fill("[name=lemma]", "")
+    page.select_option("[name=role]", "ARG2")
+    assert shown(page) == ["Ravi"]
+    page.select_option("[name=role]", "")
+    page.fill("[name=word]", MARKUP)
+    assert shown(page) == [MARKUP]
+
+
+def test_filters_by_touch_on_a_phone(visit):
+    page = visit(page_of(CORPUS), "phone")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert page.get_by_label("Hide adjectives").is_hidden()
+    page.get_by_text("How to read a frame").tap()
+    assert page.get_by_text("Who or what acts").is_visible()
+    for label, left in (("Hide auxiliaries", 7), ("Hide nouns", 6)):
+        page.get_by_label(label).tap()
+        assert page.locator(".sgsrl-frame").count() == left
+    unsure = page.get_by_text("ARG0 doer or cause · 30%")
+    page.select_option("[name=unsure]", "only")
+    assert shown(page) == ["Ravi"] and unsure.is_visible()
+    page.select_option("[name=unsure]", "hide")
+    assert "Ravi" in shown(page) and unsure.is_hidden()
+    page.get_by_label("Negated only").tap()
+    assert shown(page) == ["Miami"]
+
+
+def test_a_large_page_builds_only_what_is_in_view_and_a_reload_keeps_the_place(visit):
+    page = visit(page_of(*[CORPUS[:2]] * 1000))
+    assert page.evaluate("document.querySelectorAll('*').length") < 2000
+    page.fill("[name=word]", "Ravi")
+    page.get_by_role("button", name="Next").click()
+    status = "1,000 frames in 1,000 of 2,000 sentences · page 2 of 20"
+    assert page.get_by_role("status").text_content() == status
+    page.evaluate("scrollTo(0, 3000)")
+    page.reload()
+    page.wait_for_function("scrollY === 3000")
+    assert page.get_by_role("status").text_content() == status
+    page.go_back()
+    page.get_by_text("page 1 of 20").wait_for()
+
+
+def test_without_scripts_every_sentence_is_shown(visit):
+    page = visit(page_of(CORPUS), java_script_enabled=False)
+    assert page.locator(".sgsrl-sentence:visible").count() == len(CORPUS)
+    assert page.locator("form").is_hidden()
