@@ -8,6 +8,8 @@ from .records_sgsrl import InputError
 _MODULES = {
     "train": ("torch", "transformers", "accelerate", "datasets", "onnxscript"),
     "demo": ("gradio",),
+    "tables": ("pyarrow", "openpyxl"),
+    "documents": ("markitdown", "mammoth", "pdfplumber"),
 }
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -11,12 +11,26 @@ from typing import Any, TypeAlias
 Record: TypeAlias = dict[str, Any]
 Frame: TypeAlias = dict[str, Any]
 Span: TypeAlias = dict[str, Any]
+# A record after its place in the input, as messages give it: "train.jsonl, line 12".
+Located: TypeAlias = tuple[str, Record]
 
 GUIDANCES = ("none", "full", "parent", "tree", "predicate", "subclause", "path")
 TREELESS_GUIDANCES = ("none", "full")
 AGREEMENT_TESTS = ("phrase", "phrase-or-word", "heads")
+# PropBank's rolesets that never take arguments, "going to", "have to" and "used to" among them.
+AUXILIARY_SENSES = frozenset({"be.03", "do.01", "get.24", "go.04", "have.01", "have.02", "use.03"})
 
 _CORE_ROLE = re.compile(r"(ARG|A)[0-5]")
+_TEXT = ((str,), "a string")
+_NUMBER = ((int, float), "a number")
+_FLAG = ((bool,), "true or false")
+# The optional keys that need no more than a type. Each may also be null.
+_FRAME_KEYS = {
+    **dict.fromkeys(("lemma", "target", "pos", "definition"), _TEXT),
+    **dict.fromkeys(("score", "sense_score"), _NUMBER),
+    "negated": _FLAG,
+}
+_SPAN_KEYS = {"gloss": _TEXT, "score": _NUMBER}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -30,13 +44,23 @@ def is_core_role(role: str) -> bool:
 
 
 def check_record(record: object) -> Record:
-    """Return the record unchanged, or raise `InputError` with the first thing wrong with it."""
+    """Return the record, or raise `InputError` with the first thing wrong with it.
+
+    If it passes only with its numpy values and tuples made plain, a plain copy is returned.
+    """
     if not isinstance(record, dict):
         raise InputError(f"a record must be a JSON object, got {_show(record)}")
+    try:
+        return _check_record(record)
+    except InputError:
+        return _check_record(_plain(record))
+
+
+def _check_record(record: Record) -> Record:
     if "words" not in record:
         raise InputError("the record has no 'words'")
     words = record["words"]
-    if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
+    if not _is_list_of(str, words):
         raise InputError(f"'words' must be a list of strings, got {_show(words)}")
     if not words:
         raise InputError("'words' is empty")
@@ -48,8 +72,10 @@ def check_record(record: object) -> Record:
         _check_constituents(record["constituents"], len(words))
     if record.get("frames") is not None:
         _check_frames(record["frames"], len(words))
-    if record.get("partial") is not None and not isinstance(record["partial"], bool):
-        raise InputError(f"'partial' must be true or false, got {_show(record['partial'])}")
+    _check_types(record, {"partial": _FLAG})
+    predicted = record.get("predicted")
+    if predicted is not None and not _is_list_of(str, predicted):
+        raise InputError(f"'predicted' must be a list such as ['heads'], got {_show(predicted)}")
     return record
 
 
@@ -134,6 +160,11 @@ def _check_frames(frames: object, length: int) -> None:
         sense = frame.get("sense")
         if sense is not None and not (isinstance(sense, str) and sense):
             raise InputError(f"'sense' must be a string such as 'sell.01', got {_show(sense)}")
+        _check_types(frame, _FRAME_KEYS)
+        if (window := frame.get("window")) is not None:
+            if not isinstance(window, list) or len(window) != 2:
+                raise InputError(f"'window' must be [start, end], got {_show(window)}")
+            _check_bounds("window", window[0], window[1], length)
         if frame.get("spans") is not None:
             _check_spans(frame["spans"], length)
 
@@ -147,6 +178,10 @@ def _check_spans(spans: object, length: int) -> None:
         if not isinstance(span["role"], str) or not span["role"].strip():
             raise InputError(f"a role must be a name such as 'ARG0', got {_show(span['role'])}")
         _check_bounds(f"span {span['role']}", span["start"], span["end"], length)
+        _check_types(span, _SPAN_KEYS)
+        head = span.get("head")
+        if head is not None and not (_is_int(head) and 0 <= head < length):
+            raise InputError(f"a span's 'head' must be a word position, got {_show(head)}")
     for left, right in pairwise(sorted(spans, key=lambda span: span["start"])):
         if right["start"] < left["end"]:
             raise InputError(
@@ -162,6 +197,28 @@ def _check_bounds(name: str, start: Any, end: Any, length: int) -> None:
         raise InputError(f"{name} [{start}, {end}) runs past the last of {length} words")
     if not 0 <= start < end:
         raise InputError(f"{name} [{start}, {end}) must have 0 <= start < end; end is exclusive")
+
+
+def _check_types(item: dict[str, Any], keys: Mapping[str, tuple[tuple[type, ...], str]]) -> None:
+    for key in keys.keys() & item.keys():
+        types, name = keys[key]
+        if item[key] is not None and not isinstance(item[key], types):
+            raise InputError(f"{key!r} must be {name}, got {_show(item[key])}")
+
+
+def _plain(value: Any, depth: int = 8) -> Any:
+    """Copy a value with Python's own numbers and lists, as deep as a record goes."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if depth and isinstance(value, dict):
+        return {key: _plain(item, depth - 1) for key, item in value.items()}
+    if depth and isinstance(value, list | tuple):
+        return [_plain(item, depth - 1) for item in value]
+    return value
+
+
+def _is_list_of(kind: type, value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, kind) for item in value)
 
 
 def _is_int(value: object) -> bool:

@@ -72,7 +72,7 @@ def lock_output(path: AnyPath, *, folder: bool = False) -> Iterator[None]:
     marker = Path(path).resolve() / _LOCK if folder else companion(path, "lock")
     lock = FileLock(marker, timeout=0, is_singleton=True)
     try:
-        with _blaming(path):
+        with blaming(path):
             marker.parent.mkdir(parents=True, exist_ok=True)
             lock.acquire()
     except Timeout:
@@ -95,12 +95,12 @@ def replace_file(path: AnyPath) -> Iterator[Path]:
     if target.is_dir():
         raise InputError(f"{path}: this is a folder, where a file name is needed")
     draft = companion(target, uuid.uuid4().hex[:8])
-    with _blaming(path):
+    with blaming(path):
         target.parent.mkdir(parents=True, exist_ok=True)
         draft.touch(0o600 if target.exists() else 0o666, exist_ok=False)
     try:
         fresh = draft.stat()
-        with _blaming(path, only=draft):
+        with blaming(path):
             yield draft
             _settle(draft, like=target.stat() if target.exists() else fresh)
             draft.replace(target)
@@ -117,10 +117,10 @@ def open_binary_output(path: AnyPath) -> Iterator[BinaryIO]:
     with ExitStack() as stack:
         file: Any
         if (descriptor := _descriptor(Path(path))) is not None:
-            stack.enter_context(_blaming(path, only=path))
+            stack.enter_context(blaming(path))
             file = stack.enter_context(os.fdopen(os.dup(descriptor), "wb"))
         elif is_stream(path):
-            stack.enter_context(_blaming(path, only=path))
+            stack.enter_context(blaming(path))
             file = stack.enter_context(Path(path).open("ab"))
         else:
             file = stack.enter_context(stack.enter_context(replace_file(path)).open("wb"))
@@ -169,7 +169,7 @@ def replace_folder(
     target = Path(folder).resolve()
     work, existed = target / _DRAFT, target.exists()
     try:
-        with lock_output(folder, folder=True), _blaming(folder, only=work):
+        with lock_output(folder, folder=True), blaming(folder):
             if (work / "old").exists():  # A run was killed in its swap; its draft was whole.
                 for name in _files(work / "new"):
                     _move(work / "new" / name, target / name)
@@ -249,13 +249,12 @@ def _settle(draft: Path, *, like: os.stat_result) -> None:
 
 
 @contextmanager
-def _blaming(path: AnyPath, *, only: AnyPath | None = None) -> Iterator[None]:
-    """Make an error name the user's path, in place of none or of a draft (`only`)."""
+def blaming(path: AnyPath) -> Iterator[None]:
+    """Make an error, such as a full disk's, name `path` if it names no file or one of our own."""
     try:
         yield
     except OSError as error:
-        named = str(error.filename or "")
-        if error.errno and (only is None or not named or named.startswith(str(only))):
+        if error.errno and (error.filename is None or ".sgsrl-" in str(error.filename)):
             error.filename, error.filename2 = os.fspath(path), None
         raise
 

@@ -8,12 +8,14 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..data.files import atomic_output, display_name
+from ..data.files import display_name
+from ..data.sources import check_corpus_output
 from ..evaluation.analysis import analyze
 from ..evaluation.examples import MAX_EXAMPLES
 from ..evaluation.report import render_report
 from ..evaluation.significance import RESAMPLES
 from ..records_sgsrl import InputError
+from ..writing_sgsrl import open_output
 from .scoring_inputs import add_gold_arguments, read_aligned
 
 logger = logging.getLogger(__name__)
@@ -47,7 +49,7 @@ def run(args: argparse.Namespace) -> None:
     analysis = analyze(gold, systems, resamples=args.resamples, seed=args.seed)
     if args.output:
         (title,) = _short_names([args.gold])
-        with atomic_output(args.output) as file:
+        with open_output(args.output) as file:
             file.write(render_report(analysis, title=title, max_examples=args.max_examples))
         logger.info("Wrote %s", args.output)
     if args.json:
@@ -63,9 +65,7 @@ def _count(text: str) -> int:
 def _check_output(args: argparse.Namespace) -> None:
     if not args.output and not args.json:
         raise InputError("give --output report.html, or --json, or both")
-    inputs = {Path(source).resolve() for source in (args.gold, *args.predicted)}
-    if args.output and Path(args.output).resolve() in inputs:
-        raise InputError(f"{args.output}: the report would replace this input file")
+    check_corpus_output(args.output or "-", [args.gold, *args.predicted], data_dir=args.data_dir)
 
 
 def _short_names(sources: Sequence[str]) -> list[str]:

@@ -6,13 +6,18 @@ import argparse
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
+from itertools import islice
 from pathlib import Path
 
-from ..data.files import atomic_output
 from ..data.formats import format_by_name
-from ..data.trees import TREES
-from ..data.writing import OUTPUT_FORMATS, format_records
-from ..records_sgsrl import InputError, Record
+from ..data.heads import heads_from_file, heads_from_parser
+from ..data.sources import check_corpus_output, input_files, read_located
+from ..inference.formats import FORMATS, Output, choose_output
+from ..records_sgsrl import InputError, Located
+from ..writing_sgsrl import check_output, lock_output
+from .arguments import add_data_dir, add_trees
+
+_SENTENCES_AT_ONCE = 256
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,26 +31,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--output",
         required=True,
         metavar="FILE",
-        help="a .jsonl, .props, .conllu, .conll05 or .gold_conll file, each with .gz if wanted, "
-        "or - for standard output",
+        help="a file such as .jsonl, .conllu or .csv, with .gz if wanted, or - for standard output",
     )
     parser.add_argument(
-        "--format", choices=OUTPUT_FORMATS, help="the output's format (default: by its extension)"
+        "--format", choices=FORMATS, help="the output's format (default: by its extension)"
     )
-    parser.add_argument(
-        "--data_dir",
-        type=Path,
-        metavar="DIR",
-        help="the folder of EWT's files; missing ones are downloaded into it "
-        "(default: in the Hugging Face cache)",
-    )
-    parser.add_argument(
-        "--trees",
-        choices=TREES,
-        default="ud",
-        help="for EWT and CoNLL-U: keep UD's heads (the default), or make copulas and "
-        "prepositions heads, as in the thesis",
-    )
+    add_data_dir(parser)
+    add_trees(parser, default=None)
     parser.add_argument(
         "--heads_from",
         metavar="FILE.conllu|MODEL",
@@ -54,41 +46,54 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..data.heads import heads_from_file, heads_from_model
-    from ..data.sources import read_located
-
-    kind = args.format or _output_format(args.output)
+    check_corpus_output(args.output, args.sources, data_dir=args.data_dir)
+    output = choose_output(args.output, args.format, args.sources)
     sentences = predicates = 0
 
-    def read() -> Iterator[tuple[str, Record]]:
+    def read() -> Iterator[Located]:
         nonlocal sentences, predicates
         for source in args.sources:
-            for location, record in read_located(source, data_dir=args.data_dir, trees=args.trees):
+            for located in read_located(source, data_dir=args.data_dir, trees=args.trees or "ud"):
                 sentences += 1
-                predicates += len(record.get("frames") or [])
-                yield location, record
+                predicates += len(located[1].get("frames") or [])
+                yield located
 
-    located = read()
-    if args.heads_from is not None:
-        if kind not in ("jsonl", "conllu"):
-            raise InputError(f"the {kind} format holds no heads; use --heads_from with .jsonl")
-        if format_by_name(args.heads_from) or Path(args.heads_from).is_file():
-            located = heads_from_file(located, args.heads_from, args.trees)
-        else:
-            located = heads_from_model(located, args.heads_from)
-
-    with nullcontext(sys.stdout) if args.output == "-" else atomic_output(args.output) as file:
-        file.writelines(format_records(located, kind))
-    if args.output != "-":
+    located = read() if args.heads_from is None else _with_heads(read(), args, output)
+    if args.heads_from is None:
+        _check_turnable(args.sources, args.trees)
+    with lock_output(args.output) if output.is_file else nullcontext():
+        output.write(iter(lambda: list(islice(located, _SENTENCES_AT_ONCE)), []))
+    if output.path:
         counts = f"{sentences:,} sentence(s) with {predicates:,} predicate(s)"
         print(f"Wrote {counts} to {args.output}", file=sys.stderr)
 
 
-def _output_format(output: str) -> str:
-    kind = "jsonl" if output == "-" else format_by_name(output)
-    if kind is None or kind not in OUTPUT_FORMATS:
-        raise InputError(
-            f"{output}: the name does not say which format to write; end it in .jsonl, .props, "
-            ".conllu, .conll05 or .gold_conll, or give --format"
-        )
-    return kind
+def _with_heads(
+    located: Iterator[Located], args: argparse.Namespace, output: Output
+) -> Iterator[Located]:
+    name = args.heads_from
+    if output.format not in ("jsonl", "conllu"):
+        raise InputError(f"the {output.format} format holds no heads; use --heads_from with .jsonl")
+    if format_by_name(name) or Path(name).is_file():
+        check_corpus_output(args.output, [name])
+        _check_turnable([name], args.trees)
+        return heads_from_file(located, name, args.trees or "ud")
+    from ..inference.job import model_files
+    from ..inference.loading import load_labeller
+
+    check_output(args.output, model_files(Path(name)))
+    model, processor = load_labeller(name)
+    return heads_from_parser(
+        located, lambda batch: processor.label(model, batch, heads="predicted")
+    )
+
+
+def _check_turnable(sources: list[str], trees: str | None) -> None:
+    if trees != "thesis":
+        return
+    for file in (file for source in sources for file in input_files(source)):
+        if file == "-" or format_by_name(file) == "jsonl":
+            raise InputError(
+                f"{file}: --trees thesis cannot turn the heads of records, which keep no "
+                "relations; convert from the CoNLL-U file"
+            )

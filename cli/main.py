@@ -50,13 +50,13 @@ def report_mistakes(command: Callable[[], None]) -> int:
             command()
             sys.stdout.flush()
     except BrokenPipeError:
-        # Python flushes standard output again on exit, and would complain of the same pipe.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _settle_standard_output()
         return _BROKEN_PIPE
     except KeyboardInterrupt:
         return _INTERRUPTED
     except (InputError, OSError) as error:
         print(f"sgsrl: error: {_describe(error)}", file=sys.stderr)
+        _settle_standard_output()
         return 1
     return 0
 
@@ -90,6 +90,14 @@ def _notes_on_standard_error() -> Iterator[None]:
     finally:
         logger.removeHandler(handler)
         logger.setLevel(level)
+
+
+def _settle_standard_output() -> None:
+    """Python flushes it again on exit, and would complain again of a closed pipe or a full disk."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _describe(error: Exception) -> str:

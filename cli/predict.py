@@ -3,14 +3,26 @@
 from __future__ import annotations
 
 import argparse
+import codecs
 import sys
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from ..data.files import STANDARD_INPUT, plain_name
-from ..inference.formats import FORMATS
-from ..records_sgsrl import AGREEMENT_TESTS, InputError
+from ..data.files import STANDARD_INPUT
+from ..data.sources import input_files
+from ..inference.formats import FORMATS, choose_output
+from ..inference.inputs import INPUT_FORMATS, list_inputs
+from ..inference.reading import Reading, is_typed, read_file
+from ..records_sgsrl import AGREEMENT_TESTS, InputError, Located
+from ..writing_sgsrl import check_output
+from .arguments import add_data_dir
 
-_FORMAT_BY_SUFFIX = {".html": "html", ".htm": "html", ".props": "props"}
+# The arguments that are the labeller's options. One that is left out is the model's own.
+_OPTIONS = (
+    *("heads", "predicates", "auxiliaries", "unique_core_roles", "dependent_roles"),
+    *("parse_penalty", "parse_test", "raw_tags"),
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,25 +34,38 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         default=[],
         metavar="FILE",
-        help="UTF-8 text, a corpus file or folder, or ewt:dev (default: standard input)",
+        help="text, a table, a document, a corpus, a folder of them, or ewt:dev "
+        "(default: standard input)",
     )
     parser.add_argument("--device", help="such as cpu or cuda:1 (default: a GPU if there is one)")
 
-    reading = parser.add_argument_group("input")
+    _add_input_arguments(parser.add_argument_group("input"))
+    _add_output_arguments(parser.add_argument_group("output"))
+    _add_decoding_arguments(parser.add_argument_group("decoding (default: as the model was saved)"))
+
+
+def _add_input_arguments(reading: argparse._ArgumentGroup) -> None:
+    reading.add_argument(
+        "--text_column",
+        metavar="NAME",
+        help="the column or JSON key that holds a table's text (default: text or sentence)",
+    )
+    reading.add_argument(
+        "--encoding",
+        type=_encoding,
+        default="utf-8",
+        metavar="NAME",
+        help="of text, CSV, JSON and HTML, such as cp1252 (default: utf-8)",
+    )
     reading.add_argument(
         "--lines", action="store_true", help="take each line of text as a document of its own"
     )
     reading.add_argument(
         "--input_format",
-        choices=("text", "corpus"),
+        choices=INPUT_FORMATS,
         help="default: by the file's name, or else by its first lines",
     )
-    reading.add_argument(
-        "--data_dir",
-        type=Path,
-        metavar="DIR",
-        help="the folder of EWT's files; missing ones are downloaded into it",
-    )
+    add_data_dir(reading)
     for name in ("heads", "predicates"):
         reading.add_argument(
             f"--{name}",
@@ -54,11 +79,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="how many words are read, labelled and written at a time (default: 8192)",
     )
 
-    writing = parser.add_argument_group("output")
+
+def _add_output_arguments(writing: argparse._ArgumentGroup) -> None:
     writing.add_argument(
         "--format",
         choices=FORMATS,
-        help="default: text on a terminal, html or props for an output so named, else jsonl",
+        help="default: by the output's name; without one, text on a terminal and else jsonl",
     )
     writing.add_argument(
         "--output",
@@ -66,31 +92,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="write here, whole or not at all; run an interrupted command again to resume it",
     )
     writing.add_argument(
-        "--no-auxiliaries",
-        dest="auxiliaries",
-        action="store_false",
-        help="leave out found frames such as be.03 and have.01",
+        "--auxiliaries",
+        action=argparse.BooleanOptionalAction,
+        help="keep, or leave out, found frames such as be.03 and have.01 (default: keep)",
     )
 
-    decoding = parser.add_argument_group("decoding")
+
+def _add_decoding_arguments(decoding: argparse._ArgumentGroup) -> None:
     decoding.add_argument(
-        "--repeat_core_roles", action="store_true", help="let a frame hold a core role twice"
+        "--repeat_core_roles",
+        action=argparse.BooleanOptionalAction,
+        help="let a frame hold a core role twice",
     )
     decoding.add_argument(
-        "--dependent_roles", action="store_true", help="allow R-X and C-X only with an X"
+        "--dependent_roles",
+        action=argparse.BooleanOptionalAction,
+        help="allow R-X and C-X only with an X",
     )
     decoding.add_argument(
         "--parse_penalty",
         type=float,
-        default=0.0,
         metavar="X",
-        help="the cost of a span that disagrees with the parse; inf forbids it (default: 0)",
+        help="the cost of a span that disagrees with the parse; inf forbids it",
     )
     decoding.add_argument(
-        "--parse_test",
-        choices=AGREEMENT_TESTS,
-        default="heads",
-        help="when a span agrees with the parse (default: heads)",
+        "--parse_test", choices=AGREEMENT_TESTS, help="when a span agrees with the parse"
     )
     decoding.add_argument(
         "--raw_tags", action="store_true", help="add each frame's best tags under no constraint"
@@ -98,47 +124,45 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..inference.reading import check_exists, is_typed, read_sentences
+    from ..inference.job import Job, model_files  # This brings in numpy, which --help can spare.
 
-    sources = args.files or [STANDARD_INPUT]
-    for source in sources:
-        check_exists(source)
     if args.block_words is not None and args.block_words < 1:
         raise InputError(f"--block_words must be 1 or more, got {args.block_words}")
-    output = None if args.output in (None, "-") else Path(args.output)
-    typed = any(map(is_typed, sources))
-
-    from ..decoding_sgsrl import Decoding
-    from ..inference.job import Job
-    from ..pipeline_sgsrl import LabellingOptions
-
-    decoding = Decoding(
-        unique_core_roles=not args.repeat_core_roles,
-        dependent_roles=args.dependent_roles,
-        parse_penalty=args.parse_penalty,
-        parse_test=args.parse_test,
-        raw_tags=args.raw_tags,
+    files = [
+        file
+        for source in args.files or [STANDARD_INPUT]
+        for file in list_inputs(source, args.input_format, output=args.output)
+    ]
+    opened = [path for file in files for path in input_files(file, data_dir=args.data_dir)]
+    check_output(args.output or "-", [*opened, *model_files(Path(args.model))])
+    output = choose_output(args.output, args.format, files, on_terminal="text")
+    reading = Reading(
+        input_format=args.input_format,
+        lines=args.lines,
+        text_column=args.text_column,
+        encoding=args.encoding,
+        data_dir=args.data_dir,
     )
-    job = Job(
+    if typed := any(map(is_typed, files)):
+        print("Type text, and end it with Ctrl-D.", file=sys.stderr)
+
+    def read(trees: str) -> Iterator[Located]:
+        for file in files:
+            yield from read_file(file, replace(reading, trees=trees))
+
+    args.unique_core_roles = None if args.repeat_core_roles is None else not args.repeat_core_roles
+    Job(
         model=args.model,
-        options=LabellingOptions(args.heads, args.predicates, args.auxiliaries, decoding),
-        format=args.format or _default_format(output),
+        options={name: value for name in _OPTIONS if (value := getattr(args, name)) is not None},
         output=output,
         device=args.device,
         block_words=1 if typed else args.block_words,
-    )
-    if typed:
-        print("Type text, and end it with Ctrl-D.", file=sys.stderr)
-    job.run(
-        located
-        for source in sources
-        for located in read_sentences(
-            source, input_format=args.input_format, lines=args.lines, data_dir=args.data_dir
-        )
-    )
+    ).run(read)
 
 
-def _default_format(output: Path | None) -> str:
-    if output is None:
-        return "text" if sys.stdout.isatty() else "jsonl"
-    return _FORMAT_BY_SUFFIX.get(Path(plain_name(output)).suffix, "jsonl")
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except (LookupError, ValueError):
+        raise argparse.ArgumentTypeError(f"{name!r} is not a text encoding") from None
+    return codecs.lookup(name).name

@@ -5,28 +5,20 @@ from __future__ import annotations
 import argparse
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 from ..data.files import STANDARD_INPUT, display_name
 from ..data.sources import read_located
-from ..data.trees import TREES
-from ..evaluation.pairing import Located, frames_of, is_labelled, pair_located
-from ..records_sgsrl import InputError, Record
+from ..evaluation.pairing import frames_of, is_labelled, pair_located
+from ..records_sgsrl import InputError, Located, Record
+from .arguments import add_data_dir, add_trees
 
 _BIO_TAG = re.compile("O|[BI]-.+")
 
 
 def add_gold_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("gold", metavar="GOLD", help="a corpus file, a folder, or ewt:dev")
-    parser.add_argument(
-        "--data_dir", type=Path, metavar="DIR", help="where a public corpus's files are kept"
-    )
-    parser.add_argument(
-        "--trees",
-        choices=TREES,
-        default="ud",
-        help="the kind of heads that an ewt: source has (default: %(default)s)",
-    )
+    add_data_dir(parser)
+    add_trees(parser)
 
 
 def read_aligned(

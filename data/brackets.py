@@ -15,6 +15,8 @@ logger = logging.getLogger(__name__)
 _LABEL = r"[^\s()*]+"
 # The 2004 style repeats the label where a span closes: `*A0)`.
 _CELL = re.compile(rf"((?:\({_LABEL})*)\*((?:(?:{_LABEL})?\))*)")
+# DKPro leaves the star out of a one-word span: `(A0)`.
+_STARLESS = re.compile(rf"\(({_LABEL})\)")
 # Nodes that hold the whole tree and are not phrases.
 WRAPPERS = ("TOP", "ROOT", "S1")
 
@@ -22,6 +24,8 @@ WRAPPERS = ("TOP", "ROOT", "S1")
 @lru_cache(maxsize=16384)
 def parse_cell(cell: str) -> tuple[tuple[str, ...], int] | None:
     """Give the labels that a cell opens and how many it closes, or None for any other text."""
+    if match := _STARLESS.fullmatch(cell):
+        return (match[1],), 1
     match = _CELL.fullmatch(cell)
     return (tuple(match[1].split("(")[1:]), match[2].count(")")) if match else None
 
@@ -71,6 +75,8 @@ def read_frames(
 
     OntoNotes has a few spans inside others. `drop_nested` keeps the outer one, with a warning.
     """
+    if not predicates and len(columns) == 1 and set(columns[0]) == {"*"}:
+        return []  # Some writers give a sentence without predicates one empty column.
     if len(predicates) != len(columns):
         raise block.error(
             0,

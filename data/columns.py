@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..records_sgsrl import InputError, Record
-from .files import display_name, read_lines
+from .files import MAX_RECORD_CHARACTERS, check_size, display_name, read_lines
+
+MAX_ROWS = 200_000
 
 _CELL = re.compile(r"[^ \t]+")
 
@@ -86,14 +88,18 @@ def split_blocks(
     split: Callable[[str], list[str]] = split_cells,
     is_row: Callable[[list[str]], bool] | None = None,
 ) -> Iterator[Block]:
-    block = Block(name)
+    block, size = Block(name), 0
     for number, line in lines:
         line = line.lstrip("\ufeff")  # Files joined with `cat` keep their byte-order marks.
         if not line or line.isspace():
             if block.rows:
                 yield block
-                block = Block(name)
+                block, size = Block(name), 0
             continue
+        if (size := size + len(line)) > MAX_RECORD_CHARACTERS:
+            check_size(size, f"{name}, line {number}")
+        if len(block.rows) + len(block.comments) >= MAX_ROWS:
+            raise InputError(f"{name}, line {number}: no sentence has ended in {MAX_ROWS:,} lines")
         cells = split(line)
         if cells[0].startswith("#") and not (is_row and is_row(cells)):
             block.comments.append(line.strip())

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..records_sgsrl import InputError, Record
+from ..records_sgsrl import InputError, Located, Record
 from .brackets import (
     argument_columns,
     check_column_order,
@@ -23,7 +23,7 @@ _LAYOUT = "word, tag, parse bit, named entity, sense, lemma and one per predicat
 _SYNTAX = ("synt.wsj", "synt.gold", "synt", "synt.cha", "synt.col2")
 
 
-def read_pasted(path: str | Path) -> Iterator[tuple[str, Record]]:
+def read_pasted(path: str | Path) -> Iterator[Located]:
     """Yield each sentence's location and its record. The sense column may be absent."""
     lemma_column = None
     for block in read_blocks(path, is_row=is_pasted_row):
@@ -68,13 +68,16 @@ def find_parallel(path: Path, kind: str) -> Path | None:
     return None
 
 
-def read_parallel(words_path: Path, props_path: Path | None) -> Iterator[tuple[str, Record]]:
-    """Join a `.words` file to its `.props`, and to its senses and trees where they are found."""
-    paths = {
-        "props": props_path,
+def optional_parallels(words_path: Path) -> dict[str, Path | None]:
+    return {
         "senses": find_parallel(words_path, "senses"),
         "syntax": next(filter(None, (find_parallel(words_path, kind) for kind in _SYNTAX)), None),
     }
+
+
+def read_parallel(words_path: Path, props_path: Path | None) -> Iterator[Located]:
+    """Join a `.words` file to its `.props`, and to its senses and trees where they are found."""
+    paths = {"props": props_path} | optional_parallels(words_path)
     others = {kind: read_props_blocks(path) for kind, path in paths.items() if path}
     for words in read_blocks(words_path, is_row=lambda cells: len(cells) == 1):
         for row, cells in enumerate(words.rows):

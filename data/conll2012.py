@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from ..records_sgsrl import Record
+from ..records_sgsrl import Located, Record
 from .brackets import (
     argument_columns,
     check_column_order,
@@ -24,7 +24,7 @@ _LAYOUT = (
 )
 
 
-def read_conll2012(blocks: Iterable[Block]) -> Iterator[tuple[str, Record]]:
+def read_conll2012(blocks: Iterable[Block]) -> Iterator[Located]:
     """Yield each sentence's location and its record, whose id is `document:part:sentence`."""
     sentences: Counter[str] = Counter()
     for block in blocks:
@@ -43,7 +43,8 @@ def read_conll2012(blocks: Iterable[Block]) -> Iterator[tuple[str, Record]]:
         frames = read_frames(block, predicates, columns[11:-1], drop_nested=True)
         check_column_order(block, frames)
         record["frames"] = [
-            with_sense(frame, lemmas[row], framesets[row])
+            # DKPro writes a whole sense, `go.02`, as the frameset.
+            with_sense(frame, *[lemmas[row], *framesets[row].rsplit(".", 1)][-2:])
             for row, frame in zip(predicates, frames, strict=True)
         ]
         yield block.location(), record

@@ -1,4 +1,4 @@
-"""Text files in and out: UTF-8, gzip by extension, and output that is whole or absent."""
+"""Text files in, a piece or a line at a time: UTF-8 unless told, and gzip by extension."""
 
 from __future__ import annotations
 
@@ -6,16 +6,18 @@ import gzip
 import io
 import re
 import sys
-import uuid
 import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TextIO
 
 from ..records_sgsrl import InputError
 
 STANDARD_INPUT = "-"
+PIECE_CHARACTERS = 65_536
+# The largest record, table row or line of a corpus. A whole book is a third of this.
+MAX_RECORD_CHARACTERS = 16_000_000
 
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
@@ -30,11 +32,13 @@ def plain_name(path: str | Path) -> str:
     return Path(path).name.lower().removesuffix(".gz")
 
 
-@contextmanager
-def open_text(path: str | Path, *, newline: str | None = None) -> Iterator[Iterator[str]]:
-    """Open a UTF-8 file, a gzipped one or "-", and give its lines with their endings.
+def read_pieces(
+    path: str | Path, *, newline: str | None = None, encoding: str | None = None
+) -> Iterator[tuple[int, str]]:
+    """Yield each line of a file or of "-", with its number and ending; a long one in pieces.
 
     A byte-order mark is dropped. Line endings become LF unless `newline=""`, as with `open`.
+    Give an `encoding` only where the user can choose it, as a message then says that they can.
     """
     name = display_name(path)
     with ExitStack() as stack:
@@ -45,80 +49,68 @@ def open_text(path: str | Path, *, newline: str | None = None) -> Iterator[Itera
             raise InputError(f"{name}: there is no such file")
         elif Path(path).is_dir():
             raise InputError(f"{name}: this is a folder, where a file is needed")
-        elif _is_gzip(path):
+        elif Path(path).suffix.lower() == ".gz":
             binary = stack.enter_context(gzip.open(path))
         else:
             binary = stack.enter_context(Path(path).open("rb"))
         # Bad bytes are escaped here and refused below, where their line is known.
-        text = io.TextIOWrapper(binary, "utf-8-sig", "surrogateescape", newline)
+        text = io.TextIOWrapper(binary, encoding or "utf-8", "surrogateescape", newline)
         try:
-            yield _checked_lines(text, name)
+            yield from _checked_pieces(text, name, encoding)
         finally:
             if not text.closed:
                 text.detach()  # Standard input stays open.
 
 
+def join_pieces(pieces: Iterable[tuple[int, str]], name: str) -> Iterator[tuple[int, str]]:
+    """Make whole lines of pieces, and refuse one that passes the limit before reading on."""
+    held: list[str] = []
+    number = 0
+    for number, piece in pieces:
+        if piece.endswith(("\n", "\r")):
+            yield number, "".join([*held, piece]) if held else piece
+            held.clear()
+        else:
+            held.append(piece)
+            check_size(sum(map(len, held)), f"{name}, line {number}")
+    if held:
+        yield number, "".join(held)
+
+
 def read_lines(path: str | Path) -> Iterator[tuple[int, str]]:
     """Yield each line's number, from 1, and its text without the ending."""
-    with open_text(path) as lines:
-        for number, line in enumerate(lines, 1):
-            yield number, line.rstrip("\n")
+    for number, line in join_pieces(read_pieces(path), display_name(path)):
+        yield number, line.rstrip("\n")
 
 
-@contextmanager
-def atomic_path(path: str | Path) -> Iterator[Path]:
-    """Give a path to write to, which replaces `path` if the block ends without an error."""
-    path = Path(path)
-    if path.is_dir():
-        raise InputError(f"{path}: this is a folder, where a file name is needed")
-    if path.exists() and not path.is_file():
-        yield path  # A pipe or a device such as /dev/stdout must not be replaced.
-        return
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name[:50]}.{uuid.uuid4().hex[:8]}.partial")
+def check_size(characters: int, location: str) -> None:
+    if characters > MAX_RECORD_CHARACTERS:
+        raise InputError(
+            f"{location}: a record or row may have {MAX_RECORD_CHARACTERS:,} characters, "
+            "and this one has more"
+        )
+
+
+def _checked_pieces(text: TextIO, name: str, encoding: str | None) -> Iterator[tuple[int, str]]:
+    advice = "save the file as UTF-8"
+    if encoding:
+        advice += ", or name its encoding, such as --encoding cp1252 or --encoding utf-16"
+    not_text = f"not {(encoding or 'utf-8').upper()} text; {advice}"
+    number, last = 1, ""
     try:
-        yield partial
-        partial.replace(path)
-    except OSError as error:
-        if error.filename == str(partial):
-            error.filename = str(path)
-        raise
-    finally:
-        if partial.exists():
-            partial.unlink()
-
-
-@contextmanager
-def atomic_output(path: str | Path) -> Iterator[TextIO]:
-    """Give a UTF-8 text file, gzipped if it ends in `.gz`, that appears whole or not at all."""
-    with atomic_path(path) as partial, ExitStack() as stack:
-        binary: Any = stack.enter_context(partial.open("wb"))
-        if _is_gzip(path):
-            binary = stack.enter_context(gzip.GzipFile("", "wb", fileobj=binary, mtime=0))
-        # The only text that UTF-8 cannot hold is a lone surrogate; its escape is valid JSON.
-        yield stack.enter_context(io.TextIOWrapper(binary, "utf-8", "backslashreplace", "\n"))
-
-
-def _is_gzip(path: str | Path) -> bool:
-    return Path(path).suffix.lower() == ".gz"
-
-
-def _checked_lines(text: TextIO, name: str) -> Iterator[str]:
-    number = 0
-    try:
-        for number, line in enumerate(text, 1):
-            if not line.isascii() and _UNDECODED_BYTE.search(line):
-                raise InputError(
-                    f"{name}, line {number}: these bytes are not UTF-8 text; save the file as UTF-8"
-                )
-            if "\0" in line:
-                raise InputError(
-                    f"{name}, line {number}: there is a NUL byte, so this is not UTF-8 text; "
-                    "it may be UTF-16 or a binary file"
-                )
-            yield line
+        while piece := text.readline(PIECE_CHARACTERS):
+            if not piece.isascii() and _UNDECODED_BYTE.search(piece):
+                raise InputError(f"{name}, line {number}: these bytes are {not_text}")
+            if "\0" in piece:
+                raise InputError(f"{name}, line {number}: with a NUL byte, this is {not_text}")
+            if piece == "\n" and last.endswith("\r"):  # The limit fell inside a CRLF.
+                number -= 1
+            yield number, piece if last else piece.removeprefix("\ufeff")
+            number += piece.endswith(("\n", "\r"))
+            last = piece
+    except UnicodeError:
+        raise InputError(f"{name}: these bytes are {not_text}") from None
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(
-            f"{name}, line {number + 1}: the file is damaged or not gzip ({error})"
+            f"{name}, line {number}: the file is damaged or not gzip ({error})"
         ) from None

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import glob
-import logging
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from ..records_sgsrl import InputError
@@ -11,17 +12,28 @@ from .conll2005 import find_parallel
 from .files import plain_name
 from .formats import format_by_name
 
-logger = logging.getLogger(__name__)
+_SPLITS = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("dev", "devel", "development", "val", "valid", "validation"), "dev"),
+    "test": "test",
+}
 
 
-def corpus_files(folder: Path) -> list[Path]:
-    """List the corpus files in a folder and those below it, by path. Hidden ones are left out."""
+def visible_files(folder: Path) -> list[Path]:
+    """List the files in a folder and those below it, by path. Hidden ones are left out."""
     # Unlike `Path.rglob`, this follows links to folders and passes over hidden names.
     below = glob.glob("**/*", root_dir=folder, recursive=True)  # noqa: PTH207
+    paths = sorted(folder / name for name in below)
+    # Word and Excel keep a `~$` file beside one that is open.
+    return [path for path in paths if not path.is_dir() and not path.name.startswith("~$")]
+
+
+def corpus_files(folder: Path, among: Iterable[Path] | None = None) -> list[Path]:
+    """Choose the corpus among a folder's files."""
     files = [
         path
-        for path in sorted(folder / name for name in below if format_by_name(name))
-        if not path.is_dir()
+        for path in (visible_files(folder) if among is None else among)
+        if format_by_name(path)
         and not (format_by_name(path) == "words" and find_parallel(path, "props"))
     ]
     if not files:
@@ -39,10 +51,18 @@ def corpus_files(folder: Path) -> list[Path]:
         first = seen.setdefault(path.with_name(stem), path)
         if first != path:
             raise InputError(f"{first} and {path} look like two forms of one corpus; name one")
-    names = {part.lower() for path in files for part in path.relative_to(folder).parts[:-1]}
-    if "train" in names and names & {"dev", "devel", "development", "test"}:
-        logger.warning("%s holds several splits, and all of them are being read", folder)
+    splits = {_split(path.relative_to(folder)): path for path in reversed(files)}
+    if len(named := [path for split, path in splits.items() if split]) > 1:
+        raise InputError(
+            f"{folder} holds several splits, such as {named[-1]} and {named[0]}; name one"
+        )
     return files
+
+
+def _split(path: Path) -> str | None:
+    """Tell the split by the first word of the path that names one."""
+    words = re.findall("[a-z]+", str(path).lower())
+    return next((_SPLITS[word] for word in words if word in _SPLITS), None)
 
 
 def _rank(path: Path) -> int:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from ..records_sgsrl import InputError
 from .brackets import parse_cell
 from .columns import Block, split_cells
 from .conll2005 import is_pasted_row
-from .files import plain_name, read_lines
+from .files import plain_name, read_pieces
 
 # "conll2012" stands for the PropBank release's columns too: they share an extension.
 _NAMES = {
@@ -30,25 +32,41 @@ def format_by_name(path: str | Path) -> str | None:
 
 
 def format_by_content(path: Path) -> str:
-    for number, line in read_lines(path):
-        cells = split_cells(line)
-        if not line.strip() or (cells[0].startswith("#") and not is_pasted_row(cells)):
-            continue
-        if len(cells) >= 8 and cells[1].isdigit() and cells[2].isdigit() and cells[5] != "_":
-            return "conll2012"
-        if all(map(parse_cell, cells[1:])) and (len(cells) > 1 or cells == ["-"]):
-            return "props"
-        if len(cells) >= 5 and parse_cell(cells[3]):
-            return "conll2005"
-        if len(cells) >= 10 and re.fullmatch(r"1(-[0-9]+)?", cells[0]) and "_" in cells:
-            return "conllu"
-        if re.match(r'\s*(\[\s*)?(\{\s*("|$)|$)', line):
-            return "jsonl"
-        raise InputError(
-            f"{path}, line {number}: this is not a corpus in a known format: JSONL, .props, "
-            "CoNLL-2005, CoNLL-2012, PropBank or CoNLL-U"
-        )
-    raise InputError(f"{path}: the file has no records")
+    number, line = first_row(path)
+    if not line:
+        raise InputError(f"{path}: the file has no records")
+    if kind := format_of_row(line):
+        return kind
+    raise InputError(
+        f"{path}, line {number}: this is not a corpus in a known format: JSONL, .props, "
+        "CoNLL-2005, CoNLL-2012, PropBank or CoNLL-U"
+    )
+
+
+def first_row(path: Path) -> tuple[int, str]:
+    """Give the number and the start of the first line that is neither blank nor a comment."""
+    for number, pieces in groupby(read_pieces(path), key=itemgetter(0)):
+        if is_row(line := next(pieces)[1]):
+            return number, line
+    return 0, ""
+
+
+def is_row(line: str) -> bool:
+    cells = split_cells(line.strip())
+    return bool(cells) and (not cells[0].startswith("#") or is_pasted_row(cells))
+
+
+def format_of_row(line: str) -> str | None:
+    cells = split_cells(line.strip())
+    if len(cells) >= 8 and cells[1].isdigit() and cells[2].isdigit() and cells[5] != "_":
+        return "conll2012"
+    if all(map(parse_cell, cells[1:])) and (len(cells) > 1 or cells == ["-"]):
+        return "props"
+    if len(cells) >= 5 and parse_cell(cells[3]):
+        return "conll2005"
+    if len(cells) >= 10 and re.fullmatch(r"1(-[0-9]+)?", cells[0]) and "_" in cells:
+        return "conllu"
+    return "jsonl" if re.match(r'\s*(\[\s*)?(\{\s*("|$)|$)', line) else None
 
 
 def has_propbank_columns(block: Block) -> bool:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, zip_longest
 from pathlib import Path
 
-from ..records_sgsrl import InputError, Record
+from ..records_sgsrl import InputError, Located, Record
 from .sources import read_located
-
-Located = tuple[str, Record]
 
 _SENTENCES_AT_ONCE = 512
 
@@ -34,20 +32,16 @@ def heads_from_file(located: Iterable[Located], path: str | Path, trees: str) ->
         raise InputError(f"{extra[0]}: this sentence comes after the corpus's last")
 
 
-def heads_from_model(located: Iterable[Located], name: str) -> Iterator[Located]:
-    """Parse each sentence with a saved sgsrl model, and list the heads under `predicted`."""
-    from ..inference.loading import load_labeller
-
-    model, processor = load_labeller(name)
+def heads_from_parser(
+    located: Iterable[Located], parse: Callable[[list[Record]], list[Record]]
+) -> Iterator[Located]:
+    """Give each sentence the heads that `parse` finds, and list them under `predicted`."""
     pending = _with_words(located)
     while batch := list(islice(pending, _SENTENCES_AT_ONCE)):
         sentences = [{"words": record["words"], "frames": []} for _, record in batch]
-        parses = processor.label(model, sentences, heads="predicted")
-        for (location, record), parse in zip(batch, parses, strict=True):
-            if parse.get("heads") is None:
-                raise InputError(f"{location}: the model {name} gave no heads for this sentence")
+        for (location, record), parsed in zip(batch, parse(sentences), strict=True):
             predicted = ["heads", *(key for key in record.get("predicted") or [] if key != "heads")]
-            yield location, record | {"heads": parse["heads"], "predicted": predicted}
+            yield location, record | {"heads": parsed["heads"], "predicted": predicted}
 
 
 def _with_words(located: Iterable[Located]) -> Iterator[Located]:

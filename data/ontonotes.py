@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..records_sgsrl import InputError, Record, check_record, tags_to_spans
+from ..records_sgsrl import InputError, Located, Record, check_record, tags_to_spans
 from .allennlp import check_tags, find_predicates
 from .brackets import WRAPPERS
 from .senses import with_sense
@@ -30,7 +30,7 @@ def is_row(value: dict[str, Any]) -> bool:
     return "srl_frames" in value or ("sentences" in value and "words" not in value)
 
 
-def read_row(row: dict[str, Any], location: str) -> Iterator[tuple[str, Record]]:
+def read_row(row: dict[str, Any], location: str) -> Iterator[Located]:
     """Yield the location and checked record of each sentence. A row may be one sentence too."""
     sentences = [row] if "srl_frames" in row else row.get("sentences")
     if not isinstance(sentences, list) or not all(isinstance(one, dict) for one in sentences):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ..records_sgsrl import Record
+from ..records_sgsrl import Located, Record
 from .brackets import (
     argument_columns,
     check_column_order,
@@ -18,7 +18,7 @@ from .senses import sense_columns, with_sense
 _LAYOUT = "file, sentence, word number, word, tag, parse bit, frame file and roleset"
 
 
-def read_propbank(blocks: Iterable[Block]) -> Iterator[tuple[str, Record]]:
+def read_propbank(blocks: Iterable[Block]) -> Iterator[Located]:
     """Yield each sentence's location and its record."""
     for block in blocks:
         record = parse_propbank(block)

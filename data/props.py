@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..records_sgsrl import Frame, Record
+from ..records_sgsrl import Frame, Located, Record
 from .brackets import argument_columns, read_frames
 from .columns import Block, format_columns, read_blocks
 from .senses import sense_columns, with_sense
 
 
-def read_props(path: str | Path) -> Iterator[tuple[str, Record]]:
+def read_props(path: str | Path) -> Iterator[Located]:
     """Yield each sentence's location and its record, in which `-` stands for every word."""
     for block in read_props_blocks(path):
         words = ["-"] * len(block.rows)
@@ -34,4 +34,6 @@ def parse_props(block: Block, numbers: Sequence[str] | None = None) -> list[Fram
 
 def format_props(record: Record) -> str:
     """Write one sentence, with the blank line that ends it."""
-    return format_columns([sense_columns(record)[0], *argument_columns(record)])
+    # srl-eval.pl drops a proposition whose lemma is not the gold one.
+    lemmas, _ = sense_columns(record, targets=True)
+    return format_columns([lemmas, *argument_columns(record)])

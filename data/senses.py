@@ -14,8 +14,11 @@ def with_sense(frame: Frame, lemma: str, number: str = _UNKNOWN) -> Frame:
     return {"predicate": frame["predicate"], **name, **frame}
 
 
-def sense_columns(record: Record) -> tuple[list[str], list[str]]:
-    """Write the lemma and the number on each predicate's row, and `-` on the others."""
+def sense_columns(record: Record, *, targets: bool = False) -> tuple[list[str], list[str]]:
+    """Write the lemma and the number on each predicate's row, and `-` on the others.
+
+    With `targets`, a frame that was given keeps the lemma that it had, whatever its sense is now.
+    """
     lemmas, numbers = ["-"] * len(record["words"]), ["-"] * len(record["words"])
     for frame in record.get("frames") or []:
         row = frame["predicate"]
@@ -23,6 +26,7 @@ def sense_columns(record: Record) -> tuple[list[str], list[str]]:
         if not (lemma and number.strip("-")):
             lemma = frame.get("lemma") or frame.get("sense") or record["words"][row]
             number = _UNKNOWN
+        lemma = (targets and frame.get("target")) or lemma
         lemmas[row] = "_" if as_cell(lemma) == "-" else as_cell(lemma)
         numbers[row] = as_cell(number)
     return lemmas, numbers

@@ -1,27 +1,31 @@
-"""The one way in: checked records from a file, a folder, standard input or `ewt:SPLIT`."""
+"""The one way in: checked records from a file, a folder, standard input or a public corpus."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
-from ..records_sgsrl import InputError, Record, check_record
+from ..records_sgsrl import InputError, Located, Record, check_record
+from ..writing_sgsrl import check_output
 from .columns import read_blocks
-from .conll2005 import find_parallel, read_parallel, read_pasted
+from .conll2005 import find_parallel, optional_parallels, read_parallel, read_pasted
 from .conll2012 import read_conll2012
 from .conllu import read_conllu
-from .files import STANDARD_INPUT, display_name, open_text, read_lines
+from .files import STANDARD_INPUT, display_name
 from .folders import corpus_files
-from .formats import format_by_content, format_by_name, has_propbank_columns
+from .formats import (
+    first_row,
+    format_by_content,
+    format_by_name,
+    format_of_row,
+    has_propbank_columns,
+)
 from .jsonl import read_jsonl
 from .propbank import read_propbank
 from .props import read_props
+from .public import is_public, public_files, read_public
 from .trees import check_trees
-
-__all__ = ["is_corpus", "open_text", "read_lines", "read_located", "read_records"]
-
-_EWT = "ewt:"
 
 
 def read_records(
@@ -29,7 +33,7 @@ def read_records(
 ) -> Iterator[Record]:
     """Stream a source's records. A fault raises `InputError` with its file, line and cause.
 
-    `data_dir` holds EWT's files. `trees="thesis"` turns the heads of EWT and of CoNLL-U files.
+    `data_dir` holds a public corpus's files. `trees="thesis"` turns EWT's and CoNLL-U's heads.
     """
     for _, record in read_located(source, data_dir=data_dir, trees=trees):
         yield record
@@ -37,33 +41,52 @@ def read_records(
 
 def read_located(
     source: str | Path, *, data_dir: Path | None = None, trees: str = "ud"
-) -> Iterator[tuple[str, Record]]:
+) -> Iterator[Located]:
     """Stream `(location, record)`, where a location reads "file.jsonl, line 12"."""
     check_trees(trees)
     found = False
-    for location, record in _read_source(source, data_dir, trees):
-        try:
-            check_record(record)
-        except InputError as error:
-            raise InputError(f"{location}: {error}") from None
+    for located in checked(_read_source(source, data_dir, trees)):
         found = True
-        yield location, record
+        yield located
     if not found:
         raise InputError(f"{display_name(source)}: there are no records in it")
 
 
-def is_corpus(source: str | Path) -> bool:
-    """Tell by its name whether a source holds records, and not plain text."""
-    return str(source).startswith(_EWT) or bool(format_by_name(source)) or Path(source).is_dir()
+def checked(located: Iterable[Located]) -> Iterator[Located]:
+    """Pass records on, and refuse a bad one with its location."""
+    for location, record in located:
+        try:
+            record = check_record(record)
+        except InputError as error:
+            raise InputError(f"{location}: {error}") from None
+        yield location, record
 
 
-def _read_source(
-    source: str | Path, data_dir: Path | None, trees: str
-) -> Iterator[tuple[str, Record]]:
-    if str(source).startswith(_EWT):
-        from .ewt import read_ewt  # Its archive and network libraries are slow to import.
+def input_files(source: str | Path, *, data_dir: Path | None = None) -> list[str | Path]:
+    """List the files that reading a source may open, so that no output replaces one."""
+    if is_public(source):
+        return [*public_files(source, data_dir)]
+    if str(source) == STANDARD_INPUT:
+        return [STANDARD_INPUT]
+    path = Path(source).expanduser()
+    files: list[Path | None] = [*corpus_files(path)] if path.is_dir() else [path]
+    for file in filter(None, list(files)):
+        if format_by_name(file) in ("words", "props") and (words := find_parallel(file, "words")):
+            files += [words, find_parallel(words, "props"), *optional_parallels(words).values()]
+    return [*filter(None, files)]
 
-        for record in read_ewt(str(source).removeprefix(_EWT), data_dir, trees=trees):
+
+def check_corpus_output(
+    output: str | Path, sources: Sequence[str], *, data_dir: Path | None = None
+) -> None:
+    """Refuse an output that the sources read, or that one of their folders would read next time."""
+    check_output(output, sources, reads=lambda path: format_by_name(path) is not None)
+    check_output(output, [file for one in sources for file in input_files(one, data_dir=data_dir)])
+
+
+def _read_source(source: str | Path, data_dir: Path | None, trees: str) -> Iterator[Located]:
+    if is_public(source):
+        for record in read_public(source, data_dir, trees):
             yield f"{source}, sentence {record['id']}", record
     elif str(source) == STANDARD_INPUT:
         yield from read_jsonl(source)
@@ -75,13 +98,15 @@ def _read_source(
             yield from _read_file(file, trees)
 
 
-def _read_file(path: Path, trees: str) -> Iterator[tuple[str, Record]]:
+def _read_file(path: Path, trees: str) -> Iterator[Located]:
     if not path.exists():
         raise InputError(f"{path}: there is no such file or folder")
     kind = format_by_name(path)
     if kind in (None, "conll"):
         # A pipe can be read only once.
         kind = format_by_content(path) if path.is_file() else "jsonl"
+    elif kind == "conll2005" and path.is_file() and format_of_row(first_row(path)[1]) == "props":
+        kind = "props"  # The scorer's columns are "the CoNLL-2005 format" too.
     match kind:
         case "jsonl":
             return read_jsonl(path)
@@ -98,7 +123,7 @@ def _read_file(path: Path, trees: str) -> Iterator[tuple[str, Record]]:
             return read_parallel(words, path) if words else read_props(path)
 
 
-def _read_gold_conll(path: Path) -> Iterator[tuple[str, Record]]:
+def _read_gold_conll(path: Path) -> Iterator[Located]:
     blocks = read_blocks(path)
     if first := next(blocks, None):
         read = read_propbank if has_propbank_columns(first) else read_conll2012

@@ -1,10 +1,10 @@
-"""Write a stream of records in any of the formats."""
+"""Write a stream of records in any of the corpus formats."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ..records_sgsrl import InputError, Record
+from ..records_sgsrl import InputError, Located, Record
 from .allennlp import to_allennlp
 from .conll2005 import format_conll2005
 from .conll2012 import END_OF_DOCUMENT, format_conll2012
@@ -13,10 +13,8 @@ from .jsonl import format_jsonl
 from .propbank import format_propbank
 from .props import format_props
 
-OUTPUT_FORMATS = ("jsonl", "props", "conllu", "conll2005", "conll2012", "propbank", "allennlp")
 
-
-def format_records(located: Iterable[tuple[str, Record]], kind: str) -> Iterator[str]:
+def format_records(located: Iterable[Located], kind: str) -> Iterator[str]:
     """Yield each record's text. One that the format cannot hold is refused with its location."""
     previous = None
     sentence = 0
@@ -52,4 +50,4 @@ def _format(record: Record, kind: str, previous: Record | None, sentence: int) -
             return format_propbank(record, sentence)
         case "allennlp":
             return format_jsonl(to_allennlp(record))
-    raise ValueError(f"the format must be one of {OUTPUT_FORMATS}, got {kind!r}")
+    raise ValueError(f"{kind!r} is not a corpus format")

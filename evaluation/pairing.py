@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from ..records_sgsrl import Frame, InputError, Record, Span
-
-Located: TypeAlias = tuple[str, Record]
+from ..records_sgsrl import Frame, InputError, Located, Record, Span
 
 
 class FramePair(NamedTuple):

@@ -2,16 +2,32 @@
 
 from __future__ import annotations
 
-import contextlib
 import hashlib
 import json
-import sys
+import os
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from types import TracebackType
+from typing import BinaryIO
 
-from ..records_sgsrl import InputError, Record
+from ..records_sgsrl import Located
+from ..writing_sgsrl import blaming, companion, lock_output
+
+
+@contextmanager
+def open_journal(output: Path, settings: str) -> Iterator[Journal]:
+    """Lock the output and give its journal, which stays behind only if the run fails part-way."""
+    path = companion(output, "journal")
+    with lock_output(output), blaming(output):
+        try:
+            # Only its owner may read it, since the output may be private.
+            with open(path, "a+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                yield Journal(file, settings)
+            path.unlink()
+        finally:
+            if path.exists() and path.stat().st_size == 0:
+                path.unlink()
 
 
 class Journal:
@@ -22,44 +38,23 @@ class Journal:
     interruption cut short matches nothing.
     """
 
-    def __init__(self, output: Path, settings: str) -> None:
-        self.path = output.with_name(f"{output.name}.partial")
+    def __init__(self, file: BinaryIO, settings: str) -> None:
         self.sentences = self.reused = 0  # All that were read, and those that were finished before.
+        self._file = file
         self._settings = settings
         self._pending: deque[str] = deque()
 
-    def __enter__(self) -> Journal:
-        self._file = self.path.open("a+b")
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                self._file.close()
-                raise InputError(f"{self.path}: another run is writing this output") from None
-            except OSError:
-                pass  # Some network file systems have no locks.
-        return self
-
-    def __exit__(
-        self, kind: type[BaseException] | None, error: object, traceback: TracebackType | None
-    ) -> None:
-        self._file.close()
-        with contextlib.suppress(FileNotFoundError):
-            if kind is None or self.path.stat().st_size == 0:
-                self.path.unlink()
-
-    def skip_finished(self, blocks: Iterable[list[Record]]) -> Iterator[list[Record]]:
+    def skip_finished(self, blocks: Iterable[list[Located]]) -> Iterator[list[Located]]:
         """Yield the blocks from the first that the journal lacks. `add` takes their outputs."""
         self._file.seek(0)
         kept, matching = 0, True
         for block in blocks:
-            self.sentences += len(block)
+            sentences = sum(bool(record["words"]) for _, record in block)
+            self.sentences += sentences
             digest = hashlib.sha256(json.dumps([self._settings, block]).encode()).hexdigest()
             if matching and _digest_of(self._file.readline()) == digest:
                 kept = self._file.tell()
-                self.reused += len(block)
+                self.reused += sentences
                 continue
             if matching:
                 matching = False
@@ -69,16 +64,16 @@ class Journal:
         if matching:
             self._file.truncate(kept)
 
-    def add(self, output: str) -> None:
+    def add(self, output: list[Located]) -> None:
         """Keep the output of the earliest block that has none yet."""
         self._file.write(json.dumps([self._pending.popleft(), output]).encode() + b"\n")
         self._file.flush()
 
-    def outputs(self) -> Iterator[str]:
+    def outputs(self) -> Iterator[list[Located]]:
         """Yield the output of every block, in order."""
         self._file.seek(0)
         for line in self._file:
-            yield json.loads(line)[1]
+            yield [(location, record) for location, record in json.loads(line)[1]]
 
 
 def _digest_of(line: bytes) -> object:

@@ -9,25 +9,12 @@ from datetime import timedelta
 from itertools import islice
 from typing import Any
 
-import torch
-import torch.distributed as dist
+from ..extras import require
+from ..records_sgsrl import InputError, Located
 
-from ..records_sgsrl import InputError, Record
-
-Work = Callable[[list[Record]], str]
-Mapper = Callable[[Iterable[list[Record]]], Iterator[str]]
-
-
-def choose_device(name: str | None) -> torch.device:
-    """Return the device named, or a GPU if there is one. Each process takes its own GPU."""
-    name = name or ("cuda" if torch.cuda.is_available() else "cpu")
-    if name == "cuda" and torch.cuda.is_available():
-        name = f"cuda:{int(os.environ.get('LOCAL_RANK', '0')) % torch.cuda.device_count()}"
-    try:
-        return torch.empty(0, device=f"cuda:{name}" if name.isdigit() else name).device
-    except (AssertionError, ImportError, RuntimeError) as error:
-        cause = str(error).partition("\n")[0][:200]
-        raise InputError(f"the device {name!r} cannot be used: {cause}") from None
+Block = list[Located]
+Work = Callable[[Block], Block]
+Mapper = Callable[[Iterable[Block]], Iterator[Block]]
 
 
 @contextmanager
@@ -41,6 +28,9 @@ def share_work(work: Work) -> Iterator[Mapper | None]:
         yield lambda blocks: map(work, blocks)
         return
 
+    require("train", purpose="Labelling in several processes", modules=("torch",))
+    import torch.distributed as dist
+
     # Blocks are Python objects, so Gloo carries them even between GPUs. The others wait for as
     # long as the first process's input does, and notice at once if it dies.
     dist.init_process_group("gloo", timeout=timedelta(days=7))
@@ -51,7 +41,7 @@ def share_work(work: Work) -> Iterator[Mapper | None]:
             yield None
             return
         try:
-            yield lambda blocks: _map_in_rounds(work, iter(blocks))
+            yield lambda blocks: _map_in_rounds(work, iter(blocks), dist.get_world_size())
         except (InputError, OSError):
             # These arise between rounds. After any other error, the launcher ends the others.
             _run_round(work, [None] * dist.get_world_size())
@@ -61,8 +51,7 @@ def share_work(work: Work) -> Iterator[Mapper | None]:
         dist.destroy_process_group()
 
 
-def _map_in_rounds(work: Work, blocks: Iterator[list[Record]]) -> Iterator[str]:
-    size = dist.get_world_size()
+def _map_in_rounds(work: Work, blocks: Iterator[Block], size: int) -> Iterator[Block]:
     while shares := list(islice(blocks, size)):
         results = _run_round(work, shares + [[]] * (size - len(shares))) or []
         for result in results[: len(shares)]:
@@ -73,11 +62,13 @@ def _map_in_rounds(work: Work, blocks: Iterator[list[Record]]) -> Iterator[str]:
 
 def _run_round(work: Work, shares: list[Any] | None) -> list[Any] | None:
     """Hand one block to each process and gather the results. A share of `None` means stop."""
+    import torch.distributed as dist
+
     received: list[Any] = [None]
     dist.scatter_object_list(received, shares, src=0)
     if received[0] is None:
         return None
-    result: str | InputError
+    result: Block | InputError
     try:
         result = work(received[0])
     except InputError as error:

@@ -1,3 +1,6 @@
+import json
+
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,8 +8,8 @@ from hypothesis import strategies as st
 from sgsrl.records_sgsrl import InputError, check_record, spans_to_tags, tags_to_spans
 
 
-def with_spans(*bounds):
-    spans = [{"role": "ARG1", "start": start, "end": end} for start, end in bounds]
+def with_spans(*bounds, **keys):
+    spans = [{"role": "ARG1", "start": start, "end": end} | keys for start, end in bounds]
     return {"frames": [{"predicate": 0, "spans": spans}]}
 
 
@@ -27,11 +30,31 @@ def with_spans(*bounds):
         (with_spans((1, 3), (0, 2)), "overlap"),
         (with_spans((1, 4)), "past the last"),
         ({"partial": "yes"}, "true or false"),
+        ({"predicted": [["x"]]}, "'predicted' must be a list such as"),
+        ({"frames": [{"predicate": np.float64(1)}]}, "word position"),
+        ({"frames": [{"predicate": 1, "target": 3}]}, "'target' must be a string"),
+        ({"frames": [{"predicate": 1, "negated": "no"}]}, "true or false"),
+        ({"frames": [{"predicate": 1, "window": [0, 9]}]}, "past the last"),
+        (with_spans((0, 1), head=3), "'head' must be a word position"),
     ],
 )
 def test_a_bad_record_is_refused_with_its_cause(change, cause):
     with pytest.raises(InputError, match=cause):
         check_record({"words": ["a", "b", "c"]} | change)
+
+
+def test_a_predicted_frame_passes_even_without_a_sense():
+    record = {"words": ["a"]} | with_spans((0, 1), head=0, gloss=None, score=1)
+    record["frames"][0] |= {"sense": None, "lemma": "a", "pos": "VERB", "negated": False}
+    assert check_record(record) is record
+
+
+def test_numpy_positions_become_plain_in_a_copy():
+    plain = {"words": ["a", "b"], "heads": [2, 0]} | with_spans((0, 1))
+    given = {key: np.array(plain[key]) for key in ("words", "heads")} | with_spans(np.arange(2))
+    given["frames"][0]["predicate"] = np.int64(0)
+    assert json.dumps(check_record(given)) == json.dumps(plain)
+    assert isinstance(given["frames"][0]["predicate"], np.int64)
 
 
 @given(st.lists(st.sampled_from(["O", "B-X", "I-X", "B-C-Y", "I-C-Y"])))

@@ -43,11 +43,14 @@ def test_files_that_do_not_line_up_leave_no_report(gold, tmp_path, capsys):
     assert {path.name for path in tmp_path.iterdir()} == {"gold.jsonl", "short.jsonl"}
 
 
-def test_the_report_never_replaces_an_input(gold, capsys):
+@pytest.mark.parametrize("in_folder", [False, True])
+def test_the_report_never_replaces_an_input(gold, tmp_path, capsys, in_folder):
     before = Path(gold).read_bytes()
-    assert main(["analyze", gold, gold, "--output", gold]) == 1
-    assert "would replace" in capsys.readouterr().err
+    source = str(tmp_path) if in_folder else gold
+    assert main(["analyze", source, source, "--output", gold]) == 1
+    assert "write it elsewhere" in capsys.readouterr().err
     assert Path(gold).read_bytes() == before
+    assert main(["analyze", source, source, "--output", str(tmp_path / "report.html")]) == 0
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,11 @@
 """`sgsrl convert`: formats, round trips and heads."""
 
 import argparse
+import csv
 
 import pytest
 
-from corpus_samples import CONLLU, FILES, HEADS, RECORDS, labels, only
+from corpus_samples import CONLLU, FILES, HEADS, PASTED, RECORDS, cut, labels, only
 from sgsrl.cli import convert
 from sgsrl.data.jsonl import format_jsonl
 from sgsrl.data.sources import read_records
@@ -28,7 +29,10 @@ def samples(tmp_path, monkeypatch):
 def dev(shared, tmp_path_factory):
     path = tmp_path_factory.mktemp("ewt") / "dev.jsonl"
     run("ewt:dev", "--data_dir", shared / "ewt", "--output", path)
-    return path, list(read_records(path))
+    records = list(read_records(path))
+    for frame in (frame for record in records for frame in record["frames"]):
+        del frame["lemma"], frame["pos"]  # Only JSON holds these.
+    return path, records
 
 
 @pytest.mark.parametrize(
@@ -60,15 +64,38 @@ def test_several_sources_go_into_one_file_in_order(capsys):
     assert capsys.readouterr().err.startswith("Wrote 6 sentence(s) with 6 predicate(s)")
 
 
+def test_a_file_that_is_read_beside_the_named_one_is_an_input_too(tmp_path):
+    (tmp_path / "a.words").write_text(cut(PASTED, slice(1)), encoding="utf-8")
+    with pytest.raises(InputError, match="also an input"):
+        run("a.words", "--output", "a.props")
+
+
+def test_gold_frames_make_a_table(tmp_path):
+    run("a.jsonl", "--output", "out.csv")
+    rows = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    found = [(row["sense"], row["A0"], row["A1"]) for row in rows]
+    assert found == [
+        ("hope.01", "Zoë", "to sell vans"),
+        ("sell.01", "Zoë", "vans"),
+        ("go.02", "", "# 5"),
+    ]
+
+
+def test_ewts_props_have_the_lemmas_that_the_official_scorer_was_given(dev, shared, tmp_path):
+    run(dev[0], "--output", "out.props")
+    ours, official = tmp_path / "out.props", shared / "scoring" / "ewt-dev.gold.props"
+    assert cut(ours.read_text("utf-8"), slice(1)) == cut(official.read_text("utf-8"), slice(1))
+
+
 def test_a_dash_is_standard_output(capsys):
     run("a.jsonl", "--output", "-")
     assert capsys.readouterr().out == FILES["a.jsonl"]
 
 
-def test_heads_come_from_a_conllu_file_even_in_place():
-    run("a.jsonl", "--heads_from", "a.conllu", "--output", "a.jsonl")
+def test_heads_come_from_a_conllu_file():
+    run("a.jsonl", "--heads_from", "a.conllu", "--output", "out.jsonl")
     expected = [record | {"heads": heads} for record, heads in zip(RECORDS, HEADS, strict=True)]
-    assert list(read_records("a.jsonl")) == expected
+    assert list(read_records("out.jsonl")) == expected
 
 
 def test_heads_come_from_a_saved_model_and_the_labels_stay(saved_model):
@@ -105,7 +132,11 @@ def test_parses_of_other_words_are_refused_and_nothing_is_written(tmp_path, pars
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("a.jsonl --output out.csv", "does not say which format"),
+        ("a.jsonl --output out.xlsx", "does not say which format"),
+        ("a.jsonl --output ./a.jsonl", "also an input"),
+        ("a.jsonl --heads_from a.conllu --output a.conllu", "also an input"),
+        (". --output new.jsonl", "would be read"),
+        ("a.jsonl --trees thesis --output out.jsonl", "cannot turn the heads of records"),
         ("a.conllu --output out.props", "a.conllu, line 4: the sentence is unlabelled"),
         ("a.props --output out.conllu", "a.props, line 1: the source has no words"),
         ("a.props --heads_from a.conllu --output out.jsonl", "has no words"),

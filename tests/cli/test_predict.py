@@ -1,7 +1,6 @@
 """`sgsrl predict`, in one process and in two, whole and interrupted."""
 
 import gzip
-import io
 import json
 import os
 import shutil
@@ -14,24 +13,11 @@ import pytest
 
 from sgsrl.cli.main import main
 from sgsrl.inference import job
+from sgsrl.writing_sgsrl import companion
 from support import records, tiny_model
 
 LINES = [f"Ravi sold van {number}.\n\n" for number in range(21)]
 SMALL_BLOCKS = ["--block_words", "10"]  # Two of those sentences.
-
-
-@pytest.fixture
-def predict(saved_model, capsys, monkeypatch):
-    def predict(*arguments, model=saved_model, stdin="", status=0):
-        stream = io.BufferedReader(io.BytesIO(stdin.encode()))
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(stream))
-        capsys.readouterr()
-        returned = main(["predict", str(model), *map(str, arguments), "--device", "cpu"])
-        printed = capsys.readouterr()
-        assert returned == status, printed.err
-        return printed
-
-    return predict
 
 
 @pytest.fixture
@@ -142,7 +128,7 @@ def test_a_bad_line_keeps_the_old_output_and_the_work_before_it(predict, tmp_pat
     assert "2 from an earlier run" in message
 
 
-@pytest.mark.parametrize("change", ["nothing", "input", "options", "format", "model"])
+@pytest.mark.parametrize("change", ["nothing", "input", "options", "model"])
 def test_an_interrupted_run_resumes_only_if_nothing_changed(
     predict, saved_model, notes, tmp_path, monkeypatch, change
 ):
@@ -165,14 +151,14 @@ def test_an_interrupted_run_resumes_only_if_nothing_changed(
         notes.write_text(notes.read_text().replace("Ravi", "Anna"))
     elif change == "model":
         tiny_model(shared_layers=2, seed=1)[0].save_pretrained(model)
-    arguments += {"options": ["--raw_tags"], "format": ["--format", "text"]}.get(change, [])
+    arguments += {"options": ["--raw_tags"], "nothing": ["--format", "text"]}.get(change, [])
     message = predict(*arguments, "--output", output, model=model).err
     assert ("2 from an earlier run" in message) == (change == "nothing")
     assert output.read_text() == predict(*arguments, model=model).out
 
 
 def test_two_processes_resume_a_killed_run_and_keep_the_order(predict, saved_model, tmp_path):
-    output, journal = tmp_path / "out.jsonl", tmp_path / "out.jsonl.partial"
+    output, journal = tmp_path / "out.jsonl", companion(tmp_path / "out.jsonl", "journal")
     arguments = ["--lines", *SMALL_BLOCKS]
     command = ["-m", "sgsrl", "predict", saved_model, *arguments, "--device", "cpu"]
     command = [sys.executable, *command, "--output", output]

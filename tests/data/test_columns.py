@@ -1,6 +1,7 @@
 """The column formats: CoNLL-2005, CoNLL-2012, the PropBank release, .props and CoNLL-U."""
 
 import gzip
+import re
 
 import pytest
 
@@ -55,6 +56,35 @@ def test_a_span_inside_another_is_dropped_aloud_from_ontonotes(tmp_path, caplog)
     nested = CONLL2012.replace("* (A1* -", "* (A1(R-A2*) -")
     assert only(read_text(tmp_path, "a.gold_conll", nested)) == RECORDS
     assert "line 14: argument column 1 has R-A2 inside A1" in caplog.text
+
+
+def test_a_sentence_without_predicates_may_have_one_empty_column(tmp_path):
+    padded = re.sub(r"(?m)^(nw/x 0 \d (Oh|!) .*) -$", r"\1 * -", CONLL2012)
+    assert padded != CONLL2012
+    assert only(read_text(tmp_path, "a.gold_conll", padded)) == RECORDS
+
+
+def test_conll2012_reads_as_dkpro_writes_it(tmp_path):
+    starless = re.sub(r" \((A\d|V)\*\)", r" (\1)", CONLL2012)
+    written = re.sub(r" (hope|sell|go) (0\d) ", r" \1 \1.\2 ", starless)
+    assert "(A0) (A0)" in written and "go go.02" in written
+    assert only(read_text(tmp_path, "a.conll", written)) == RECORDS
+
+
+def test_props_read_under_the_name_of_conll2005(tmp_path):
+    assert labels(read_text(tmp_path, "a.conll05", FILES["a.props"])) == labels(RECORDS)
+
+
+def test_props_get_the_given_lemma_and_else_the_best_name_there_is():
+    names = [
+        {"sense": "turn_off.02", "lemma": "turn off", "target": "turn"},
+        {"sense": "agree.01", "lemma": "agreement"},
+        {"sense": None, "lemma": "zorble up"},
+        {"sense": None},
+    ]
+    frames = [{"predicate": row, "spans": []} | name for row, name in enumerate(names)]
+    lines = format_props({"words": list("abcd"), "frames": frames}).strip().splitlines()
+    assert [line.split()[0] for line in lines] == ["turn", "agree", "zorble_up", "d"]
 
 
 def test_props_have_lemmas_and_no_words(tmp_path):

@@ -1,48 +1,98 @@
-"""Text in, and output that is whole or absent."""
+"""Text comes in pieces, so that no file decides how much memory is used."""
 
 import gzip
+import json
+import tracemalloc
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from sgsrl.data.files import atomic_output, open_text
+from sgsrl.data import columns, files
+from sgsrl.data.files import read_lines, read_pieces
+from sgsrl.data.jsonl import read_values
+from sgsrl.data.sources import read_records
+from sgsrl.inference.reading import read_sentences
 from sgsrl.records_sgsrl import InputError
+
+TEXTS = st.text(st.sampled_from('a"\\\n],🙂'))
+SCALARS = st.sampled_from([None, False, -1.5e-30, 12345]) | TEXTS
+OBJECTS = st.dictionaries(TEXTS, SCALARS | st.lists(SCALARS, max_size=3), max_size=3)
 
 
 def test_line_endings_can_be_kept(tmp_path):
     (tmp_path / "a.txt").write_bytes("\ufeffZoë\r\nran".encode())
-    with open_text(tmp_path / "a.txt") as lines:
-        assert list(lines) == ["Zoë\n", "ran"]
-    with open_text(tmp_path / "a.txt", newline="") as lines:
-        assert "".join(lines) == "Zoë\r\nran"
+    assert list(read_lines(tmp_path / "a.txt")) == [(1, "Zoë"), (2, "ran")]
+    assert list(read_pieces(tmp_path / "a.txt", newline="")) == [(1, "Zoë\r\n"), (2, "ran")]
 
 
-def test_output_appears_at_the_end_with_ordinary_permissions(tmp_path):
-    path = tmp_path / "new" / "folder" / "a.txt"
-    with atomic_output(path) as file:
-        file.write("Zoë\n")
-        assert not path.exists()
-    (tmp_path / "plain").touch()
-    assert path.read_bytes() == "Zoë\n".encode()
-    assert path.stat().st_mode == (tmp_path / "plain").stat().st_mode
+@pytest.mark.parametrize("size", range(1, 6))
+def test_lines_keep_their_numbers_wherever_pieces_end(tmp_path, monkeypatch, size):
+    monkeypatch.setattr(files, "PIECE_CHARACTERS", size)
+    (tmp_path / "a.txt").write_bytes(b"abc\r\n\r\nd\re\n")
+    lines = dict.fromkeys(range(1, 5), "")
+    for number, piece in read_pieces(tmp_path / "a.txt", newline=""):
+        lines[number] += piece
+    assert list(lines.values()) == ["abc\r\n", "\r\n", "d\r", "e\n"]
 
 
-def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
-    path = tmp_path / "a.txt"
-    path.write_text("old")
-    with pytest.raises(KeyboardInterrupt), atomic_output(path) as file:
-        file.write("new")
-        raise KeyboardInterrupt
-    assert list(tmp_path.iterdir()) == [path]
-    assert path.read_text() == "old"
+def write_bomb(path, start, filler):
+    """Write a small gzip that holds a gigabyte."""
+    path.write_bytes(gzip.compress(start) + gzip.compress(filler * (2**20 // len(filler))) * 1024)
 
 
-def test_output_is_gzipped_by_name_and_goes_through_a_link(tmp_path):
-    (tmp_path / "link.gz").symlink_to(tmp_path / "real.gz")
-    with atomic_output(tmp_path / "link.gz") as file:
-        file.write("text")
-    assert gzip.decompress((tmp_path / "real.gz").read_bytes()) == b"text"
+@pytest.fixture
+def little_memory(monkeypatch):
+    monkeypatch.setattr(files, "MAX_RECORD_CHARACTERS", 200_000)
+    monkeypatch.setattr(columns, "MAX_ROWS", 2000)
+    tracemalloc.start()
+    yield
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20e6
 
 
-def test_a_folder_is_refused_as_output(tmp_path):
-    with pytest.raises(InputError, match="this is a folder"), atomic_output(tmp_path):
-        pass
+@pytest.mark.parametrize("lines", [False, True])
+def test_text_on_one_huge_line_streams(tmp_path, little_memory, lines):
+    write_bomb(tmp_path / "a.txt.gz", b"", b"Mia left early. ")
+    _, record = next(read_sentences(str(tmp_path / "a.txt.gz"), lines=lines))
+    assert record["text"] == "Mia left early."
+
+
+def test_a_huge_json_list_on_one_line_streams(tmp_path, little_memory):
+    write_bomb(tmp_path / "a.json.gz", b"[", b'{"words":["a"]},')
+    assert next(read_records(tmp_path / "a.json.gz")) == {"words": ["a"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "filler"),
+    [
+        ("a.jsonl", b'{"words": ["', b"a"),
+        ("a.json", b'[{"words": ["', b"a"),
+        ("a.conllu", b"", b"a"),
+        ("a.props", b"", b"-\n"),
+        ("a.csv", b"id,text\n1,", b"a"),
+        ("a.csv", b'id,text\n1,"', b"a" * 127 + b"\n"),
+    ],
+    ids=range(6),
+)
+def test_a_huge_record_is_refused_at_once(tmp_path, little_memory, name, start, filler):
+    write_bomb(tmp_path / f"{name}.gz", start, filler)
+    with pytest.raises(InputError, match=r"line \d+: (a record or row may|no sentence has ended)"):
+        next(read_sentences(str(tmp_path / f"{name}.gz")))
+
+
+@given(st.lists(OBJECTS | TEXTS), st.integers(1, 9), st.sampled_from([None, 1]))
+def test_a_json_list_reads_the_same_however_it_is_cut(values, size, indent):
+    lines = enumerate(json.dumps(values, indent=indent).splitlines(keepends=True), 1)
+    pieces = [(n, line[at : at + size]) for n, line in lines for at in range(0, len(line), size)]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("sgsrl.data.jsonl.PIECE_CHARACTERS", size)
+        assert [value for _, value in read_values(pieces, "a.json")] == values
+
+
+def test_a_fault_far_along_a_line_has_its_column(tmp_path):
+    good = "[" + '{"words": ["a"]}, ' * 9000 + '{"words" '
+    (tmp_path / "a.json").write_text(good + "!}]")
+    with pytest.raises(InputError, match=f"line 1: .* at column {len(good) + 1}"):
+        list(read_records(tmp_path / "a.json"))

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from corpus_samples import CONLL2012, FILES, PROPBANK, RECORDS, labels, only, read_text
 from sgsrl.data.allennlp import to_allennlp
-from sgsrl.data.sources import is_corpus, read_located, read_records
+from sgsrl.data.sources import read_located, read_records
 from sgsrl.records_sgsrl import InputError, check_record
 
 SAVED = {
@@ -106,17 +106,20 @@ def test_a_folder_with_two_forms_of_one_file_is_refused(tmp_path):
         list(read_records(tmp_path))
 
 
-def test_reading_several_splits_at_once_is_said_aloud(tmp_path, caplog):
-    for split in ("train", "test"):
-        read_text(tmp_path, f"{split}/a.gold_conll", CONLL2012)
-    assert len(list(read_records(tmp_path))) == 6
-    assert "several splits" in caplog.text
+@pytest.mark.parametrize(
+    "names", ["train/a.jsonl test/a.jsonl", "train.jsonl dev.jsonl", "x-dev.jsonl x-test.jsonl"]
+)
+def test_a_folder_with_several_splits_is_refused(tmp_path, names):
+    for name in names.split():
+        read_text(tmp_path, name, FILES["a.jsonl"])
+    with pytest.raises(InputError, match="several splits"):
+        list(read_records(tmp_path))
 
 
-def test_corpora_are_told_from_text_by_name(tmp_path):
-    corpora = [tmp_path, "ewt:dev", "A.JSONL.GZ", "a.gold_skel", "train-set.gz", *FILES]
-    assert [name for name in corpora if not is_corpus(name)] == []
-    assert [name for name in ("-", "a.txt", "a.txt.gz", "notes", "a.md") if is_corpus(name)] == []
+def test_the_parts_of_one_split_read_together(tmp_path):
+    for name in ("train/1.jsonl", "train/test-drive.jsonl", "more.jsonl"):
+        read_text(tmp_path, name, FILES["a.jsonl"])
+    assert list(read_records(tmp_path)) == RECORDS * 3
 
 
 def test_reading_imports_no_heavy_library():

@@ -2,11 +2,13 @@
 
 import io
 import json
+from contextlib import redirect_stdout
 
 import pytest
 
-from sgsrl.inference.formats import FORMATS, format_block, write_blocks
+from sgsrl.inference.formats import FORMATS, Output, choose_output
 from sgsrl.inference.page import page_ends, render_fragment
+from sgsrl.records_sgsrl import InputError
 
 
 def sale(seller="Ravi", sense="sell.01", role="ARG0"):
@@ -22,6 +24,12 @@ def sale(seller="Ravi", sense="sell.01", role="ARG0"):
 class Terminal(io.StringIO):
     def isatty(self):
         return True
+
+
+def format_block(records, kind, *, blocks=1, screen=io.StringIO):
+    with redirect_stdout(screen()) as file:
+        Output(path=None, format=kind).write([[("here", record) for record in records]] * blocks)
+    return file.getvalue()
 
 
 def test_allennlp_has_its_predictors_shape():
@@ -41,17 +49,34 @@ def test_props_has_a_column_for_each_frame():
     ]  # fmt: skip
 
 
-@pytest.mark.parametrize("kind", FORMATS)
-def test_control_characters_do_not_reach_a_terminal(kind):
+@pytest.mark.parametrize("kind", sorted(FORMATS.keys() - {"parquet"}))
+def test_control_characters_do_not_reach_a_terminal(kind, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
     nasty = "a\x1b[2J\x9b\x07\u202e"
-    terminal = Terminal()
-    write_blocks(terminal, [format_block([sale(nasty, f"{nasty}.01")], kind)], kind)
-    assert "\\u009b" in terminal.getvalue()
-    assert not set(terminal.getvalue()) & set("\x1b\x9b\x07\u202e")
+    shown = format_block([sale(nasty, f"{nasty}.01")], kind, screen=Terminal)
+    assert "\\u009b" in shown
+    assert not set(shown) & set("\x1b\x9b\x07\u202e")
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        *[(f"a{suffix}", kind) for kind, suffixes in FORMATS.items() for suffix in suffixes],
+        *[("A.CSV.GZ", "csv"), ("a.json", "jsonl"), ("a.v4_gold_conll", "conll2012")],
+        *[("out", "jsonl"), ("/dev/stdout", "jsonl"), ("-", "jsonl")],
+    ],
+)
+def test_the_name_chooses_the_format(name, kind):
+    assert choose_output(name, None, []).format == kind
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.conll", "a.words", "a.parquet.gz"])
+def test_a_name_that_would_mislead_is_refused(name):
+    with pytest.raises(InputError, match=r"which format|without \.gz"):
+        choose_output(name, None, [])
 
 
 @pytest.mark.parametrize("blocks", [0, 2])
 def test_a_streamed_page_is_one_whole_page(blocks):
-    file = io.StringIO()
-    write_blocks(file, [format_block([sale()], "html")] * blocks, "html")
-    assert file.getvalue() == render_fragment([sale()] * blocks).join(page_ends())
+    whole = render_fragment([sale()] * blocks).join(page_ends())
+    assert format_block([sale()], "html", blocks=blocks) == whole

@@ -1,8 +1,10 @@
 """A run goes on from exactly the blocks that an earlier one finished."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
-from sgsrl.inference.journal import Journal
+from sgsrl.inference.journal import open_journal
 from sgsrl.records_sgsrl import InputError
 
 
@@ -10,13 +12,15 @@ def run(folder, letters, *, settings="", interrupted=False):
     """Return the letters that had to be worked on, and the output."""
     worked = ""
     try:
-        with Journal(folder / "out", settings) as journal:
-            for (record,) in journal.skip_finished([{"words": [letter]}] for letter in letters):
+        with open_journal(folder / "out", settings) as journal:
+            for ((place, record),) in journal.skip_finished(
+                [("", {"words": [x]})] for x in letters
+            ):
                 worked += record["words"][0]
-                journal.add(record["words"][0].upper() + "\n")
+                journal.add([(place, {"words": [record["words"][0].upper()]})])
             if interrupted:
                 raise KeyboardInterrupt
-            return worked, "".join(journal.outputs()).replace("\n", "")
+            return worked, "".join(record["words"][0] for ((_, record),) in journal.outputs())
     except KeyboardInterrupt:
         return None
 
@@ -33,7 +37,8 @@ def test_only_unchanged_blocks_are_used_again(tmp_path, letters, settings, worke
 
 def test_a_journal_cut_at_any_byte_loses_and_repeats_nothing(tmp_path):
     run(tmp_path, "aab", interrupted=True)
-    path = tmp_path / "out.partial"
+    (path,) = tmp_path.iterdir()
+    assert path.stat().st_mode & 0o077 == 0
     whole = path.read_bytes()
     for size in range(len(whole) + 1):
         path.write_bytes(whole[:size])
@@ -41,6 +46,9 @@ def test_a_journal_cut_at_any_byte_loses_and_repeats_nothing(tmp_path):
 
 
 def test_a_second_run_on_one_output_is_refused(tmp_path):
-    pytest.importorskip("fcntl")
-    with Journal(tmp_path / "out", ""), pytest.raises(InputError, match="another run"):
-        run(tmp_path, "a")
+    with (
+        open_journal(tmp_path / "out", ""),
+        ThreadPoolExecutor(1) as pool,
+        pytest.raises(InputError, match="another run"),
+    ):
+        pool.submit(run, tmp_path, "a").result()
