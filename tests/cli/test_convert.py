@@ -31,7 +31,8 @@ def dev(shared, tmp_path_factory):
     run("ewt:dev", "--data_dir", shared / "ewt", "--output", path)
     records = list(read_records(path))
     for frame in (frame for record in records for frame in record["frames"]):
-        del frame["lemma"], frame["pos"]  # Only JSON holds these.
+        for key in ("lemma", "pos"):  # Only JSON holds these.
+            frame.pop(key, None)
     return path, records
 
 
