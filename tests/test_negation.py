@@ -1,4 +1,4 @@
-"""Which events a sentence denies, on sentences labelled by hand."""
+"""Which events a sentence denies, on made-up sentences."""
 
 import re
 
