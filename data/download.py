@@ -74,7 +74,7 @@ def _read_if_intact(path: Path, read: Callable[[Path], _Content | None]) -> _Con
 def _download(url: str, path: Path, read: Callable[[Path], _Content | None]) -> _Content:
     # It retries, resumes and checks certificates, and sends a Hub token only if it is given one.
     from huggingface_hub.file_download import http_get
-    from huggingface_hub.utils import httpx
+    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 
     logger.info("Downloading %s to %s", url, path)
     advice = f"Run the command again, or save that file as {path} yourself"

@@ -10,6 +10,7 @@ from sgsrl.data.ewt import read_ewt
 from sgsrl.data.frames import FrameEntry, read_rolesets
 from sgsrl.lexicon_sgsrl import Candidate, Lexicon, Roleset
 from sgsrl.training.lexicon import build_lexicon
+from sgsrl.words_sgsrl import spelling
 
 
 def roleset(*aliases, roles=(0, 1)):
@@ -134,12 +135,13 @@ def test_a_corpus_needs_neither_propbank_nor_lemmas():
         seen("sold", "Commerce_sell"),
         seen("buys", "buy_goods"),
         seen("decisions", "decide.01"),
-        seen("'s", "have.03"),
+        seen("\u2019s", "have.03"),
         seen("called it off", "call.06", ("V", 0, 1), ("C-V", 2, 3)),
         seen("ran", None),
     ]
     built = build_lexicon(train, Lexicon(), None)
     assert not built.has_rolesets
+    assert readings(built, "'s") == {"have.03"}
     assert readings(built, "bought") == {"buy_goods"}
     found = [readings(built, text) for text in ("selling", "decision", "is", "calls", "calls off")]
     assert found == [{"Commerce_sell"}, {"decide.01"}, set(), set(), {"call.06@1"}]
@@ -162,7 +164,7 @@ def test_any_training_word_keeps_its_sense_through_saving(senses):
     train = [{"words": [w], "frames": [{"predicate": 0, "sense": s}]} for w, s in senses.items()]
     built = Lexicon(json.loads(json.dumps(build_lexicon(train, Lexicon(), None).to_saved())))
     for word, sense in senses.items():
-        assert built.index(sense) in {candidate.sense for candidate in built.candidates([word])}
+        assert built.index(sense) in {candidate.sense for candidate in built.candidates([spelling(word)])}
 
 
 @pytest.fixture(scope="module")

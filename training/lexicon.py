@@ -10,6 +10,7 @@ from functools import cache
 from ..data.frames import FrameEntry
 from ..lexicon_sgsrl import ADJECTIVE, NOUN, PARTS, VERB, Entry, Lexicon, Usage, form_of
 from ..records_sgsrl import Frame, Record
+from ..words_sgsrl import spelling
 
 _TAGS = {VERB: "VERB", NOUN: "NOUN", ADJECTIVE: "ADJ"}
 _ALIAS_PARTS = {"v": VERB, "n": NOUN, "j": ADJECTIVE}
@@ -68,7 +69,7 @@ class _Table:
 
     def add_frame(self, words: list[str], frame: Frame) -> str:
         """Enter a training frame's word under its lemma, and return that lemma."""
-        form, sense = form_of(words[frame["predicate"]]), frame.get("sense")
+        form, sense = form_of(spelling(words[frame["predicate"]])), frame.get("sense")
         stem, named = _split_name(form_of(sense or ""))
         lemma, parts = _lemma_and_parts(form, frame, stem)
         # Only in PropBank's way of naming does an underscore come before a particle.
@@ -120,7 +121,7 @@ def _marked_particle(words: list[str], frame: Frame) -> str:
         if span["role"] in ("V", "C-V")
         for position in range(max(span["start"], frame["predicate"] + 1), span["end"])
     )
-    return next((form_of(words[i]) for i in positions if words[i].isalpha()), "")
+    return next((form_of(spelling(words[i])) for i in positions if words[i].isalpha()), "")
 
 
 def _lemma_and_parts(form: str, frame: Frame, stem: str) -> tuple[str, int]:
