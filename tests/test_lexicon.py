@@ -164,7 +164,7 @@ def test_any_training_word_keeps_its_sense_through_saving(senses):
     train = [{"words": [w], "frames": [{"predicate": 0, "sense": s}]} for w, s in senses.items()]
     built = Lexicon(json.loads(json.dumps(build_lexicon(train, Lexicon(), None).to_saved())))
     for word, sense in senses.items():
-        assert built.index(sense) in {candidate.sense for candidate in built.candidates([spelling(word)])}
+        assert built.index(sense) in {c.sense for c in built.candidates([spelling(word)])}
 
 
 @pytest.fixture(scope="module")
