@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
+import csv
+import io
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from sgsrl.benchmarks.experiments import markdown_table
@@ -28,6 +32,12 @@ def measure(*arguments: str | Path) -> tuple[float, float]:
     return time.perf_counter() - started, usage.ru_maxrss * unit / 1e6
 
 
+def as_csv(texts: list[str]) -> str:
+    table = io.StringIO()
+    csv.writer(table).writerows([("id", "text"), *enumerate(texts)])
+    return table.getvalue()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", help="a model's folder, or its export")
@@ -35,30 +45,32 @@ def main() -> None:
     parser.add_argument("--sentences", type=int, default=500, help="the smaller input's size")
     args = parser.parse_args()
     texts = [record["text"] for record in read_ewt("dev", args.data_dir)[: args.sentences]]
-    shapes = {
-        "a sentence a line": ("\n".join(texts) + "\n", ["--lines"]),
-        "one document on one line": (" ".join(texts) + " ", []),
+    shapes: dict[str, tuple[str, Callable[[list[str]], str], list[str]]] = {
+        "a sentence a line": ("input.txt", lambda texts: "\n".join(texts), ["--lines"]),
+        "one document on one line": ("input.txt", " ".join, []),
+        "a CSV in and out": ("input.csv", as_csv, ["--output", "frames.csv"]),
     }
-    with tempfile.TemporaryDirectory() as scratch:
-        source, gold = Path(scratch, "input.txt"), Path(scratch, "dev.jsonl")
+    model = Path(args.model).resolve() if Path(args.model).exists() else args.model
+    data_dir = ["--data_dir", args.data_dir.resolve()] if args.data_dir else []
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        gold = Path("dev.jsonl")
 
-        def predict(text: str, flags: list[str]) -> tuple[float, float]:
-            source.write_text(text, encoding="utf-8")
-            return measure("predict", args.model, source, "--device", "cpu", *flags)
+        def predict(source: str, text: str, flags: list[str]) -> tuple[float, float]:
+            Path(source).write_text(text, encoding="utf-8")
+            return measure("predict", model, source, "--device", "cpu", *flags)
 
-        loading = median_seconds(lambda: predict("", []), 3)
+        loading = median_seconds(lambda: predict("input.txt", "", []), 3)
         rows = []
-        for name, (text, flags) in shapes.items():
+        for name, (source, join, flags) in shapes.items():
             # Loading is half of a short run, so its noise needs a median.
-            short, low = sorted(predict(text, flags) for _ in range(3))[1]
-            long, high = predict(text * 10, flags)
+            short, low = sorted(predict(source, join(texts), flags) for _ in range(3))[1]
+            long, high = predict(source, join(texts * 10), flags)
             short, long = short - loading, long - loading
             times = f"{short:.1f} → {long:.1f} ({long / short:.1f} times)"
             rows.append([name, times, f"{low:.0f} → {high:.0f} ({high / low:.2f} times)"])
         header = [f"{len(texts)} → {10 * len(texts)} sentences", "seconds", "peak MB"]
         print(markdown_table(header, rows), end="\n\n")
 
-        data_dir = ["--data_dir", args.data_dir] if args.data_dir else []
         measure("convert", "ewt:dev", "--output", gold, *data_dir)
         starts = {
             "`sgsrl --help`": median_seconds(lambda: measure("--help"), 5),
