@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import re
 from pathlib import Path
+from typing import Any
 
 from ..extras import require
 from ..records_sgsrl import InputError
@@ -23,7 +24,11 @@ _BLOCKS = [
     *("p", "div", "section", "article", "pre", "br", "ul", "ol", "li", "figcaption"),
     *("h1", "h2", "h3", "h4", "h5", "h6", "table", "caption", "tr", "td", "th"),
 ]
-_PLAIN = {"convert": _BLOCKS, "escape_asterisks": False, "escape_underscores": False}
+_PLAIN: dict[str, Any] = {
+    "convert": _BLOCKS,
+    "escape_asterisks": False,
+    "escape_underscores": False,
+}
 # The converter would run the text of these tags into that of their neighbours, or mark each line.
 _AS_DIVISION = re.compile(
     r"(</?)(?:address|aside|blockquote|button|center|d[dlt]|figure|footer|form|h[1-6r]|header|li"
@@ -46,9 +51,9 @@ def read_document(path: Path, encoding: str) -> str:
             return str(HtmlConverter().convert_string(page, **_PLAIN).markdown)
         if suffix == ".docx":
             check_unpacked_size(path)
-        converter = DocxConverter() if suffix == ".docx" else PdfConverter()
+        converter: Any = DocxConverter if suffix == ".docx" else PdfConverter
         with path.open("rb") as file:
-            text = str(converter.convert(file, StreamInfo(extension=suffix), **_PLAIN).markdown)
+            text = str(converter().convert(file, StreamInfo(extension=suffix), **_PLAIN).markdown)
     if suffix == ".pdf" and not text.strip():
         raise InputError(f"{path}: this PDF file has no text; if it is a scan, run OCR on it first")
     return _TABLE_ROW.sub(_as_paragraphs, text)

@@ -5,12 +5,14 @@ from __future__ import annotations
 import glob
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from ..records_sgsrl import InputError
+from ..records_sgsrl import InputError, check_record
 from .conll2005 import find_parallel
 from .files import plain_name
 from .formats import format_by_name
+from .jsonl import read_jsonl
 
 _SPLITS = {
     **dict.fromkeys(("train", "training"), "train"),
@@ -65,8 +67,18 @@ def _split(path: Path) -> str | None:
     return next((_SPLITS[word] for word in words if word in _SPLITS), None)
 
 
+def _holds_records(path: Path) -> bool:
+    """Tell a part of the corpus from a JSON file that only describes it."""
+    with suppress(InputError, StopIteration):
+        check_record(next(read_jsonl(path))[1])
+        return True
+    return False
+
+
 def _rank(path: Path) -> int:
     """Rank the files that often lie beside a corpus after the corpus itself."""
     name = plain_name(path)
+    if name.endswith(".json") and _holds_records(path):
+        return 0
     endings = ("_parse_conll", "auto_conll", "_skel", ".json")
     return next((rank for rank, ending in enumerate(endings, 1) if name.endswith(ending)), 0)

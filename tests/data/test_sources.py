@@ -117,7 +117,7 @@ def test_a_folder_with_several_splits_is_refused(tmp_path, names):
 
 
 def test_the_parts_of_one_split_read_together(tmp_path):
-    for name in ("train/1.jsonl", "train/test-drive.jsonl", "more.jsonl"):
+    for name in ("train/1.jsonl", "train/test-drive.jsonl", "more.json"):
         read_text(tmp_path, name, FILES["a.jsonl"])
     assert list(read_records(tmp_path)) == RECORDS * 3
 
