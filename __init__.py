@@ -1,3 +1,30 @@
 """Syntax-guided semantic role labelling. Imports nothing heavy, so that the command starts fast."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .data.rows import to_rows as to_rows
+    from .inference.loading import load as load
+    from .labeller_sgsrl import Labeller as Labeller
+    from .records_sgsrl import InputError as InputError
+
 __version__ = "0.1.0"
+
+# Each is imported when it is first used.
+_PUBLIC = {
+    "load": ".inference.loading",
+    "to_rows": ".data.rows",
+    "Labeller": ".labeller_sgsrl",
+    "InputError": ".records_sgsrl",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _PUBLIC:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_PUBLIC[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_PUBLIC]

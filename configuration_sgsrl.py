@@ -3,14 +3,16 @@
 from dataclasses import field
 from typing import Any, ClassVar
 
+from transformers.utils.versions import require_version
+
+# Before any import that an older release lacks, so that its user is told what to do.
+require_version("transformers>=5.10", "To load an sgsrl model, upgrade transformers.")
+
 from transformers import AutoConfig, PreTrainedConfig
 
-from .records_sgsrl import GUIDANCES, TREELESS_GUIDANCES, InputError
-
-FORMAT_VERSION = 1
-
-# In a batch: an input for the model to predict, or a label not to learn from.
-UNKNOWN = -100
+from .records_sgsrl import GUIDANCES, InputError
+from .settings_sgsrl import FORMAT_VERSION, UNCALIBRATED, Settings, check_format
+from .tags_sgsrl import bio_tags
 
 SPLITTABLE_ENCODERS = ("bert", "distilbert", "roberta", "xlm-roberta", "modernbert")
 
@@ -41,28 +43,33 @@ class SgsrlConfig(PreTrainedConfig):
     bio_transitions: str = "forbidden"
     bio_penalty: float = 10.0
     dropout: float = 0.1
+    senses_inform_roles: bool = False
 
     # Read off the tokenizer: what goes between a sentence's input and the predicate, and after it.
     pair_infix: list[int] = field(default_factory=list)
     pair_suffix: list[int] = field(default_factory=list)
     pair_token_type: int = 0
 
-    # Read off the training data.
+    # What it was trained to do.
     roles: list[str] = field(default_factory=list)
-    num_senses: int = 0
+    num_senses: int = 0  # Those that training saw, each with weights of its own.
     parses: bool = True
+    trees: str | None = None  # The kind of its heads, "ud" or "thesis". Format 1 does not say.
     finds_predicates: bool = True
     predicate_in_v: bool = False
+    reads_lexicon: bool = False  # It scores a sense by its lexicon entry too. Format 1 does not.
+    names_pos: bool = False
 
-    # Fitted on dev: the slope and intercept applied to the logit of a span's CRF probability.
-    span_calibration: list[float] = field(default_factory=lambda: [1.0, 0.0])
+    # Fitted on dev: a slope and an intercept for the logit of each kind of probability.
+    span_calibration: list[float] = field(default_factory=lambda: list(UNCALIBRATED))
+    sense_calibration: list[float] = field(default_factory=lambda: list(UNCALIBRATED))
+    predicate_calibration: list[float] = field(default_factory=lambda: list(UNCALIBRATED))
+    # The defaults of `Decoding` that this model replaces.
+    decoding: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self, **kwargs: Any) -> None:
-        if self.format_version > FORMAT_VERSION:
-            raise InputError(
-                f"this model is in format {self.format_version}, and this sgsrl reads up to "
-                f"format {FORMAT_VERSION}: upgrade sgsrl"
-            )
+        check_format(self.format_version)
+        self.format_version = FORMAT_VERSION  # The defaults above are what an older one means.
         if self.encoder_config is None:
             raise InputError(
                 "this is not an sgsrl model: its config has no 'encoder_config'. "
@@ -86,18 +93,15 @@ class SgsrlConfig(PreTrainedConfig):
         self.label2id = {tag: index for index, tag in enumerate(tags)}
 
     @property
-    def needs_heads(self) -> bool:
-        return self.guidance not in TREELESS_GUIDANCES
+    def settings(self) -> Settings:
+        return Settings.from_config(vars(self))
 
     def _check_settings(self) -> None:
         for name, choices in _CHOICES.items():
             if (value := getattr(self, name)) not in choices:
                 raise InputError(f"{name} must be one of {', '.join(choices)}, got {value!r}")
-        if self.needs_heads and not self.parses:
-            raise InputError(
-                f"guidance {self.guidance!r} needs heads, and the training data has none: "
-                "add them with `sgsrl convert --heads_from`, or pass --guidance none"
-            )
+        if not 0 <= self.dropout < 1:
+            raise InputError(f"dropout must be from 0 to below 1, got {self.dropout}")
         if not self.shared_layers:
             return
         if (kind := self.encoder_config.model_type) not in SPLITTABLE_ENCODERS:
@@ -111,11 +115,6 @@ class SgsrlConfig(PreTrainedConfig):
                 f"shared_layers must be from 0 to {layers - 1} for an encoder of {layers} layers, "
                 f"got {self.shared_layers}"
             )
-
-
-def bio_tags(roles: list[str]) -> list[str]:
-    """List the tags in the order that the CRF relies on: O, every B-role, then every I-role."""
-    return ["O", *(f"B-{role}" for role in roles), *(f"I-{role}" for role in roles)]
 
 
 SgsrlConfig.register_for_auto_class()

@@ -1,4 +1,4 @@
-"""A linear-chain CRF over BIO tags (Lafferty et al., 2001): likelihood, marginals and Viterbi.
+"""A linear-chain CRF over BIO tags (Lafferty et al., 2001): its likelihood and marginals.
 
 Tags come in the order O, every B-role, every I-role. The first two kinds are "opening" tags, which
 may follow any tag. In a well-formed sequence an I tag has only two possible predecessors, which
@@ -6,13 +6,12 @@ halves the work. Time is O(words × tags²) and memory O(words × tags) for each
 runs in float32, and no loop over words reads a value back to the host.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-# Finite, so that a tag that cannot be reached gives a zero gradient and not NaN.
-IMPOSSIBLE = -1e9
+from .tags_sgsrl import IMPOSSIBLE
 
 # exp(-87) is the smallest normal float32. Past this spread of scores a product could underflow.
 _MAX_SCALED_SPREAD = 60.0
@@ -46,18 +45,21 @@ class Crf(nn.Module):
         self.transitions = nn.Parameter(torch.zeros(tags, tags))
         self.end = nn.Parameter(torch.zeros(tags))
 
-    def chain(self, *, well_formed: bool = False) -> Chain:
-        """Return the scores as trained or, with `well_formed`, with BIO violations ruled out."""
+    def arrays(self) -> dict[str, Any]:
+        """Return a copy of the weights in numpy, for decoding."""
+        weights = self.named_parameters()
+        return {name: own.detach().float().cpu().numpy().copy() for name, own in weights}
+
+    def chain(self) -> Chain:
         tags = torch.arange(len(self.start), device=self.start.device)
         inside = tags > self.roles
         ill_formed = inside & (tags[:, None] != tags) & (tags[:, None] != tags - self.roles)
-        forbids = self.forbids or well_formed
-        offset = IMPOSSIBLE if forbids else -self.penalty
+        offset = IMPOSSIBLE if self.forbids else -self.penalty
         return Chain(
             start=self.start.float() + offset * inside,
             transitions=self.transitions.float() + offset * ill_formed,
             end=self.end.float(),
-            dense=1 + self.roles if forbids else len(tags),
+            dense=1 + self.roles if self.forbids else len(tags),
         )
 
 
@@ -72,66 +74,9 @@ def log_likelihood(chain: Chain, emissions: Tensor, tags: Tensor, lengths: Tenso
 def log_marginals(chain: Chain, emissions: Tensor, lengths: Tensor) -> Tensor:
     """Return log p(tag at word), (predicates, words, tags), and `IMPOSSIBLE` on padding."""
     emissions = _centred(emissions)
-    scores = _forward_scores(chain, emissions) + _backward_scores(chain, emissions, lengths)[0]
+    scores = _forward_scores(chain, emissions) + _backward_scores(chain, emissions, lengths)
     padding = ~_word_mask(emissions, lengths)
     return scores.log_softmax(2).masked_fill(padding[..., None], IMPOSSIBLE)
-
-
-def span_log_probabilities(
-    chain: Chain, emissions: Tensor, tags: Tensor, lengths: Tensor
-) -> Tensor:
-    """Return the log probability of each span in `tags`, at the span's last word.
-
-    That is the mass of all sequences that hold the span with exactly this role and these bounds.
-    The chain must be well formed. The result is (predicates, words).
-    """
-    emissions = _centred(emissions)
-    forward = _forward_scores(chain, emissions)
-    closing = _backward_scores(chain, emissions, lengths)[1]
-    inside = tags >= chain.dense
-    positions = torch.arange(tags.shape[1], device=tags.device)
-    starts = (positions * ~inside).cummax(1).values
-    continued = (_step_scores(chain, emissions, tags) * inside).cumsum(1)
-    return (
-        _pick(forward, tags).gather(1, starts)
-        + (continued - continued.gather(1, starts))
-        + _pick(closing, tags)
-        - _log_partition(chain, forward, lengths)[:, None]
-    ).clamp(max=0)
-
-
-@torch.no_grad()
-def viterbi(chain: Chain, emissions: Tensor, lengths: Tensor) -> Tensor:
-    """Return the best tags, (predicates, words), with O on padding."""
-    dense = chain.dense
-    # With predicates last, every step is a maximum over whole contiguous rows.
-    scores = _centred(emissions).permute(1, 2, 0).contiguous()  # (words, tags, predicates)
-    into_dense = chain.transitions[:, :dense, None].contiguous()
-    from_begin, from_inside = (values[:, None] for values in chain.continuations())
-    scores[0] += chain.start[:, None]
-    # Every view and buffer is made once, as a step is so small that making them would dominate.
-    previous, opening = scores[:, :, None].unbind(), scores[:, :dense].unbind()
-    begin, inside = scores[:, 1:dense].unbind(), scores[:, dense:].unbind()
-    pairs = scores.new_empty(scores.shape[1], dense, scores.shape[2])
-    for word in range(1, len(scores)):
-        opening[word].add_(torch.add(previous[word - 1], into_dense, out=pairs).amax(0))
-        if dense < len(pairs):
-            continued = torch.maximum(begin[word - 1] + from_begin, inside[word - 1] + from_inside)
-            inside[word].add_(continued)
-
-    # Recomputing the one best predecessor is cheaper than storing every tag's on the way in.
-    rows = scores.transpose(1, 2).contiguous().unbind()
-    into = torch.cat([chain.transitions.T, chain.end[None]])  # The extra tag is "past the end".
-    past_end = len(chain.end)
-    padding = ~_word_mask(emissions, lengths)
-    is_past = padding.unbind(1)
-    tag = torch.full_like(lengths, past_end)
-    path = []
-    for word in reversed(range(len(rows))):
-        best = into.index_select(0, tag).add_(rows[word]).max(1).indices
-        tag = best.masked_fill_(is_past[word], past_end)
-        path.append(tag)
-    return torch.stack(path[::-1], 1).masked_fill_(padding, 0)
 
 
 class _LogProduct:
@@ -169,26 +114,24 @@ def _forward_scores(chain: Chain, emissions: Tensor) -> Tensor:
     return torch.stack(scores, 1)
 
 
-def _backward_scores(chain: Chain, emissions: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-    """Return the log mass of the suffixes after each tag: all, and those that end its span."""
+def _backward_scores(chain: Chain, emissions: Tensor, lengths: Tensor) -> Tensor:
+    """Return the log mass of the suffixes after each tag, (predicates, words, tags)."""
     dense = chain.dense
     continuations = torch.cat([chain.end.new_full((1,), IMPOSSIBLE), *chain.continuations()])
     from_dense = _LogProduct(chain.transitions[:, :dense].T)
     has_next = _word_mask(emissions, lengths - 1)[..., None]
     steps = emissions.unbind(1)
-    scores, closings = [chain.end.expand_as(steps[0])], [chain.end.expand_as(steps[0])]
+    scores = [chain.end.expand_as(steps[0])]
     with torch.autocast(emissions.device.type, enabled=False):
         for word in reversed(range(len(steps) - 1)):
             ahead = scores[-1] + steps[word + 1]
-            score = closing = from_dense(ahead[:, :dense])
+            score = from_dense(ahead[:, :dense])
             if dense < len(chain.end):
                 inside = ahead[:, dense:]
                 continued = torch.cat([inside[:, :1], inside, inside], 1) + continuations
-                score = torch.logaddexp(closing, continued)
+                score = torch.logaddexp(score, continued)
             scores.append(torch.where(has_next[:, word], score, chain.end))
-            closings.append(closing)
-    closing = torch.where(has_next, torch.stack(closings[::-1], 1), chain.end)
-    return torch.stack(scores[::-1], 1), closing
+    return torch.stack(scores[::-1], 1)
 
 
 def _step_scores(chain: Chain, emissions: Tensor, tags: Tensor) -> Tensor:

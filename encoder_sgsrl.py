@@ -1,4 +1,4 @@
-"""Runs a Hugging Face encoder: whole, on sentence-predicate pairs, or split into two stacks."""
+"""Runs a Hugging Face encoder as two stacks of layers."""
 
 import inspect
 from typing import Any
@@ -7,41 +7,12 @@ import torch
 from torch import Tensor, nn
 from transformers import MODEL_MAPPING, PreTrainedConfig
 
-from .configuration_sgsrl import SgsrlConfig
-
 
 def encoder_options(config: PreTrainedConfig) -> dict[str, Any]:
     """Return the arguments that leave out the encoder's pooler, which labelling never uses."""
     encoder_class: Any = MODEL_MAPPING[type(config)]
     parameters = inspect.signature(encoder_class).parameters
     return {"add_pooling_layer": False} if "add_pooling_layer" in parameters else {}
-
-
-def pair_inputs(
-    config: SgsrlConfig, input_ids: Tensor, lengths: Tensor, starts: Tensor, ends: Tensor
-) -> dict[str, Tensor]:
-    """Turn `[CLS] sentence [SEP]` rows into `[CLS] sentence [SEP] predicate [SEP]` rows.
-
-    `starts` and `ends` bound each row's predicate, in subwords.
-    """
-    device = input_ids.device
-    predicate_start = (lengths + len(config.pair_infix))[:, None]
-    predicate_end = predicate_start + (ends - starts)[:, None]
-    pair_lengths = predicate_end + len(config.pair_suffix)
-    positions = torch.arange(int(pair_lengths.max()), device=device)
-    sources = torch.where(
-        positions < predicate_start, positions, positions - predicate_start + starts[:, None]
-    )
-    ids = input_ids.gather(1, sources.clamp(max=input_ids.shape[1] - 1))
-    for first, tokens in (lengths[:, None], config.pair_infix), (predicate_end, config.pair_suffix):
-        for offset, token in enumerate(tokens):
-            ids = ids.masked_fill(positions == first + offset, token)
-    mask = positions < pair_lengths
-    padding = getattr(config.encoder_config, "pad_token_id", None) or 0
-    inputs = {"input_ids": ids.masked_fill(~mask, padding), "attention_mask": mask.long()}
-    if config.pair_token_type:
-        inputs["token_type_ids"] = (positions >= predicate_start) * mask * config.pair_token_type
-    return inputs
 
 
 def padding_bias(mask: Tensor, dtype: torch.dtype) -> Tensor:

@@ -1,26 +1,39 @@
 """Makes a saved model's folder a whole Hub repository, which loads where sgsrl is not installed."""
 
-import json
 import logging
 import os
 import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from transformers import PreTrainedConfig
 from transformers.dynamic_module_utils import get_relative_imports
 from transformers.utils.hub import cached_file
 
+from .layout_sgsrl import (
+    CARD,
+    CONFIG,
+    EXPORT_KEY,
+    GRAPH_WEIGHTS,
+    GRAPHS,
+    HANDLER,
+    PROCESSOR_FILES,
+    REQUIREMENTS,
+    WEIGHTS,
+    read_json,
+    read_lexicon,
+)
+from .records_sgsrl import InputError
+from .writing_sgsrl import own_files, replace_folder
+
 logger = logging.getLogger(__name__)
 
-CARD = "README.md"
-HANDLER = "handler.py"
-REQUIREMENTS = "requirements.txt"
-PROCESSOR_FILES = ("processor_config.json", "tokenizer.json", "tokenizer_config.json")
-LIBRARIES = ("numpy>=2.0", "sentencex>=1.0", "torch>=2.13", "transformers>=5.27")
+LIBRARIES = ("numpy>=2.0", "sentencex>=1.0", "torch>=2.13", "transformers>=5.10")
 
 _HERE = Path(__file__).parent
+_MODEL_FILES = (CONFIG, *PROCESSOR_FILES, *WEIGHTS.values(), *GRAPHS)
 _PLAIN_CARD = """\
 ---
 library_name: transformers
@@ -42,21 +55,45 @@ records = srl("The baker sold her old van yesterday.")
 """
 
 
-def complete_repository(config: PreTrainedConfig, folder: str | os.PathLike[str]) -> None:
-    """Put all but the weights and the config into `folder`, and name the pipeline in `config`.
+@contextmanager
+def saving(folder: str | os.PathLike[str]) -> Iterator[Path]:
+    """Give a draft folder, whose files go into `folder` together if the block ends well.
 
-    A card or a processor that the folder lacks comes from where the model was loaded.
+    They replace only our own files or an sgsrl model's. New weights take the old ones' export away.
+    """
+    folder = Path(folder)
+    replaced = [*_MODEL_FILES, *(path.name for path in folder.glob("*_sgsrl.py"))]
+    replaced = replaced if _holds_model(folder) else []
+    with replace_folder(folder, replace=replaced, keep=(CARD, HANDLER, REQUIREMENTS)) as draft:
+        yield draft
+        has_weights = (draft / CONFIG).exists()
+        for name in own_files(folder):
+            is_stale = has_weights and name.endswith(
+                (".safetensors", ".index.json", ".onnx", ".py")
+            )
+            if not (is_stale or (draft / name).exists()):
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(folder / name, draft / name)
+
+
+def complete_repository(config: PreTrainedConfig, draft: Path, folder: Path) -> None:
+    """Put all but the weights and the config into `draft`, and name the pipeline in `config`.
+
+    A card or a processor that both folders lack comes from where the model was loaded.
     """
     config.custom_pipelines = {
         "token-classification": {"impl": "pipeline_sgsrl.SgsrlPipeline", "pt": ["AutoModel"]}
     }
-    folder = Path(folder)
-    folder.mkdir(parents=True, exist_ok=True)
+    for key in (EXPORT_KEY, GRAPH_WEIGHTS):
+        vars(config).pop(key, None)
 
     def locate(name: str) -> Path | None:
         # As remote code, we have beside us only the files that loading the model imported.
         own = _HERE / "hub" / name if name == HANDLER else _HERE / name
         return own if own.is_file() else _original(config, name)
+
+    def is_lacking(name: str) -> bool:
+        return not ((draft / name).exists() or (folder / name).exists())
 
     sources = code_files(locate) | {HANDLER: locate(HANDLER)}
     if missing := [name for name, source in sources.items() if source is None]:
@@ -64,22 +101,28 @@ def complete_repository(config: PreTrainedConfig, folder: str | os.PathLike[str]
             "%s lacks %s, which could not be fetched from %s.",
             *(folder, ", ".join(missing), config.name_or_path),
         )
-    wanted = [name for name in (*PROCESSOR_FILES, CARD) if not (folder / name).exists()]
+    wanted = list(filter(is_lacking, (*PROCESSOR_FILES, CARD)))
     if wanted and _has_original_labels(config):
         sources |= {name: _original(config, name) for name in wanted}
     for name, source in sources.items():
-        target = folder / name
-        if source and not (target.exists() and target.samefile(source)):
-            shutil.copyfile(source, target)
-    (folder / REQUIREMENTS).write_text("\n".join(LIBRARIES) + "\n", encoding="utf-8")
-    if not (folder / CARD).exists():
-        (folder / CARD).write_text(_PLAIN_CARD, encoding="utf-8")
+        if source:
+            shutil.copyfile(source, draft / name)
+    (draft / REQUIREMENTS).write_text("\n".join(LIBRARIES) + "\n", encoding="utf-8")
+    if is_lacking(CARD):
+        (draft / CARD).write_text(_PLAIN_CARD, encoding="utf-8")
+
+
+def copy_description(config: PreTrainedConfig, draft: Path) -> None:
+    """Copy the processor's files and any card from where the model was loaded, without code."""
+    for name in (*PROCESSOR_FILES, CARD):
+        if source := _original(config, name):
+            shutil.copyfile(source, draft / name)
 
 
 def code_files(locate: Callable[[str], Path | None]) -> dict[str, Path | None]:
-    """Find the model's and the pipeline's files, and all that they import."""
+    """Find the files of the model, the pipeline and an export, and all that they import."""
     found: dict[str, Path | None] = {}
-    waiting = ["modeling_sgsrl.py", "pipeline_sgsrl.py"]
+    waiting = ["modeling_sgsrl.py", "pipeline_sgsrl.py", "onnx_scorer_sgsrl.py"]
     while waiting:
         if (name := waiting.pop()) not in found:
             found[name] = path = locate(name)
@@ -87,13 +130,20 @@ def code_files(locate: Callable[[str], Path | None]) -> dict[str, Path | None]:
     return found
 
 
+def _holds_model(folder: Path) -> bool:
+    try:
+        return read_json(folder / CONFIG).get("model_type") == "sgsrl"
+    except (InputError, OSError):
+        return False
+
+
 def _has_original_labels(config: PreTrainedConfig) -> bool:
     """Tell whether the original's processor and card still describe this model."""
     if not (path := _original(config, PROCESSOR_FILES[0])):
         return False
-    processor = json.loads(path.read_bytes())
-    labels = (processor.get("roles"), len(processor.get("senses", [])))
-    return bool(labels == (config.roles, config.num_senses))
+    processor = read_json(path)
+    lexicon = read_lexicon(processor.get("senses"), processor.get("lexicon"))
+    return bool((processor.get("roles"), len(lexicon.counts)) == (config.roles, config.num_senses))
 
 
 def _original(config: PreTrainedConfig, name: str) -> Path | None:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from .crf_sgsrl import IMPOSSIBLE
+from .settings_sgsrl import UNKNOWN
+from .tags_sgsrl import IMPOSSIBLE
 
 
 class Trees(NamedTuple):
@@ -17,26 +18,35 @@ class Trees(NamedTuple):
     reach: Tensor  # (rows, words, words): j is i or an ancestor of i
 
     @classmethod
-    def from_arcs(cls, arcs: Tensor, lengths: Tensor) -> "Trees":
-        """Follow the arcs upward by repeated squaring, in O(words³ log words)."""
+    def from_arcs(cls, arcs: Tensor, lengths: Tensor, longest: int) -> "Trees":
+        """Follow the arcs upward by repeated squaring, in O(words³ log longest)."""
         reach = arcs + _identity(arcs)
         power = arcs
         with torch.autocast(arcs.device.type, enabled=False):
-            for doubling in range(1, (arcs.shape[1] - 1).bit_length()):
+            for doubling in range(1, (longest - 1).bit_length()):
                 # Probabilities can loop, so each sentence stops at its own length, not the batch's.
                 power = (power @ power) * (lengths > 2**doubling)[:, None, None]
                 reach = (reach + reach @ power).clamp(max=1)
         return cls(arcs, reach)
 
-    def select(self, rows: Tensor, width: int) -> "Trees":
-        return Trees(self.arcs[rows, :width, :width], self.reach[rows, :width, :width])
+    def select(self, rows: Tensor) -> "Trees":
+        return Trees(self.arcs[rows], self.reach[rows])
 
 
-def guidance_mask(guidance: str, trees: Trees, predicates: Tensor) -> Tensor:
-    """Return the thesis's matrix I for each predicate, (predicates, words, words)."""
+def arc_matrices(heads: Tensor, lengths: Tensor, head_scores: Tensor | None) -> Tensor:
+    """Return (sentences, words, words) arcs. Where heads are unknown, `head_scores` give them."""
+    words = torch.arange(heads.shape[1], device=heads.device)
+    arcs = (heads[..., None] == words + 1).float()
+    if head_scores is not None:
+        arcs = torch.where(heads[..., None] == UNKNOWN, head_scores.detach().exp(), arcs)
+    return arcs * (words < lengths[:, None])[..., None] * (1 - _identity(arcs))
+
+
+def guidance_mask(guidance: str, trees: Trees, positions: Tensor) -> Tensor:
+    """Return the thesis's matrix I for predicates at `positions`: (predicates, words, words)."""
     arcs, reach = trees
-    rows = torch.arange(len(predicates), device=predicates.device)
-    below = reach[rows, :, predicates]  # (predicates, words): the predicate or under it
+    rows = torch.arange(positions.shape[0], device=positions.device)
+    below = reach.mT[rows, positions]  # (predicates, words): the predicate or under it
     if guidance == "parent":
         mask = arcs
     elif guidance == "tree":
@@ -46,7 +56,7 @@ def guidance_mask(guidance: str, trees: Trees, predicates: Tensor) -> Tensor:
     elif guidance == "subclause":
         mask = below[:, :, None] * below[:, None]
     elif guidance == "path":
-        above = reach[rows, predicates][:, None]
+        above = reach[rows, positions][:, None]
         shared = reach * above
         lowest_shared = (shared - shared @ arcs).clamp(min=0)
         mask = (reach + above - 2 * shared + lowest_shared).clamp(0, 1)
@@ -70,4 +80,5 @@ def guided_weights(states: Tensor, mask: Tensor, word_mask: Tensor, softmax: str
 
 
 def _identity(arcs: Tensor) -> Tensor:
-    return torch.eye(arcs.shape[1], device=arcs.device, dtype=arcs.dtype)
+    words = torch.arange(arcs.shape[1], device=arcs.device)
+    return (words == words[:, None]).to(arcs.dtype)

@@ -17,6 +17,11 @@ class Window(NamedTuple):
     own_start: int
     own_end: int
 
+    def owned(self, values: list[int], filler: int) -> list[int]:
+        """Cut a sentence's values to this window, with `filler` for the words of another."""
+        before, after = self.own_start - self.start, self.end - self.own_end
+        return [filler] * before + values[self.own_start : self.own_end] + [filler] * after
+
 
 def cut_windows(sizes: Sequence[int], limit: int) -> list[Window]:
     """Cover words of these sizes with windows of at most `limit` subwords.

@@ -1,108 +1,124 @@
-"""Writes a model's two encoder passes as ONNX graphs, beside the rest of its weights."""
+"""Writes a model's two methods as ONNX graphs, beside the one file of weights that both read."""
 
 import copy
 import logging
-import tempfile
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import torch
-from safetensors.torch import save_file
+from onnx import ModelProto
+from safetensors.numpy import save_file
 from torch import Tensor, nn
 
-from ..encoder_sgsrl import padding_bias, pair_inputs
-from ..modeling_sgsrl import SgsrlModel
+from ..choices_sgsrl import choose
+from ..layout_sgsrl import EXPORT_KEY, GRAPH_WEIGHTS, GRAPHS, WEIGHTS
+from ..modeling_sgsrl import SgsrlModel, on_device, on_host
 from ..processing_sgsrl import SgsrlProcessor
-from ..records_sgsrl import InputError
-from .exported import (
-    EXPORT_KEY,
-    OTHER_WEIGHTS,
-    PREDICATE_GRAPH,
-    SENTENCE_GRAPH,
-    ExportedModel,
-    import_runtime,
-)
+from ..runs_sgsrl import SENTENCE_INPUTS, Budget, predicate_runs
+from .graphs import attach_weights
+from .int8 import LOOKUP_LEVELS, PRODUCT_LEVELS, quantize
 
-# One ONNX file holds less than this.
-_MAX_GRAPH_BYTES = 2**31
+# The last dimensions of these inputs are the same in every batch.
+_FIXED_DIMENSIONS = dict.fromkeys(["candidates", "sense_meanings", "states", "role_functions"], 1)
+_FIXED_DIMENSIONS["role_meanings"] = 2
 
 
-class _Pass(nn.Module):
-    """One of the model's methods, with its named inputs in order."""
+class _Method(nn.Module):
+    """One of the model's methods, as a module's `forward`."""
 
-    def __init__(self, model: SgsrlModel, method: Callable[..., Tensor], names: list[str]) -> None:
+    def __init__(self, model: SgsrlModel, name: str) -> None:
         super().__init__()
-        self.model, self.method, self.names = model, method, names
+        self.model, self.name = model, name
 
-    def forward(self, inputs: list[Tensor]) -> Tensor:
-        return self.method(**dict(zip(self.names, inputs, strict=True)))
-
-
-def export(model: SgsrlModel, processor: SgsrlProcessor, folder: Path, *, int8: bool) -> None:
-    """Write a folder that `load_labeller` opens. It appears whole or not at all."""
-    if isinstance(model, ExportedModel):
-        raise InputError("this model is an export already: give the model that it was made from")
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(f"{folder} already exists: give a new or an empty folder")
-    if 4 * model.encoder.num_parameters() >= _MAX_GRAPH_BYTES:
-        raise InputError("this encoder is too large to export: an ONNX file holds at most 2 GB")
-    import_runtime()
-    from .quantizing import quantize  # It needs the extra that was just checked for.
-
-    folder = folder.resolve()
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".export-", dir=folder.parent) as scratch:
-        draft = Path(scratch, "model")
-        processor.save_pretrained(draft)
-        config = copy.deepcopy(model.config)
-        setattr(config, EXPORT_KEY, "int8" if int8 else "float32")
-        config.save_pretrained(draft)
-        weights = model.state_dict().items()
-        others = {name: tensor for name, tensor in weights if not name.startswith("encoder.")}
-        save_file(others, draft / OTHER_WEIGHTS)
-        with _quiet():
-            for graph, (method, inputs) in _passes(model, processor).items():
-                _write_graph(_Pass(model, method, list(inputs)).eval(), inputs, draft / graph)
-                if int8:
-                    quantize(draft / graph)
-        draft.replace(folder)
+    def forward(self, inputs: dict[str, Tensor]) -> Any:
+        return getattr(self.model, self.name)(**inputs)
 
 
-def _passes(
-    model: SgsrlModel, processor: SgsrlProcessor
-) -> dict[str, tuple[Callable[..., Tensor], dict[str, Tensor]]]:
-    """Give each graph's method, and a padded sample of its inputs."""
-    batch = processor([{"words": ["a"] * words} for words in (5, 3, 2)])
-    ids, mask = batch["input_ids"], batch["attention_mask"]
-    sentences = (model.encode_sentences, {"input_ids": ids, "attention_mask": mask})
-    if model.config.shared_layers:
-        states = torch.zeros(*mask.shape, model.config.encoder_config.hidden_size)
-        upper = {"states": states, "bias": padding_bias(mask, states.dtype)}
-        return {SENTENCE_GRAPH: sentences, PREDICATE_GRAPH: (model.encode_upper, upper)}
-    bounds = batch["word_starts"][:, 0], batch["word_ends"][:, 0]
-    pairs = pair_inputs(model.config, ids, mask.sum(1), *bounds)
-    pairs["marks"] = torch.zeros_like(pairs["input_ids"])
-    return {SENTENCE_GRAPH: sentences, PREDICATE_GRAPH: (model.encode_pairs, pairs)}
+class _WithWeights(nn.Module):
+    """A method whose weights are inputs, so that the exporter neither folds nor renames them."""
+
+    def __init__(self, method: _Method, inputs: list[str], weights: list[str]) -> None:
+        super().__init__()
+        self.methods = [method]  # In a list, its own weights stay out of the graph.
+        self.input_names, self.weight_names = inputs, [f"model.{name}" for name in weights]
+
+    def forward(self, inputs: list[Tensor], weights: list[Tensor]) -> list[Tensor]:
+        state = dict(zip(self.weight_names, weights, strict=True))
+        named = dict(zip(self.input_names, inputs, strict=True))
+        return list(torch.func.functional_call(self.methods[0], state, (named,)).values())
 
 
-def _write_graph(module: _Pass, inputs: dict[str, Tensor], path: Path) -> None:
-    dynamic = torch.export.Dim.DYNAMIC
-    shapes = [{0: dynamic, 3 if name == "bias" else 1: dynamic} for name in inputs]
-    program = torch.onnx.export(
-        module,
-        (list(inputs.values()),),
-        input_names=list(inputs),
-        dynamic_shapes=(shapes,),
-        dynamo=True,
-        verbose=False,
-    )
+def write_export(model: SgsrlModel, processor: SgsrlProcessor, folder: Path, *, int8: bool) -> None:
+    """Put the graphs, their weights and a config that names them into `folder`.
+
+    The folder is a draft of the caller's, which adds the processor's files.
+    """
+    model = copy.deepcopy(model).float().cpu().eval().requires_grad_(False)
+    vars(model).pop("forward", None)
+    # Loading and lookups cost less than ONNX's spelt-out form of the fused kernel.
+    model.encoder.set_attn_implementation("eager")
+    weights = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
+    kind = "int8" if int8 else "float32"
+    weights = quantize(weights, _levels(model)) if int8 else weights
+    save_file(weights, folder / WEIGHTS[kind], {"format": "pt"})
+    used = []
+    for file, (method, inputs) in zip(GRAPHS, _samples(model, processor).items(), strict=True):
+        graph = _trace(_Method(model, method), inputs)
+        used.append(attach_weights(graph, weights, WEIGHTS[kind]))
+        (folder / file).write_bytes(graph.SerializeToString())
+    model.config.update({EXPORT_KEY: kind, GRAPH_WEIGHTS: used})
+    model.config.to_json_file(folder / "config.json")
+
+
+def _levels(model: SgsrlModel) -> dict[str, int]:
+    """Name the matrices to quantize. The tags' classifier is small, and its errors count most."""
+    return {
+        f"{name}.weight": LOOKUP_LEVELS if isinstance(module, nn.Embedding) else PRODUCT_LEVELS
+        for name, module in model.named_modules()
+        if isinstance(module, nn.Embedding | nn.Linear) and module is not model.classifier
+    }
+
+
+def _samples(model: SgsrlModel, processor: SgsrlProcessor) -> dict[str, dict[str, Tensor]]:
+    """Give each method a padded batch. No size in it is 0 or 1, which the tracer takes as fixed."""
+    records = [
+        {"words": ["a"] * n, "frames": [{"predicate": 0}, {"predicate": 1}]} for n in (4, 3, 2)
+    ]
+    examples = processor.examples
+    batch = examples.collate([example for (example,) in examples.encode(records)])
+    batch["candidates"] = np.zeros((7, batch["candidates"].shape[1]), dtype=np.int64)
+    batch |= {name: batch[name][[0] * 9] for name in batch if name.startswith(("sense_", "role_"))}
+    sentences = on_device({name: batch[name] for name in SENTENCE_INPUTS}, model.device)
+    shared = model.score_sentences(**sentences)
+    settings = model.config.settings
+    choices = choose(replace(settings, parses=False), batch, on_host(shared))
+    (run,) = predicate_runs(settings, batch, shared, choices, Budget.for_device("cpu"))
+    return {"score_sentences": sentences, "score_frames": on_device(run.inputs, model.device)}
+
+
+def _trace(method: _Method, inputs: dict[str, Tensor]) -> ModelProto:
+    weights = dict(method.model.state_dict())
+    shapes = [
+        dict.fromkeys(range(tensor.ndim - _FIXED_DIMENSIONS.get(name, 0)), torch.export.Dim.AUTO)
+        for name, tensor in inputs.items()
+    ]
+    with _quiet():
+        program = torch.onnx.export(
+            _WithWeights(method, list(inputs), list(weights)).eval(),
+            ([tensor.contiguous() for tensor in inputs.values()], list(weights.values())),
+            input_names=[*inputs, *weights],
+            output_names=list(method(inputs)),
+            dynamic_shapes=(shapes, [None] * len(weights)),
+            dynamo=True,
+            verbose=False,
+        )
     assert program is not None
-    # The exporter notes each node's Python stack, with local paths in it.
-    for node in program.model.graph.all_nodes():
-        node.metadata_props.clear()
-    program.save(path, external_data=False)
+    return program.model_proto
 
 
 @contextmanager

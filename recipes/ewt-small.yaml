@@ -6,6 +6,8 @@ output_dir: outputs/ewt-small
 shared_layers: 10
 encoder_dropout: 0.0 # Drawing its masks is slow on a CPU.
 
+senses_weight: 2.0
+
 num_train_epochs: 5
 predicates_per_batch: 64
 learning_rate: 5e-4

@@ -34,9 +34,24 @@ def saved_model(tmp_path_factory):
 
     folder = tmp_path_factory.mktemp("saved_model")
     model, processor = tiny_model(shared_layers=2)
-    model.save_pretrained(folder)
-    processor.save_pretrained(folder)
+    model.save_pretrained(folder, processor=processor)
     return folder
+
+
+@pytest.fixture(scope="session")
+def int8_export(saved_model, tmp_path_factory):
+    """The folder of `saved_model`'s int8 export."""
+    from sgsrl.cli.main import main
+
+    folder = tmp_path_factory.mktemp("int8_export")
+    assert main(["export", str(saved_model), str(folder), "--int8"]) == 0
+    return folder
+
+
+@pytest.fixture(scope="session")
+def ready_model():
+    """The folder of the trained English model."""
+    return Path(__file__).parents[1] / "models" / "english"
 
 
 @pytest.fixture(scope="session")

@@ -8,13 +8,32 @@ from tokenizers import pre_tokenizers
 from transformers import AutoConfig, AutoModel, BertTokenizer, RobertaTokenizer
 
 from sgsrl.configuration_sgsrl import SgsrlConfig
+from sgsrl.labeller_sgsrl import Labeller
+from sgsrl.lexicon_sgsrl import ADJECTIVE, VERB, Entry, Lexicon, Roleset, Usage
 from sgsrl.modeling_sgsrl import SgsrlModel
 from sgsrl.processing_sgsrl import SgsrlProcessor
+from sgsrl.torch_scorer_sgsrl import TorchScorer
 
 ENCODERS = ["bert", "distilbert", "roberta", "xlm-roberta", "modernbert"]
 ROLES = ["ARG0", "ARG1", "ARG2", "ARGM-TMP", "C-ARG1", "R-ARG0", "V"]
-SENSES = ["cheer.01", "sell.01", "sell.02"]
-LEXICON = {"cheered": [0], "sold": [1, 2]}
+# Training saw all but the last sense, which needs its particle.
+LEXICON = Lexicon.from_entries(
+    {
+        "cheer": Entry({"cheered": VERB | ADJECTIVE}, {("cheer.01", ""): VERB}),
+        "sell": Entry(
+            {"sold": VERB},
+            {("sell.01", ""): VERB, ("sell.02", ""): VERB, ("sell_out.03", "out"): VERB},
+        ),
+    },
+    {sense: Usage(5, frozenset()) for sense in ("cheer.01", "sell.01", "sell.02")},
+    {
+        "cheer.01": Roleset("shout for joy", {0: ("PAG", "one who shouts")}),
+        "sell.01": Roleset(
+            "trade", {0: ("PAG", "seller"), 1: ("PPT", "goods"), 2: ("GOL", "buyer")}
+        ),
+        "sell_out.03": Roleset("sell all", {1: ("PPT", "stock")}),
+    },
+)
 WORDS = "ravi sold the van mia cheered and i saw a it yesterday blue skies left ana signed lease"
 
 
@@ -100,12 +119,14 @@ def tiny_model(kind="bert", *, seed=0, max_subwords=128, roles=ROLES, **settings
     """Return a model with random weights, large enough to give varied tags, and its processor."""
     torch.manual_seed(seed)
     tokenizer = tiny_tokenizer(kind)
-    processor = SgsrlProcessor(tokenizer, roles, SENSES, LEXICON, max_subwords)
+    processor = SgsrlProcessor(tokenizer, roles, None, LEXICON.to_saved(), max_subwords)
+    skills = dict.fromkeys(["reads_lexicon", "senses_inform_roles", "names_pos"], True)
+    skills |= {"trees": "ud", "predicate_in_v": "V" in roles}
     config = SgsrlConfig(
         encoder_config=tiny_encoder_config(kind, tokenizer, max_subwords),
         roles=roles,
-        num_senses=len(SENSES),
-        **({"predicate_in_v": "V" in roles} | processor.pair_settings() | settings),
+        num_senses=len(LEXICON.counts),
+        **(skills | processor.pair_settings() | settings),
     )
     model = SgsrlModel(config)
     with torch.no_grad():
@@ -113,6 +134,14 @@ def tiny_model(kind="bert", *, seed=0, max_subwords=128, roles=ROLES, **settings
             if not name.startswith("encoder.") and "norm" not in name:
                 parameter.normal_(std=0.3)
     return model.eval(), processor
+
+
+def labeller_of(model, processor, **options):
+    return Labeller(TorchScorer(model), processor.examples, **options)
+
+
+def tiny_labeller(kind="bert", **settings):
+    return labeller_of(*tiny_model(kind, **settings))
 
 
 @st.composite

@@ -6,11 +6,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ..configuration_sgsrl import UNKNOWN
-from ..crf_sgsrl import viterbi
 from ..modeling_sgsrl import SgsrlModel
+from ..settings_sgsrl import UNKNOWN
 from .arguments import SgsrlTrainingArguments
-from .losses import inconsistency_loss, inconsistency_scores, semantic_loss
+from .losses import best_paths, inconsistency_loss, inconsistency_scores, semantic_loss
 
 
 @dataclass
@@ -22,7 +21,7 @@ class Constraints:
     semi_supervised: bool  # Then the syntactic loss is for the unlabelled sentences alone.
 
     def count(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
-        frames = (batch["predicates"] == 1).sum(1)  # (sentences,)
+        frames = (batch["predicate_marks"] == 1).sum(1)  # (sentences,)
         return {"semantic": frames.sum(), "syntactic": (frames * self._bound(batch)).sum()}
 
     def sums(self, batch: dict[str, Tensor], outputs: Any) -> dict[str, Tensor]:
@@ -39,7 +38,7 @@ class Constraints:
             if self.semi_supervised and self.args.unlabeled_path == "agreeing":
                 tags = _frozen_tags(batch)[rows]
             else:
-                tags = viterbi(crf.chain(well_formed=True), *frames)
+                tags = best_paths(crf, *frames)
             scores = inconsistency_scores(
                 tags,
                 sentence_of[rows],
@@ -63,5 +62,5 @@ class Constraints:
 def _frozen_tags(batch: dict[str, Tensor]) -> Tensor:
     """Return the paths that were stored as labels before training: (predicates, words)."""
     labels = batch["labels"]  # (sentences, frames, words)
-    frames = (batch["predicates"] == 1).sum(1, keepdim=True)
+    frames = (batch["predicate_marks"] == 1).sum(1, keepdim=True)
     return labels[torch.arange(labels.shape[1], device=labels.device) < frames].clamp(min=0)

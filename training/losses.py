@@ -7,9 +7,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ..crf_sgsrl import Chain, log_likelihood, log_marginals
-from ..decoding_sgsrl import agreeing_spans, path_spans
+from ..crf_sgsrl import Chain, Crf, log_likelihood, log_marginals
+from ..decoding_sgsrl import agreeing_spans
 from ..records_sgsrl import is_core_role
+from ..tags_sgsrl import is_predicate_role, path_spans
+from ..viterbi_sgsrl import Transitions, best_tags
 
 
 def semantic_loss(chain: Chain, emissions: Tensor, lengths: Tensor, roles: list[str]) -> Tensor:
@@ -38,6 +40,13 @@ def inconsistency_loss(
     return (scores * log_likelihood(chain, emissions, tags, lengths)).sum()
 
 
+def best_paths(crf: Crf, emissions: Tensor, lengths: Tensor) -> Tensor:
+    """Return each frame's best well-formed tags, (predicates, words)."""
+    scores = emissions.detach().cpu().numpy()
+    tags = best_tags(Transitions.from_weights(crf.arrays()), scores, lengths.cpu().numpy())
+    return torch.as_tensor(tags, device=emissions.device)
+
+
 def inconsistency_scores(
     tags: Tensor,
     sentence_of: Tensor,
@@ -51,18 +60,18 @@ def inconsistency_scores(
 
     V is left out. A frame without other spans gets 0, or the model would be paid to predict none.
     """
-    heads, constituents = heads.cpu(), constituents.cpu()
+    trees, phrases = heads.cpu().numpy(), constituents.cpu().numpy()
 
     @functools.cache
     def agreement(sentence: int) -> Any:
-        return agreeing_spans(test, heads[sentence], constituents[sentence])
+        return agreeing_spans(test, trees[sentence], phrases[sentence])
 
     scores = []
     for path, sentence in zip(tags.tolist(), sentence_of.tolist(), strict=True):
         disagree = [
             not agreement(sentence)[start, end - 1]
             for role, start, end in path_spans(path, len(roles))
-            if roles[role] not in ("V", "C-V")
+            if not is_predicate_role(roles[role])
         ]
         scores.append(2 * sum(disagree) / len(disagree) - 1 if disagree else 0.0)
     return torch.tensor(scores, device=tags.device)

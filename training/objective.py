@@ -5,13 +5,14 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ..configuration_sgsrl import UNKNOWN
-from ..modeling_sgsrl import SgsrlModel, count_labels
+from ..labels_sgsrl import LABELS
+from ..losses_sgsrl import count_labels
+from ..modeling_sgsrl import SgsrlModel
+from ..settings_sgsrl import UNKNOWN
 from .arguments import SgsrlTrainingArguments
 from .constraining import Constraints
 
 _TERMS = ("tags", "heads", "predicates", "senses", "semantic", "syntactic")
-_LABELS = ("labels", "head_labels", "predicate_labels", "sense_labels")
 
 
 class Objective:
@@ -26,6 +27,8 @@ class Objective:
         self.config, self.args = model.config, args
         self.constraints = Constraints(model, args, semi_supervised)
         self.weights = {term: w for term in _TERMS if (w := getattr(args, f"{term}_weight"))}
+        if model.config.names_pos and args.senses_weight:
+            self.weights["pos"] = args.senses_weight
         # Each term's sum and its count, since they were last logged.
         self.tally = torch.zeros(2, len(self.weights), device=args.device)
 
@@ -59,7 +62,7 @@ class Objective:
         """Hide the labels not to learn from: unlabelled sentences teach by constraints alone."""
         inputs = dict(batch)
         unlabeled = inputs.pop("unlabeled")
-        for name in _LABELS:
+        for name in LABELS:
             inputs[name] = batch[name].index_put((unlabeled,), batch[name].new_tensor(UNKNOWN))
         if not self.config.finds_predicates:
             inputs["predicate_labels"].fill_(UNKNOWN)

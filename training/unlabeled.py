@@ -3,7 +3,6 @@
 import logging
 import math
 
-from ..decoding_sgsrl import Decoding
 from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
 from ..records_sgsrl import InputError, Record
@@ -72,8 +71,9 @@ def freeze_agreeing_spans(
     """
     key = _tree_key(test)
     parsed = [record for record in records if record.get(key)]
-    decoding = Decoding(parse_penalty=math.inf, parse_test=test)
-    labelled = iter(label_across_processes(model.eval(), processor, parsed, decoding=decoding))
+    # Unlikely spans stay, or the model would learn to leave out ever more of them.
+    decoding = {"parse_penalty": math.inf, "parse_test": test, "min_span_score": 0.0}
+    labelled = iter(label_across_processes(model.eval(), processor, parsed, **decoding))
     return [next(labelled) if record.get(key) else record for record in records]
 
 

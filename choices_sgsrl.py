@@ -1,0 +1,109 @@
+"""The decisions between the network's two passes: the predicates, their senses and the tree."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .examples_sgsrl import Batch
+from .records_sgsrl import InputError
+from .settings_sgsrl import UNKNOWN, Settings
+from .tags_sgsrl import IMPOSSIBLE
+from .trees_sgsrl import best_trees
+from .viterbi_sgsrl import Floats, Integers
+
+_LEAST_PROBABILITY = 1e-6
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Arrays are (predicates,), by sentence and then by word, unless they say otherwise."""
+
+    sentence_of: Integers
+    positions: Integers
+    predicate_scores: Floats  # 1 where given
+    rivals: Integers  # (predicates, most candidates): rows of the batch's `candidates`, or -1
+    sense_rows: Integers  # Rows of the batch's descriptions of senses; row 0 is no sense.
+    sense_scores: Floats
+    partners: Integers  # The position of the sense's particle, or else the predicate's own.
+    parts_of_speech: Integers | None
+    lengths: Integers  # (sentences,)
+    heads: Integers  # (sentences, words), given or parsed; `UNKNOWN` where neither
+
+
+def check_abilities(settings: Settings, batch: Batch) -> None:
+    """Refuse to label with a layer that was never trained."""
+    if not settings.finds_predicates and (batch["predicate_marks"] == UNKNOWN).any():
+        raise InputError(
+            "this model cannot find predicates, as it was not trained to: "
+            "give each record its predicates as 'frames'"
+        )
+    if settings.needs_heads and not settings.parses and (batch["heads"] == UNKNOWN).any():
+        raise InputError(
+            "this model is guided by a tree, and was not trained to parse: give each record "
+            "its 'heads', as `sgsrl convert --heads_from` does"
+        )
+
+
+def choose(
+    settings: Settings, batch: Batch, scores: Mapping[str, Floats], *, learning: bool = False
+) -> Choices:
+    """Decide what the batch leaves open, from the scores of `SgsrlModel.score_sentences`.
+
+    While `learning`, no predicate is added, and a tree is searched for only if it is to guide.
+    """
+    marks, logits = batch["predicate_marks"], scores["predicate_logits"]
+    is_found = (marks == UNKNOWN) & (logits > 0) & (not learning)
+    sentence_of, positions = rows = np.nonzero((marks == 1) | is_found)
+    found_scores = calibrated(_sigmoid(logits[rows]), settings.predicate_calibration)
+
+    lengths, heads = (batch["word_ends"] > 0).sum(1), batch["heads"].copy()
+    tree_guides = settings.needs_heads and settings.guidance_heads == "tree"
+    if settings.parses and (tree_guides or not learning):
+        unparsed = heads[:, 0] == UNKNOWN
+        heads[unparsed] = best_trees(scores["head_scores"][unparsed], lengths[unparsed])
+
+    rivals = _rivals(batch["candidates"], sentence_of, positions, marks.shape[1])
+    winners, sense_scores = _best_senses(batch["candidates"], rivals, scores["sense_logits"])
+    return Choices(
+        sentence_of=sentence_of,
+        positions=positions,
+        predicate_scores=np.where(is_found[rows], found_scores, np.float32(1)),
+        rivals=rivals,
+        sense_rows=winners[:, 3],
+        sense_scores=calibrated(sense_scores, settings.sense_calibration),
+        partners=np.where(winners[:, 3] > 0, winners[:, 2], positions),
+        parts_of_speech=scores["pos_logits"][rows].argmax(1) if settings.names_pos else None,
+        lengths=lengths,
+        heads=heads,
+    )
+
+
+def calibrated(probabilities: Floats, line: Sequence[float]) -> Floats:
+    """Apply a slope and an intercept to the logits (Platt, 1999)."""
+    slope, intercept = line
+    clipped = probabilities.clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
+    return _sigmoid(slope * np.log(clipped / (1 - clipped)) + intercept)
+
+
+def _rivals(candidates: Integers, sentence_of: Integers, positions: Integers, words: int) -> Any:
+    places, wanted = candidates[:, 0] * words + candidates[:, 1], sentence_of * words + positions
+    first, last = places.searchsorted(wanted), places.searchsorted(wanted, "right")
+    rows = first[:, None] + np.arange((last - first).max(initial=1))
+    return np.where(rows < last[:, None], rows, -1)
+
+
+def _best_senses(candidates: Integers, rivals: Integers, logits: Floats) -> tuple[Integers, Floats]:
+    """Return each predicate's best candidate, or zeros, and the probability of its sense."""
+    # Row -1 of each is what a predicate's padding points to.
+    entries = np.pad(candidates, [(0, 1), (0, 0)])[rivals]
+    scores = np.append(logits, np.float32(IMPOSSIBLE))[rivals]
+    winners = entries[np.arange(len(rivals)), scores.argmax(1)]
+    weights = np.exp(scores - scores.max(1, keepdims=True))
+    # A sense may stand twice, with the particle in two places.
+    return winners, (weights * (entries[..., 3] == winners[:, 3:4])).sum(1) / weights.sum(1)
+
+
+def _sigmoid(logits: Floats) -> Floats:
+    return np.asarray(np.exp(-np.logaddexp(0, -logits)))

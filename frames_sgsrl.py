@@ -1,0 +1,178 @@
+"""Decodes a batch's emissions into frames, with their senses, spans and probabilities."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .choices_sgsrl import Choices, calibrated
+from .decoding_sgsrl import Agreement, Decoder, agreeing_spans
+from .examples_sgsrl import Batch
+from .lexicon_sgsrl import Lexicon
+from .records_sgsrl import Frame, InputError
+from .rolesets_sgsrl import NO_SENSE
+from .settings_sgsrl import PARTS_OF_SPEECH, UNKNOWN, Decoding, Settings
+from .tags_sgsrl import IMPOSSIBLE, bio_tags, core_number, is_predicate_role, path_spans
+from .viterbi_sgsrl import Floats, Integers, Transitions, best_tags, span_log_probabilities
+from .windows_sgsrl import Window
+from .words_sgsrl import spelling
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """What was settled for a batch before its emissions were scored, and by which model."""
+
+    settings: Settings
+    crf: Mapping[str, Floats]
+    batch: Batch
+    choices: Choices
+
+
+class Passage(NamedTuple):
+    """A sentence's words, and the window of them that one row of a batch holds."""
+
+    words: list[str]
+    window: Window
+
+
+class Labelled(NamedTuple):
+    """What the model made of one window. Positions in the frames are the whole sentence's."""
+
+    window: Window
+    frames: list[Frame]
+    heads: list[int] | None  # None unless the model parsed it.
+
+
+class FrameReader:
+    def __init__(self, settings: Settings, crf: Mapping[str, Floats], lexicon: Lexicon) -> None:
+        self.settings, self.lexicon = settings, lexicon
+        self.transitions = Transitions.from_weights(crf)
+        penalties = {"learnt": 0.0, "penalised": settings.bio_penalty, "forbidden": None}
+        self.as_trained = Transitions.from_weights(crf, penalty=penalties[settings.bio_transitions])
+        self.tags = bio_tags(settings.roles)
+        self.is_v = np.array([is_predicate_role(tag[2:]) for tag in self.tags])
+        self.cores = [core_number(tag[2:]) for tag in self.tags]
+
+    def read(
+        self,
+        passages: Sequence[Passage],
+        batch: Batch,
+        choices: Choices,
+        emissions: Floats,
+        decoding: Decoding,
+    ) -> list[Labelled]:
+        """Return one result for each row of the batch. `emissions` is (predicates, words, tags)."""
+        labelled = []
+        for (_, window), given, heads in zip(passages, batch["heads"], choices.heads, strict=True):
+            was_parsed = given[0] == UNKNOWN and heads[0] != UNKNOWN
+            own = heads[: window.end - window.start].tolist() if was_parsed else None
+            labelled.append(Labelled(window, [], own))
+        if not len(emissions):
+            return labelled
+
+        senses = [
+            None if sense == NO_SENSE else self.lexicon.senses[sense]
+            for sense in batch["sense_ids"][choices.sense_rows].tolist()
+        ]
+        lengths = choices.lengths[choices.sentence_of]
+        raw = best_tags(self.as_trained, emissions, lengths) if decoding.raw_tags else None
+        allowed = self._allowed(emissions, choices, senses, decoding)
+        decoder = Decoder(self.settings.roles, self.transitions, decoding)
+        tags = _decode(decoder, allowed, batch, choices)
+        probabilities = np.exp(span_log_probabilities(self.transitions, allowed, tags, lengths))
+        scores = calibrated(probabilities, self.settings.span_calibration)
+
+        for row, sentence in enumerate(choices.sentence_of.tolist()):
+            words, (start, end, _, _) = passage = passages[sentence]
+            frame = self._predicate(passage, choices, row, senses[row])
+            frame["spans"] = self._spans(passage, tags[row].tolist(), scores[row], decoder)
+            if end - start < len(words):
+                frame["window"] = [start, end]
+            if raw is not None:
+                seen = [self.tags[tag] for tag in raw[row, : end - start]]
+                frame["raw_tags"] = ["O"] * start + seen + ["O"] * (len(words) - end)
+            labelled[sentence].frames.append(frame)
+        return labelled
+
+    def _allowed(
+        self, emissions: Floats, choices: Choices, senses: list[str | None], decoding: Decoding
+    ) -> Floats:
+        """Rule out the tags that contradict the predicate's place or its sense."""
+        is_barred = np.zeros(emissions.shape, dtype=bool)
+        if self.settings.predicate_in_v:
+            is_barred[np.arange(len(emissions)), choices.positions] = ~self.is_v
+        for row, sense in enumerate(senses if decoding.follow_roleset else []):
+            if sense is not None:
+                is_barred[row] |= self._lacked_tags(self.lexicon.lacks(sense))
+                if self.settings.predicate_in_v:
+                    self._fix_v(is_barred[row], choices.positions[row], choices.partners[row])
+        return np.where(is_barred, emissions + np.float32(IMPOSSIBLE), emissions)
+
+    def _lacked_tags(self, numbers: frozenset[int]) -> Agreement:
+        return np.array([number in numbers for number in self.cores])
+
+    def _fix_v(self, is_barred: Agreement, predicate: int, partner: int) -> None:
+        """Make `V` the predicate and its sense's particle, and nothing else."""
+        wanted = {partner: "I-V" if partner == predicate + 1 else "B-C-V", predicate: "B-V"}
+        if all(tag in self.tags for tag in wanted.values()):
+            is_barred |= self.is_v
+            for word, tag in wanted.items():
+                is_barred[word] = True
+                is_barred[word, self.tags.index(tag)] = False
+
+    def _predicate(self, passage: Passage, choices: Choices, row: int, sense: str | None) -> Frame:
+        words, window = passage
+        position, partner = (
+            window.start + int(p[row]) for p in (choices.positions, choices.partners)
+        )
+        frame: Frame = {"predicate": position}
+        if self.lexicon.senses:
+            frame["sense"] = sense
+        if sense is not None and self.settings.reads_lexicon:
+            frame["sense_score"] = round(choices.sense_scores.item(row), 4)
+        if sense is not None and (roleset := self.lexicon.roleset(sense)):
+            frame["definition"] = roleset.definition
+        if choices.parts_of_speech is not None:
+            pos = PARTS_OF_SPEECH[choices.parts_of_speech[row]]
+            particle = None if partner == position else spelling(words[partner])
+            frame["lemma"] = self.lexicon.lemma(spelling(words[position]), pos, sense, particle)
+            frame["pos"] = pos
+        frame["score"] = round(choices.predicate_scores.item(row), 4)
+        return frame
+
+    def _spans(
+        self, passage: Passage, path: list[int], scores: Floats, decoder: Decoder
+    ) -> list[Frame]:
+        words, start, roles = passage.words, passage.window.start, self.settings.roles
+        likely = [
+            (role, first, last)
+            for role, first, last in path_spans(path, len(roles))
+            if scores.item(last - 1) >= decoder.decoding.min_span_score
+            or is_predicate_role(roles[role])
+        ]
+        return [
+            {
+                "role": roles[role],
+                "start": start + first,
+                "end": start + last,
+                "text": " ".join(words[start + first : start + last]),
+                "score": round(scores.item(last - 1), 4),
+            }
+            for role, first, last in decoder.without_orphans(likely)
+        ]
+
+
+def _decode(decoder: Decoder, emissions: Floats, batch: Batch, choices: Choices) -> Integers:
+    test, sentence_of = decoder.decoding.parse_test, choices.sentence_of
+    if decoder.decoding.parse_penalty and test == "heads" and (choices.heads == UNKNOWN).any():
+        raise InputError("decoding against the parse needs 'heads': this model cannot parse")
+
+    @functools.cache
+    def agreement(sentence: int) -> Agreement:
+        return agreeing_spans(test, choices.heads[sentence], batch["constituents"][sentence])
+
+    frames_in_sentence = np.bincount(sentence_of)[sentence_of]
+    lengths = choices.lengths[sentence_of]
+    return decoder(emissions, lengths, frames_in_sentence, lambda row: agreement(sentence_of[row]))

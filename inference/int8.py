@@ -1,0 +1,29 @@
+"""Weight matrices as eight-bit integers with a scale for each row, and back again."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+SCALES = ".scales"
+# Seven bits for a matrix that multiplies, as sums of full products overflow on CPUs without VNNI.
+PRODUCT_LEVELS = 63
+LOOKUP_LEVELS = 127
+
+
+def quantize(weights: Mapping[str, Any], levels: Mapping[str, int]) -> dict[str, Any]:
+    """Round the matrices that `levels` names to that many steps either side of 0."""
+    arrays = dict(weights)
+    for name, steps in levels.items():
+        scales = np.abs(weights[name]).max(1).clip(min=1e-12) / np.float32(steps)
+        arrays[name] = (weights[name] / scales[:, None]).round().astype(np.int8)
+        arrays[name + SCALES] = scales
+    return arrays
+
+
+def dequantize(arrays: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        name: array * arrays[name + SCALES][:, None] if name + SCALES in arrays else array
+        for name, array in arrays.items()
+        if not name.endswith(SCALES)
+    }

@@ -1,0 +1,118 @@
+"""Scores for the labeller with an export, in ONNX Runtime on the CPU, without torch.
+
+An export is two graphs, one for each of the network's methods. They hold no weights: both take
+theirs by name from one safetensors file, from which the torch model can be made again.
+"""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+
+from .examples_sgsrl import Batch, ExampleMaker
+from .labeller_sgsrl import Labeller
+from .layout_sgsrl import (
+    CONFIG,
+    EXPORT_KEY,
+    GRAPH_WEIGHTS,
+    GRAPHS,
+    PROCESSOR_FILES,
+    WEIGHTS,
+    read_json,
+    read_lexicon,
+)
+from .records_sgsrl import InputError
+from .runs_sgsrl import Budget
+from .settings_sgsrl import Settings
+from .subwords_sgsrl import Subwords
+from .viterbi_sgsrl import Floats
+
+
+class OnnxScorer:
+    budget = Budget.for_device("cpu")
+
+    def __init__(
+        self, config: Mapping[str, Any], graphs: list[bytes], weights: dict[str, Any]
+    ) -> None:
+        self._arguments = config, graphs, weights
+        self.settings = Settings.from_config(config)
+        self.crf = {name: weights[f"crf.{name}"] for name in ("start", "transitions", "end")}
+        self._sentences, self._frames = (
+            open_session(graph, {name: weights[name] for name in names})
+            for graph, names in zip(graphs, config[GRAPH_WEIGHTS], strict=True)
+        )
+        self._outputs = [output.name for output in self._sentences.get_outputs()]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._arguments
+
+    def score_sentences(self, inputs: Batch) -> tuple[dict[str, Floats], dict[str, Any]]:
+        scores = dict(zip(self._outputs, run(self._sentences, self._outputs, inputs), strict=True))
+        return scores, scores
+
+    def score_frames(self, inputs: dict[str, Any], output: str) -> Floats:
+        return run(self._frames, [output], inputs)[0]
+
+
+def open_export(folder: Path, **options: Any) -> Labeller:
+    """Open a folder that holds an export. The options are the `Labeller`'s."""
+    config = read_json(folder / CONFIG)
+    Settings.from_config(config)  # A newer format may have other files.
+    graphs = [(folder / name).read_bytes() for name in GRAPHS]
+    try:
+        scorer = OnnxScorer(config, graphs, read_weights(folder, config))
+    except KeyError as error:
+        raise InputError(f"{folder} is not a whole export: it lacks {error}") from None
+    except InputError as error:
+        raise InputError(f"{folder}: {error}") from None
+    processor, tokenizer = (read_json(folder / name) for name in PROCESSOR_FILES[::2])
+    subwords = Subwords(
+        (folder / PROCESSOR_FILES[1]).read_text(encoding="utf-8"),
+        unknown=tokenizer.get("unk_token"),
+        padding=tokenizer.get("pad_token"),
+        max_subwords=processor["max_subwords"],
+    )
+    lexicon = read_lexicon(processor.get("senses"), processor.get("lexicon"))
+    return Labeller(scorer, ExampleMaker(subwords, processor["roles"], lexicon), **options)
+
+
+def read_weights(folder: Path, config: Mapping[str, Any]) -> dict[str, Any]:
+    name = WEIGHTS[config[EXPORT_KEY]]
+    try:
+        return load_file(folder / name)
+    except SafetensorError as error:
+        raise InputError(f"{name} is damaged or cut short ({error})") from None
+
+
+def open_session(graph: bytes, weights: Mapping[str, Any]) -> Any:
+    """Start a graph on as many threads as torch would use. `weights` must outlive the session."""
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # It sends usage reports by default.
+    import onnxruntime
+    from onnxruntime.capi.onnxruntime_pybind11_state import InvalidProtobuf
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = _threads()
+    # Idle threads would otherwise spin on the cores that other work needs.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in weights.values()]
+    options.add_external_initializers(list(weights), values)
+    try:
+        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    except InvalidProtobuf:
+        raise InputError("one of its .onnx files is damaged or cut short") from None
+
+
+def run(session: Any, outputs: list[str] | None, inputs: Mapping[str, Any]) -> list[Floats]:
+    """Run a graph on those of the inputs that it reads."""
+    return list(session.run(outputs, {own.name: inputs[own.name] for own in session.get_inputs()}))
+
+
+def _threads() -> int:
+    """Return 0 to leave the choice to ONNX Runtime, which takes every physical core."""
+    if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
+        return int(asked)
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
+    return 0 if allowed == os.cpu_count() else allowed

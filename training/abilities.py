@@ -1,0 +1,110 @@
+"""What a run teaches its model, which the saved config then says: by its data and its losses."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+from ..configuration_sgsrl import SgsrlConfig
+from ..data.frames import read_rolesets
+from ..lexicon_sgsrl import Lexicon
+from ..processing_sgsrl import SgsrlProcessor
+from ..records_sgsrl import Frame, InputError, Record
+from ..settings_sgsrl import PARTS_OF_SPEECH, UNCALIBRATED, Decoding, Options
+from ..tags_sgsrl import is_predicate_role
+from .arguments import Arguments
+from .lexicon import build_lexicon
+
+logger = logging.getLogger(__name__)
+
+
+def learn_lexicon(arguments: Arguments, train: list[Record], known: Lexicon) -> Lexicon:
+    """Extend the lexicon by the training data's senses, unless the run does not learn senses."""
+    data = arguments.data
+    if not (arguments.training.senses_weight and any(f.get("sense") for f in _frames(train))):
+        if data.lexicon == "propbank" and not known.has_rolesets:
+            raise InputError("--lexicon propbank needs senses in the data, and a senses_weight")
+        return known
+    is_ewt = (data.train_file or data.dataset_name) in ("ewt", "ewt:train")
+    wants_rolesets = data.lexicon == "propbank" or (data.lexicon is None and is_ewt)
+    rolesets = None
+    if wants_rolesets and not known.has_rolesets:
+        rolesets = read_rolesets(Path(data.data_dir) if data.data_dir else None)
+    return build_lexicon(train, known, rolesets)
+
+
+def abilities(
+    arguments: Arguments, train: list[Record], processor: SgsrlProcessor, saved: SgsrlConfig | None
+) -> dict[str, Any]:
+    """Return the settings of a model that learns from `train`, having been `saved` if given."""
+    args, lexicon, frames = arguments.training, processor.examples.lexicon, _frames(train)
+    has_heads = any(record.get("heads") for record in train)
+    has_whole = any(r.get("frames") is not None and not r.get("partial") for r in train)
+    has_pos = any(frame.get("pos") in PARTS_OF_SPEECH for frame in frames)
+    learnt = {
+        "parses": has_heads and args.heads_weight > 0,
+        "finds_predicates": has_whole and args.predicates_weight > 0,
+        "names_pos": has_pos and args.senses_weight > 0 and lexicon.has_lemmas,
+    }
+    found: dict[str, Any] = {key: learnt[key] or getattr(saved, key, False) for key in learnt}
+    for key, task in ("parses", "parse"), ("finds_predicates", "find predicates"):
+        if not found[key]:
+            logger.info("Nothing in this run teaches the model to %s, and it will say so.", task)
+    in_v = all(_is_in_v(frame) for frame in frames if frame.get("spans") is not None)
+    is_new = saved is None or not saved.reads_lexicon
+    return found | {
+        "roles": processor.roles,
+        "num_senses": len(lexicon.counts),
+        "trees": _kind_of_tree(arguments.data.trees, saved) if has_heads else saved and saved.trees,
+        "predicate_in_v": in_v and (saved is None or saved.predicate_in_v),
+        "reads_lexicon": True,
+        "senses_inform_roles": lexicon.has_rolesets
+        if is_new
+        else saved and saved.senses_inform_roles,
+        "decoding": _decoding(arguments, lexicon, None if is_new else saved).to_saved(),
+        **{f"{kind}_calibration": list(UNCALIBRATED) for kind in ("span", "sense", "predicate")},
+    }
+
+
+def check_guidance(config: SgsrlConfig, arguments: Arguments, train: list[Record]) -> None:
+    """Refuse guidance that would have no tree to follow."""
+    if config.parses or not config.settings.needs_heads:
+        return
+    if not all(record.get("heads") for record in train):
+        raise InputError(
+            f"guidance {config.guidance!r} needs heads, and the training data lacks them: "
+            "add them with `sgsrl convert --heads_from`, or pass --guidance none"
+        )
+    if arguments.training.gold_head_share < 1:
+        raise InputError(
+            f"guidance {config.guidance!r} needs heads, and with heads_weight 0 the model has "
+            "none of its own: pass --gold_head_share 1"
+        )
+
+
+def _frames(train: list[Record]) -> list[Frame]:
+    return [frame for record in train for frame in record.get("frames") or []]
+
+
+def _is_in_v(frame: Frame) -> bool:
+    return any(
+        is_predicate_role(span["role"]) and span["start"] <= frame["predicate"] < span["end"]
+        for span in frame["spans"]
+    )
+
+
+def _kind_of_tree(asked: str | None, saved: SgsrlConfig | None) -> str:
+    own = saved.trees if saved else None
+    if asked and own and asked != own:
+        raise InputError(f"--trees {asked}: the saved model has {own} trees, so leave the flag out")
+    return asked or own or "ud"
+
+
+def _decoding(arguments: Arguments, lexicon: Lexicon, saved: SgsrlConfig | None) -> Decoding:
+    """Return the run's decoding options, over the saved model's or the best for a new one."""
+    best = Decoding(dependent_roles=True, follow_roleset=lexicon.has_rolesets)
+    start = Options(decoding=saved.settings.decoding if saved else best)
+    # An earlier least score was fitted to the earlier weights and calibration.
+    decoding = start.updated(min_span_score=0.0).updated(**arguments.training.decoding).decoding
+    if decoding.parse_test != "heads":  # Raw text has no constituents to test against.
+        return Options(decoding=decoding).updated(parse_penalty=0.0, parse_test="heads").decoding
+    return decoding
