@@ -1,15 +1,19 @@
 """Train or evaluate a model: `accelerate launch run_srl.py [RECIPE] [--flag value ...]`."""
 
+from __future__ import annotations
+
 import logging
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from sgsrl.cli.main import report_mistakes
+from sgsrl.extras import require
 from sgsrl.inference.terminal import format_text
 from sgsrl.text_sgsrl import split_sentences
-from sgsrl.training.arguments import parse_arguments
-from sgsrl.training.running import Outcome, run
-from sgsrl.training.threads import use_every_core
+
+if TYPE_CHECKING:
+    from sgsrl.training.running import Outcome
 
 _DEMONSTRATION = (
     "The baker sold her old van yesterday. We will meet them at the station. "
@@ -22,12 +26,17 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str]) -> None:
+    require("train", purpose="run_srl.py")
+    from sgsrl.training.threads import share_cores
+
+    share_cores()  # Before torch is imported.
+    from sgsrl.training.recipes import parse_arguments
+    from sgsrl.training.running import run
+
     arguments = parse_arguments(argv)
     is_main = arguments.training.process_index == 0
     if not is_main:
         logging.getLogger("sgsrl").setLevel(logging.WARNING)
-    if arguments.training.world_size == 1:
-        use_every_core()
     outcome = run(arguments)
     if is_main:
         _print_figures(outcome)

@@ -25,9 +25,9 @@ from sgsrl.decoding_sgsrl import Decoding
 from sgsrl.evaluation.metrics import measure
 from sgsrl.inference.loading import load_labeller
 from sgsrl.records_sgsrl import Record
-from sgsrl.training.arguments import RECIPES
 from sgsrl.training.evaluating import without_labels
 from sgsrl.training.output import write_results
+from sgsrl.training.recipes import RECIPES
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

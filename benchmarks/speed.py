@@ -26,9 +26,9 @@ from sgsrl.evaluation.scorer import score_records
 from sgsrl.inference.exporting import export
 from sgsrl.inference.loading import load_labeller
 from sgsrl.records_sgsrl import Record, spans_to_tags
-from sgsrl.training.arguments import parse_arguments
 from sgsrl.training.corpus import count_predicates
 from sgsrl.training.evaluating import without_labels
+from sgsrl.training.recipes import parse_arguments
 from sgsrl.training.trainer import SgsrlTrainer
 
 RECIPE = "ewt-small"

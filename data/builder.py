@@ -4,35 +4,28 @@ import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import datasets
 
 from ..processing_sgsrl import Example, SgsrlProcessor
-from ..records_sgsrl import Record
+from ..records_sgsrl import InputError, Record
 
 _CHUNK = 2000
 _ROWS = ("window", "input_ids", "word_starts", "word_ends", "predicates", "heads")
 _LABEL_ROWS = ("head_labels", "predicate_labels", "sense_labels")
-_ROOT = Path(__file__).parents[1]
-_CODE = (
-    Path(__file__),
-    *(_ROOT / f"{name}_sgsrl.py" for name in ("configuration", "processing", "records", "windows")),
-)
 
 
 class SrlBuilder(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
-    """Builds one example for each sentence, or for each window of a sentence that is too long.
-
-    The cache is keyed on the records' content, the processor and the code, so it is never stale.
-    """
+    """Builds one example for each sentence, or for each window of a sentence that is too long."""
 
     def __init__(
-        self, records: Sequence[Record], processor: SgsrlProcessor, cache_dir: str | None = None
+        self, records: Sequence[Record], processor: SgsrlProcessor, cache_dir: str
     ) -> None:
         self.records = records
         self.processor = processor
-        super().__init__(cache_dir=cache_dir, config_name=_cache_key(records, processor))
+        super().__init__(cache_dir=cache_dir)
 
     def _info(self) -> datasets.DatasetInfo:
         row = datasets.List(datasets.Value("int32"))
@@ -52,11 +45,21 @@ class SrlBuilder(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
 
 
 def build_dataset(
-    records: Sequence[Record], processor: SgsrlProcessor, cache_dir: str | None = None
+    records: Sequence[Record], processor: SgsrlProcessor, scratch: str | Path | None = None
 ) -> datasets.Dataset:
-    builder = SrlBuilder(records, processor, cache_dir)
-    builder.download_and_prepare()
-    return builder.as_dataset(split="train")
+    """Return the examples in memory. They decode to the text, so no cache may keep them.
+
+    They pass through a private folder in `scratch`, or else in the system's temporary one.
+    """
+    with TemporaryDirectory(prefix=".sgsrl-examples-", dir=scratch) as folder:
+        builder = SrlBuilder(records, processor, folder)
+        try:
+            builder.download_and_prepare()
+        except datasets.exceptions.DatasetGenerationError as error:
+            if isinstance(error.__cause__, InputError | OSError):
+                raise error.__cause__ from None
+            raise
+        return builder.as_dataset(split="train", in_memory=True)
 
 
 def content_hash(records: Sequence[Record]) -> str:
@@ -64,12 +67,3 @@ def content_hash(records: Sequence[Record]) -> str:
     for record in records:
         digest.update(json.dumps(record, sort_keys=True).encode())
     return digest.hexdigest()
-
-
-def _cache_key(records: Sequence[Record], processor: SgsrlProcessor) -> str:
-    settings = [processor.roles, processor.senses, processor.max_subwords]
-    tokenizer = processor.tokenizer.backend_tokenizer.to_str()
-    digest = hashlib.sha256(json.dumps([content_hash(records), settings, tokenizer]).encode())
-    for path in _CODE:
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:32]

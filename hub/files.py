@@ -31,11 +31,14 @@ def copy_published(folder: Path, target: Path) -> None:
     names = published_names(folder)
     target.mkdir(parents=True, exist_ok=True)
     for name in names:
-        if name in _SETTINGS:
-            settings = json.loads((folder / name).read_bytes(), object_hook=_without_paths)
-            (target / name).write_text(json.dumps(settings, indent=2) + "\n", encoding="utf-8")
-        else:
-            shutil.copyfile(folder / name, target / name)
+        shutil.copyfile(folder / name, target / name)
+    drop_local_paths(target)
+
+
+def drop_local_paths(folder: Path) -> None:
+    for path in (folder / name for name in _SETTINGS):
+        settings = json.loads(path.read_bytes(), object_hook=_without_paths)
+        path.write_text(json.dumps(settings, indent=2) + "\n", encoding="utf-8")
 
 
 def _without_paths(settings: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Opens a Hub repository for writing, and uploads a folder to it in one commit."""
 
 import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,24 +14,28 @@ from ..records_sgsrl import InputError
 
 logger = logging.getLogger(__name__)
 
+_TOKEN = re.compile(r"\bhf_[\w.-]{16,}|(?<=Bearer )\S+")
+
 
 @dataclass(frozen=True)
 class HubRepository:
     repo_id: str
-    token: str = field(repr=False)
+    # True has the client look its token up for each request, and refresh one that has expired.
+    token: str | bool = field(repr=False)
 
     @classmethod
     def open(cls, name: str, *, token: str | None, public: bool) -> Self:
         """Create the repository if need be, and make sure that an upload to it is allowed."""
-        if not (token := token or get_token()):
+        if not (token or get_token()):
             raise InputError(
                 "--push_to_hub needs a token that can write: run `hf auth login`, or set HF_TOKEN"
             )
-        api = HfApi(token=token)
-        with _reported("the Hub did not accept the token, or could not be reached", token):
+        credential = token or True
+        api = HfApi(token=credential)
+        with _reported("the Hub did not accept the token, or could not be reached", credential):
             user = api.whoami()["name"]
         repo_id = name if "/" in name else f"{user}/{name}"
-        with _reported(f"cannot write to {repo_id} with this token of {user}", token):
+        with _reported(f"cannot write to {repo_id} with this token of {user}", credential):
             # This also succeeds for an existing repository that the token can only read.
             api.create_repo(repo_id, private=not public, exist_ok=True)
             api.auth_check(repo_id, write=True)
@@ -42,7 +47,7 @@ class HubRepository:
             )
         if is_private and public:
             logger.warning("%s exists and stays private: change that in its settings.", repo_id)
-        return cls(repo_id, token)
+        return cls(repo_id, credential)
 
     def create_branch(self, branch: str) -> None:
         with _reported(f"cannot make the branch {branch} in {self.repo_id}", self.token):
@@ -58,9 +63,11 @@ class HubRepository:
 
 
 @contextmanager
-def _reported(problem: str, token: str) -> Iterator[None]:
+def _reported(problem: str, token: str | bool) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # The client's and its transports' errors share no other base.
-        cause = " ".join(str(error).replace(token.strip(), "[token]").split())
+        cause = " ".join(_TOKEN.sub("[token]", str(error)).split())
+        if isinstance(token, str):
+            cause = cause.replace(token.strip(), "[token]")
         raise InputError(f"{problem}: {cause}") from None

@@ -37,6 +37,15 @@ def results(folder):
     return json.loads((folder / "all_results.json").read_text())
 
 
+def snapshot(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def last_error(capsys):
+    return capsys.readouterr().err.rpartition("sgsrl: error: ")[2]
+
+
 def weights(folder):
     return load_file(folder / "model.safetensors")
 

@@ -1,8 +1,5 @@
-"""The arguments of a run, read from a YAML recipe and from flags that override it."""
+"""The arguments of a run, with their defaults and help."""
 
-import argparse
-import dataclasses
-import difflib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,14 +7,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-import yaml
-from transformers import HfArgumentParser, TrainingArguments
+from transformers import TrainingArguments
 
 from ..decoding_sgsrl import Decoding
 from ..records_sgsrl import AGREEMENT_TESTS, GUIDANCES, InputError
 
-RECIPES = Path(__file__).parents[1] / "recipes"
 _SOURCES = ["given", "predicted"]
+_LOWER_IS_BETTER = re.compile("_ece|violations|disagreement")
 
 
 def _option(default: Any, help_text: str, choices: Sequence[str] | None = None) -> Any:
@@ -50,7 +46,7 @@ class ModelArguments:
     dropout: float | None = _option(None, "Dropout in the layers on top of the encoder.")
     encoder_dropout: float | None = _option(None, "Replaces the encoder's own dropout rates.")
     max_subwords: int | None = _option(None, "Longest encoder input; by default at most 512.")
-    cache_dir: str | None = _option(None, "Where to cache models and tokenized data.")
+    cache_dir: str | None = _option(None, "Where to cache downloaded models.")
 
 
 @dataclass
@@ -61,6 +57,7 @@ class DataArguments:
         None, "starter, ewt, or a Hub data set shaped like conll2012_ontonotesv5."
     )
     dataset_config_name: str | None = _option(None, "The Hub data set's configuration.")
+    dataset_revision: str | None = _option(None, "The Hub data set's branch, tag or commit.")
     data_dir: str | None = _option(None, "Holds a public corpus; missing files are downloaded.")
     trees: str = _option(
         "ud", "EWT's heads: UD's, or with copulas and prepositions as heads.", ["ud", "thesis"]
@@ -77,7 +74,11 @@ class DataArguments:
         "given", "Use unlabelled records' own trees and predicates, or the model's.", _SOURCES
     )
     max_train_samples: int | None = _option(None, "Train on the first so many sentences.")
-    max_eval_samples: int | None = _option(None, "Evaluate on the first so many sentences.")
+    max_eval_samples: int | None = _option(None, "Evaluate on so many of dev's sentences.")
+
+    @property
+    def corpus_folder(self) -> Path | None:
+        return Path(self.data_dir) if self.data_dir else None
 
 
 @dataclass
@@ -104,7 +105,10 @@ class SgsrlTrainingArguments(TrainingArguments):
     save_strategy: str = _option("epoch", "When to save.", ["no", "steps", "epoch", "best"])
     save_total_limit: int | None = _option(2, "Checkpoints to keep, the best one included.")
     metric_for_best_model: str | None = _option("f1", "The figure that picks the best model.")
-    keep_best_model: bool = _option(True, "End with the best evaluated model, not the last.")
+    load_best_model_at_end: bool = _option(True, "End with the best model on dev, not the last.")
+    use_cpu: bool = _option(
+        None, "Train on the CPU. By default a GPU is used if there is one, but not Apple's."
+    )
 
     hub_private_repo: bool | None = _option(True, "Pass false to push to a public repository.")
     hub_space_id: str | None = _option(None, "A Space, as user/name, for the card to link to.")
@@ -136,14 +140,19 @@ class SgsrlTrainingArguments(TrainingArguments):
     )
 
     def __post_init__(self) -> None:
-        if not torch.accelerator.is_available():
-            self.use_cpu = True
+        accelerator = torch.accelerator.current_accelerator(check_available=True)
+        if accelerator is None or self.use_cpu is None:
+            self.use_cpu = accelerator is None or accelerator.type == "mps"
+        if self.fp16 and self.use_cpu:
+            raise InputError("fp16 needs a GPU: on a CPU, use bf16_if_native")
+        # We choose the best model ourselves, whatever the schedule of checkpoints.
+        self.ends_with_best, self.load_best_model_at_end = self.load_best_model_at_end, False
+        if self.greater_is_better is None:
+            self.greater_is_better = not _LOWER_IS_BETTER.search(str(self.metric_for_best_model))
         if self.bf16_if_native and not self.fp16:
             self.bf16 = self.bf16 or _has_native_bf16(self.use_cpu)
         if self.ddp_find_unused_parameters is None:
             self.ddp_find_unused_parameters = True  # A batch may have no predicate.
-        if not 0 <= self.gold_head_share <= 1:
-            raise InputError(f"gold_head_share must be from 0 to 1, got {self.gold_head_share}")
         if self.hub_space_id and not re.fullmatch(r"[\w.-]+/[\w.-]+", self.hub_space_id):
             raise InputError(f"hub_space_id must read user/name, got {self.hub_space_id!r}")
         super().__post_init__()  # type: ignore[no-untyped-call]
@@ -164,108 +173,6 @@ class Arguments(NamedTuple):
     data: DataArguments
     training: SgsrlTrainingArguments
     given: dict[str, Any]  # What the recipe and the flags set, without the Hub token.
-
-
-_GROUPS = (ModelArguments, DataArguments, SgsrlTrainingArguments)
-
-
-class _Parser(HfArgumentParser):
-    def error(self, message: str) -> Any:
-        raise InputError(message)
-
-
-def parse_arguments(argv: Sequence[str]) -> Arguments:
-    """Read `[RECIPE] [--flag value ...]`. With no recipe and no data, the recipe is the starter."""
-    groups: Any = _GROUPS
-    parser = _Parser(groups, usage="run_srl.py [RECIPE] [--flag value ...]", allow_abbrev=False)
-    for action in parser._actions:
-        action.default = argparse.SUPPRESS
-    recipe, flag_list = (argv[0], argv[1:]) if argv and argv[0][:1] != "-" else (None, argv)
-    flags = vars(parser.parse_args(flag_list))
-    has_data = flags.keys() & {"dataset_name", "train_file", "validation_file", "test_file"}
-    only_pushes = flags.get("push_to_hub") and flags.get("do_train") is False
-    if not (recipe or has_data or only_pushes):
-        recipe = "starter"
-    given = _read_recipe(parser, recipe) if recipe else {}
-    if "per_device_train_batch_size" in flags:
-        given.pop("predicates_per_batch", None)
-    given |= flags
-    if given.get("train_file"):
-        given.pop("dataset_name", None)
-
-    settings = _with_implied(given)
-    try:
-        model, data, training = (
-            group(
-                **{
-                    f.name: settings[f.name]
-                    for f in dataclasses.fields(group)
-                    if f.name in settings
-                }
-            )
-            for group in groups
-        )
-    except ValueError as error:
-        raise InputError(str(error)) from error
-    given.pop("hub_token", None)
-    return Arguments(model, data, training, given)
-
-
-def _read_recipe(parser: _Parser, recipe: str) -> dict[str, Any]:
-    """Read a YAML file, or a recipe of ours by name, and check its values as flags are checked."""
-    path = Path(recipe)
-    if not path.is_file() and path.parent in (Path(), Path("recipes")):
-        path = RECIPES / f"{path.name.removesuffix('.yaml')}.yaml"
-    if not path.is_file():
-        names = ", ".join(sorted(known.stem for known in RECIPES.glob("*.yaml")))
-        raise InputError(f"{recipe}: no such recipe file. The built-in recipes are {names}")
-    try:
-        with path.open("rb") as file:
-            values = yaml.safe_load(file) or {}
-    except yaml.YAMLError as error:
-        raise InputError(f"{recipe}: not valid YAML: {error}") from error
-    if not isinstance(values, dict):
-        raise InputError(f"{recipe}: a recipe holds lines of 'name: value'")
-
-    actions = {action.dest: action for action in reversed(parser._actions)}
-    settings = {}
-    for name, value in values.items():
-        if name not in actions:
-            close = difflib.get_close_matches(str(name), actions, 1)
-            hint = f"; did you mean {close[0]}?" if close else ""
-            raise InputError(f"{recipe}: {name} is not an argument{hint}")
-        if value is None or isinstance(value, dict):
-            settings[name] = value
-            continue
-        # YAML reads a bare `no` as false, and `1e-4` as a string.
-        value = "no" if value is False and "no" in (actions[name].choices or []) else value
-        words = [str(item) for item in value] if isinstance(value, list) else [str(value)]
-        try:
-            settings |= vars(parser.parse_args([f"--{name}", *words]))
-        except InputError as error:
-            raise InputError(f"{recipe}: {error}") from error
-    return settings
-
-
-def _with_implied(given: dict[str, Any]) -> dict[str, Any]:
-    """Fill in the settings that follow from others."""
-    settings = dict(given)
-    settings.setdefault("do_train", not (given.get("do_eval") or given.get("do_predict")))
-    settings.setdefault("do_predict", bool(given.get("test_file")))
-    has_dev = bool(given.get("dataset_name") or given.get("validation_file"))
-    evaluates = given.get(
-        "do_eval", has_dev and (settings["do_train"] or not given.get("do_predict"))
-    )
-    settings["do_eval"] = evaluates
-    if not (evaluates and has_dev and settings["do_train"]):
-        settings["eval_strategy"] = "no"
-    if settings.get("load_best_model_at_end") is not None:
-        settings["keep_best_model"] = settings.pop("load_best_model_at_end")
-    if "save_steps" in given:
-        settings.setdefault("save_strategy", "steps")
-    if "eval_steps" in given:
-        settings.setdefault("eval_strategy", "steps")
-    return settings
 
 
 def _has_native_bf16(on_cpu: bool) -> bool:

@@ -1,37 +1,85 @@
-"""The saving side of `Trainer`: what a checkpoint holds, and when one is made."""
+"""The checkpoint folders of a run. Only the files that we can show to be ours are ever removed."""
 
+import json
+import shutil
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any
 
-from transformers import TrainerCallback
+from transformers.trainer import TRAINER_STATE_NAME
 
-from .publishing import PublishingTrainer
+from ..records_sgsrl import InputError
+from ..writing_sgsrl import MANIFEST
+from .output import STARTED, holds_model, replaceable
 
-
-class _SaveWhenEvaluated(TrainerCallback):
-    """Any evaluated model may turn out the best, so it needs a checkpoint whatever the schedule."""
-
-    def on_evaluate(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        control.should_save = True
+_MARK = ".sgsrl-checkpoint"
+# What the Trainer writes beside the model. Its state goes first, so that what is left is not whole.
+_TRAINER_FILES = (TRAINER_STATE_NAME, "optimizer.pt", "scheduler.pt", "scaler.pt", "rng_state*.pth")
 
 
-class CheckpointingTrainer(PublishingTrainer):
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        args = self.args
-        if args.keep_best_model and "no" not in (args.eval_strategy, args.save_strategy):
-            args.load_best_model_at_end = True
-            self.add_callback(_SaveWhenEvaluated())
+def checkpoint_path(folder: Path, step: int) -> Path:
+    return folder / f"checkpoint-{step}"
 
-    def _save(self, output_dir: str | None = None, state_dict: Any = None) -> None:
-        """Save without `training_args.bin`, which would hold the Hub token and local paths."""
-        if self.args.should_save:
-            folder = Path(output_dir or str(self.args.output_dir))
-            self.processing_class.save_pretrained(folder)
-            self._save_card(folder)
-            self.model.save_pretrained(folder, state_dict=state_dict)
 
-    def _save_rng_state(self, output_dir: str) -> None:
-        super()._save_rng_state(output_dir)
-        # The trainer state is written next, and marks the checkpoint as whole.
-        self.accelerator.wait_for_everyone()
+def list_checkpoints(folder: Path) -> list[Path]:
+    """Return whatever has a checkpoint's name, in the order of the steps."""
+    numbered = [
+        (int(step), path)
+        for path in folder.glob("checkpoint-*")
+        if (step := path.name.removeprefix("checkpoint-")).isdecimal()
+    ]
+    return [path for _, path in sorted(numbered)]
+
+
+def is_whole(checkpoint: Path) -> bool:
+    """The trainer state is written last, so a killed save leaves it out or cuts it short."""
+    try:
+        json.loads((checkpoint / TRAINER_STATE_NAME).read_bytes())
+    except (OSError, ValueError):
+        return False
+    return True
+
+
+def check_ours(checkpoint: Path) -> None:
+    if not _is_ours(checkpoint):
+        raise InputError(
+            f"{checkpoint} has the name of a checkpoint, and no sgsrl run wrote it: "
+            "move it, or choose another --output_dir"
+        )
+
+
+def begin_checkpoint(checkpoint: Path) -> None:
+    """Mark the folder as ours before anything is saved in it."""
+    if checkpoint.exists():
+        check_ours(checkpoint)
+        remove_checkpoint(checkpoint)
+    checkpoint.mkdir(parents=True, exist_ok=True)
+    (checkpoint / _MARK).touch()
+
+
+def remove_checkpoint(checkpoint: Path) -> None:
+    """Remove our files. If someone has added others, those stay, and so does the folder."""
+    files = [path for pattern in _TRAINER_FILES for path in checkpoint.glob(pattern)]
+    files += [checkpoint / name for name in replaceable(checkpoint)]
+    (checkpoint / _MARK).touch()
+    for path in files:
+        path.unlink(missing_ok=True)
+    others = [path for path in checkpoint.iterdir() if not path.name.startswith(".sgsrl-")]
+    if not others:
+        shutil.rmtree(checkpoint)
+
+
+def rotate_checkpoints(folder: Path, limit: int, *, keep: Collection[Path]) -> None:
+    """Remove our oldest checkpoints, down to `limit`, but none of those to `keep`."""
+    ours = [path for path in list_checkpoints(folder) if _is_ours(path) and is_whole(path)]
+    for path in [path for path in ours if path not in keep][: max(0, len(ours) - limit)]:
+        remove_checkpoint(path)
+
+
+def _is_ours(checkpoint: Path) -> bool:
+    if checkpoint.is_symlink() or not checkpoint.is_dir():
+        return False
+    if (checkpoint / _MARK).exists() or not any(checkpoint.iterdir()):
+        return True
+    # sgsrl 0.1 marked only the output folder.
+    is_unlisted = holds_model(checkpoint) and not (checkpoint / MANIFEST).exists()
+    return is_unlisted and (checkpoint.parent / STARTED).exists()

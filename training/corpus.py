@@ -4,55 +4,106 @@ import logging
 import random
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import datasets
 
 from ..data.ontonotes import records_from_rows
-from ..data.sources import read_records
+from ..data.public import MASC
+from ..data.sources import read_located
 from ..inference.reading import read_sentences
-from ..records_sgsrl import InputError, Record
+from ..records_sgsrl import InputError, Located, Record
 from .arguments import DataArguments, SgsrlTrainingArguments
+from .checking import (
+    announce_overlap,
+    announce_roles,
+    check_role_spellings,
+    check_span_texts,
+    without_predicted_heads,
+)
 
 logger = logging.getLogger(__name__)
 
 _STARTER = Path(__file__).parents[1] / "data" / "starter"
+_PARQUET = "refs/convert/parquet"
 
 
 @dataclass
 class Corpus:
     train: list[Record]
-    dev: list[Record]
-    tests: dict[str, list[Record]]  # By the prefix of their figures' names.
     unlabeled: list[Record]
+    scored: dict[str, list[Located]]  # Dev and the tests, by the prefix of their figures' names.
+
+    @property
+    def dev(self) -> list[Record]:
+        return [record for _, record in self.scored.get("eval", [])]
 
 
-def load_corpus(data: DataArguments, training: SgsrlTrainingArguments) -> Corpus:
-    corpus = Corpus([], [], {}, [])
-    if training.do_train:
-        seed = training.seed if training.data_seed is None else training.data_seed
-        everything = _read(data, "train", data.train_file, "train_file")
-        corpus.train, rest = split_by_document(everything, data.train_fraction, seed)
-        corpus.train = corpus.train[: data.max_train_samples]
-        _check_labelled(corpus.train, data.train_file or "the training data")
-        corpus.unlabeled = rest[: round(data.unlabeled_from_rest * len(corpus.train))]
-        if data.unlabeled_file:
-            sentences = read_sentences(data.unlabeled_file, data_dir=_data_dir(data))
-            if not (unlabeled := [record for _, record in sentences]):
-                raise InputError(f"{data.unlabeled_file} holds no sentence")
-            corpus.unlabeled += unlabeled
-        logger.info("Training on %s.", describe(corpus.train))
+def load_corpus(
+    data: DataArguments, training: SgsrlTrainingArguments, *, known_roles: Sequence[str] = ()
+) -> Corpus:
+    """Read every part that the run needs. `known_roles` are those of the starting model."""
+    train, unlabeled = _read_training(data, training) if training.do_train else ([], [])
+    scored = {}
     if training.do_eval:
         dev = _read(data, "dev", data.validation_file, "validation_file")
-        corpus.dev = dev[: data.max_eval_samples]
-        _check_labelled(corpus.dev, data.validation_file or "the dev data")
+        scored["eval"] = dev[: data.max_eval_samples]
+        _check_labelled(scored["eval"], data.validation_file or "the dev data")
     if training.do_predict:
         files: list[str | None] = [*data.test_file] if data.test_file else [None]
         for file, prefix in zip(files, _test_prefixes(data.test_file or []), strict=True):
-            corpus.tests[prefix] = _read(data, "test", file, "test_file")
-            _check_labelled(corpus.tests[prefix], file or "the test data")
-    return corpus
+            scored[prefix] = _read(data, "test", file, "test_file")
+            _check_labelled(scored[prefix], file or "the test data")
+
+    held_out = [sentence for part in scored.values() for sentence in part]
+    check_span_texts(train + held_out)
+    check_role_spellings(train + held_out, known_roles)
+    announce_roles(train, held_out, known_roles)
+    for prefix, part in scored.items():
+        announce_overlap(train, part, "dev" if prefix == "eval" else prefix)
+    records = [record for _, record in train]
+    return Corpus(
+        _gold_heads_only(records) if training.heads_weight else records, unlabeled, scored
+    )
+
+
+def _read_training(
+    data: DataArguments, training: SgsrlTrainingArguments
+) -> tuple[list[Located], list[Record]]:
+    """Return the labelled sentences, and the unlabelled ones."""
+    for source in (data.train_file or f"{data.dataset_name}:", data.unlabeled_file or ""):
+        if source.startswith(MASC):
+            raise InputError("MASC is a benchmark only: score on it, and train on other data")
+    everything = _read(data, "train", data.train_file, "train_file")
+    locations = {id(record): location for location, record in everything}
+    seed = training.seed if training.data_seed is None else training.data_seed
+    chosen, rest = split_by_document([r for _, r in everything], data.train_fraction, seed)
+    chosen = chosen[: data.max_train_samples]
+    train = [(locations[id(record)], record) for record in chosen]
+    _check_labelled(train, data.train_file or "the training data")
+    unlabeled = rest[: round(data.unlabeled_from_rest * len(train))]
+    if data.unlabeled_file:
+        sentences = read_sentences(
+            data.unlabeled_file, data_dir=data.corpus_folder, trees=data.trees
+        )
+        if not (others := [record for _, record in sentences]):
+            raise InputError(f"{data.unlabeled_file} holds no sentence")
+        unlabeled += others
+    logger.info("Training on %s.", describe(chosen))
+    return train, unlabeled
+
+
+def _gold_heads_only(records: list[Record]) -> list[Record]:
+    kept = [without_predicted_heads(record) for record in records]
+    if dropped := sum(len(new) < len(old) for new, old in zip(kept, records, strict=True)):
+        logger.info(
+            "The heads of %s sentences are a model's own, and are not learnt. Where you have "
+            'corrected them, take "heads" out of the record\'s "predicted".',
+            f"{dropped:,}",
+        )
+    return kept
 
 
 def split_by_document(
@@ -63,8 +114,6 @@ def split_by_document(
     The last one is cut at that count, and its remainder is in neither part. For one seed, a
     smaller fraction is part of a larger one. A sentence without `document` is a document.
     """
-    if not 0 < fraction <= 1:
-        raise InputError(f"train_fraction must be above 0 and at most 1, got {fraction}")
     if fraction == 1:
         return records, []
     by_name: dict[str | int, list[Record]] = defaultdict(list)
@@ -90,38 +139,45 @@ def describe(records: list[Record]) -> str:
     return f"{len(records):,} sentences with {count_predicates(records):,} predicates"
 
 
-def _read(data: DataArguments, split: str, file: str | None, flag: str) -> list[Record]:
+def _read(data: DataArguments, split: str, file: str | None, flag: str) -> list[Located]:
     if file:
         return _read_source(file, data)
     if data.dataset_name is None:
         raise InputError(f"there is no {split} data: give --{flag} or --dataset_name")
-    if data.dataset_name == "ewt":
-        return _read_source(f"ewt:{split}", data)
+    if data.dataset_name in ("ewt", "masc"):
+        return _read_source(f"{data.dataset_name}:{split}", data)
     if data.dataset_name == "starter":
         if split == "test":
             raise InputError("the starter corpus has no test part: give --test_file")
         return _read_source(str(_STARTER / f"{split}.jsonl"), data)
-    part = "validation" if split == "dev" else split
+    return _read_hub(data, "validation" if split == "dev" else split)
+
+
+def _read_hub(data: DataArguments, part: str) -> list[Located]:
+    name, revision = data.dataset_name, data.dataset_revision
+    # The Hub's Parquet copy has no configurations, but a folder for each.
+    subset = {"data_dir" if revision == _PARQUET else "name": data.dataset_config_name}
     try:
-        rows = datasets.load_dataset(data.dataset_name, data.dataset_config_name, split=part)
+        # Streamed, so that no cache keeps a copy of a licensed corpus.
+        rows = datasets.load_dataset(name, split=part, revision=revision, streaming=True, **subset)
+        records = list(records_from_rows(rows))
     except (OSError, RuntimeError, ValueError) as error:
-        raise InputError(f"cannot load {part} of {data.dataset_name}: {error}") from error
-    return list(records_from_rows(rows))
+        hint = f"\nFor its Parquet copy, pass --dataset_revision {_PARQUET}"
+        raise InputError(
+            f"cannot load {part} of {name}: {error}{hint if 'script' in str(error) else ''}"
+        ) from error
+    return [(f"{name}, {part}, sentence {n}", record) for n, record in enumerate(records, 1)]
 
 
-def _read_source(source: str, data: DataArguments) -> list[Record]:
-    records = list(read_records(source, data_dir=_data_dir(data), trees=data.trees))
-    if any(record.get("wordless") for record in records):
+def _read_source(source: str, data: DataArguments) -> list[Located]:
+    sentences = list(read_located(source, data_dir=data.corpus_folder, trees=data.trees))
+    if any(record.get("wordless") for _, record in sentences):
         raise InputError(f"{source} has labels but no words, so a model cannot read it")
-    return records
+    return sentences
 
 
-def _data_dir(data: DataArguments) -> Path | None:
-    return Path(data.data_dir) if data.data_dir else None
-
-
-def _check_labelled(records: list[Record], name: str) -> None:
-    if not any(frame.get("spans") for record in records for frame in record.get("frames") or []):
+def _check_labelled(sentences: list[Located], name: str) -> None:
+    if not any(frame.get("spans") for _, r in sentences for frame in r.get("frames") or []):
         raise InputError(f"{name} has no frame with spans, so no roles to learn or to score")
 
 

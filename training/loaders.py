@@ -71,6 +71,9 @@ def resumed_loader(
 def _options(args: SgsrlTrainingArguments) -> dict[str, Any]:
     return {
         "num_workers": args.dataloader_num_workers,
+        "persistent_workers": args.dataloader_persistent_workers,
+        "prefetch_factor": args.dataloader_prefetch_factor,
+        "multiprocessing_context": args.dataloader_multiprocessing_context,
         "pin_memory": args.dataloader_pin_memory and not args.use_cpu,
         # Its own generator, as a draw from the global one would differ after resuming.
         "generator": torch.Generator(),

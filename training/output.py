@@ -1,128 +1,156 @@
-"""Guards a run's output folder: what may be overwritten, and what may be resumed."""
+"""A run's output folder: which of its files are ours, and how a model or figures replace them."""
 
-import hashlib
 import json
-import logging
 import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from safetensors import SafetensorError
 from transformers.trainer import TRAINER_STATE_NAME
-from transformers.utils import SAFE_WEIGHTS_INDEX_NAME, SAFE_WEIGHTS_NAME, WEIGHTS_NAME
+from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_NAME
 
-from ..data.builder import content_hash
 from ..data.jsonl import write_jsonl
 from ..records_sgsrl import InputError, Record
-from ..repository_sgsrl import CARD, HANDLER, REQUIREMENTS
-from ..writing_sgsrl import open_output
-from .arguments import Arguments, SgsrlTrainingArguments
-from .corpus import Corpus
+from ..repository_sgsrl import CARD, HANDLER, PROCESSOR_FILES, REQUIREMENTS
+from ..writing_sgsrl import MANIFEST, lock_output, open_output, own_files, replace_folder
 
-logger = logging.getLogger(__name__)
+RESULTS = "all_results.json"
+# The fingerprint of the run that the checkpoints belong to, and of the one that made the model.
+STARTED = ".run-fingerprint"
+FINISHED = ".run-finished"
+MODEL_FILES = (CONFIG_NAME, SAFE_WEIGHTS_NAME, *PROCESSOR_FILES, CARD, HANDLER, REQUIREMENTS)
 
-# The fingerprints of the run that the checkpoints belong to, and of the one that made the model.
-_FINGERPRINT = ".run-fingerprint"
-_FINISHED = ".run-finished"
-# Arguments that may change between a run and its resumption, as they do not touch the weights.
-_INCIDENTAL = (
-    *("output_dir", "overwrite_output_dir", "resume_from_checkpoint", "cache_dir", "data_dir"),
-    *("disable_tqdm", "report_to", "log_", "logging_", "save_", "hub_", "push_to_hub", "do_"),
-    *("train_file", "validation_file", "test_file", "unlabeled_file", "dataloader_"),
-)
+_IGNORE_FILE = ".gitignore"
+_IGNORED = f"""\
+# These hold your sentences or local paths. git and `hf upload` leave them out.
+*_predictions.jsonl
+{RESULTS}
+{TRAINER_STATE_NAME}
+checkpoint-*/
+evaluation/
+.run-*
+.sgsrl-*
+"""
+
+
+@contextmanager
+def holding(folder: Path) -> Iterator[None]:
+    """Keep other runs out of the folder, and leave no empty folder behind."""
+    made = [path for path in (folder.resolve(), *folder.resolve().parents) if not path.exists()]
+    try:
+        with lock_output(folder, folder=True):
+            yield
+    finally:
+        with suppress(OSError):
+            for path in made:
+                path.rmdir()
 
 
 def holds_model(folder: Path) -> bool:
-    return any(
-        (folder / name).exists()
-        for name in (SAFE_WEIGHTS_NAME, SAFE_WEIGHTS_INDEX_NAME, WEIGHTS_NAME)
-    )
+    return _read_json(folder / CONFIG_NAME).get("model_type") == "sgsrl"
 
 
-def fingerprint(arguments: Arguments, corpus: Corpus) -> str:
-    """Identify a run by its arguments, its number of processes and the content of its data."""
-    settings = {k: v for k, v in arguments.given.items() if not k.startswith(_INCIDENTAL)}
-    data = [content_hash(part) for part in (corpus.train, corpus.dev, corpus.unlabeled)]
-    text = json.dumps([settings, data, arguments.training.world_size], sort_keys=True, default=str)
-    return hashlib.sha256(text.encode()).hexdigest()
+def replaceable(folder: Path) -> set[str]:
+    """Name the files that we can show to be ours."""
+    names = own_files(folder)
+    if holds_model(folder):
+        names |= {CONFIG_NAME, SAFE_WEIGHTS_NAME, *PROCESSOR_FILES}
+    if not (folder / MANIFEST).exists():
+        names |= _unlisted_files(folder)
+    return {name for name in names if (folder / name).is_file()}
 
 
-def is_finished(folder: Path, run: str) -> bool:
-    """Tell whether the folder's model is the one that this run makes."""
-    return holds_model(folder) and _names_run(folder / _FINISHED, run)
-
-
-def mark_finished(folder: Path, run: str) -> None:
-    with open_output(folder / _FINISHED) as file:
-        file.write(run)
-
-
-def find_checkpoint(args: SgsrlTrainingArguments, run: str) -> str | None:
-    """Return the checkpoint to go on from, if any. Refuse to train over someone's work."""
-    folder = Path(str(args.output_dir))
-    if holds_model(folder) and not args.overwrite_output_dir:
+def check_free(folder: Path, names: Iterable[str]) -> None:
+    """Refuse to write files of these names, if one would replace someone else's."""
+    present = {name for name in names if (folder / name).exists()} - {MANIFEST, _IGNORE_FILE}
+    if present and (taken := sorted(present - replaceable(folder))):
         raise InputError(
-            f"{folder} already holds a finished model: choose another --output_dir, "
-            "or pass --overwrite_output_dir to replace it"
+            f"this run would replace {folder / taken[0]}, which is not as sgsrl wrote it: "
+            "move it, or choose another --output_dir"
         )
-    if not (args.overwrite_output_dir or (folder / _FINGERPRINT).exists()):
-        for name in (CARD, HANDLER, REQUIREMENTS):
-            if (folder / name).exists():
-                raise InputError(
-                    f"a saved model would replace {folder / name}: choose another --output_dir, "
-                    "or pass --overwrite_output_dir"
-                )
-    whole = [path for path in _checkpoints(folder) if _is_whole(path)]
-    asked = str(args.resume_from_checkpoint or "false")
-    if asked.lower() not in ("true", "false"):
-        if not _is_whole(Path(asked)):
-            raise InputError(f"{asked} is not a whole checkpoint: it has no {TRAINER_STATE_NAME}")
-        return asked
-    if not whole or (args.overwrite_output_dir and asked.lower() == "false"):
-        return None
-    if not _names_run(folder / _FINGERPRINT, run):
+
+
+@contextmanager
+def replace_output(folder: Path) -> Iterator[Path]:
+    """Give a draft folder, whose files take the place of ours, all together or not at all."""
+    earlier = replaceable(folder)
+    with (
+        naming_failures(folder),
+        replace_folder(folder, replace=earlier, keep=[_IGNORE_FILE]) as draft,
+    ):
+        yield draft
+        (draft / _IGNORE_FILE).write_text(_IGNORED, encoding="utf-8")
+        stale = [name for name in earlier if not (draft / name).exists()]
+    for name in stale:
+        (folder / name).unlink(missing_ok=True)
+
+
+@contextmanager
+def naming_failures(folder: Path) -> Iterator[None]:
+    """Say what a failed write means, which torch, safetensors and tokenizers do not."""
+    try:
+        yield
+    except Exception as error:
+        is_write = isinstance(error, SafetensorError) or any(
+            sign in str(error) for sign in ("os error", "inline_container", "iostream")
+        )
+        if isinstance(error, OSError) or not is_write:
+            raise
         raise InputError(
-            f"{folder} holds checkpoints of a run with other arguments or data: choose another "
-            f"--output_dir, or pass --overwrite_output_dir, or --resume_from_checkpoint {whole[-1]}"
-        )
-    logger.info("Resuming from %s.", whole[-1])
-    return str(whole[-1])
+            f"{folder} could not be written, and its disk may be full: {error}"
+        ) from error
 
 
-def claim(folder: Path, run: str, *, resuming: bool) -> None:
-    """Mark the folder as this run's. A finished model in it stays until the new one is saved."""
-    for path in _checkpoints(folder):
-        if not (resuming and _is_whole(path)):
-            shutil.rmtree(path)
-    with open_output(folder / _FINGERPRINT) as file:
-        file.write(run)
+def evaluation_folder(folder: Path) -> Path:
+    """Place the figures of a run that only evaluates, apart from a model's own."""
+    is_models = (folder / CONFIG_NAME).exists() or (folder / STARTED).exists()
+    return folder / "evaluation" if is_models else folder
+
+
+def result_names(prefixes: Iterable[str]) -> list[str]:
+    return [*(f"{prefix}_predictions.jsonl" for prefix in prefixes), RESULTS]
 
 
 def write_results(
     folder: Path, results: dict[str, Any], predictions: dict[str, list[Record]]
 ) -> None:
-    for prefix, records in predictions.items():
-        write_jsonl(folder / f"{prefix}_predictions.jsonl", records)
-    with open_output(folder / "all_results.json") as file:
+    for name, records in zip(result_names(predictions), predictions.values(), strict=False):
+        write_jsonl(folder / name, records)
+    with open_output(folder / RESULTS) as file:
         file.write(json.dumps(results, indent=2, sort_keys=True) + "\n")
 
 
-def _names_run(marker: Path, run: str) -> bool:
-    return marker.is_file() and marker.read_text(encoding="utf-8") == run
+def replace_results(
+    folder: Path, results: dict[str, Any], predictions: dict[str, list[Record]]
+) -> None:
+    """Write an evaluation. An earlier one's predictions for other parts stay."""
+    with replace_output(folder) as draft:
+        for name in replaceable(folder):
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(folder / name, draft / name)
+        write_results(draft, results, predictions)
 
 
-def _checkpoints(folder: Path) -> list[Path]:
-    numbered = {
-        int(step): path
-        for path in folder.glob("checkpoint-*")
-        if (step := path.name.removeprefix("checkpoint-")).isdecimal() and path.is_dir()
-    }
-    return [numbered[step] for step in sorted(numbered)]
+def _unlisted_files(folder: Path) -> set[str]:
+    """Name what sgsrl 0.1 wrote, which kept no list of its files."""
+    names: set[str] = set()
+    if holds_model(folder):
+        names |= {HANDLER, REQUIREMENTS, *(path.name for path in folder.glob("*_sgsrl.py"))}
+        if (folder / CARD).is_file() and b"- sgsrl" in (folder / CARD).read_bytes():
+            names.add(CARD)
+        if (folder / STARTED).exists():
+            names |= {TRAINER_STATE_NAME, FINISHED}
+    results = _read_json(folder / RESULTS)
+    if results.get("predicates") in ("given", "predicted") and "heads" in results:
+        parts = {key.removesuffix("_sentences") for key in results if key.endswith("_sentences")}
+        names.update(result_names(part for part in parts - {"train"} if part.isidentifier()))
+    return names
 
 
-def _is_whole(checkpoint: Path) -> bool:
-    """The trainer state is written last, so a killed save leaves it out or cuts it short."""
+def _read_json(path: Path) -> dict[str, Any]:
     try:
-        json.loads((checkpoint / TRAINER_STATE_NAME).read_bytes())
-    except (OSError, ValueError):
-        return False
-    return True
+        return dict(json.loads(path.read_bytes()))
+    except (OSError, TypeError, ValueError):
+        return {}

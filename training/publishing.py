@@ -22,7 +22,6 @@ from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
 from ..records_sgsrl import InputError
 from ..repository_sgsrl import CARD
-from ..writing_sgsrl import open_output
 from .arguments import SgsrlTrainingArguments
 
 logger = logging.getLogger(__name__)
@@ -59,9 +58,8 @@ class PublishingTrainer(Trainer):
         self._uploader = ThreadPoolExecutor(max_workers=1)  # One, so that commits keep their order.
 
     def create_model_card(self, *args: Any, **kwargs: Any) -> None:
-        """Write our card into the output folder. It is made from the run, not from arguments."""
-        if self.args.should_save:
-            self._save_card(Path(str(self.args.output_dir)))
+        """Save the model with our card, which is made from the run and not from arguments."""
+        self.save_model(_internal_call=True)
 
     def push_to_hub(  # type: ignore[override]
         self,
@@ -118,8 +116,8 @@ class PublishingTrainer(Trainer):
         self._last_push = self._uploader.submit(upload)
         return self._last_push
 
-    def _save_card(self, folder: Path) -> None:
-        step = self.state.global_step if self.is_in_train else None
+    def _save_card(self, draft: Path, *, finished: bool) -> None:
+        step = None if finished else self.state.global_step
         # The examples must be the saved model's, so leave out accelerate's mixed precision.
         model = copy.copy(self.model)
         vars(model).pop("forward", None)
@@ -128,8 +126,7 @@ class PublishingTrainer(Trainer):
         card = write_card(
             model, self.processing_class, self.provenance, self.results or {}, step=step
         )
-        with open_output(folder / CARD) as file:
-            file.write(self._addressed(card))
+        (draft / CARD).write_text(self._addressed(card), encoding="utf-8")
 
     def _addressed(self, card: str) -> str:
         return address_card(card, self.hub_model_id, self.args.hub_space_id)

@@ -16,14 +16,17 @@ from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
 from ..records_sgsrl import InputError, Record
 from .arguments import SgsrlTrainingArguments
-from .checkpoints import CheckpointingTrainer
+from .checking import without_predicted_heads
+from .choosing import ChoosingTrainer
+from .divergence import DivergenceGuard
 from .evaluating import heads_source, label_across_processes, without_labels
 from .loaders import Collator, resumed_loader, training_loader
 from .objective import Objective
 from .optimizer import parameter_groups
+from .saving import check_hooks
 
 
-class SgsrlTrainer(CheckpointingTrainer):
+class SgsrlTrainer(ChoosingTrainer):
     """Trains an `SgsrlModel`.
 
     `train_dataset` and `unlabeled_dataset` come from `data.builder`, and `eval_dataset` is a list
@@ -47,6 +50,7 @@ class SgsrlTrainer(CheckpointingTrainer):
         eval_dataset: Any = None,
         **options: Any,
     ) -> None:
+        check_hooks()
         if args.n_gpu > 1:
             raise InputError(
                 "several GPUs need one process each: start with `accelerate launch --multi_gpu`, "
@@ -63,6 +67,11 @@ class SgsrlTrainer(CheckpointingTrainer):
             processing_class=processing_class,
             **options,
         )
+        if self.is_fsdp_enabled or self.is_deepspeed_enabled:
+            raise InputError("FSDP and DeepSpeed are not supported: launch without them")
+        self._guard = DivergenceGuard(self)
+        self.add_callback(self._guard)
+        self._dev_labels: dict[int, list[Record]] = {}  # Of the best step and the latest.
         self.unlabeled_dataset = unlabeled_dataset
         self.objective = Objective(model, args, semi_supervised=unlabeled_dataset is not None)
 
@@ -102,6 +111,19 @@ class SgsrlTrainer(CheckpointingTrainer):
             self.optimizer_cls_and_kwargs = (kind, options)
         return super().create_optimizer(model)
 
+    def create_scheduler(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().create_scheduler(*args, **kwargs)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"lr_scheduler_kwargs do not suit the schedule: {error}") from error
+
+    def training_step(
+        self, model: nn.Module, inputs: Any, num_items_in_batch: Any = None
+    ) -> Tensor:
+        loss = super().training_step(model, inputs, num_items_in_batch)
+        self._guard.watch(inputs, loss)
+        return loss
+
     def compute_loss(
         self,
         model: nn.Module,
@@ -137,6 +159,10 @@ class SgsrlTrainer(CheckpointingTrainer):
             decoding=self.args.decoding,
         )
 
+    def label_dev(self) -> list[Record]:
+        """Return dev as the chosen weights label it, from training's evaluation if it has one."""
+        return self._dev_labels.pop(self.chosen_step, None) or self.label(self.eval_dataset)
+
     def evaluate(
         self,
         eval_dataset: Any = None,
@@ -145,12 +171,19 @@ class SgsrlTrainer(CheckpointingTrainer):
     ) -> dict[str, float]:
         gold: Any = self.eval_dataset if eval_dataset is None else eval_dataset
         started = time.perf_counter()
-        figures = measure(gold, self.label(gold), seqeval=False)
+        predicted = self.label(gold)
+        figures = measure(list(map(without_predicted_heads, gold)), predicted, seqeval=False)
         figures["runtime"] = time.perf_counter() - started
         metrics = {f"{metric_key_prefix}_{name}": value for name, value in figures.items()}
         wanted = str(self.args.metric_for_best_model).removeprefix("eval_")
         if self.is_in_train and wanted not in figures:
             raise InputError(f"metric_for_best_model must be one of {', '.join(figures)}")
+        if self.is_in_train and eval_dataset is None:
+            step, best = self.state.global_step, self.state.best_global_step
+            kept = {best: self._dev_labels[best]} if best in self._dev_labels else {}
+            self._dev_labels = kept | {step: predicted}
+            if step == 0:
+                self.weigh_start(metrics)
         self.log(dict(metrics))
         self.control = self.callback_handler.on_evaluate(
             self.args, self.state, self.control, metrics

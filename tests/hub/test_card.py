@@ -10,7 +10,7 @@ from sgsrl.hub.handler import EndpointHandler
 from sgsrl.hub.provenance import Provenance
 from sgsrl.hub.roles import explain_roles
 from sgsrl.inference.terminal import format_text
-from sgsrl.training.arguments import parse_arguments
+from sgsrl.training.recipes import parse_arguments
 from sgsrl.training.tracing import trace, training_command
 from support import tiny_model
 

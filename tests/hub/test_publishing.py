@@ -7,8 +7,11 @@ import shutil
 import pytest
 from huggingface_hub import ModelCard
 
+import stand_in_hub
 from runs import ROOT, assert_same_weights, flags, write_records
+from sgsrl.hub.upload import HubRepository
 from sgsrl.inference.loading import load_labeller
+from sgsrl.repository_sgsrl import code_files
 from sgsrl.run_srl import main
 from sgsrl.training.arguments import SgsrlTrainingArguments
 from sgsrl.training.trainer import SgsrlTrainer
@@ -19,7 +22,7 @@ NAME = "tester/labeller"
 FILES = {
     *("README.md", "config.json", "handler.py", "model.safetensors", "processor_config.json"),
     *("requirements.txt", "tokenizer.json", "tokenizer_config.json"),
-    *(path.name for path in ROOT.glob("*_sgsrl.py")),
+    *code_files(lambda name: ROOT / name),
 }
 
 USE_AND_SAVE_AGAIN = """
@@ -159,3 +162,16 @@ def test_a_trainer_made_by_hand_pushes_the_same_files_privately(hub, saved_model
     repository = hub.repositories[NAME]
     assert repository.private and set(repository.files) == FILES
     assert ModelCard(repository.files["README.md"].decode()).data.license == "unknown"
+
+
+def test_a_token_that_is_renewed_during_the_run_is_the_one_used(hub, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", WRITE_TOKEN)
+    repository = HubRepository.open("labeller", token=None, public=False)
+    (tmp_path / "model").mkdir()
+    (tmp_path / "model" / "config.json").write_text("{}")
+    monkeypatch.setattr(stand_in_hub, "WRITE_TOKEN", "hf_stand_in_renewed")
+    with pytest.raises(ValueError, match="upload to tester/labeller failed"):
+        repository.upload(tmp_path / "model", "With the expired token", None)
+    monkeypatch.setenv("HF_TOKEN", "hf_stand_in_renewed")
+    repository.upload(tmp_path / "model", "With the new one", None)
+    assert hub.repositories[NAME].files == {"config.json": b"{}"}

@@ -33,13 +33,6 @@ def test_the_requirements_are_the_projects_own_bounds(saved_model):
     assert {"sentencex", "torch", "transformers"} <= {line.split(">=")[0] for line in required}
 
 
-def test_training_does_not_replace_someones_readme(train, tmp_path, capsys):
-    (tmp_path / "project").mkdir()
-    (tmp_path / "project" / "README.md").write_text("Mine.")
-    assert (train("project", status=1) / "README.md").read_text() == "Mine."
-    assert "would replace" in capsys.readouterr().err
-
-
 def test_further_training_writes_its_own_card(train):
     first = train("first", validation_file=None)
     second = train("second", model_name_or_path=first, validation_file=None)

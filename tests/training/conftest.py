@@ -20,21 +20,24 @@ def settings(tiny_encoder, tmp_path_factory):
     }
 
 
-@pytest.fixture
-def train(settings, tmp_path):
+@pytest.fixture(scope="session")
+def run_in(settings):
     """Run in this process with some settings changed, and return the output folder."""
 
-    def run(name="out", status=0, **changes):
-        assert main(flags(**settings | {"output_dir": tmp_path / name} | changes)) == status
-        return tmp_path / name
+    def run(folder, status=0, **changes):
+        assert main(flags(**settings | {"output_dir": folder} | changes)) == status
+        return folder
 
     return run
 
 
+@pytest.fixture
+def train(run_in, tmp_path):
+    return lambda name="out", **changes: run_in(tmp_path / name, **changes)
+
+
 @pytest.fixture(scope="session")
-def trained(settings, tmp_path_factory):
+def trained(run_in, tmp_path_factory):
     """A model that has learnt enough of its dev file for F1 to tell models apart."""
-    folder = tmp_path_factory.mktemp("trained")
     longer = {"num_train_epochs": 30, "eval_strategy": "no", "save_strategy": "no"}
-    assert main(flags(**settings | longer | {"output_dir": folder})) == 0
-    return folder
+    return run_in(tmp_path_factory.mktemp("trained"), **longer)

@@ -9,6 +9,15 @@ import torch
 
 from runs import ROOT, assert_same_weights, flags, results, starter, two_processes, weights
 from runs import write_records as write
+from sgsrl.training.checkpoints import begin_checkpoint
+
+APART = """
+import os, sys
+from sgsrl.run_srl import main
+os.mkdir(os.environ["RANK"])
+os.chdir(os.environ["RANK"])
+sys.exit(main())
+"""
 
 
 @pytest.fixture
@@ -25,6 +34,7 @@ def one_step(trained, tmp_path):
         "train_sampling_strategy": "sequential",
         "semantic_weight": 0.5,
         "syntactic_weight": 0.5,
+        "load_best_model_at_end": False,
         "optim": "sgd",
         "learning_rate": 1,
         "head_learning_rate": 1,
@@ -52,16 +62,20 @@ def test_two_processes_give_the_full_batchs_gradient(train, settings, one_step, 
     assert_same_weights(train("one", **one_step), tmp_path / "two", 1e-4)
 
 
-def test_two_processes_learn_from_raw_text_and_score_an_odd_file_as_one_does(
+def test_two_processes_without_a_shared_folder_report_the_saved_models_figures(
     train, settings, trained, tmp_path
 ):
     raw = write(tmp_path / "raw.jsonl", [{"words": r["words"]} for r in starter("train", 9)])
     semi = {"model_name_or_path": trained, "unlabeled_file": raw, "syntactic_weight": 0.1}
-    semi["unlabeled_path"] = "agreeing"
-    launch(settings | semi | {"output_dir": tmp_path / "two"})
-    one = train("one", model_name_or_path=tmp_path / "two", do_eval=True)
+    # The least accurate epoch is the best, so that the last one is unlikely to be.
+    semi |= {"unlabeled_path": "agreeing", "greater_is_better": False, "num_train_epochs": 3}
+    launch(settings | semi | {"output_dir": "out"}, apart=tmp_path)
+    two = tmp_path / "0" / "out"
+    assert results(two)["chosen_step"] < 6
+    assert not list((tmp_path / "1").rglob("*.safetensors"))
+    one = train("one", model_name_or_path=two, do_eval=True)
     assert results(one)["eval_sentences"] == 15
-    assert results(tmp_path / "two")["eval_f1"] == results(one)["eval_f1"] > 0
+    assert results(two)["eval_f1"] == results(one)["eval_f1"] > 0
 
 
 @pytest.mark.parametrize("path", ["best", "agreeing"])
@@ -77,7 +91,6 @@ def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(
         "num_train_epochs": 4,
         "per_device_train_batch_size": 2,
         "gradient_accumulation_steps": 2,
-        "keep_best_model": False,
         "eval_strategy": "no",
         "save_steps": 8,  # Within the second epoch.
     }
@@ -90,7 +103,7 @@ def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(
     process.kill()
     process.wait()
     assert not (folder / "model.safetensors").exists()
-    (folder / "checkpoint-23").mkdir()  # As a kill in the middle of saving leaves it.
+    begin_checkpoint(folder / "checkpoint-23")  # As a kill in the middle of saving leaves it.
 
     train("killed", **changes | {"seed": 1}, status=1)
     assert "other arguments or data" in capsys.readouterr().err
@@ -100,10 +113,15 @@ def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(
     assert not torch.equal(weights(folder)["crf.end"], weights(trained)["crf.end"])
 
 
-def launch(settings):
+def launch(settings, apart=None):
+    """With a folder as `apart`, each process works in one of its own inside it."""
+    script = ROOT / "run_srl.py"
+    if apart:
+        (script := apart / "apart.py").write_text(APART)
     command, environment = two_processes()
     done = subprocess.run(
-        [*command, ROOT / "run_srl.py", *flags(**settings)],
+        [*command, script, *flags(**settings)],
+        cwd=apart,
         env=environment,
         capture_output=True,
         text=True,

@@ -6,10 +6,13 @@ import pytest
 import torch
 
 from runs import assert_same_weights, flags, results, starter, weights, write_records
+from sgsrl.data.sources import read_records
+from sgsrl.evaluation.scorer import score_records
 from sgsrl.inference.loading import load_labeller
 from sgsrl.run_srl import main
 from sgsrl.training.arguments import ModelArguments
 from sgsrl.training.models import prepare_model
+from sgsrl.training.recipes import RECIPES, parse_arguments
 from support import frame, save_tiny_encoder
 
 EVALUATE = {"do_eval": True, "train_file": None}
@@ -21,14 +24,6 @@ def test_a_run_reports_official_figures_with_its_own_heads(trained):
     assert {"eval_precision", "eval_recall", "eval_token_accuracy", "eval_uas"} <= figures.keys()
     assert "eval_seqeval_strict_f1" in figures
     assert (figures["heads"], figures["predicates"]) == ("predicted", "given")
-
-
-def test_each_epoch_is_evaluated_and_the_best_model_kept(train):
-    folder = train(num_train_epochs=5, metric_for_best_model="uas", greater_is_better=False)
-    history = json.loads((folder / "trainer_state.json").read_text())["log_history"]
-    figures = [entry["eval_uas"] for entry in history if "eval_uas" in entry]
-    assert len(figures) == 5
-    assert results(folder)["eval_uas"] == min(figures) < figures[-1]
 
 
 def test_a_saved_model_scores_what_training_reported(train, trained, capsys):
@@ -59,10 +54,27 @@ def test_several_test_files_are_scored_apart_with_found_predicates(train, traine
 
 
 def test_a_role_that_training_never_had_is_missed(train, trained, tmp_path):
-    record = {"words": ["Mia", "left"], "frames": [frame(1, NEVER_SEEN=(0, 1))]}
-    dev = write_records(tmp_path / "dev.jsonl", [record])
+    records = starter("train", 15)
+    records[0]["frames"][0]["spans"] = [{"role": "NEVER_SEEN", "start": 0, "end": 1}]
+    dev = write_records(tmp_path / "dev.jsonl", records)
     folder = train(model_name_or_path=trained, validation_file=dev, **EVALUATE)
-    assert results(folder)["eval_recall"] == 0
+    labelled = list(read_records(folder / "eval_predictions.jsonl"))
+    score = score_records(records, labelled)
+    assert score.overall.recall == results(folder)["eval_recall"] > 0.1
+    assert (score.roles["NEVER_SEEN"].missed, score.roles["NEVER_SEEN"].correct) == (1, 0)
+
+
+@pytest.mark.parametrize("recipe", sorted(path.stem for path in RECIPES.glob("*.yaml")))
+def test_every_recipe_trains_for_a_step(recipe, settings, trained, tmp_path):
+    changes = {name: settings[name] for name in settings if name.endswith(("_file", "_path"))}
+    if "shared_layers" in (given := parse_arguments([recipe]).given):
+        changes["shared_layers"] = min(2, given["shared_layers"])
+    if "syntactic_weight" in given:
+        changes |= {"model_name_or_path": trained, "unlabeled_file": settings["validation_file"]}
+    assert (
+        main([recipe, *flags(**changes, max_steps=1, save_strategy="no", output_dir=tmp_path)]) == 0
+    )
+    assert results(tmp_path)["train_loss"] > 0
 
 
 def test_a_finished_model_is_replaced_only_when_asked(train, capsys):
@@ -85,22 +97,6 @@ def test_the_starter_runs_twice_and_says_what_it_is(tiny_encoder, tmp_path, monk
         assert "demonstration" in output and "ewt-small" in output
         saved.append((tmp_path / "outputs/starter/model.safetensors").stat().st_mtime_ns)
     assert saved[0] == saved[1]
-
-
-def test_no_token_is_written_to_disk(train):
-    folder = train(hub_token="hf_not_a_real_token")
-    files = [path for path in folder.rglob("*") if path.is_file()]
-    assert any("checkpoint-" in str(path) for path in files)
-    assert not [path for path in files if b"hf_not_a_real_token" in path.read_bytes()]
-
-
-def test_a_training_file_edited_under_the_same_name_is_read_anew(train, tmp_path):
-    record = {"words": ["Mia", "left", "it"], "frames": [frame(1, ARG0=(0, 1))]}
-    path = write_records(tmp_path / "edited.jsonl", [record])
-    first = train("first", train_file=path, validation_file=None, warmup_steps=0)
-    write_records(path, [record | {"frames": [frame(1, ARG0=(2, 3))]}])
-    second = train("second", train_file=path, validation_file=None, warmup_steps=0)
-    assert not torch.equal(*(weights(out)["classifier.weight"] for out in (first, second)))
 
 
 def test_a_file_saved_on_windows_trains_the_same_model(train, settings, tmp_path):

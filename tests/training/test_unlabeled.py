@@ -13,6 +13,7 @@ ONE_STEP = {
     **{"optim": "sgd", "learning_rate": 1, "head_learning_rate": 1, "warmup_steps": 0},
     **{"max_grad_norm": 0, "dropout": 0, "encoder_dropout": 0, "per_device_train_batch_size": 64},
     **{"heads_weight": 0, "predicates_weight": 0, "senses_weight": 0},
+    "load_best_model_at_end": False,
 }
 
 
@@ -91,7 +92,7 @@ def test_plain_text_trains_through_the_constraints_with_each_term_logged(
     text.write_text("\n\n".join(" ".join(record["words"]) for record in starter("train", 30)))
     semi = {"unlabeled_file": text, "syntactic_weight": 0.1, "semantic_weight": 1}
     folder = train(model_name_or_path=trained, logging_steps=1, unlabeled_path=path, **semi)
-    first = json.loads((folder / "trainer_state.json").read_text())["log_history"][0]
+    _, first, *_ = json.loads((folder / "trainer_state.json").read_text())["log_history"]
     terms = ["tags", "heads", "predicates", "senses", "semantic", "syntactic"]
     assert all(first[f"{term}_loss"] != 0 for term in terms)
 
