@@ -1,35 +1,42 @@
-"""The Gradio app: type text, see its frames, and pick a predicate to see its syntax."""
+"""The demo: type text, see its frames, and pick a predicate to see its syntax.
 
-from typing import Any
+The server keeps nothing between requests, so a page that was open before a restart still works.
+"""
+
+import json
+import os
+import threading
+from typing import Annotated
 
 import gradio as gr
+from fastapi import Depends, Request
+from fastapi.responses import HTMLResponse, JSONResponse
 
-from ..drawing_sgsrl import CSS, draw_sentence
-from ..inference.display import frame_name, one_line
-from ..inference.loading import load_labeller
-from ..modeling_sgsrl import SgsrlModel
-from ..pipeline_sgsrl import LabellingOptions, label_block
-from ..processing_sgsrl import SgsrlProcessor
-from ..records_sgsrl import InputError, Record
-from ..text_sgsrl import split_sentences
-from .drawing import draw_attention, draw_tree, guided_attention
-from .handler import main_frame
-from .rendering import render
+from .. import load
+from ..display_sgsrl import escape_controls
+from ..drawing_sgsrl import draw_sentence
+from ..labeller_sgsrl import Labeller
+from ..pages.rendering import fill_page
+from ..records_sgsrl import InputError, Record, check_record
+from .drawing import draw_attention, draw_tree
 
 MAX_CHARACTERS = 2_000
 LOCALHOST = "127.0.0.1"
 
-_FIRST_TEXT = "The baker sold her old van yesterday to pay for a new oven."
+# Enough for the record of the longest sentence, with one frame.
+_MAX_REQUEST_BYTES = 100 * MAX_CHARACTERS
+_EXAMPLES = {
+    "A sale": "The baker sold her old van to a neighbour yesterday to pay for a new oven.",
+    "A denial": "The council did not approve the plan, and nobody explained why.",
+    "A passive": "The bridge, which opened in 1932, was closed by the police after the storm.",
+    "Nouns": "Mia made a quick decision after the sale of the house.",
+}
 
 
-def serve(
-    name_or_path: str,
-    *,
-    host: str = LOCALHOST,
-    port: int | None = None,
-) -> gr.Blocks:
+def serve(name_or_path: str, *, host: str = LOCALHOST, port: int | None = None) -> gr.Blocks:
     """Load a model and start its demo in a thread. Only a Space sets `host`, for its proxy."""
-    app = build_app(*load_labeller(name_or_path))
+    app = build_app(load(name_or_path, device="cpu"))
+    os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"  # `gr.Server` has no argument for this.
     # All is spelt out, as Gradio would otherwise take these from the environment.
     app.launch(
         server_name=host,
@@ -40,79 +47,75 @@ def serve(
         enable_monitoring=False,
         run_history=False,
         max_file_size=0,
-        footer_links=[],
         quiet=True,
         prevent_thread_lock=True,
-        # Gradio's own fonts may come from another host.
-        theme=gr.themes.Default(font=["system-ui", "sans-serif"], font_mono=["monospace"]),
-        css=CSS + render("demo.css"),
     )
-    return app
+    return app.get_blocks()
 
 
-def build_app(model: SgsrlModel, processor: SgsrlProcessor) -> gr.Blocks:
-    if not model.config.finds_predicates:
+def build_app(labeller: Labeller) -> gr.Server:
+    """Serve our own page through Gradio, which is what a free Space can run."""
+    if not labeller.settings.finds_predicates:
         raise InputError(
             "the demo labels raw text, and this model cannot find predicates: "
-            "it was trained on partly labelled sentences only"
+            "it was not trained to"
         )
+    page = fill_page(__package__, "demo.html", examples=_EXAMPLES, limit=MAX_CHARACTERS)
+    one_at_a_time = threading.Lock()
+    app = gr.Server(openapi_url=None)
+    app.add_exception_handler(InputError, _refuse)
 
-    def draw(records: list[Record], choice: str | None) -> str:
-        for number, record in enumerate(records):
-            for frame in record["frames"]:
-                if _key(number, frame["predicate"]) == choice:
-                    weights = guided_attention(model, processor, record, frame["predicate"])
-                    pictures = draw_tree(record, frame) + draw_attention(record, frame, weights)
-                    return f'<div class="sgsrl-syntax">{pictures}</div>'
-        return ""
+    @app.get("/")
+    def home() -> HTMLResponse:
+        return HTMLResponse(page)
 
-    def label(text: str | None) -> tuple[Any, ...]:
-        try:
-            records = label_block(model, processor, _sentences(text or ""), LabellingOptions())
-            page = "".join(map(draw_sentence, records))
-        except InputError as error:
-            records, page = [], render("note.html", text=f"Not labelled: {error}.")
-        choices, first = _choices(records)
-        picker = gr.Radio(choices, value=first, visible=bool(choices))
-        return records, page, picker, draw(records, first)
+    @app.post("/label")
+    def label(body: Annotated[object, Depends(_read_json)]) -> JSONResponse:
+        text = _checked_text(body)
+        with one_at_a_time:
+            records = labeller(text)
+        if not records:
+            raise InputError("type a sentence first")
+        return JSONResponse({"html": "".join(map(draw_sentence, records)), "records": records})
 
-    app = gr.Blocks(title="Semantic roles", analytics_enabled=False)
-    with app:
-        gr.HTML("<h1>Semantic roles</h1>")
-        text = gr.Textbox(_FIRST_TEXT, label="English text", max_lines=8, submit_btn="Label")
-        frames = gr.HTML(elem_id="frames")
-        picker = gr.Radio([], label="Predicate", elem_id="predicates")
-        syntax = gr.HTML()
-        records = gr.State([])
-        # One queue for both, as they share the model.
-        options: dict[str, Any] = {"api_visibility": "private", "concurrency_id": "model"}
-        outputs = [records, frames, picker, syntax]
-        gr.on([app.load, text.submit], label, text, outputs, trigger_mode="always_last", **options)
-        picker.input(draw, [records, picker], syntax, trigger_mode="always_last", **options)
+    @app.post("/syntax")
+    def syntax(body: Annotated[object, Depends(_read_json)]) -> JSONResponse:
+        record = _checked_pick(body)
+        (frame,) = record["frames"]
+        with one_at_a_time:
+            # Without the heads, the model parses again, and is guided just as it was before.
+            attention = labeller.attention({"words": record["words"]}, frame["predicate"])
+        pictures = draw_tree(record, frame) + draw_attention(record, frame, attention)
+        return JSONResponse({"html": pictures})
+
     return app
 
 
-def _sentences(text: str) -> list[Record]:
+async def _read_json(request: Request) -> object:
+    body = b""
+    async for chunk in request.stream():
+        if len(body := body + chunk) > _MAX_REQUEST_BYTES:
+            raise InputError(f"the demo takes {MAX_CHARACTERS:,} characters, and this is far more")
+    try:
+        return json.loads(body)
+    except (ValueError, RecursionError):
+        raise InputError("the request is not JSON") from None
+
+
+def _checked_text(text: object) -> str:
+    if not isinstance(text, str):
+        raise InputError("the request must be a string")
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the demo takes {MAX_CHARACTERS:,} characters, and this is {len(text):,}")
-    if not (sentences := list(split_sentences(text))):
-        raise InputError("type a sentence first")
-    return sentences
+    return text
 
 
-def _choices(records: list[Record]) -> tuple[list[tuple[str, str]], str | None]:
-    """Name every predicate, and give the first sentence's main one as the first to show."""
-    choices, first = [], None
-    for number, record in enumerate(records):
-        for frame in record["frames"]:
-            word = one_line(record["words"][frame["predicate"]])[:40]
-            name = f"{word} ({frame_name(record, frame)[:40]})" if "sense" in frame else word
-            place = f"{number + 1}: " if len(records) > 1 else ""
-            choices.append((place + name, _key(number, frame["predicate"])))
-        if first is None and record["frames"]:
-            first = _key(number, main_frame(record)["predicate"])
-    return choices, first
+def _checked_pick(body: object) -> Record:
+    record = check_record(body)
+    if len(record.get("frames") or []) != 1 or len(record["words"]) > MAX_CHARACTERS:
+        raise InputError("the request must be a sentence of the demo's, with one frame")
+    return record
 
 
-def _key(sentence: int, predicate: int) -> str:
-    return f"{sentence}:{predicate}"
+def _refuse(_: Request, error: Exception) -> JSONResponse:
+    return JSONResponse({"error": escape_controls(str(error))}, status_code=400)

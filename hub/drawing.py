@@ -1,13 +1,10 @@
 """Draws one predicate's syntax as HTML: the sentence's tree, and the guided attention."""
 
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
-import torch
-
-from ..inference.display import one_line, role_group
-from ..modeling_sgsrl import SgsrlModel
-from ..processing_sgsrl import SgsrlProcessor
+from ..display_sgsrl import one_line, role_group, shown_spans
+from ..labeller_sgsrl import Attention
 from ..records_sgsrl import Frame, Record
 from .rendering import render
 
@@ -17,36 +14,11 @@ _MAX_ATTENTION_WORDS = 40
 _LETTER, _GAP, _LEVEL = 8.5, 16, 18
 
 
-class Attention(NamedTuple):
-    start: int  # The first word that `weights` covers.
-    weights: list[list[float]]  # Row i is what word `start + i` attends to.
-
-
-def guided_attention(
-    model: SgsrlModel, processor: SgsrlProcessor, record: Record, predicate: int
-) -> Attention | None:
-    """Return the weights among the words around the predicate, or None if there is no guidance."""
-    # No heads are given, so that the model is guided just as it was when it labelled the text.
-    query = {"words": record["words"], "frames": [{"predicate": predicate}]}
-    with torch.inference_mode():
-        outputs = model(**processor([query]).to(model.device), output_attention=True)
-    if model.config.guidance == "none" or outputs.attention is None:
-        return None
-    (windows,) = processor.encode([query])
-    window_start, window_end = windows[int(outputs.predicates[0, 0])]["window"][:2]
-    centred = min(predicate - _MAX_ATTENTION_WORDS // 2, window_end - _MAX_ATTENTION_WORDS)
-    start = max(centred, window_start)
-    shown = slice(
-        start - window_start, min(start + _MAX_ATTENTION_WORDS, window_end) - window_start
-    )
-    return Attention(start, outputs.attention[0, shown, shown].tolist())
-
-
 def draw_tree(record: Record, frame: Frame) -> str:
     """Draw an arc from each head to its word, with the words in their roles' colours."""
     if not record.get("heads"):
         return render(
-            "note.html", text="This model does not parse: its training data had no heads."
+            "note.html", text="This model does not parse, so there is no tree."
         )
     words = _words(record, frame)
     widths = [len(word["label"]) * _LETTER + _GAP for word in words]
@@ -70,32 +42,39 @@ def draw_tree(record: Record, frame: Frame) -> str:
 
 
 def draw_attention(record: Record, frame: Frame, attention: Attention | None) -> str:
-    """Draw the weights as a table of shaded cells."""
+    """Draw the weights among the words around the predicate, as a table of shaded cells."""
     if attention is None:
         return render("note.html", text="This model has no guided attention to show.")
-    words = _words(record, frame)[attention.start : attention.start + len(attention.weights)]
+    centred = frame["predicate"] - attention.start - _MAX_ATTENTION_WORDS // 2
+    first = max(min(centred, len(attention.weights) - _MAX_ATTENTION_WORDS), 0)
+    shown = slice(first, first + _MAX_ATTENTION_WORDS)
+    weights = attention.weights[shown, shown]
+    if not weights.any():
+        return render("note.html", text="Here the guidance lets no word attend to another.")
+    start = attention.start + first
     return render(
         "attention.html",
-        words=words,
-        weights=attention.weights,
+        words=_words(record, frame)[start : start + len(weights)],
+        weights=weights.tolist(),
         # Under the published softmax all weights are small, so shade them against the largest.
-        largest=max(map(max, attention.weights)) or 1.0,
-        first=attention.start + 1,
+        largest=float(weights.max()),
+        first=start + 1,
         total=len(record["words"]),
     )
 
 
 def _words(record: Record, frame: Frame) -> list[dict[str, Any]]:
-    groups = {
-        position: role_group(span["role"])
-        for span in frame["spans"]
+    kinds = {
+        position: f"sgsrl-{role_group(span['role'])}"
+        for span in shown_spans(frame)
         for position in range(span["start"], span["end"])
-    } | {frame["predicate"]: "predicate"}
+    }
     labels = (one_line(word) for word in record["words"])
     return [
         {
             "label": label if len(label) <= _MAX_LABEL else f"{label[: _MAX_LABEL - 1]}…",
-            "group": groups.get(position, "outside"),
+            "kind": kinds.get(position, "outside"),
+            "picked": position == frame["predicate"],
         }
         for position, label in enumerate(labels)
     ]

@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from ..inference.display import one_line
+from ..display_sgsrl import one_line
 
 
 def render(template: str, **values: Any) -> str:
