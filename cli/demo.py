@@ -5,14 +5,21 @@ from __future__ import annotations
 import argparse
 import shlex
 import socket
-from importlib.util import find_spec
 from pathlib import Path
 
+from ..extras import require
 from ..records_sgsrl import InputError
+
+_READY_MODEL = Path("models", "english")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a model's folder, or a Hub name")
+    parser.add_argument(
+        "model",
+        metavar="MODEL",
+        nargs="?",
+        help="a model's folder, or a Hub name (default: the checkout's models/english)",
+    )
     action = parser.add_mutually_exclusive_group()
     action.add_argument(
         "--port", type=int, help="the port on 127.0.0.1 (default: the first free one from 7860)"
@@ -28,15 +35,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.port is not None and not 0 < args.port < 65536:
         raise InputError(f"--port must be from 1 to 65535, got {args.port}")
-    if find_spec("gradio") is None:
-        raise InputError("the demo needs Gradio, sgsrl's extra `demo`: pip install 'gradio>=6.34'")
+    require("demo", purpose="the demo")
+    model = args.model or _ready_model()
     if args.space:
         from ..hub.space import write_space
 
-        write_space(args.model, args.space)
+        write_space(model, args.space)
         print(
             f"The Space is in {args.space}. To upload it:\n\n"
-            "  hf repos create USER/SPACE --type space --space-sdk gradio --private\n"
+            "  hf repos create USER/SPACE --type space --space-sdk gradio "
+            "--flavor zero-a10g --private\n"
             f"  hf upload USER/SPACE {shlex.quote(str(args.space))} . --type space"
         )
         return
@@ -46,9 +54,17 @@ def run(args: argparse.Namespace) -> None:
 
     from ..hub.demo import serve
 
-    app = serve(args.model, port=args.port)
+    app = serve(model, port=args.port)
     print(f"The demo is at {app.local_url} until you press Ctrl-C.", flush=True)
     app.block_thread()
+
+
+def _ready_model() -> str:
+    """Find the ready model from the working directory, or beside an editable install's code."""
+    for checkout in (Path(), Path(__file__).parents[1]):
+        if (checkout / _READY_MODEL).is_dir():
+            return str(checkout / _READY_MODEL)
+    raise InputError(f"there is no {_READY_MODEL} here: run this in the checkout, or name a model")
 
 
 def _check_free(port: int) -> None:

@@ -57,8 +57,7 @@ def build_app(labeller: Labeller) -> gr.Server:
     """Serve our own page through Gradio, which is what a free Space can run."""
     if not labeller.settings.finds_predicates:
         raise InputError(
-            "the demo labels raw text, and this model cannot find predicates: "
-            "it was not trained to"
+            "the demo labels raw text, and this model cannot find predicates: it was not trained to"
         )
     page = fill_page(__package__, "demo.html", examples=_EXAMPLES, limit=MAX_CHARACTERS)
     one_at_a_time = threading.Lock()

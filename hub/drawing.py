@@ -17,9 +17,7 @@ _LETTER, _GAP, _LEVEL = 8.5, 16, 18
 def draw_tree(record: Record, frame: Frame) -> str:
     """Draw an arc from each head to its word, with the words in their roles' colours."""
     if not record.get("heads"):
-        return render(
-            "note.html", text="This model does not parse, so there is no tree."
-        )
+        return render("note.html", text="This model does not parse, so there is no tree.")
     words = _words(record, frame)
     widths = [len(word["label"]) * _LETTER + _GAP for word in words]
     for box, width, edge in zip(words, widths, accumulate(widths), strict=True):

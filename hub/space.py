@@ -3,22 +3,34 @@
 import shutil
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
 from huggingface_hub import SpaceCardData
 
-from ..inference.loading import is_saved_model
+from ..extras import require
+from ..inference.loading import read_config
+from ..layout_sgsrl import CARD, EXPORT_KEY, REQUIREMENTS
 from ..records_sgsrl import InputError
-from ..repository_sgsrl import CARD, LIBRARIES, REQUIREMENTS
+from ..writing_sgsrl import replace_folder
 from .files import copy_published
 from .rendering import render
 
 _PACKAGE = Path(__file__).parents[1]
 # sgsrl is not on a package index, so the Space holds the part of it that the demo runs.
 _CODE = (
-    *("__init__.py", "*_sgsrl.py"),
-    *("hub/*.py", "hub/templates/*.html", "hub/templates/*.css"),
-    *("pages/*.py", "inference/*.py", "inference/templates/*.html", "inference/templates/*.css"),
+    *("__init__.py", "extras.py", "*_sgsrl.py", "pages/*.py", "pages/templates/*"),
+    *("hub/__init__.py", "hub/demo.py", "hub/drawing.py", "hub/rendering.py"),
+    *("hub/templates/*.html", "hub/templates/demo.*"),
+    *("inference/__init__.py", "inference/loading.py", "inference/torch_models.py"),
+)
+_LIBRARIES = (
+    "gradio",
+    "huggingface-hub",
+    "jinja2",
+    "numpy",
+    "safetensors",
+    "sentencex",
+    "tokenizers",
 )
 
 
@@ -26,7 +38,8 @@ def write_space(name_or_path: str, folder: Path) -> None:
     """Write the Space, whole or not at all. A local model goes into it; one on the Hub is named."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} is not an empty folder: choose another for the Space")
-    if not is_saved_model(name_or_path):
+    config = read_config(name_or_path)
+    if config["model_type"] != "sgsrl":
         raise InputError(f"{name_or_path} is a bare encoder: fine-tune it with run_srl.py first")
     hub_name = None if Path(name_or_path).is_dir() else name_or_path
     metadata = SpaceCardData(
@@ -40,12 +53,9 @@ def write_space(name_or_path: str, folder: Path) -> None:
     files = {
         "app.py": render("space_app.txt", hub_name=repr(hub_name) if hub_name else None),
         CARD: render("space.md", metadata=metadata.to_yaml(), hub_name=hub_name),
-        REQUIREMENTS: "\n".join(LIBRARIES) + "\n",
+        REQUIREMENTS: _requirements(config),
     }
-    folder = folder.resolve()
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".space-", dir=folder.parent) as temporary:
-        space = Path(temporary, "space")
+    with replace_folder(folder) as space:
         for source in (path for pattern in _CODE for path in _PACKAGE.glob(pattern)):
             target = space / "sgsrl" / source.relative_to(_PACKAGE)
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -54,4 +64,14 @@ def write_space(name_or_path: str, folder: Path) -> None:
             copy_published(Path(name_or_path), space / "model")
         for name, text in files.items():
             (space / name).write_text(text, encoding="utf-8")
-        space.replace(folder)
+
+
+def _requirements(config: dict[str, Any]) -> str:
+    """Pin what this kind of model runs on to the versions that are installed here."""
+    runtime = ["onnxruntime"] if EXPORT_KEY in config else []
+    if not runtime or config.get("format_version", 1) == 1:
+        require("train", purpose="a Space for a full model", modules=("torch", "transformers"))
+        runtime += ["torch", "transformers"]
+    # A build such as 2.13.0+cpu is not on the package index.
+    pins = [f"{name}=={version(name).partition('+')[0]}" for name in (*_LIBRARIES, *runtime)]
+    return "\n".join([*sorted(pins), "spaces"]) + "\n"

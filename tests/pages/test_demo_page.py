@@ -1,0 +1,149 @@
+"""The demo in a browser, over a stand-in labeller whose frames are known."""
+
+import re
+import threading
+from types import SimpleNamespace
+from urllib.parse import urlsplit
+
+import numpy as np
+import pytest
+
+from sgsrl.labeller_sgsrl import Attention
+from sgsrl.text_sgsrl import split_sentences
+
+pytest.importorskip("gradio")
+
+MARKUP = "Lee typed <script>alert(1)</script> and {{ x }} and ${7*7} <img src=x>."
+LONG = "Mia waited " + "on and " * 20 + "until Ravi waited too."
+
+
+class PastTenses:
+    """Takes each word in -ed or `sold` for a predicate, and hangs each word from the one before."""
+
+    settings = SimpleNamespace(finds_predicates=True)
+
+    def __init__(self):
+        self.may_answer = threading.Event()
+        self.may_answer.set()
+
+    def __call__(self, text):
+        return [self._label(record) for record in split_sentences(text)]
+
+    def _label(self, record):
+        words = record["words"]
+        found = [at for at, word in enumerate(words) if at and word.endswith(("ed", "sold"))]
+        frames = [
+            {"predicate": at, "spans": [{"role": "ARG0", "start": at - 1, "end": at}]}
+            for at in found
+        ]
+        return record | {"heads": list(range(len(words))), "frames": frames}
+
+    def attention(self, record, predicate):
+        self.may_answer.wait(60)
+        return Attention(0, np.eye(len(record["words"]), k=-1))
+
+
+@pytest.fixture(scope="module")
+def demo(browser):
+    from sgsrl.hub import demo
+
+    labeller = PastTenses()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(demo, "load", lambda *_, **__: labeller)
+        running = SimpleNamespace(labeller=labeller, app=demo.serve("stand-in"))
+        running.url = running.app.local_url
+        running.start = lambda: demo.serve("stand-in", port=urlsplit(running.url).port)
+        yield running
+        running.app.close(verbose=False)
+
+
+def label(page, text):
+    page.get_by_label("English text").fill(text)
+    page.keyboard.press("Enter")
+
+
+def in_view(locator):
+    """Tell whether the element's middle is on the screen, with nothing over it."""
+    return locator.evaluate("""node => {
+        const { x, y, width, height } = node.getBoundingClientRect();
+        return node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    }""")
+
+
+def test_a_touched_predicate_comes_into_view_in_its_tree_and_grid(demo, visit, expect):
+    page = visit(demo.url, "phone")
+    expect(page.locator("main")).to_contain_text("The baker")
+    page.get_by_role("button", name="A passive").tap()
+    expect(page.locator("main")).to_contain_text("The bridge")
+    label(page, LONG)
+    page.get_by_role("radio", name="waited").last.tap()
+    expect(page.locator("#tree .centre")).to_have_text("waited")
+    assert (
+        page.locator("#tree .centre").evaluate(
+            "node => node.previousElementSibling.textContent.trim()"
+        )
+        == "Ravi"
+    )
+    assert in_view(page.locator("#tree .centre"))
+    assert in_view(page.locator(".sgsrl-text"))
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    page.evaluate("scrollTo(0, 1e5)")
+    for heading in ("th[scope=row].sgsrl-predicate", "th[scope=col].sgsrl-predicate", "td.centre"):
+        assert in_view(page.locator(heading))
+
+    page.locator(".sgsrl-sense").first.tap()
+    expect(page.locator("#attention")).to_contain_text("words 1 to 40")
+    assert in_view(page.locator("#tree .centre"))
+
+
+def test_the_arrow_keys_pick_and_only_the_last_pick_is_drawn(demo, visit, expect):
+    page = visit(demo.url)
+    label(page, f"{MARKUP}\n\nRavi sold the van and Mia cheered.")
+    expect(page.locator(".sgsrl-text").first).to_have_text(MARKUP)
+    demo.labeller.may_answer.clear()
+    page.get_by_role("radio").first.focus()
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowRight")
+    demo.labeller.may_answer.set()
+    expect(page.locator("#tree .centre")).to_have_text("cheered")
+    expect(page.locator(".picked .sgsrl-sense")).to_have_text("cheered")
+    assert page.locator("#attention tr").last.locator("td").last.text_content() == "cheered 100%"
+
+    page.get_by_label("English text").fill("word " * 1000)
+    expect(page.locator("#length.error")).to_have_text("5,000 of 2,000 characters")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_contain_text("takes 2,000 characters")
+    assert page.locator("main *").count() == 0
+
+
+def test_a_restart_loses_neither_the_text_nor_the_picks(demo, visit, expect):
+    page = visit(demo.url)
+    label(page, "Mia cheered.")
+    predicate = page.get_by_role("radio", name="cheered")
+    predicate.wait_for()
+    demo.app.close(verbose=False)
+    predicate.click()
+    expect(page.locator(".syntax")).to_contain_text("cannot be reached")
+    demo.app = demo.start()
+    predicate.click()
+    expect(page.locator("#tree .centre")).to_have_text("cheered")
+    page.get_by_label("English text").fill("Not yet labelled")
+    page.reload()
+    expect(page.get_by_label("English text")).to_have_value("Not yet labelled")
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "message"),
+    [
+        ("label", '" "', "type a sentence"),
+        ("label", "[1]", "must be a string"),
+        ("label", "{", "not JSON"),
+        ("label", '"' + "x" * 300_000 + '"', "far more"),
+        ("syntax", '{"words": ["a"]}', "one frame"),
+        ("syntax", '{"words": ["a"], "heads": [1], "frames": [{"predicate": 0}]}', "cycle"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_request_gets_a_message(demo, browser, path, body, message):
+    response = browser.new_context().request.post(demo.url + path, data=body.encode())
+    assert response.status == 400 and re.search(message, response.json()["error"])
