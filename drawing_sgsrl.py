@@ -157,7 +157,7 @@ def _source(record: Record) -> str:
     # A corpus often begins each sentence's id with its document's.
     parts = [None if str(name).startswith(str(document)) else document, name]
     parts += [f"{key} {record[key]}" for key in ("row", "line") if record.get(key) is not None]
-    if record.get("line") is None and record.get("char_start"):
+    if document and record.get("line") is None and record.get("char_start"):
         parts.append(f"offset {record['char_start']}")
     return " · ".join(_text(part) for part in parts if part not in (None, ""))
 

@@ -1,29 +1,35 @@
 import re
 
+import numpy as np
 import pytest
 
-from sgsrl.hub.drawing import draw_attention, draw_tree, guided_attention
-from support import frame, records, tiny_model
+from scoring_cases import record
+from sgsrl.hub.drawing import draw_attention, draw_tree
+from sgsrl.labeller_sgsrl import Attention
 
 
-@pytest.mark.parametrize(("length", "predicate"), [(9, 4), (150, 0), (150, 90), (150, 149)])
-def test_attention_is_shown_around_the_predicate_and_follows_the_tree(length, predicate):
-    model, processor = tiny_model(guidance="parent", guidance_heads="tree", max_subwords=64)
-    words = (["ravi", "sold", "the", "van", "and", "mia", "cheered"] * 30)[:length]
-    (record,) = processor.label(model, [{"words": words, "frames": [{"predicate": predicate}]}])
-    start, weights = attention = guided_attention(model, processor, record, predicate)
-    assert start <= predicate < start + len(weights) <= start + 40
-    if length == 9:
-        attended = [row.index(max(row)) + 1 if any(row) else 0 for row in weights]
-        assert attended == record["heads"]
-    table = draw_attention(record, record["frames"][0], attention)
-    assert re.findall('scope="row"[^>]*>([^<]*)', table) == words[start : start + len(weights)]
-    assert (f"of {length}" in table) == (length > 40)
+@pytest.mark.parametrize(
+    ("window", "predicate", "shown"),
+    [
+        ((0, 9), 4, (0, 9)),
+        ((0, 60), 0, (0, 40)),
+        ((50, 120), 90, (70, 110)),
+        ((90, 150), 149, (110, 150)),
+    ],
+)
+def test_attention_is_shown_around_the_predicate(window, predicate, shown):
+    sentence = record("O " * predicate + "B-V" + " O" * (149 - predicate))
+    weights = np.eye(window[1] - window[0]) / 2
+    table = draw_attention(sentence, sentence["frames"][0], Attention(window[0], weights))
+    words = sentence["words"][slice(*shown)]
+    assert re.findall('scope="row"[^>]*>([^<]*)', table) == words
+    assert re.findall(r"<td>(\w+) 50%", table) == words
+    assert f"words {shown[0] + 1} to {shown[1]} of 150" in table
 
 
 def test_each_arc_runs_from_a_head_to_its_word_above_the_arcs_inside_it():
-    record = records()[0]
-    picture = draw_tree(record, record["frames"][0])
+    sentence = record("B-ARG0 B-V B-ARG1 I-ARG1 O", heads=[2, 0, 4, 2, 2])
+    picture = draw_tree(sentence, sentence["frames"][0])
     places = [float(x) for x in re.findall(r'<text x="([\d.]+)" y="\d+" font-size="14"', picture)]
 
     def word_at(x):
@@ -35,9 +41,9 @@ def test_each_arc_runs_from_a_head_to_its_word_above_the_arcs_inside_it():
     assert rises[1, 0] == rises[3, 2] < rises[1, 3] < rises[1, 4]
 
 
-def test_a_model_without_syntax_says_so():
-    model, processor = tiny_model(guidance="none", parses=False)
-    record = {"words": ["Mia", "left"]}
-    assert "does not parse" in draw_tree(record, frame(1))
-    attention = guided_attention(model, processor, record, 1)
-    assert "no guided attention" in draw_attention(record, frame(1), attention)
+def test_what_cannot_be_drawn_is_said():
+    sentence = record("O B-V")
+    (frame,) = sentence["frames"]
+    assert "does not parse" in draw_tree(sentence, frame)
+    assert "no guided attention" in draw_attention(sentence, frame, None)
+    assert "no word attend" in draw_attention(sentence, frame, Attention(0, np.zeros((2, 2))))
