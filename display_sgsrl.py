@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from .records_sgsrl import Frame, Record, Span, is_core_role
+from .records_sgsrl import Frame, Record, Span
 from .roles_sgsrl import general_meaning
+from .tags_sgsrl import core_number, is_predicate_role
 from .words_sgsrl import locate_words
 
 UNSURE_PERCENT = 50
@@ -101,9 +102,8 @@ def span_meaning(span: Span) -> str:
 
 def role_group(role: str) -> str:
     """Return "predicate", "arg0", "arg1", "arg2", "core" or "modifier": one for each colour."""
-    role = role.removeprefix("C-").removeprefix("R-")
-    if role == "V":
+    if is_predicate_role(role):
         return "predicate"
-    if not is_core_role(role):
+    if (number := core_number(role)) is None:
         return "modifier"
-    return f"arg{role[-1]}" if role[-1] in "012" else "core"
+    return f"arg{number}" if number <= 2 else "core"

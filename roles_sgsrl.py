@@ -2,6 +2,8 @@
 
 import re
 
+from .tags_sgsrl import base_role
+
 _MEANINGS = {
     "V": "predicate",
     "ARG0": "doer or cause",
@@ -41,6 +43,5 @@ def general_meaning(role: str) -> str | None:
 
     A `C-` or `R-` role takes its base's. ARG2 to ARG5 vary by sense: theirs is the usual one.
     """
-    base = re.sub(r"^([CR]-)+", "", role)
     # CoNLL-2005 spells ARG0 as A0, and ARGM-TMP as AM-TMP.
-    return _MEANINGS.get(re.sub(r"^A(?=[0-5A]$|M-)", "ARG", base))
+    return _MEANINGS.get(re.sub(r"^A(?=[0-5A]$|M-)", "ARG", base_role(role)))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from ..pages.rendering import fill_page
 from ..records_sgsrl import is_core_role
 from ..roles_sgsrl import general_meaning
+from ..tags_sgsrl import base_role
 from .analysis import Analysis
 from .examples import MAX_EXAMPLES, ExampleBank
 from .significance import FEWEST_RESAMPLES, FEWEST_SENTENCES
@@ -38,7 +39,7 @@ def _confused_roles(
     """Order the heat map's columns and rows: core roles, then modifiers, then `C-` and `R-`."""
 
     def order(role: str) -> tuple[bool, bool, str]:
-        return not is_core_role(role), role.startswith(("C-", "R-")), role
+        return not is_core_role(role), role != base_role(role), role
 
     predicted = {role for column in confusion.values() for role in column}
     return {

@@ -21,7 +21,7 @@ _CODE = (
     *("__init__.py", "extras.py", "*_sgsrl.py", "pages/*.py", "pages/templates/*"),
     *("hub/__init__.py", "hub/demo.py", "hub/drawing.py", "hub/rendering.py"),
     *("hub/templates/*.html", "hub/templates/demo.*"),
-    *("inference/__init__.py", "inference/loading.py", "inference/torch_models.py"),
+    "inference/*.py",
 )
 _LIBRARIES = (
     "gradio",

@@ -14,6 +14,7 @@ from ..display_sgsrl import (
     window_note,
 )
 from ..records_sgsrl import Record, Span
+from ..tags_sgsrl import is_predicate_role
 
 # A few of PropBank's glosses are whole sentences.
 _LONGEST_MEANING = 36
@@ -50,7 +51,7 @@ def format_text(record: Record, *, colour: bool = False) -> str:
 
 def _format_span(record: Record, span: Span) -> str:
     label = one_line(span["role"])
-    if role_group(span["role"]) != "predicate" and (meaning := span_meaning(span)):
+    if not is_predicate_role(span["role"]) and (meaning := span_meaning(span)):
         label += f" {shorten(meaning, _LONGEST_MEANING, placeholder='…')}"
     text = span.get("text") or " ".join(record["words"][span["start"] : span["end"]])
     return f"[{label}: {one_line(text)}]"
