@@ -18,11 +18,13 @@ def add_data_dir(parser: argparse._ActionsContainer) -> None:
     )
 
 
-def add_trees(parser: argparse._ActionsContainer, *, default: str | None = "ud") -> None:
+def add_trees(
+    parser: argparse._ActionsContainer, *, default: str | None = "ud", fallback: str = "ud"
+) -> None:
     parser.add_argument(
         "--trees",
         choices=TREES,
         default=default,
-        help="for EWT and CoNLL-U: keep UD's heads (the default), or make copulas and "
-        "prepositions heads, as in the thesis",
+        help="for EWT and CoNLL-U: keep UD's heads, or make copulas and prepositions heads, "
+        f"as in the thesis (default: {fallback})",
     )

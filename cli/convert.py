@@ -14,7 +14,7 @@ from ..data.heads import heads_from_file, heads_from_parser
 from ..data.sources import check_corpus_output, input_files, read_located
 from ..inference.formats import FORMATS, Output, choose_output
 from ..records_sgsrl import InputError, Located
-from ..writing_sgsrl import check_output, lock_output
+from ..writing_sgsrl import lock_output
 from .arguments import add_data_dir, add_trees
 
 _SENTENCES_AT_ONCE = 256
@@ -78,14 +78,11 @@ def _with_heads(
         check_corpus_output(args.output, [name])
         _check_turnable([name], args.trees)
         return heads_from_file(located, name, args.trees or "ud")
-    from ..inference.job import model_files
-    from ..inference.loading import load_labeller
+    from ..inference.job import choose_trees, open_model  # These bring in numpy.
 
-    check_output(args.output, model_files(Path(name)))
-    model, processor = load_labeller(name)
-    return heads_from_parser(
-        located, lambda batch: processor.label(model, batch, heads="predicted")
-    )
+    _, labeller = open_model(name, output, heads="predicted")
+    choose_trees(labeller, args.trees)
+    return heads_from_parser(located, labeller.label)
 
 
 def _check_turnable(sources: list[str], trees: str | None) -> None:

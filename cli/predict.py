@@ -7,7 +7,6 @@ import codecs
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from ..data.files import STANDARD_INPUT
 from ..data.sources import input_files
@@ -16,12 +15,12 @@ from ..inference.inputs import INPUT_FORMATS, list_inputs
 from ..inference.reading import Reading, is_typed, read_file
 from ..records_sgsrl import AGREEMENT_TESTS, InputError, Located
 from ..writing_sgsrl import check_output
-from .arguments import add_data_dir
+from .arguments import add_data_dir, add_trees
 
 # The arguments that are the labeller's options. One that is left out is the model's own.
 _OPTIONS = (
     *("heads", "predicates", "auxiliaries", "unique_core_roles", "dependent_roles"),
-    *("parse_penalty", "parse_test", "raw_tags"),
+    *("follow_roleset", "min_span_score", "parse_penalty", "parse_test", "raw_tags"),
 )
 
 
@@ -66,6 +65,7 @@ def _add_input_arguments(reading: argparse._ArgumentGroup) -> None:
         help="default: by the file's name, or else by its first lines",
     )
     add_data_dir(reading)
+    add_trees(reading, default=None, fallback="the model's own")
     for name in ("heads", "predicates"):
         reading.add_argument(
             f"--{name}",
@@ -110,6 +110,17 @@ def _add_decoding_arguments(decoding: argparse._ArgumentGroup) -> None:
         help="allow R-X and C-X only with an X",
     )
     decoding.add_argument(
+        "--follow_roleset",
+        action=argparse.BooleanOptionalAction,
+        help="allow only the sense's core roles, and keep its particle in V",
+    )
+    decoding.add_argument(
+        "--min_span_score",
+        type=float,
+        metavar="X",
+        help="leave out an argument whose probability is below this",
+    )
+    decoding.add_argument(
         "--parse_penalty",
         type=float,
         metavar="X",
@@ -124,7 +135,7 @@ def _add_decoding_arguments(decoding: argparse._ArgumentGroup) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..inference.job import Job, model_files  # This brings in numpy, which --help can spare.
+    from ..inference.job import Job  # This brings in numpy, which --help can spare.
 
     if args.block_words is not None and args.block_words < 1:
         raise InputError(f"--block_words must be 1 or more, got {args.block_words}")
@@ -134,7 +145,7 @@ def run(args: argparse.Namespace) -> None:
         for file in list_inputs(source, args.input_format, output=args.output)
     ]
     opened = [path for file in files for path in input_files(file, data_dir=args.data_dir)]
-    check_output(args.output or "-", [*opened, *model_files(Path(args.model))])
+    check_output(args.output or "-", opened)
     output = choose_output(args.output, args.format, files, on_terminal="text")
     reading = Reading(
         input_format=args.input_format,
@@ -156,6 +167,7 @@ def run(args: argparse.Namespace) -> None:
         options={name: value for name in _OPTIONS if (value := getattr(args, name)) is not None},
         output=output,
         device=args.device,
+        trees=args.trees,
         block_words=1 if typed else args.block_words,
     ).run(read)
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..records_sgsrl import InputError, Record, check_record, spans_to_tags, tags_to_spans
+from ..tags_sgsrl import is_predicate_role
 from .brackets import ordered_frames
 
 
@@ -67,7 +68,7 @@ def find_predicates(
     choices = []
     for verb, row in zip(verbs, tags, strict=True):
         spelt = [position for position, word in enumerate(words) if word == verb]
-        tagged = [position for position in spelt if row[position][2:] in ("V", "C-V")]
+        tagged = [position for position in spelt if is_predicate_role(row[position][2:])]
         if not spelt and (verb is None or row.count("B-V") == 1):
             tagged = [position for position, tag in enumerate(row) if tag == "B-V"]
         choices.append(tagged or spelt)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from ..records_sgsrl import Frame, InputError, Record, Span
+from ..tags_sgsrl import is_predicate_role
 from .columns import Block
 
 logger = logging.getLogger(__name__)
@@ -105,7 +106,7 @@ def check_column_order(block: Block, frames: Sequence[Frame]) -> None:
         covered = {
             row
             for span in frame["spans"]
-            if span["role"] in ("V", "C-V")
+            if is_predicate_role(span["role"])
             for row in range(span["start"], span["end"])
         }
         if frame["predicate"] not in covered and covered & predicates:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..records_sgsrl import InputError, Located, Record, check_record, tags_to_spans
+from ..tags_sgsrl import is_predicate_role
 from .allennlp import check_tags, find_predicates
 from .brackets import WRAPPERS
 from .senses import with_sense
@@ -74,7 +75,7 @@ def _read_sentence(sentence: dict[str, Any], place: str) -> Record:
     marked = [position for position, number in enumerate(numbers) if number]
     found = find_predicates(words, [frame.get("verb") for frame in frames], tags)
     if len(marked) == len(frames) and all(
-        row[position][2:] in ("V", "C-V") or "B-V" not in row
+        is_predicate_role(row[position][2:]) or "B-V" not in row
         for position, row in zip(marked, tags, strict=True)
     ):
         found = list(marked)

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any, TypeAlias
 
 from ..records_sgsrl import AUXILIARY_SENSES, Frame, InputError, Record, Span, is_core_role
+from ..tags_sgsrl import base_role, core_number, is_continuation, is_predicate_role
 from ..words_sgsrl import Bounds, locate_words
 
 Row: TypeAlias = dict[str, Any]
@@ -73,8 +74,7 @@ def stream_rows(records: Iterable[Record]) -> Iterator[tuple[Row, Row]]:
 def name_columns(passed: Iterable[str], roles: Iterable[str]) -> dict[str, tuple[int, str]]:
     """Give the header: each column's name, with its half of a row (0 or 1) and its key there."""
     heads = [f"{role}_head" for role in _CORE_ROLES]
-    bases = {role.removeprefix("C-") for role in roles if not role.startswith("R-")}
-    bases -= {"V", *FRAME_COLUMNS, *heads}
+    bases = {base_role(role) for role in roles if _has_column(role)} - {*FRAME_COLUMNS, *heads}
     if all(role in _CORE_ROLES for role in filter(is_core_role, bases)):
         bases |= set(_CORE_ROLES)
     own = [*FRAME_COLUMNS, *sorted(bases, key=lambda role: (not is_core_role(role), role)), *heads]
@@ -129,17 +129,21 @@ def _arguments(frame: Frame, words: list[str], bounds: list[Bounds] | None) -> R
     """Join a `C-X` to its `X` with a space, and two arguments of one role with a semicolon."""
     cells: Row = {}
     for span in sorted(frame.get("spans") or [], key=lambda span: span["start"]):
-        role = span["role"].removeprefix("C-")
-        if role == "V" or role.startswith("R-"):
+        if not _has_column(span["role"]):
             continue
-        phrase = _phrase(span, words, bounds)
+        role, phrase = base_role(span["role"]), _phrase(span, words, bounds)
         if role in cells:
-            cells[role] += ("; " if role == span["role"] else " ") + phrase
+            cells[role] += (" " if is_continuation(span["role"]) else "; ") + phrase
             continue
         cells[role] = phrase
         if is_core_role(role) and span.get("head") is not None:
-            cells[f"ARG{role[-1]}_head"] = words[span["head"]]
+            cells[f"ARG{core_number(role)}_head"] = words[span["head"]]
     return cells
+
+
+def _has_column(role: str) -> bool:
+    """Tell an argument and its continuations from the predicate and from a reference, `R-X`."""
+    return not is_predicate_role(role) and (role == base_role(role) or is_continuation(role))
 
 
 def _phrase(span: Span, words: list[str], bounds: list[Bounds] | None) -> str:

@@ -4,22 +4,24 @@ from __future__ import annotations
 
 import hashlib
 import logging
-import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
 from .. import __version__
-from ..decoding_sgsrl import Decoding
-from ..pipeline_sgsrl import BLOCK_WORDS, LabellingOptions, label_block, make_blocks
+from ..inputs_sgsrl import BLOCK_WORDS, make_blocks
+from ..labeller_sgsrl import Labeller
+from ..layout_sgsrl import EXPORT_KEY
 from ..records_sgsrl import InputError, Located
+from ..writing_sgsrl import check_output
 from .formats import Output
 from .journal import open_journal
-from .loading import load_labeller
+from .loading import fetch_model, load
 from .processes import Block, Mapper, share_work
 
 logger = logging.getLogger(__name__)
@@ -35,35 +37,31 @@ class Job:
     options: Mapping[str, Any]
     output: Output
     device: str | None = None
+    trees: str | None = None
     block_words: int | None = None
 
     def run(self, read: Callable[[str], Iterable[Located]]) -> None:
         """Label what `read` gives for the model's kind of tree. Only the first process reads."""
-        from transformers.utils.logging import disable_progress_bar
-
-        if not sys.stderr.isatty():
-            disable_progress_bar()
-        model, processor = load_labeller(self.model, device=_choose_device(self.device))
-        given = dict(self.options)
-        sources = {k: given.pop(k) for k in ("heads", "predicates", "auxiliaries") if k in given}
-        options = LabellingOptions(decoding=Decoding(**given), **sources)
+        folder, labeller = open_model(self.model, self.output, device=self.device, **self.options)
+        trees = choose_trees(labeller, self.trees)
 
         def work(block: Block) -> Block:
-            records = [record for _, record in block if record["words"]]
-            labelled = iter(label_block(model, processor, records, options))
+            labelled = iter(labeller.label([record for _, record in block if record["words"]]))
             return [(place, next(labelled) if r["words"] else r) for place, r in block]
 
         with share_work(work) as label_all:
             if label_all is not None:
-                sentences = (self._checked(located, options) for located in read("ud"))
-                self._write(self._blocks(sentences), label_all, model.config.roles)
+                sentences = (self._checked(located, labeller) for located in read(trees))
+                self._write(self._blocks(sentences), label_all, folder, labeller.settings.roles)
 
-    def _write(self, blocks: Iterable[Block], label_all: Mapper, roles: list[str]) -> None:
+    def _write(
+        self, blocks: Iterable[Block], label_all: Mapper, folder: Path, roles: Sequence[str]
+    ) -> None:
         path = self.output.path
         if path is None or not self.output.is_file:
             self.output.write(label_all(blocks), roles)
             return
-        settings = repr((__version__, _digest_model(self.model), self.options))
+        settings = repr((__version__, _digest_model(folder), self.options))
         with open_journal(path, settings) as journal:
             for block in label_all(journal.skip_finished(blocks)):
                 journal.add(block)
@@ -81,50 +79,53 @@ class Job:
                 yield block
                 progress.update(len(block))
 
-    def _checked(self, located: Located, options: LabellingOptions) -> Located:
+    def _checked(self, located: Located, labeller: Labeller) -> Located:
         """Refuse here, where its place is known, a record that cannot be labelled as asked."""
-        location, record = located
+        (location, record), options = located, labeller.options
         if record.get("wordless"):
             raise InputError(f"{location}: this file has no words, so there is nothing to label")
-        decoding = options.decoding
+        decoding, settings = options.decoding, labeller.settings
         needs_phrases = decoding.parse_penalty > 0 and decoding.parse_test != "heads"
-        for needed, key, flag in [
+        for needed, key, cause in [
             (options.heads == "given", "heads", "--heads given"),
             (options.predicates == "given", "frames", "--predicates given"),
             (needs_phrases, "constituents", f"--parse_test {decoding.parse_test}"),
+            (not settings.finds_predicates, "frames", "a model not trained to find predicates"),
+            (settings.needs_heads and not settings.parses, "heads", "a model not trained to parse"),
         ]:
-            if needed and record.get(key) is None:
-                raise InputError(f"{location}: {flag} needs '{key}', and the sentence has none")
+            if needed and record["words"] and record.get(key) is None:
+                raise InputError(f"{location}: {cause} needs '{key}', and the sentence has none")
         self.output.check(located)
         return located
 
 
-def model_files(folder: Path) -> list[Path]:
-    """List the files in a model's folder that labelling may read."""
-    return [p for p in sorted(folder.glob("*")) if p.suffix in _MODEL_SUFFIXES and p.is_file()]
+def open_model(name: str, output: Output, **options: Any) -> tuple[Path, Labeller]:
+    """Give the model's folder and its labeller, unless the output is one of its files."""
+    folder, config = fetch_model(name)
+    check_output(output.path or "-", _model_files(folder))
+    if EXPORT_KEY not in config and not sys.stderr.isatty() and find_spec("transformers"):
+        from transformers.utils.logging import disable_progress_bar
+
+        disable_progress_bar()
+    return folder, load(folder, **options)
 
 
-def _digest_model(name: str) -> list[str]:
+def choose_trees(labeller: Labeller, asked: str | None) -> str:
+    """Give the model's own kind of tree. Only a model that does not say needs to be told."""
+    own = labeller.settings.trees
+    if own and asked and own != asked:
+        raise InputError(f"--trees {asked} does not fit the model, whose trees are '{own}'")
+    return own or asked or "ud"
+
+
+def _model_files(folder: Path) -> list[Path]:
+    return [p for p in sorted(folder.iterdir()) if p.suffix in _MODEL_SUFFIXES and p.is_file()]
+
+
+def _digest_model(folder: Path) -> list[str]:
     """Identify a model by its files' content, since training again keeps the name."""
-    from transformers.utils.hub import cached_file
-
-    folder = Path(str(cached_file(name, "config.json", local_files_only=True))).parent
     digests = []
-    for path in model_files(folder):
+    for path in _model_files(folder):
         with path.open("rb") as file:
             digests.append(hashlib.file_digest(file, "sha256").hexdigest())
     return digests
-
-
-def _choose_device(name: str | None) -> Any:
-    """Return the device named, or a GPU if there is one. Each process takes its own GPU."""
-    import torch
-
-    name = name or ("cuda" if torch.cuda.is_available() else "cpu")
-    if name == "cuda" and torch.cuda.is_available():
-        name = f"cuda:{int(os.environ.get('LOCAL_RANK', '0')) % torch.cuda.device_count()}"
-    try:
-        return torch.empty(0, device=f"cuda:{name}" if name.isdigit() else name).device
-    except (AssertionError, ImportError, RuntimeError) as error:
-        cause = str(error).partition("\n")[0][:200]
-        raise InputError(f"the device {name!r} cannot be used: {cause}") from None

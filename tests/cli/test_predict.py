@@ -12,7 +12,8 @@ import time
 import pytest
 
 from sgsrl.cli.main import main
-from sgsrl.inference import job
+from sgsrl.labeller_sgsrl import Labeller
+from sgsrl.settings_sgsrl import Decoding
 from sgsrl.writing_sgsrl import companion
 from support import records, tiny_model
 
@@ -61,9 +62,79 @@ def test_records_on_standard_input_keep_their_predicates_heads_and_keys(predict)
 def test_flags_reach_the_reader_and_the_decoder(predict, monkeypatch):
     first, second = parse(predict("--lines", "--raw_tags", stdin="Ravi sold\nit").out)
     assert (first["line"], second["line"], len(first["frames"][0]["raw_tags"])) == (1, 2, 2)
-    monkeypatch.setattr("sgsrl.pipeline_sgsrl.AUXILIARY_SENSES", {first["frames"][0]["sense"]})
+    monkeypatch.setattr("sgsrl.assembly_sgsrl.AUXILIARY_SENSES", {first["frames"][0]["sense"]})
     (record,) = parse(predict("--no-auxiliaries", stdin="Ravi sold").out)
     assert len(record["frames"]) == len(first["frames"]) - 1
+
+
+def configured(saved_model, tmp_path, **changes):
+    model = shutil.copytree(saved_model, tmp_path / "model")
+    config = json.loads((model / "config.json").read_text())
+    (model / "config.json").write_text(json.dumps(config | changes))
+    return model
+
+
+def test_a_decoding_flag_that_is_left_out_is_the_models_own(
+    predict, saved_model, tmp_path, monkeypatch
+):
+    saved = {"unique_core_roles": False, "dependent_roles": True, "follow_roleset": True}
+    saved |= {"min_span_score": 0.5, "parse_penalty": 2}
+    model, used, label = configured(saved_model, tmp_path, decoding=saved), [], Labeller.label
+
+    def noting(self, records):
+        used.append(self.options.decoding)
+        return label(self, records)
+
+    monkeypatch.setattr(Labeller, "label", noting)
+    off = "--no-repeat_core_roles --no-dependent_roles --no-follow_roleset"
+    for flags in ("", f"{off} --min_span_score 0 --parse_penalty 0"):
+        predict(*flags.split(), model=model, stdin="Mia left.")
+    assert used == [Decoding(**saved), Decoding()]
+
+
+@pytest.mark.parametrize(
+    ("own", "flags", "heads"),
+    [("thesis", [], [0, 1]), ("ud", [], [2, 0]), (None, ["--trees", "thesis"], [0, 1])],
+)
+def test_conllu_gives_the_model_its_own_kind_of_tree(
+    predict, saved_model, tmp_path, own, flags, heads
+):
+    model, source = configured(saved_model, tmp_path, trees=own), tmp_path / "a.conllu"
+    source.write_text("1 at _ ADP _ _ 2 case _ _\n2 home _ NOUN _ _ 0 root _ _")
+    assert parse(predict(source, *flags, model=model).out)[0]["heads"] == heads
+
+
+def test_a_model_says_where_it_lacks_what_it_never_learnt(predict, saved_model, tmp_path):
+    model = configured(saved_model, tmp_path, finds_predicates=False)
+    message = predict(model=model, stdin="Mia left.", status=1).err
+    assert "standard input: a model not trained to find predicates needs 'frames'" in message
+
+
+@pytest.mark.parametrize("name", [{"sense": "vend.01"}, {"lemma": "vend"}])
+def test_props_keep_the_given_lemma_by_which_the_official_scorer_pairs_frames(predict, name):
+    frame = {"predicate": 1, "spans": []} | name
+    stdin = json.dumps({"words": ["Ravi", "sold"], "frames": [frame]})
+    assert parse(predict(stdin=stdin).out)[0]["frames"][0]["sense"].startswith("sell.")
+    assert predict("--format", "props", stdin=stdin).out.splitlines()[1].startswith("vend\t")
+
+
+def test_an_export_labels_a_table_without_heavy_libraries(int8_export, tmp_path):
+    (tmp_path / "a.csv").write_text("id,text\n1,Ravi sold the van.\n")
+    command = [
+        "-X",
+        "importtime",
+        "-m",
+        "sgsrl",
+        "predict",
+        int8_export,
+        "a.csv",
+        "--output",
+        "o.csv",
+    ]
+    done = subprocess.run([sys.executable, *command], cwd=tmp_path, capture_output=True, text=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "Wrote 1 sentence(s) to o.csv" in imported
+    assert not imported & {"torch", "transformers", "datasets", "pandas", "pyarrow", "jinja2"}
 
 
 def test_a_terminal_gets_text_in_colour_unless_that_is_turned_off(predict, monkeypatch):
@@ -98,6 +169,7 @@ def test_empty_text_gives_empty_output(predict, tmp_path):
     [
         (["missing.txt"], "missing.txt: there is no such file"),
         (["--predicates", "given"], "standard input, line 2: --predicates given needs 'frames'"),
+        (["--trees", "thesis"], "does not fit the model"),
         (["--block_words", "0"], "1 or more"),
         (["--parse_penalty", "-1"], "0 or more"),
         (["--output", "."], "this is a folder"),
@@ -135,15 +207,15 @@ def test_an_interrupted_run_resumes_only_if_nothing_changed(
     model, output = shutil.copytree(saved_model, tmp_path / "model"), tmp_path / "out"
     notes.write_text("".join(LINES[:5]))
     arguments = [notes, *SMALL_BLOCKS]
-    label_block = job.label_block
+    label = Labeller.label
 
-    def interrupt_the_second_block(model, processor, block, options):
+    def interrupt_the_second_block(self, block):
         if block[0]["char_start"]:
             raise KeyboardInterrupt
-        return label_block(model, processor, block, options)
+        return label(self, block)
 
     with monkeypatch.context() as patch:
-        patch.setattr(job, "label_block", interrupt_the_second_block)
+        patch.setattr(Labeller, "label", interrupt_the_second_block)
         predict(*arguments, "--output", output, model=model, status=130)
     assert not output.exists()
 
@@ -157,10 +229,10 @@ def test_an_interrupted_run_resumes_only_if_nothing_changed(
     assert output.read_text() == predict(*arguments, model=model).out
 
 
-def test_two_processes_resume_a_killed_run_and_keep_the_order(predict, saved_model, tmp_path):
+def test_two_processes_resume_a_killed_run_and_keep_the_order(predict, int8_export, tmp_path):
     output, journal = tmp_path / "out.jsonl", companion(tmp_path / "out.jsonl", "journal")
     arguments = ["--lines", *SMALL_BLOCKS]
-    command = ["-m", "sgsrl", "predict", saved_model, *arguments, "--device", "cpu"]
+    command = ["-m", "sgsrl", "predict", int8_export, *arguments, "--device", "cpu"]
     command = [sys.executable, *command, "--output", output]
 
     # Its input stays open, so the first run cannot finish before it is killed.
@@ -195,5 +267,5 @@ def test_two_processes_resume_a_killed_run_and_keep_the_order(predict, saved_mod
     assert [process.returncode for process in processes] == [0, 0], err + other_err
     assert out == other_out == ""
     assert "21 sentence(s)" in err and "12 from an earlier run" in err
-    assert output.read_text() == predict(*arguments, stdin="".join(LINES)).out
+    assert output.read_text() == predict(*arguments, model=int8_export, stdin="".join(LINES)).out
     assert not journal.exists()
