@@ -4,6 +4,7 @@ An export is two graphs, one for each of the network's methods. They hold no wei
 theirs by name from one safetensors file, from which the torch model can be made again.
 """
 
+import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -35,14 +36,14 @@ class OnnxScorer:
     budget = Budget.for_device("cpu")
 
     def __init__(
-        self, config: Mapping[str, Any], graphs: list[bytes], weights: dict[str, Any]
+        self, config: Mapping[str, Any], graphs: dict[str, bytes], weights: dict[str, Any]
     ) -> None:
         self._arguments = config, graphs, weights
         self.settings = Settings.from_config(config)
         self.crf = {name: weights[f"crf.{name}"] for name in ("start", "transitions", "end")}
         self._sentences, self._frames = (
-            open_session(graph, {name: weights[name] for name in names})
-            for graph, names in zip(graphs, config[GRAPH_WEIGHTS], strict=True)
+            open_session(file, graphs[file], {name: weights[name] for name in names})
+            for file, names in zip(GRAPHS, config[GRAPH_WEIGHTS], strict=True)
         )
         self._outputs = [output.name for output in self._sentences.get_outputs()]
 
@@ -61,18 +62,18 @@ def open_export(folder: Path, **options: Any) -> Labeller:
     """Open a folder that holds an export. The options are the `Labeller`'s."""
     config = read_json(folder / CONFIG)
     Settings.from_config(config)  # A newer format may have other files.
-    graphs = [(folder / name).read_bytes() for name in GRAPHS]
+    graphs = {name: (folder / name).read_bytes() for name in GRAPHS}
     try:
         scorer = OnnxScorer(config, graphs, read_weights(folder, config))
     except KeyError as error:
         raise InputError(f"{folder} is not a whole export: it lacks {error}") from None
     except InputError as error:
         raise InputError(f"{folder}: {error}") from None
-    processor, tokenizer = (read_json(folder / name) for name in PROCESSOR_FILES[::2])
+    processor, tokenizer, tokens = (read_json(folder / name) for name in PROCESSOR_FILES)
     subwords = Subwords(
-        (folder / PROCESSOR_FILES[1]).read_text(encoding="utf-8"),
-        unknown=tokenizer.get("unk_token"),
-        padding=tokenizer.get("pad_token"),
+        json.dumps(tokenizer),
+        unknown=tokens.get("unk_token"),
+        padding=tokens.get("pad_token"),
         max_subwords=processor["max_subwords"],
     )
     lexicon = read_lexicon(processor.get("senses"), processor.get("lexicon"))
@@ -87,7 +88,7 @@ def read_weights(folder: Path, config: Mapping[str, Any]) -> dict[str, Any]:
         raise InputError(f"{name} is damaged or cut short ({error})") from None
 
 
-def open_session(graph: bytes, weights: Mapping[str, Any]) -> Any:
+def open_session(file: str, graph: bytes, weights: Mapping[str, Any]) -> Any:
     """Start a graph on as many threads as torch would use. `weights` must outlive the session."""
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # It sends usage reports by default.
     import onnxruntime
@@ -102,7 +103,7 @@ def open_session(graph: bytes, weights: Mapping[str, Any]) -> Any:
     try:
         return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
     except InvalidProtobuf:
-        raise InputError("one of its .onnx files is damaged or cut short") from None
+        raise InputError(f"{file} is damaged or cut short") from None
 
 
 def run(session: Any, outputs: list[str] | None, inputs: Mapping[str, Any]) -> list[Floats]:

@@ -45,8 +45,10 @@ class Format1Export(SgsrlModel):
         model.encoder = None
         passes: Any = model.predicate_pass
         passes.__class__ = _UpperGraphs if model.config.shared_layers else _PairGraphs
-        passes.sentences = open_session((folder / "sentences.onnx").read_bytes(), {})
-        passes.predicates = open_session((folder / "predicates.onnx").read_bytes(), {})
+        passes.sentences, passes.predicates = (
+            open_session(file, (folder / file).read_bytes(), {})
+            for file in ("sentences.onnx", "predicates.onnx")
+        )
         weights = load_file(folder / "layers.safetensors")
         for pattern, renamed in FORMAT_1_NAMES.items():
             weights = {re.sub(pattern, renamed, name): own for name, own in weights.items()}

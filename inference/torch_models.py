@@ -9,7 +9,7 @@ from transformers import AutoConfig
 
 from ..configuration_sgsrl import SgsrlConfig
 from ..labeller_sgsrl import Labeller
-from ..layout_sgsrl import EXPORT_KEY, WEIGHTS
+from ..layout_sgsrl import EXPORT_KEY, PROCESSOR_FILES, WEIGHTS, read_json
 from ..modeling_sgsrl import SgsrlModel
 from ..onnx_scorer_sgsrl import read_weights
 from ..processing_sgsrl import SgsrlProcessor
@@ -71,10 +71,14 @@ def _open_model(folder: Path, config: dict[str, Any]) -> SgsrlModel:
             state_dict={name: torch.from_numpy(array) for name, array in arrays.items()},
             dtype=torch.float32,
         )
+    elif not any(folder.glob("model*.safetensors")):
+        raise InputError(f"{folder} is not a whole saved model: it lacks model.safetensors")
     else:
         model = SgsrlModel.from_pretrained(str(folder), dtype=torch.float32)
     return model.eval()  # type: ignore[no-untyped-call,no-any-return]
 
 
 def _open_processor(folder: Path) -> SgsrlProcessor:
+    for name in PROCESSOR_FILES:
+        read_json(folder / name)  # The library's own message would not name a damaged file.
     return SgsrlProcessor.from_pretrained(str(folder), trust_remote_code=False)

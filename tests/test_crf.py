@@ -3,11 +3,13 @@
 import itertools
 import math
 
+import numpy as np
 import pytest
 import torch
 
-from sgsrl.crf_sgsrl import Crf, log_likelihood, log_marginals, span_log_probabilities, viterbi
+from sgsrl.crf_sgsrl import Crf, log_likelihood, log_marginals
 from sgsrl.records_sgsrl import tags_to_spans
+from sgsrl.viterbi_sgsrl import Transitions, best_tags, span_log_probabilities
 
 TAGS = ["O", "B-X", "B-Y", "I-X", "I-Y"]
 LENGTHS = [4, 1, 3]
@@ -55,7 +57,9 @@ def test_likelihood_marginals_and_best_path_equal_enumeration(setting, scales, s
     tags = torch.tensor([[1, 3, 0, 2], [2, 0, 0, 0], [2, 4, 4, 0]])
     likelihoods = log_likelihood(chain, emissions, tags, lengths).tolist()
     marginals = log_marginals(chain, emissions, lengths).exp()
-    best = viterbi(chain, emissions, lengths).tolist()
+    penalty = {"learnt": 0.0, "penalised": 3.0, "forbidden": None}[setting]
+    transitions = Transitions.from_weights(crf.arrays(), penalty=penalty)
+    best = best_tags(transitions, emissions.numpy(), lengths.numpy()).tolist()
     for row, length in enumerate(LENGTHS):
         paths = enumerate_paths(crf, emissions[row], length, setting)
         expected = paths[tuple(tags[row, :length].tolist())]
@@ -84,8 +88,8 @@ def test_gradient_is_the_gold_tags_less_the_marginals(setting, scales):
 @pytest.mark.parametrize("tags", [[1, 3, 3, 2], [2, 1, 3, 0], [0, 2, 4, 4]])
 def test_a_spans_probability_is_the_mass_of_the_paths_that_hold_it(tags, scales):
     crf, emissions, lengths = make("learnt", scales)
-    chain = crf.chain(well_formed=True)
-    found = span_log_probabilities(chain, emissions, torch.tensor([tags] * 3), lengths).exp()
+    scores = Transitions.from_weights(crf.arrays()), emissions.numpy()
+    found = np.exp(span_log_probabilities(*scores, np.array([tags] * 3), lengths.numpy()))
     for row, length in enumerate(LENGTHS):
         paths = enumerate_paths(crf, emissions[row], length, "forbidden")
         for span in tags_to_spans([TAGS[tag] for tag in tags[:length]]):

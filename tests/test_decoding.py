@@ -4,15 +4,19 @@ import functools
 import itertools
 import math
 
+import numpy as np
 import pytest
 import torch
 from hypothesis import given
 
 from sgsrl import decoding_sgsrl
-from sgsrl.configuration_sgsrl import bio_tags
-from sgsrl.crf_sgsrl import Crf, viterbi
-from sgsrl.decoding_sgsrl import Decoder, Decoding, agreeing_spans
+from sgsrl.crf_sgsrl import Crf
+from sgsrl.decoding_sgsrl import Decoder, agreeing_spans
 from sgsrl.records_sgsrl import AGREEMENT_TESTS, InputError, span_agrees, tags_to_spans
+from sgsrl.search_sgsrl import Search
+from sgsrl.settings_sgsrl import Decoding
+from sgsrl.tags_sgsrl import bio_tags
+from sgsrl.viterbi_sgsrl import Transitions, best_tags
 from support import trees
 
 ROLES = ["ARG0", "ARG1", "C-ARG1", "R-ARG0", "R-ARG3"]
@@ -69,13 +73,12 @@ def decode(roles, rows, words, decoding, sentence, frames=1):
         parameter.normal_()
     emissions = 2 * torch.randn(rows, words, 1 + 2 * len(roles))
     emissions[..., 1:3] += 1.5
-    lengths = torch.full((rows,), words)
-    agrees = agreeing_spans(
-        decoding.parse_test, torch.tensor(sentence["heads"]), torch.tensor(sentence["constituents"])
-    )
-    decoder = Decoder(roles, crf.chain(), decoding)
-    tags = decoder(emissions, lengths, torch.full((rows,), frames), lambda _: agrees)
-    assert not torch.equal(tags, viterbi(crf.chain(), emissions, lengths))
+    lengths, transitions = np.full(rows, words), Transitions.from_weights(crf.arrays())
+    parse = np.array(sentence["heads"]), np.array(sentence["constituents"])
+    agrees = agreeing_spans(decoding.parse_test, *parse)
+    decoder = Decoder(roles, transitions, decoding)
+    tags = decoder(emissions.numpy(), lengths, np.full(rows, frames), lambda _: agrees)
+    assert (tags != best_tags(transitions, emissions.numpy(), lengths)).any()
     return crf, emissions, tags.tolist()
 
 
@@ -101,13 +104,13 @@ def test_a_long_random_sentence_obeys_the_constraints_within_the_budget(
     roles = bases + [f"{prefix}-{role}" for prefix in "RC" for role in bases]
     sentence = {"heads": list(range(200)), "constituents": [[n, n + 2] for n in range(0, 200, 2)]}
     spent = []
-    search = Decoder._search
+    search = Search.best_spans
 
-    def counted(self, emissions, agrees, enforced, remembered):
-        spent.append(len(emissions) * 2 ** len(remembered))
-        return search(self, emissions, agrees, enforced, remembered)
+    def counted(self):
+        spent.append(len(self.emissions) * len(self.states))
+        return search(self)
 
-    monkeypatch.setattr(Decoder, "_search", counted)
+    monkeypatch.setattr(Search, "best_spans", counted)
     decoding = Decoding(**options)
     _, _, (path,) = decode(roles, 1, 200, decoding, sentence, frames)
     tags = [bio_tags(roles)[tag] for tag in path]
@@ -120,14 +123,14 @@ def test_a_long_random_sentence_obeys_the_constraints_within_the_budget(
 def test_the_agreement_table_equals_the_plain_test(heads):
     length = len(heads)
     sentence = {"heads": heads, "constituents": [[0, length], [length // 2, length]]}
-    constituents = torch.tensor([*sentence["constituents"], [0, 0]])
+    constituents = np.array([*sentence["constituents"], [0, 0]])
     for test in AGREEMENT_TESTS:
-        table = agreeing_spans(test, torch.tensor(heads), constituents)
+        table = agreeing_spans(test, np.array(heads), constituents)
         for start, end in itertools.combinations(range(length + 1), 2):
             assert table[start, end - 1] == span_agrees(sentence, start, end, test)
 
 
-@pytest.mark.parametrize("options", [{"parse_test": "tree"}, {"parse_penalty": -1.0}])
+@pytest.mark.parametrize("options", [{"parse_test": "tree"}, {"parse_penalty": -1.0}, {"min_span_score": 40}])
 def test_a_bad_option_is_refused(options):
     with pytest.raises(InputError, match=next(iter(options))):
         Decoding(**options)

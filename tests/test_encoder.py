@@ -1,10 +1,12 @@
 """The split stacks and the pair inputs, against what transformers computes for itself."""
 
+import numpy as np
 import pytest
 import torch
 from transformers import AutoModel
 
-from sgsrl.encoder_sgsrl import padding_bias, pair_inputs, run_lower, run_upper
+from sgsrl.encoder_sgsrl import padding_bias, run_lower, run_upper
+from sgsrl.runs_sgsrl import pair_inputs
 from support import ENCODERS, records, tiny_encoder_config, tiny_model, tiny_tokenizer
 
 
@@ -25,15 +27,12 @@ def test_two_stacks_equal_the_whole_encoder(kind, attention):
 @pytest.mark.parametrize("kind", ENCODERS)
 def test_pair_inputs_equal_the_tokenizers_own(kind):
     model, processor = tiny_model(kind)
-    sentences, predicates = records()[:2], torch.tensor([1, 7])
-    batch, rows = processor(sentences), torch.arange(2)
-    inputs = pair_inputs(
-        model.config,
-        batch["input_ids"],
-        batch["attention_mask"].sum(1),
-        batch["word_starts"][rows, predicates],
-        batch["word_ends"][rows, predicates],
-    )
+    sentences = records()[:2]
+    batch = {name: tensor.numpy() for name, tensor in processor(sentences).items()}
+    inputs = pair_inputs(model.config.settings, batch, np.arange(2), np.array([1, 7]))
+    marked = [ids[marks == 1] for ids, marks in zip(inputs["input_ids"], inputs.pop("marks"), strict=True)]
+    assert [processor.tokenizer.decode(ids).strip() for ids in marked] == ["sold", "loudly"]
+    inputs["input_ids"][inputs["attention_mask"] == 0] = processor.tokenizer.pad_token_id
     texts = [" " + " ".join(sentence["words"]) for sentence in sentences]
     expected = processor.tokenizer(texts, [" sold", " loudly"], padding=True)
     assert {name: tensor.tolist() for name, tensor in inputs.items()} == dict(expected)

@@ -7,10 +7,9 @@ import pytest
 import torch
 from safetensors.torch import load_file, save_file
 
-from sgsrl import modeling_sgsrl
 from sgsrl.configuration_sgsrl import SgsrlConfig
 from sgsrl.evaluation.masks import guidance_mask
-from sgsrl.inference.loading import load_labeller
+from sgsrl.inference.torch_models import load_model
 from sgsrl.modeling_sgsrl import SgsrlModel
 from sgsrl.records_sgsrl import (
     GUIDANCES,
@@ -19,7 +18,8 @@ from sgsrl.records_sgsrl import (
     check_record,
     is_core_role,
 )
-from support import ENCODERS, records, tiny_model
+from sgsrl.runs_sgsrl import Budget
+from support import ENCODERS, frame, labeller_of, records, tiny_labeller, tiny_model
 
 SHARING = pytest.mark.parametrize("shared_layers", [0, 2])
 
@@ -30,7 +30,7 @@ def close(left, right):
 
 @pytest.mark.parametrize("guidance", ["none", "full", "subclause"])
 def test_the_published_setting_computes_the_thesis_equations(guidance):
-    model, processor = tiny_model(guidance=guidance, guidance_softmax="all", mark_predicate=False)
+    model, processor = tiny_model(guidance=guidance, guidance_softmax="all", mark_predicate=False, senses_inform_roles=False)
     record = {"words": ["ravi", "sold", "vans"], "heads": [2, 0, 2], "frames": [{"predicate": 1}]}
     pair = processor.tokenizer([record["words"]], [["sold"]], is_split_into_words=True)
     firsts = [pair.word_ids().index(word) for word in range(3)]
@@ -56,7 +56,7 @@ def test_heads_change_the_emissions_of_a_guided_model_only(guidance, shared_laye
 @pytest.mark.parametrize("heads", ["given", "predicted"])
 @SHARING
 @pytest.mark.parametrize("kind", ENCODERS)
-def test_a_padded_batch_changes_no_span_score_or_loss(kind, shared_layers, heads):
+def test_a_padded_batch_changes_no_tree_score_or_loss(kind, shared_layers, heads):
     model, processor = tiny_model(kind, shared_layers=shared_layers)
     alone = [model(**processor(record, heads=heads)) for record in records()]
     together = model(**processor(records(), heads=heads))
@@ -65,8 +65,7 @@ def test_a_padded_batch_changes_no_span_score_or_loss(kind, shared_layers, heads
     for sentence, outputs in enumerate(alone):
         rows, words = together.predicates[:, 0] == sentence, outputs.heads.shape[1]
         assert torch.equal(together.heads[sentence, :words], outputs.heads[0])
-        assert torch.equal(together.tags[rows, :words], outputs.tags)
-        close(together.span_scores[rows, :words], outputs.span_scores)
+        close(together.emissions[rows, :words], outputs.emissions)
 
 
 @SHARING
@@ -74,7 +73,7 @@ def test_grouping_predicates_by_length_changes_nothing(shared_layers, monkeypatc
     model, processor = tiny_model(shared_layers=shared_layers)
     batch = processor(records())
     whole = model(**batch)
-    monkeypatch.setitem(modeling_sgsrl._RUN_POSITIONS, "cpu", 1)
+    monkeypatch.setattr(Budget, "for_device", lambda _: Budget(1, 1))
     close(model(**batch).loss, whole.loss)
 
 
@@ -92,10 +91,10 @@ def test_the_position_of_a_predicate_counts_and_not_only_its_word(settings):
 @pytest.mark.parametrize("bio_transitions", ["learnt", "penalised", "forbidden"])
 @pytest.mark.parametrize("seed", range(4))
 def test_random_weights_give_a_tree_and_well_formed_spans(seed, bio_transitions):
-    model, processor = tiny_model(seed=seed, shared_layers=2, bio_transitions=bio_transitions)
+    labeller = tiny_labeller(seed=seed, shared_layers=2, bio_transitions=bio_transitions)
     words = [word for record in records() for word in record["words"]]
     frames = [{"predicate": position} for position in range(len(words))]
-    (record,) = processor.label(model, [{"words": words, "frames": frames}])
+    (record,) = labeller.label([{"words": words, "frames": frames}])
     check_record(record)
     assert record["heads"].count(0) == 1
     cores = [[s["role"] for s in f["spans"] if is_core_role(s["role"])] for f in record["frames"]]
@@ -107,7 +106,8 @@ def test_random_weights_give_a_tree_and_well_formed_spans(seed, bio_transitions)
 def test_every_weight_learns_in_mixed_precision(shared_layers):
     model, processor = tiny_model(shared_layers=shared_layers)
     with torch.autocast("cpu", torch.bfloat16):
-        outputs = model.train()(**processor(records(), heads="predicted"))
+        sold_out = {"words": ["it", "sold", "out"], "frames": [frame(1, "sell.01") | {"pos": "VERB"}]}
+        outputs = model.train()(**processor([*records(), sold_out], heads="predicted"))
     outputs.loss.backward()
     assert outputs.loss.dtype == torch.float32
     for name, parameter in model.named_parameters():
@@ -135,8 +135,7 @@ def test_a_saved_model_loads_unchanged(kind, shared_layers, tmp_path):
     model, processor = tiny_model(kind, shared_layers=shared_layers)
     model.save_pretrained(tmp_path)
     processor.save_pretrained(tmp_path)
-    loaded, loaded_processor = load_labeller(tmp_path)
-    assert loaded_processor.label(loaded, records()) == processor.label(model, records())
+    assert labeller_of(*load_model(tmp_path))(records()) == labeller_of(model, processor)(records())
 
 
 def test_the_pretrained_encoders_weights_are_used(tiny_encoder):
@@ -153,7 +152,7 @@ def test_a_bare_encoder_or_a_model_without_its_crf_is_refused(tiny_encoder, save
     kept = {name: tensor for name, tensor in weights.items() if not name.startswith("crf.")}
     save_file(kept, tmp_path / "model.safetensors", {"format": "pt"})
     with pytest.raises(InputError, match=r"lacks 3 weights \(crf"):
-        load_labeller(tmp_path)
+        load_model(tmp_path)
 
 
 def test_a_newer_format_is_refused(saved_model, tmp_path):
@@ -162,7 +161,7 @@ def test_a_newer_format_is_refused(saved_model, tmp_path):
     config["format_version"] += 1
     (tmp_path / "config.json").write_text(json.dumps(config))
     with pytest.raises(InputError, match="upgrade sgsrl"):
-        load_labeller(tmp_path)
+        load_model(tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -171,7 +170,7 @@ def test_a_newer_format_is_refused(saved_model, tmp_path):
         ({"encoder_config": {"model_type": "albert"}, "shared_layers": 2}, "got albert"),
         ({"shared_layers": 12}, "from 0 to 11"),
         ({"guidance": "sibling"}, "'sibling'"),
-        ({"guidance": "tree", "parses": False}, "needs heads"),
+        ({"dropout": 2.0}, "from 0 to below 1"),
     ],
 )
 def test_a_setting_that_cannot_work_is_refused(settings, message):

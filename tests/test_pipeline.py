@@ -14,7 +14,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sgsrl import pipeline_sgsrl
+from sgsrl import assembly_sgsrl
 from sgsrl.pipeline_sgsrl import SgsrlPipeline
 from sgsrl.records_sgsrl import InputError, check_record, span_agrees
 from support import tiny_model
@@ -56,7 +56,7 @@ def test_an_endless_generator_streams(srl, text):
 def test_inputs_share_batches_and_blocks_change_nothing(srl):
     texts = ["Ravi sold the van. Mia cheered.", "Ana signed the lease yesterday.", "I saw it."]
     passes = []
-    with srl.model.register_forward_hook(lambda *_: passes.append(1)):
+    with srl.model.finder.register_forward_hook(lambda *_: passes.append(1)):
         together = srl(texts)
     assert len(passes) == 1
     assert any(map(roles, together))
@@ -124,8 +124,9 @@ def test_options_of_the_pipeline_hold_until_a_call_replaces_them(srl):
 def test_found_auxiliaries_can_be_left_out_but_named_ones_stay(srl, monkeypatch):
     text = "Yesterday Ravi sold the van and Mia cheered."
     (everything,) = srl(text)
-    dropped, *others = everything["frames"]
-    monkeypatch.setattr(pipeline_sgsrl, "AUXILIARY_SENSES", {dropped["sense"]})
+    (dropped,) = (frame for frame in everything["frames"] if frame["predicate"] == 2)
+    others = [frame for frame in everything["frames"] if frame is not dropped]
+    monkeypatch.setattr(assembly_sgsrl, "AUXILIARY_SENSES", {dropped["sense"]})
     (record,) = srl(text, auxiliaries=False)
     assert record["frames"] == others
     assert record["partial"]
@@ -194,6 +195,10 @@ results = [processor.decode(model(**processor([record])), [record])]
 del sys.modules["sentencex"]
 srl = pipeline("token-classification", model=saved, trust_remote_code=True, device="cpu")
 results.append(srl(text))
+try:
+    srl(3)
+except srl.InputError:
+    pass
 srl.save_pretrained(again)
 results.append(pipeline(model=again, trust_remote_code=True, device="cpu")(text))
 print(json.dumps(results))

@@ -4,7 +4,8 @@ import pytest
 
 from sgsrl.evaluation.scorer import score_records
 from sgsrl.records_sgsrl import InputError
-from support import ENCODERS, frame, records, tiny_model
+from sgsrl.runs_sgsrl import Budget
+from support import ENCODERS, frame, labeller_of, records, tiny_model
 
 
 @pytest.mark.parametrize("kind", ENCODERS)
@@ -14,7 +15,7 @@ def test_words_without_subwords_keep_their_place(kind):
     batch = processor(record)
     assert (batch["word_ends"] > batch["word_starts"]).tolist() == [[True] * 5]
     outputs = model(**batch)
-    assert outputs.tags.shape == (1, 5)
+    assert outputs.emissions.shape[:2] == (1, 5)
     assert outputs.predicates.tolist() == [[0, 3]]
 
 
@@ -30,29 +31,45 @@ def test_special_tokens_in_a_sentence_are_text(kind):
 def test_decoding_a_batch_equals_labelling_in_batches_of_any_size():
     model, processor = tiny_model(shared_layers=2)
     decoded = processor.decode(model(**processor(records())), records())
-    assert decoded == processor.label(model, records())
+    labeller = labeller_of(model, processor)
+    assert decoded == labeller.label(records())
 
     def spans(labelled):
         frames = [frame for record in labelled for frame in record["frames"]]
         return [[(s["role"], s["start"], s["end"]) for s in frame["spans"]] for frame in frames]
 
-    assert spans(decoded) == spans(processor.label(model, records(), batch_subwords=1))
+    labeller.scorer.budget = Budget(1, 1)
+    assert spans(decoded) == spans(labeller.label(records()))
+
+
+def test_decoding_finds_predicates_and_takes_options_as_labelling_does():
+    model, processor = tiny_model(shared_layers=2)
+    bare = [{"words": record["words"]} for record in records()]
+    outputs = model(**processor(bare))
+    decoded = processor.decode(outputs, bare, min_span_score=0.3)
+    assert decoded == labeller_of(model, processor).label(bare, min_span_score=0.3)
+    assert decoded != processor.decode(outputs, bare)
+    with pytest.raises(InputError, match="other records"):
+        processor.decode(outputs, bare[::-1])
 
 
 def test_gold_spans_outside_the_window_count_as_missed():
-    model, processor = tiny_model(roles=["V"])
+    model, processor = tiny_model(roles=["ARGM-TMP", "V"])
+    model.classifier.bias.data[1] = 100  # Every word that it sees begins a span of this role.
     words = ["xqzvkt", ","] * 300 + ["and", "Ana", "signed", "the", "lease", "."]
-    gold = {"words": words, "frames": [frame(602, ARG0=(0, 1))]}
-    (labelled,) = processor.label(model, [gold])
+    gold = {"words": words, "frames": [frame(602, ARGM_TMP=(0, 1))]}
+    gold["frames"][0]["spans"].append({"role": "ARGM-TMP", "start": 601, "end": 602})
+    (labelled,) = labeller_of(model, processor).label([gold])
     start, end = labelled["frames"][0]["window"]
     assert 0 < start < 602 < end == len(words)
-    assert score_records([gold], [labelled]).overall.missed == 1
+    score = score_records([gold], [labelled]).overall
+    assert (score.correct, score.missed) == (1, 1)
 
 
 def test_each_predicate_of_a_long_sentence_is_trained_on_once_at_its_own_word():
     _, processor = tiny_model(max_subwords=32)
     frames = [frame(position, ARG0=(position - 1, position)) for position in range(1, 100, 7)]
-    (examples,) = processor.encode([{"words": ["a"] * 100, "frames": frames}], labels=True)
+    (examples,) = processor.examples.encode([{"words": ["a"] * 100, "frames": frames}], labels=True)
     tags = [1 + processor.roles.index(role) for role in ("ARG0", "V")]
     seen = [
         [example["window"][0] + row.index(tag) for tag in tags]

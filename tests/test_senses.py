@@ -1,43 +1,120 @@
+"""The sense is decided first, and the roles, the `V` span and the glosses follow from it."""
+
 import pytest
+import torch
 
-from sgsrl.senses_sgsrl import SenseLexicon
+from sgsrl.records_sgsrl import is_core_role
+from support import ROLES, frame, labeller_of, tiny_labeller, tiny_model
 
-WORDS = {
-    "sold": ["sell.01", "sell_out.04"],
-    "walked": ["walk.01"],
-    "talked": ["talk.01"],
-    "baking": ["bake.01"],
-    "making": ["make.02"],
-    "tried": ["try.01"],
-    "cried": ["cry.02"],
-    "jump": ["jump.03"],
-}
+WORDS = ["Yesterday", "Ravi", "sold", "the", "van", "out", "and", "Mia", "cheered"]
 
 
-@pytest.fixture
-def sense_of():
-    senses = sorted(sense for listed in WORDS.values() for sense in listed)
-    lexicon = SenseLexicon(senses, {w: [senses.index(s) for s in WORDS[w]] for w in WORDS})
-    return lambda word: [senses[i] for i in lexicon.candidates(word)] or lexicon.invent(word)
+def label(labeller, words=WORDS, predicate=2, options=None, **named):
+    record = {"words": words, "frames": [{"predicate": predicate, **named}]}
+    return labeller.label([record], **options or {})[0]["frames"][0]
 
 
-@pytest.mark.parametrize(
-    ("word", "expected"),
-    [
-        ("Sold", ["sell.01", "sell_out.04"]),
-        ("sell", ["sell.01", "sell_out.04"]),
-        ("jumped", ["jump.03"]),
-        ("stalked", "stalk.01"),
-        ("Fried", "fry.01"),
-        ("quaking", "quake.01"),
-        ("zorb", "zorb.01"),
-    ],
-)
-def test_a_word_gets_its_own_senses_then_its_lemmas_then_a_new_one(sense_of, word, expected):
-    assert sense_of(word) == expected
+def bounds(labelled, *roles):
+    return [(s["role"], s["start"], s["end"]) for s in labelled["spans"] if s["role"] in roles]
 
 
-def test_only_a_doubled_letter_is_undoubled():
-    words = {"robbed": [0], "rubbed": [1], "walked": [2], "jumped": [3]}
-    lexicon = SenseLexicon(["rob.01", "rub.01", "walk.01", "jump.01"], words)
-    assert [lexicon.invent(word) for word in ("blobbed", "zorbed")] == ["blob.01", "zorb.01"]
+@pytest.fixture(scope="module")
+def srl():
+    return tiny_labeller(shared_layers=2, roles=[*ROLES, "C-V"], decoding={"follow_roleset": True})
+
+
+def test_a_sense_that_the_user_gives_is_used_and_changes_the_roles():
+    model, processor = tiny_model(shared_layers=2)
+    senses = ["sell.01", "sell_out.03"]
+    named = [{"words": WORDS, "frames": [{"predicate": 2, "sense": sense}]} for sense in senses]
+    outputs = model(**processor(named))
+    assert not torch.allclose(*outputs.emissions, atol=0.01)
+    frames = [record["frames"][0] for record in processor.decode(outputs, named)]
+    assert [(f["sense"], f["sense_score"], f["definition"]) for f in frames] == [
+        ("sell.01", 1, "trade"),
+        ("sell_out.03", 1, "sell all"),
+    ]
+
+
+def test_a_given_sense_need_not_fit_the_word_or_be_known(srl):
+    assert label(srl, predicate=4, sense="sell.01")["definition"] == "trade"
+    own = label(srl, sense="mine.07")
+    assert own["sense"] == "mine.07" and "definition" not in own
+
+
+def test_the_sense_of_a_labelled_frame_is_predicted_anew_and_its_lemma_kept_for_props(srl):
+    labelled = label(srl, **frame(2, "vend.01"), lemma="vend")
+    assert labelled["sense"].startswith("sell") and labelled["target"] == "vend"
+    assert labelled["lemma"] != "vend"
+    assert "target" not in label(srl, words=WORDS[:5], **frame(2, "sell.02"))
+
+
+def test_a_word_that_fits_no_sense_has_none(srl):
+    labelled = label(srl, ["She", "zorbled", "it"], 1)
+    assert (labelled["sense"], labelled["lemma"]) == (None, "zorbled")
+    assert not {"sense_score", "definition"} & labelled.keys()
+
+
+def test_a_senses_probability_is_its_share_of_the_candidates_scores():
+    model, processor = tiny_model()
+    record = {"words": ["it", "sold", "out", "out"], "frames": [{"predicate": 1}]}
+    batch = processor(record)
+    inputs = ["input_ids", "attention_mask", "word_starts", "word_ends", "candidates"]
+    inputs += [name for name in batch if name.startswith("sense_")]
+    for favoured, sense in enumerate(["sell.01", "sell.02"], 1):
+        model.sense_scorer.seen.bias.data[favoured] = 3 * favoured
+        shares = model.score_sentences(**{n: batch[n] for n in inputs})["sense_logits"].softmax(0)
+        (labelled,) = labeller_of(model, processor).label([record])[0]["frames"]
+        assert len(shares) == 4 and labelled["sense"] == sense
+        assert labelled["sense_score"] == pytest.approx(shares[favoured - 1].item(), abs=1e-3)
+    model.sense_scorer.seen.bias.data[:] = -100  # Only the two readings of sell_out.03 are left.
+    (labelled,) = labeller_of(model, processor).label([record])[0]["frames"]
+    assert (labelled["sense"], labelled["sense_score"]) == ("sell_out.03", 1)
+
+
+def test_the_v_span_agrees_with_the_sense_about_the_particle(srl):
+    apart = label(srl, sense="sell_out.03", pos="VERB")
+    assert bounds(apart, "V", "C-V") == [("V", 2, 3), ("C-V", 5, 6)]
+    assert apart["lemma"].endswith(" out")
+    together = label(srl, ["It", "sold", "out"], 1, sense="sell_out.03")
+    assert bounds(together, "V", "C-V") == [("V", 1, 3)]
+    assert bounds(label(srl, sense="sell.01"), "V", "C-V") == [("V", 2, 3)]
+
+
+def test_training_is_told_which_particle_belongs_to_the_verb():
+    _, processor = tiny_model()
+    gold = frame(1, "sell_out.03", C_V=(4, 5))
+    batch = processor({"words": ["it", "sold", "out", "there", "out"], "frames": [gold]})
+    assert batch["candidates"][batch["sense_labels"][0, 1], 2] == 4
+
+
+def test_a_core_role_that_the_roleset_lacks_is_ruled_out():
+    model, processor = tiny_model(shared_layers=2)
+    model.classifier.bias.data[1 + ROLES.index("ARG2")] = 100
+    labeller = labeller_of(model, processor)
+    assert bounds(label(labeller, predicate=8), "ARG2")
+    following = {"follow_roleset": True}
+    assert not bounds(label(labeller, predicate=8, options=following), "ARG1", "ARG2", "C-ARG1")
+    assert bounds(label(labeller, options=following, sense="sell.01"), "ARG2")
+
+
+def test_a_span_says_what_its_role_means_and_which_word_is_its_head():
+    model, processor = tiny_model(shared_layers=2)
+    model.classifier.bias.data[1:5] = 20
+    heads = [3, 3, 0, 5, 3, 3, 9, 9, 3]
+    record = {"words": WORDS, "heads": heads, "frames": [{"predicate": 2, "sense": "sell.01"}]}
+    spans = labeller_of(model, processor).label([record])[0]["frames"][0]["spans"]
+    glosses = {span["role"]: span.get("gloss") for span in spans}
+    cores = {role: gloss for role, gloss in glosses.items() if is_core_role(role)}
+    assert cores == {"ARG0": "seller", "ARG1": "goods", "ARG2": "buyer"}
+    assert glosses["ARGM-TMP"] and glosses["V"] is None
+    for span in spans:
+        assert span["start"] <= span["head"] < span["end"]
+        assert not span["start"] < heads[span["head"]] <= span["end"]
+
+
+def test_a_model_leaves_out_what_it_was_not_trained_for():
+    labelled = label(tiny_labeller(names_pos=False, trees="thesis"))
+    assert not {"lemma", "pos", "negated"} & labelled.keys()
+    assert not any("head" in span for span in labelled["spans"])
+    assert "negated" in label(tiny_labeller(roles=[*ROLES, "ARGM-NEG"]))

@@ -22,7 +22,7 @@ def tensor_masks(heads, guidance, padding=0):
     for word, head in enumerate(heads):
         if head:
             arcs[:, word, head - 1] = 1
-    forest = Trees.from_arcs(arcs, torch.full((words,), words))
+    forest = Trees.from_arcs(arcs, torch.full((words,), words), arcs.shape[1])
     return guidance_mask(guidance, forest, torch.arange(words))[:, :words, :words].tolist()
 
 
@@ -45,7 +45,7 @@ def test_the_deepest_word_of_a_chain_reaches_the_root(words):
 
 def test_an_uncertain_head_weighs_its_ancestors_by_its_probability():
     arcs = torch.tensor([[[0, 0.75, 0.25, 0], [0, 0, 0, 1], [0, 0, 0, 1], [0, 0, 0, 0]]])
-    forest = Trees.from_arcs(arcs, torch.tensor([4]))
+    forest = Trees.from_arcs(arcs, torch.tensor([4]), 4)
     assert guidance_mask("tree", forest, torch.tensor([3]))[0, 0].tolist() == [0, 0.75, 0.25, 1]
 
 

@@ -6,7 +6,7 @@ import itertools
 import pytest
 import torch
 
-from sgsrl.parser_sgsrl import best_trees
+from sgsrl.trees_sgsrl import best_trees
 from sgsrl.records_sgsrl import InputError, check_heads
 
 
@@ -29,7 +29,7 @@ def test_the_best_tree_equals_enumeration(root_bonus):
     lengths = torch.randint(1, 6, (80,))
     mask = torch.arange(5) < lengths[:, None]
     scores = (torch.randn(80, 5, 5) + root_bonus * torch.eye(5)).masked_fill(~mask[:, None], -1e9)
-    found = best_trees(scores, mask).tolist()
+    found = best_trees(scores.numpy(), lengths.numpy()).tolist()
     for matrix, length, heads in zip(scores.tolist(), lengths.tolist(), found, strict=True):
         totals = [
             sum(matrix[word][head - 1 if head else word] for word, head in enumerate(tree))
@@ -41,6 +41,6 @@ def test_the_best_tree_equals_enumeration(root_bonus):
 def test_long_random_scores_give_a_tree_with_one_root():
     torch.manual_seed(0)
     scores = torch.randn(3, 120, 120)
-    for heads in best_trees(scores + scores.mT, torch.ones(3, 120, dtype=torch.bool)).tolist():
+    for heads in best_trees((scores + scores.mT).numpy(), torch.full((3,), 120).numpy()).tolist():
         check_heads(heads, 120)
         assert heads.count(0) == 1

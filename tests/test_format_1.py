@@ -1,0 +1,53 @@
+"""Models and exports that sgsrl 0.1.0 saved still open, and label as they did.
+
+format_1.tar.xz was written by that release: two tiny models with random weights, an int8 export of
+one and a float32 export of the other, each beside the records that it gave. Their code is left out.
+"""
+
+import json
+import tarfile
+from pathlib import Path
+
+import pytest
+
+import sgsrl
+from sgsrl.inference.torch_models import load_model
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("format_1")
+    with tarfile.open(Path(__file__).with_name("format_1.tar.xz")) as archive:
+        archive.extractall(folder, filter="data")
+    return folder
+
+
+def assert_labels_as_before(folder, record_file):
+    before = json.loads(record_file.read_text())
+    frames = [frame for record in before["labelled"] for frame in record["frames"]]
+    for scored in (*frames, *(span for frame in frames for span in frame["spans"])):
+        scored["score"] = pytest.approx(scored["score"], abs=2e-3)
+    # It invented a sense for a word that it did not know.
+    invented = [f for f in frames if f["sense"] not in ("cheer.01", "sell.01", "sell.02")]
+    for frame in invented:
+        frame["sense"] = None
+    assert 0 < len(invented) < len(frames)
+    assert sgsrl.load(folder, device="cpu").label(before["inputs"]) == before["labelled"]
+
+
+@pytest.mark.parametrize("name", ["upper", "pair", "upper-export", "pair-export"])
+def test_it_labels_as_it_did(saved, name):
+    assert_labels_as_before(saved / name, saved / f"{name}.json")
+
+
+@pytest.mark.parametrize("name", ["upper", "pair"])
+def test_it_labels_the_same_once_saved_in_todays_format(saved, name, tmp_path):
+    model, _ = load_model(saved / name)
+    model.save_pretrained(tmp_path)
+    assert json.loads((tmp_path / "config.json").read_text())["format_version"] == 2
+    assert_labels_as_before(tmp_path, saved / f"{name}.json")
+
+
+def test_its_export_says_that_it_cannot_be_trained(saved):
+    with pytest.raises(sgsrl.InputError, match="can only label"):
+        load_model(saved / "upper-export")
