@@ -1,0 +1,161 @@
+"""The spaCy component: labels spaCy's own tokens and sentences, and gives `doc._.frames`.
+
+spaCy imports this through its entry point whenever it makes a pipeline, so the labeller's code
+is imported only when a model is needed.
+"""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import shutil
+import sys
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span, SpanGroup, Token
+from spacy.util import minibatch
+
+from ..records_sgsrl import Frame
+
+if TYPE_CHECKING:
+    from ..labeller_sgsrl import Labeller
+
+# Frames are kept on a span group, which a `DocBin` always saves, and by their characters, which
+# stay the same when tokens are merged.
+_GROUP = "sgsrl"
+_FRAME_KEYS = ("sense", "sense_score", "definition", "lemma", "pos", "negated", "score")
+
+
+class SgsrlComponent:
+    """Opens its model at first use, since `spacy.load` makes it before saying where that is."""
+
+    def __init__(
+        self, model: str, *, revision: str | None, device: str | None, options: dict[str, Any]
+    ) -> None:
+        folder = Path(model).expanduser()
+        self.model = folder.resolve() if folder.exists() else model
+        self.revision, self.device, self.options = revision, device, options
+        self._labellers: dict[int, Labeller] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_labellers": {}}
+
+    @property
+    def labeller(self) -> Labeller:
+        """This process's own. A forked process has the parent's too, but not its threads."""
+        from .loading import load
+
+        if (process := os.getpid()) not in self._labellers:
+            if multiprocessing.parent_process() and (torch := sys.modules.get("torch")):
+                torch.set_num_threads(1)  # It would wait for those threads for ever.
+            self._labellers[process] = load(self.model, revision=self.revision, device=self.device)
+        return self._labellers[process]
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """Label the documents, with the sentences of each `batch_size` of them batched together."""
+        for batch in minibatch(docs, batch_size):
+            sentences = [_sentences(doc) for doc in batch]
+            records = [{"words": [t.text for t in tokens]} for own in sentences for tokens in own]
+            results = iter(self.labeller(records, **self.options))
+            for doc, own in zip(batch, sentences, strict=True):
+                frames = [
+                    _by_characters(frame, tokens)
+                    for tokens in own
+                    for frame in next(results)[0]["frames"]
+                ]
+                doc.spans[_GROUP] = SpanGroup(doc, name=_GROUP, attrs={"frames": frames})
+                yield doc
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Copy the model, so that the saved pipeline can be moved."""
+        from ..writing_sgsrl import replace_folder
+        from .loading import model_files
+
+        files = model_files(self.model, revision=self.revision)
+        with replace_folder(Path(path)) as draft:
+            for file in files:
+                shutil.copyfile(file, draft / file.name)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> SgsrlComponent:
+        self.model, self._labellers = Path(path).resolve(), {}
+        return self
+
+
+@Language.factory(
+    "sgsrl",
+    default_config={"revision": None, "device": None, "options": {}},
+    assigns=["doc._.frames"],
+)
+def make_component(
+    nlp: Language,
+    name: str,
+    model: str,
+    revision: str | None,
+    device: str | None,
+    options: dict[str, Any],
+) -> SgsrlComponent:
+    return SgsrlComponent(model, revision=revision, device=device, options=options)
+
+
+def _sentences(doc: Doc) -> list[list[Token]]:
+    """Return each sentence's tokens, less white space. Without spaCy's sentences, use ours."""
+    from ..text_sgsrl import split_sentences
+
+    if doc.has_annotation("SENT_START"):
+        bounds = [(sentence.start_char, sentence.end_char) for sentence in doc.sents]
+    else:
+        bounds = [(found["char_start"], found["char_end"]) for found in split_sentences(doc.text)]
+    tokens = [token for token in doc if not token.is_space]
+    starts = [token.idx for token in tokens]
+    groups = (tokens[bisect_left(starts, start) : bisect_left(starts, end)] for start, end in bounds)
+    return [group for group in groups if group]
+
+
+def _by_characters(frame: Frame, tokens: list[Token]) -> Frame:
+    spans = []
+    for span in frame["spans"]:
+        last = tokens[span["end"] - 1]
+        details = {key: span[key] for key in ("score", "gloss") if key in span}
+        if "head" in span:
+            details["head"] = tokens[span["head"]].idx
+        spans.append((span["role"], tokens[span["start"]].idx, last.idx + len(last), details))
+    kept = {key: frame[key] for key in _FRAME_KEYS if key in frame}
+    if "window" in frame:
+        first, last = tokens[frame["window"][0]], tokens[frame["window"][1] - 1]
+        kept["window"] = first.idx, last.idx + len(last)
+    return {"predicate": tokens[frame["predicate"]].idx, **kept, "spans": spans}
+
+
+def _frames(doc: Doc) -> list[Frame] | None:
+    """Return the frames with the document's tokens and spans, or None if it is not labelled."""
+    saved = doc.spans[_GROUP].attrs.get("frames") if _GROUP in doc.spans else None
+    return None if saved is None else [_by_tokens(frame, doc) for frame in saved]
+
+
+def _by_tokens(saved: Frame, doc: Doc) -> Frame:
+    frame = saved | {"predicate": _token(doc, saved["predicate"]), "spans": [], "details": []}
+    for role, start, end, details in saved["spans"]:
+        frame["spans"].append(_span(doc, start, end, role))
+        head = {"head": _token(doc, details["head"])} if "head" in details else {}
+        frame["details"].append(details | head)
+    if "window" in saved:
+        frame["window"] = _span(doc, *saved["window"])
+    return frame
+
+
+def _span(doc: Doc, start: int, end: int, role: str = "") -> Span:
+    return doc.char_span(start, end, label=role, alignment_mode="expand")
+
+
+def _token(doc: Doc, start: int) -> Token:
+    return _span(doc, start, start + 1)[0]
+
+
+Doc.set_extension("frames", getter=_frames, force=True)
