@@ -1,7 +1,8 @@
 """Reads what a labeller is called with, and streams it through in blocks of sentences."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from .records_sgsrl import InputError, Record, check_record
 from .results_sgsrl import Sentences
@@ -14,11 +15,38 @@ Item = TypeVar("Item")
 Label = Callable[[list[Record]], list[Record]]
 
 
+@runtime_checkable
+class _Indexed(Protocol):
+    """A dataset as torch has them, such as the `KeyDataset` of transformers."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, index: int) -> Any: ...
+
+
 def label_inputs(inputs: Any, label: Label, block_words: int) -> Any:
-    """Give one input its `Sentences`, a list a list of them, and any other iterable a generator."""
+    """Give one input its `Sentences`, a list or column a list of them, and all else a generator.
+
+    Other libraries' containers are known by their methods, so that none has to be imported.
+    """
+    kind = type(inputs)
+    if hasattr(kind, "columns"):
+        raise InputError(
+            f"an input cannot be a whole {kind.__name__}: give its column of texts, "
+            'as in srl(table["text"])'
+        )
+    if hasattr(kind, "isna"):  # pandas has several values for a missing cell.
+        inputs = [
+            None if lacks else cell for cell, lacks in zip(inputs, inputs.isna(), strict=True)
+        ]
+    elif hasattr(kind, "tolist"):
+        inputs = inputs.tolist()
+    elif not isinstance(inputs, Iterable) and isinstance(inputs, _Indexed):
+        inputs = map(inputs.__getitem__, range(len(inputs)))
+
     if isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable):
         return next(_stream([inputs], label, block_words))
-    results = _stream(inputs, label, block_words)
+    results = _stream(map(_empty_if_missing, inputs), label, block_words)
     return list(results) if isinstance(inputs, list | tuple) else results
 
 
@@ -44,6 +72,10 @@ def make_blocks(sized_items: Iterable[tuple[Item, int]], size: int) -> Iterator[
             block, filled = [], 0
     if block:
         yield block
+
+
+def _empty_if_missing(cell: Any) -> Any:
+    return "" if cell is None or (isinstance(cell, float) and math.isnan(cell)) else cell
 
 
 def _stream(inputs: Iterable[Any], label: Label, block_words: int) -> Iterator[Sentences]:

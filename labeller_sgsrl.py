@@ -71,6 +71,14 @@ class Labeller:
         self.options = Options(decoding=self.settings.decoding).updated(**options)
         self._reader = FrameReader(self.settings, scorer.crf, examples.lexicon)
 
+    def __getstate__(self) -> dict[str, Any]:
+        # `datasets.map` caches by a hash of the pickle, so that must not change with use.
+        return {name: value for name, value in vars(self).items() if name != "_reader"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._reader = FrameReader(self.settings, self.scorer.crf, self.examples.lexicon)
+
     def __call__(self, inputs: Any, *, block_words: int | None = None, **options: Any) -> Any:
         """Label a text or a record, or each one of a list or of any other iterable."""
         options.pop("batch_size", None)  # Batches are made by length, but pipelines take this.

@@ -75,6 +75,9 @@ class Lexicon:
         self.has_lemmas: bool = self._saved.get("has_lemmas", False)
         self._cache: dict[str, list[tuple[int, str, int]]] = {}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._saved,)  # Without the caches, it pickles alike after any use.
+
     @classmethod
     def from_entries(
         cls,

@@ -10,8 +10,6 @@ from .lines_sgsrl import block_starts
 from .records_sgsrl import Record
 from .stops_sgsrl import sentence_starts
 from .typesetting_sgsrl import SPACE, Mended
-from .words_sgsrl import locate_spans as locate_spans
-from .words_sgsrl import locate_words as locate_words
 from .words_sgsrl import skip_spaces, split_words
 
 # Text is read through a window of this size, which bounds memory and the size of a record.

@@ -19,7 +19,9 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup, Token
 from spacy.util import minibatch
 
+from ..layout_sgsrl import CARD, CONFIG, PROCESSOR_FILES
 from ..records_sgsrl import Frame
+from ..writing_sgsrl import replace_folder
 
 if TYPE_CHECKING:
     from ..labeller_sgsrl import Labeller
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 # Frames are kept on a span group, which a `DocBin` always saves, and by their characters, which
 # stay the same when tokens are merged.
 _GROUP = "sgsrl"
+_MODEL_FILES = (CARD, CONFIG, *PROCESSOR_FILES, "*.safetensors", "*.index.json", "*.onnx")
 _FRAME_KEYS = ("sense", "sense_score", "definition", "lemma", "pos", "negated", "score")
 
 
@@ -75,10 +78,10 @@ class SgsrlComponent:
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Copy the model, so that the saved pipeline can be moved."""
-        from ..writing_sgsrl import replace_folder
-        from .loading import model_files
+        from .loading import fetch_model
 
-        files = model_files(self.model, revision=self.revision)
+        folder, _ = fetch_model(self.model, revision=self.revision)
+        files = [file for pattern in _MODEL_FILES for file in folder.glob(pattern)]
         with replace_folder(Path(path)) as draft:
             for file in files:
                 shutil.copyfile(file, draft / file.name)
@@ -114,7 +117,9 @@ def _sentences(doc: Doc) -> list[list[Token]]:
         bounds = [(found["char_start"], found["char_end"]) for found in split_sentences(doc.text)]
     tokens = [token for token in doc if not token.is_space]
     starts = [token.idx for token in tokens]
-    groups = (tokens[bisect_left(starts, start) : bisect_left(starts, end)] for start, end in bounds)
+    groups = (
+        tokens[bisect_left(starts, start) : bisect_left(starts, end)] for start, end in bounds
+    )
     return [group for group in groups if group]
 
 
