@@ -42,6 +42,10 @@ class SgsrlProcessor(Publishable, ProcessorMixin):
         self.lexicon = lexicon
         self.max_subwords = max_subwords
 
+    def __getstate__(self) -> dict[str, Any]:
+        # `datasets.map` caches by a hash of the pickle, so that must not change with use.
+        return {name: value for name, value in vars(self).items() if name != "examples"}
+
     @cached_property
     def examples(self) -> ExampleMaker:
         subwords = Subwords(

@@ -256,6 +256,14 @@ def test_a_paragraph_longer_than_the_window_keeps_its_sentences():
     assert sentences("Ravi sold the van. " * 2000) == ["Ravi sold the van ."] * 2000
 
 
+def test_a_window_that_opens_within_a_line_still_knows_it_to_be_full():
+    line = "Ravi Kumar for his help with the old van last week. Jo thanked\n"
+    assert set(sentences("Jo thanked " + line * 400 + "Ravi.")) == {
+        "Jo thanked Ravi Kumar for his help with the old van last week .",
+        "Jo thanked Ravi .",
+    }
+
+
 def test_a_stretch_without_an_end_is_cut_between_words_and_says_so():
     *pieces, last = split_sentences("so we went on " * 12_500 + "\n\nMia left.")
     assert [w for piece in pieces for w in piece["words"]] == ["so", "we", "went", "on"] * 12_500
