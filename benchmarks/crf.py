@@ -5,13 +5,16 @@ from __future__ import annotations
 import argparse
 from collections.abc import Callable
 
+import numpy as np
 import torch
 from torchcrf import CRF
 
 from sgsrl.benchmarks.experiments import markdown_table
 from sgsrl.benchmarks.timing import median_seconds
-from sgsrl.crf_sgsrl import Crf, log_likelihood, viterbi
-from sgsrl.decoding_sgsrl import Decoder, Decoding, agreeing_spans
+from sgsrl.crf_sgsrl import Crf, log_likelihood
+from sgsrl.decoding_sgsrl import Decoder, agreeing_spans
+from sgsrl.settings_sgsrl import Decoding
+from sgsrl.viterbi_sgsrl import Transitions, best_tags
 
 PREDICATES, WORDS, ROLES = 32, 40, 64
 LONG_SENTENCE = 200
@@ -23,14 +26,15 @@ def comparison(repeats: int) -> list[list[str]]:
     mask = torch.ones(PREDICATES, WORDS, dtype=torch.bool)
     crf, peer = Crf(ROLES, bio_transitions="forbidden"), CRF(1 + 2 * ROLES, batch_first=True)
     torch.nn.init.normal_(crf.transitions)
-    tags = viterbi(crf.chain(), emissions, lengths)
+    arrays = Transitions.from_weights(crf.arrays()), emissions.detach().numpy(), lengths.numpy()
+    tags = torch.from_numpy(best_tags(*arrays))
     cases: dict[str, list[Callable[[], object]]] = {
         "loss with gradient": [
             lambda: log_likelihood(crf.chain(), emissions, tags, lengths).sum().backward(),
             lambda: peer(emissions, tags, mask).backward(),
         ],
         "Viterbi": [
-            lambda: viterbi(crf.chain(), emissions, lengths).tolist(),
+            lambda: best_tags(*arrays).tolist(),
             torch.no_grad()(lambda: peer.decode(emissions, mask)),
         ],
     }
@@ -46,10 +50,11 @@ def worst_case(frames: int, decoding: Decoding) -> float:
     cores = [f"ARG{number}" for number in range(6)]
     roles = ["V", *(prefix + role for role in cores for prefix in ("", "C-", "R-"))]
     roles += [f"ARGM-{number}" for number in range(ROLES - len(roles))]
-    decoder = Decoder(roles, Crf(ROLES, bio_transitions="forbidden").chain(), decoding)
-    emissions = torch.randn(frames, LONG_SENTENCE, 1 + 2 * ROLES)
-    sizes = torch.full((frames,), LONG_SENTENCE), torch.full((frames,), frames)
-    agrees = agreeing_spans("heads", torch.arange(LONG_SENTENCE), None)
+    transitions = Transitions.from_weights(Crf(ROLES, bio_transitions="forbidden").arrays())
+    decoder = Decoder(roles, transitions, decoding)
+    emissions = torch.randn(frames, LONG_SENTENCE, 1 + 2 * ROLES).numpy()
+    sizes = np.full(frames, LONG_SENTENCE), np.full(frames, frames)
+    agrees = agreeing_spans("heads", np.arange(LONG_SENTENCE), np.empty((0, 2), np.int64))
     return median_seconds(lambda: decoder(emissions, *sizes, lambda _: agrees), 3)
 
 

@@ -21,9 +21,8 @@ import yaml
 from transformers.utils import logging
 
 from sgsrl.data.ewt import read_ewt
-from sgsrl.decoding_sgsrl import Decoding
 from sgsrl.evaluation.metrics import measure
-from sgsrl.inference.loading import load_labeller
+from sgsrl.inference.loading import load
 from sgsrl.records_sgsrl import Record
 from sgsrl.training.evaluating import without_labels
 from sgsrl.training.output import write_results
@@ -34,7 +33,9 @@ Result = TypeVar("Result")
 Figures = dict[str, Any]
 
 # Only the last model is scored, and checkpoints are there to resume from.
-_TRAINING = {"do_eval": False, "save_steps": 500, "save_total_limit": 1}
+_TRAINING: dict[str, Any] = {"do_eval": False, "save_steps": 500, "save_total_limit": 1}
+# The papers' methods are compared without what PropBank's lexicon and our decoding add.
+_TRAINING |= {"lexicon": "none", "senses_weight": 0.5, "dependent_roles": False}
 # The six-layer encoder, at about half the cost of ewt-small's.
 SIX_LAYERS = {"model_name_or_path": "sentence-transformers/all-MiniLM-L6-v2", "shared_layers": 4}
 
@@ -87,17 +88,17 @@ class Experiment:
         folder = _named(model / "dev", [heads, trees, decoding, self.options.max_eval_samples])
         if not (folder / "all_results.json").exists():
             gold = self.dev(trees)
-            predicted = self.label(model, gold, heads, Decoding(raw_tags=True, **decoding))
+            predicted = self.label(model, gold, heads, raw_tags=True, **decoding)
             write_results(folder, measure(gold, predicted, seqeval=False), {"dev": predicted})
         return folder
 
     def label(
-        self, folder: Path, records: list[Record], heads: str, decoding: Decoding | None = None
+        self, folder: Path, records: list[Record], heads: str, **decoding: Any
     ) -> list[Record]:
         with self._loading:
-            model, processor = load_labeller(folder)
+            labeller = load(folder)
         inputs = [without_labels(record) for record in records]
-        return processor.label(model, inputs, heads=heads, decoding=decoding)
+        return labeller.label(inputs, heads=heads, **decoding)
 
     def dev(self, trees: str = "ud") -> list[Record]:
         return read_ewt("dev", self.options.data_dir, trees=trees)[: self.options.max_eval_samples]

@@ -19,12 +19,14 @@ import torch
 from transformers import AutoModel, PrinterCallback
 
 from sgsrl.benchmarks.experiments import markdown_table
+from sgsrl.cli.main import main as sgsrl
 from sgsrl.data.builder import build_dataset
 from sgsrl.data.ewt import read_ewt
-from sgsrl.decoding_sgsrl import Decoder, Decoding
+from sgsrl.decoding_sgsrl import Decoder
 from sgsrl.evaluation.scorer import score_records
-from sgsrl.inference.exporting import export
-from sgsrl.inference.loading import load_labeller
+from sgsrl.inference.loading import load
+from sgsrl.inference.torch_models import load_model
+from sgsrl.layout_sgsrl import WEIGHTS
 from sgsrl.records_sgsrl import Record, spans_to_tags
 from sgsrl.training.corpus import count_predicates
 from sgsrl.training.evaluating import without_labels
@@ -32,24 +34,23 @@ from sgsrl.training.recipes import parse_arguments
 from sgsrl.training.trainer import SgsrlTrainer
 
 RECIPE = "ewt-small"
-TRAINING_SENTENCES = 200
+TRAINING_SENTENCES = 100
 
 
 class Labelling(NamedTuple):
     rate: float  # Predicates a second.
-    encoder_rate: float  # The same, counting only the time in the encoder's passes.
-    search_share: float  # Of the time, spent on keeping core roles unique.
+    network_share: float  # Of the time, spent in the network's two passes.
+    search_share: float  # Of the time, spent on the search under constraints.
     f1: float
 
 
-def time_labelling(folder: Path, dev: list[Record], repeats: int, **decoding: Any) -> Labelling:
+def time_labelling(folder: Path, dev: list[Record], repeats: int) -> Labelling:
     """Label from words to spans, with given predicates and the model's own heads."""
-    model, processor = load_labeller(folder)
+    labeller = load(folder, device="cpu", heads="predicted")
     inputs = [without_labels(record) for record in dev]
-    options: dict[str, Any] = {"heads": "predicted", "decoding": Decoding(**decoding)}
-    processor.label(model, inputs[:32], **options)
+    labeller.label(inputs[:32])
     totals: list[float] = []
-    in_encoder: list[float] = []
+    in_network: list[float] = []
     in_search: list[float] = []
 
     def timed(method: Callable[..., Any], times: list[float]) -> Callable[..., Any]:
@@ -62,19 +63,19 @@ def time_labelling(folder: Path, dev: list[Record], repeats: int, **decoding: An
         return call
 
     with ExitStack() as stack:
-        for name in ("encode_sentences", "encode_pairs", "encode_upper"):
-            method = timed(getattr(model, name), in_encoder)
-            stack.enter_context(mock.patch.object(model, name, method))
+        for name in ("score_sentences", "score_frames"):
+            method = timed(getattr(labeller.scorer, name), in_network)
+            stack.enter_context(mock.patch.object(labeller.scorer, name, method))
         stack.enter_context(mock.patch.object(Decoder, "_best", timed(Decoder._best, in_search)))
         for _ in range(repeats):
-            in_encoder.append(0.0)
+            in_network.append(0.0)
             in_search.append(0.0)
             started = time.perf_counter()
-            labelled = processor.label(model, inputs, **options)
+            labelled = labeller.label(inputs)
             totals.append(time.perf_counter() - started)
-    rates = (count_predicates(dev) / statistics.median(times) for times in (totals, in_encoder))
-    search_share = sum(in_search) / sum(totals)
-    return Labelling(next(rates), next(rates), search_share, score_records(dev, labelled).f1)
+    rate = count_predicates(dev) / statistics.median(totals)
+    shares = (sum(times) / sum(totals) for times in (in_network, in_search))
+    return Labelling(rate, next(shares), next(shares), score_records(dev, labelled).f1)
 
 
 def time_training(
@@ -88,7 +89,7 @@ def time_training(
         return None
     seconds = []
     for _ in range(repeats):
-        model, processor = load_labeller(folder)
+        model, processor = load_model(folder)
         dataset = build_dataset(sample, processor, str(scratch))
         trainer = SgsrlTrainer(model, args, processing_class=processor, train_dataset=dataset)
         trainer.remove_callback(PrinterCallback)
@@ -101,7 +102,7 @@ def time_peer(
     python: str, folder: Path, dev: list[Record], sample: list[Record], repeats: int, scratch: Path
 ) -> dict[str, float]:
     """Give AllenNLP the model's own encoder, dropout, batch size and frozen embeddings."""
-    model, processor = load_labeller(folder)
+    model, processor = load_model(folder)
     recipe = parse_arguments([RECIPE, "--bf16_if_native", "false"]).training
     scratch.mkdir()
     encoder = AutoModel.from_config(model.config.encoder_config)
@@ -138,24 +139,29 @@ def time_peer(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", type=Path, help=f"the folder of a model trained by {RECIPE}")
+    parser.add_argument("model", type=Path, help=f"a model or int8 export with {RECIPE}'s encoder")
     parser.add_argument("--peer_python", help="the Python of AllenNLP's environment")
     parser.add_argument("--data_dir", type=Path, help="the folder of EWT's files")
     parser.add_argument("--repeats", type=int, default=3, help="each time is the median of these")
-    parser.add_argument("--max_sentences", type=int, help="use only so many, for a quick check")
+    parser.add_argument("--max_sentences", type=int, help="use only so many, drawn at random")
     args = parser.parse_args()
-    dev = read_ewt("dev", args.data_dir)[: args.max_sentences]
+    dev = read_ewt("dev", args.data_dir)
+    dev = random.Random(0).sample(dev, min(args.max_sentences or len(dev), len(dev)))
     sample = random.Random(0).sample(read_ewt("train", args.data_dir), TRAINING_SENTENCES)
     sample = sample[: args.max_sentences]
 
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        export(*load_labeller(args.model), scratch / "int8", int8=True)
+        # Whichever form the model is in, both are made from it.
+        model, processor = load_model(args.model)
+        model.save_pretrained(scratch / "float32", processor=processor)
+        export = args.model
+        if not (export / WEIGHTS["int8"]).exists():
+            sgsrl(["export", str(args.model), str(export := scratch / "int8"), "--int8"])
         labelling = {
-            "float32": time_labelling(args.model, dev, args.repeats),
-            "int8 export": time_labelling(scratch / "int8", dev, args.repeats),
+            "torch, float32": time_labelling(scratch / "float32", dev, args.repeats),
+            "int8 export": time_labelling(export, dev, args.repeats),
         }
-        repeating = time_labelling(args.model, dev, 1, unique_core_roles=False)
         training = {
             kind: time_training(args.model, sample, args.repeats, scratch, bf16=kind == "bf16")
             for kind in ("float32", "bf16")
@@ -166,22 +172,18 @@ def main() -> None:
 
     def row(task: str, system: str, rate: float, *rest: str) -> list[str]:
         ratio = f"{rate / peer[task]:.1f}" if peer else ""
-        return [f"{task}, {system}", f"{rate:.0f}", ratio, *(rest or ("", ""))]
+        return [f"{task}, {system}", f"{rate:.0f}", ratio, *(rest or ("", "", ""))]
 
     rows = [row("labelling", "AllenNLP", peer["labelling"])] if peer else []
-    for system, (rate, encoder_rate, _, f1) in labelling.items():
-        outside = f"{1 - rate / encoder_rate:.0%}"
-        rows.append(row("labelling", system, rate, outside, f"{100 * f1:.2f}"))
-    rows.append(row("labelling", "float32 encoder passes alone", labelling["float32"].encoder_rate))
+    for system, (rate, network, search, f1) in labelling.items():
+        figures = f"{1 - network:.0%}", f"{search:.1%}", f"{100 * f1:.2f}"
+        rows.append(row("labelling", system, rate, *figures))
     rows += [row("training", "AllenNLP", peer["training"])] if peer else []
     rows += [row("training", kind, rate) for kind, rate in training.items() if rate]
-    header = ["", "predicates a second", "times AllenNLP", "time outside the encoder", "dev F1"]
+    header = ["", "predicates a second", "times AllenNLP", "time outside the network"]
+    header += ["in the constrained search", "F1"]
     print(f"{torch.get_num_threads()} threads, medians of {args.repeats}\n")
     print(markdown_table(header, rows))
-    print(
-        f"\nThe search for unique core roles takes {labelling['float32'].search_share:.1%} of "
-        f"float32 labelling time. Without it, dev F1 is {100 * repeating.f1:.2f}."
-    )
 
 
 if __name__ == "__main__":
