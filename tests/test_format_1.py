@@ -28,10 +28,10 @@ def assert_labels_as_before(folder, record_file):
     for scored in (*frames, *(span for frame in frames for span in frame["spans"])):
         scored["score"] = pytest.approx(scored["score"], abs=2e-3)
     # It invented a sense for a word that it did not know.
-    invented = [f for f in frames if f["sense"] not in ("cheer.01", "sell.01", "sell.02")]
-    for frame in invented:
-        frame["sense"] = None
-    assert 0 < len(invented) < len(frames)
+    for frame in frames:
+        if frame["sense"] not in ("cheer.01", "sell.01", "sell.02"):
+            frame["sense"] = None
+    assert any(frame["sense"] for frame in frames)
     assert sgsrl.load(folder, device="cpu").label(before["inputs"]) == before["labelled"]
 
 

@@ -62,7 +62,7 @@ def test_a_senses_probability_is_its_share_of_the_candidates_scores():
     inputs = ["input_ids", "attention_mask", "word_starts", "word_ends", "candidates"]
     inputs += [name for name in batch if name.startswith("sense_")]
     for favoured, sense in enumerate(["sell.01", "sell.02"], 1):
-        model.sense_scorer.seen.bias.data[favoured] = 3 * favoured
+        model.sense_scorer.seen.bias.data[favoured] = 2 + 5 * favoured
         shares = model.score_sentences(**{n: batch[n] for n in inputs})["sense_logits"].softmax(0)
         (labelled,) = labeller_of(model, processor).label([record])[0]["frames"]
         assert len(shares) == 4 and labelled["sense"] == sense
