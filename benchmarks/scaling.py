@@ -12,11 +12,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 
-from sgsrl.benchmarks.experiments import markdown_table
 from sgsrl.benchmarks.timing import median_seconds
-from sgsrl.data.ewt import read_ewt
+from sgsrl.data.sources import read_records
 
 COMMAND = [sys.executable, "-m", "sgsrl"]
 
@@ -44,7 +44,6 @@ def main() -> None:
     parser.add_argument("--data_dir", type=Path, help="the folder of EWT's files")
     parser.add_argument("--sentences", type=int, default=500, help="the smaller input's size")
     args = parser.parse_args()
-    texts = [record["text"] for record in read_ewt("dev", args.data_dir)[: args.sentences]]
     shapes: dict[str, tuple[str, Callable[[list[str]], str], list[str]]] = {
         "a sentence a line": ("input.txt", lambda texts: "\n".join(texts), ["--lines"]),
         "one document on one line": ("input.txt", " ".join, []),
@@ -54,6 +53,8 @@ def main() -> None:
     data_dir = ["--data_dir", args.data_dir.resolve()] if args.data_dir else []
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         gold = Path("dev.jsonl")
+        measure("convert", "ewt:dev", "--output", gold, *data_dir)
+        texts = [record["text"] for record in islice(read_records(gold), args.sentences)]
 
         def predict(source: str, text: str, flags: list[str]) -> tuple[float, float]:
             Path(source).write_text(text, encoding="utf-8")
@@ -69,14 +70,16 @@ def main() -> None:
             times = f"{short:.1f} → {long:.1f} ({long / short:.1f} times)"
             rows.append([name, times, f"{low:.0f} → {high:.0f} ({high / low:.2f} times)"])
         header = [f"{len(texts)} → {10 * len(texts)} sentences", "seconds", "peak MB"]
-        print(markdown_table(header, rows), end="\n\n")
 
-        measure("convert", "ewt:dev", "--output", gold, *data_dir)
         starts = {
             "`sgsrl --help`": median_seconds(lambda: measure("--help"), 5),
             "`sgsrl score` on EWT dev": median_seconds(lambda: measure("score", gold, gold), 5),
             "`sgsrl predict` on no text, left out above": loading,
         }
+    # This brings in torch, and on Linux a child's peak memory is never less than its parent's.
+    from sgsrl.benchmarks.experiments import markdown_table
+
+    print(markdown_table(header, rows), end="\n\n")
     print(markdown_table(["command", "seconds"], [[k, f"{v:.2f}"] for k, v in starts.items()]))
 
 

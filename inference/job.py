@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import logging
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,6 @@ from tqdm import tqdm
 from .. import __version__
 from ..inputs_sgsrl import BLOCK_WORDS, make_blocks
 from ..labeller_sgsrl import Labeller
-from ..layout_sgsrl import EXPORT_KEY
 from ..records_sgsrl import InputError, Located
 from ..writing_sgsrl import check_output
 from .formats import Output
@@ -101,12 +100,11 @@ class Job:
 
 def open_model(name: str, output: Output, **options: Any) -> tuple[Path, Labeller]:
     """Give the model's folder and its labeller, unless the output is one of its files."""
-    folder, config = fetch_model(name)
+    if not sys.stderr.isatty():
+        # The Hub's client and transformers read this when they are imported.
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    folder, _ = fetch_model(name)
     check_output(output.path or "-", _model_files(folder))
-    if EXPORT_KEY not in config and not sys.stderr.isatty() and find_spec("transformers"):
-        from transformers.utils.logging import disable_progress_bar
-
-        disable_progress_bar()
     return folder, load(folder, **options)
 
 

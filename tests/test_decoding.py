@@ -130,7 +130,9 @@ def test_the_agreement_table_equals_the_plain_test(heads):
             assert table[start, end - 1] == span_agrees(sentence, start, end, test)
 
 
-@pytest.mark.parametrize("options", [{"parse_test": "tree"}, {"parse_penalty": -1.0}, {"min_span_score": 40}])
+@pytest.mark.parametrize(
+    "options", [{"parse_test": "tree"}, {"parse_penalty": -1.0}, {"min_span_score": 40}]
+)
 def test_a_bad_option_is_refused(options):
     with pytest.raises(InputError, match=next(iter(options))):
         Decoding(**options)

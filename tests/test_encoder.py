@@ -30,7 +30,9 @@ def test_pair_inputs_equal_the_tokenizers_own(kind):
     sentences = records()[:2]
     batch = {name: tensor.numpy() for name, tensor in processor(sentences).items()}
     inputs = pair_inputs(model.config.settings, batch, np.arange(2), np.array([1, 7]))
-    marked = [ids[marks == 1] for ids, marks in zip(inputs["input_ids"], inputs.pop("marks"), strict=True)]
+    marked = [
+        ids[marks == 1] for ids, marks in zip(inputs["input_ids"], inputs.pop("marks"), strict=True)
+    ]
     assert [processor.tokenizer.decode(ids).strip() for ids in marked] == ["sold", "loudly"]
     inputs["input_ids"][inputs["attention_mask"] == 0] = processor.tokenizer.pad_token_id
     texts = [" " + " ".join(sentence["words"]) for sentence in sentences]

@@ -15,7 +15,9 @@ from sgsrl.tags_sgsrl import base_role
 from sgsrl.torch_scorer_sgsrl import TorchScorer
 from support import labeller_of, records, tiny_labeller, tiny_model
 
-TEXTS = [f"Ravi sold [SEP] van {number} and Mia cheered. " * (number % 3 + 1) for number in range(12)]
+TEXTS = [
+    f"Ravi sold [SEP] van {number} and Mia cheered. " * (number % 3 + 1) for number in range(12)
+]
 
 
 def frames(labeller, **options):

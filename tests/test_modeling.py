@@ -30,7 +30,9 @@ def close(left, right):
 
 @pytest.mark.parametrize("guidance", ["none", "full", "subclause"])
 def test_the_published_setting_computes_the_thesis_equations(guidance):
-    model, processor = tiny_model(guidance=guidance, guidance_softmax="all", mark_predicate=False, senses_inform_roles=False)
+    model, processor = tiny_model(
+        guidance=guidance, guidance_softmax="all", mark_predicate=False, senses_inform_roles=False
+    )
     record = {"words": ["ravi", "sold", "vans"], "heads": [2, 0, 2], "frames": [{"predicate": 1}]}
     pair = processor.tokenizer([record["words"]], [["sold"]], is_split_into_words=True)
     firsts = [pair.word_ids().index(word) for word in range(3)]
@@ -106,7 +108,10 @@ def test_random_weights_give_a_tree_and_well_formed_spans(seed, bio_transitions)
 def test_every_weight_learns_in_mixed_precision(shared_layers):
     model, processor = tiny_model(shared_layers=shared_layers)
     with torch.autocast("cpu", torch.bfloat16):
-        sold_out = {"words": ["it", "sold", "out"], "frames": [frame(1, "sell.01") | {"pos": "VERB"}]}
+        sold_out = {
+            "words": ["it", "sold", "out"],
+            "frames": [frame(1, "sell.01") | {"pos": "VERB"}],
+        }
         outputs = model.train()(**processor([*records(), sold_out], heads="predicted"))
     outputs.loss.backward()
     assert outputs.loss.dtype == torch.float32
