@@ -25,7 +25,7 @@ from .processes import Block, Mapper, share_work
 
 logger = logging.getLogger(__name__)
 
-_MODEL_SUFFIXES = {".bin", ".data", ".json", ".model", ".onnx", ".safetensors"}
+_MODEL_SUFFIXES = {".bin", ".data", ".graph", ".json", ".model", ".onnx", ".safetensors"}
 
 
 @dataclass(frozen=True, kw_only=True)
