@@ -13,11 +13,10 @@ import sys
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup, Token
-from spacy.util import minibatch
 
 from ..layout_sgsrl import CARD, CONFIG, PROCESSOR_FILES
 from ..records_sgsrl import Frame
@@ -63,7 +62,9 @@ class SgsrlComponent:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """Label the documents, with the sentences of each `batch_size` of them batched together."""
-        for batch in minibatch(docs, batch_size):
+        from ..inputs_sgsrl import make_blocks
+
+        for batch in make_blocks(((doc, 1) for doc in docs), batch_size):
             sentences = [_sentences(doc) for doc in batch]
             records = [{"words": [t.text for t in tokens]} for own in sentences for tokens in own]
             results = iter(self.labeller(records, **self.options))
@@ -145,7 +146,8 @@ def _frames(doc: Doc) -> list[Frame] | None:
 
 
 def _by_tokens(saved: Frame, doc: Doc) -> Frame:
-    frame = saved | {"predicate": _token(doc, saved["predicate"]), "spans": [], "details": []}
+    frame: Frame = {**saved, "spans": [], "details": []}
+    frame["predicate"] = _token(doc, saved["predicate"])
     for role, start, end, details in saved["spans"]:
         frame["spans"].append(_span(doc, start, end, role))
         head = {"head": _token(doc, details["head"])} if "head" in details else {}
@@ -156,7 +158,8 @@ def _by_tokens(saved: Frame, doc: Doc) -> Frame:
 
 
 def _span(doc: Doc, start: int, end: int, role: str = "") -> Span:
-    return doc.char_span(start, end, label=role, alignment_mode="expand")
+    # Expanding gives None only for characters outside the document.
+    return cast(Span, doc.char_span(start, end, label=role, alignment_mode="expand"))
 
 
 def _token(doc: Doc, start: int) -> Token:
