@@ -48,6 +48,14 @@ tags:
 This sgsrl model was saved outside a training run, so its data, accuracy and licence are unknown.
 
 ```python
+import sgsrl
+srl = sgsrl.load("path/to/this/model")
+records = srl("The baker sold her old van yesterday.")
+```
+
+Or without sgsrl, after `pip install torch "transformers>=5.10" sentencex`:
+
+```python
 from transformers import pipeline
 srl = pipeline("token-classification", model="path/to/this/model", trust_remote_code=True)
 records = srl("The baker sold her old van yesterday.")

@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING
 from sgsrl.cli.main import report_mistakes
 from sgsrl.extras import require
 from sgsrl.inference.terminal import format_text
-from sgsrl.text_sgsrl import split_sentences
 
 if TYPE_CHECKING:
-    from sgsrl.training.running import Outcome
+    from sgsrl.training.evaluating import Outcome
 
 _DEMONSTRATION = (
     "The baker sold her old van yesterday. We will meet them at the station. "
@@ -30,6 +29,8 @@ def _run(argv: Sequence[str]) -> None:
     from sgsrl.training.threads import share_cores
 
     share_cores()  # Before torch is imported.
+    from accelerate import PartialState
+
     from sgsrl.training.recipes import parse_arguments
     from sgsrl.training.running import run
 
@@ -38,14 +39,14 @@ def _run(argv: Sequence[str]) -> None:
     if not is_main:
         logging.getLogger("sgsrl").setLevel(logging.WARNING)
     outcome = run(arguments)
-    if is_main:
-        _print_figures(outcome)
-        if arguments.data.dataset_name == "starter":
+    if is_main and outcome:
+        _print_figures(outcome, trained=arguments.training.do_train)
+        if arguments.data.dataset_name == "starter" and outcome.labeller.settings.finds_predicates:
             _print_demonstration(outcome)
-    outcome.trainer.accelerator.end_training()
+    PartialState().destroy_process_group()
 
 
-def _print_figures(outcome: Outcome) -> None:
+def _print_figures(outcome: Outcome, *, trained: bool) -> None:
     results = outcome.results
     for prefix, table in outcome.tables.items():
         print(f"\n{table}")
@@ -57,17 +58,14 @@ def _print_figures(outcome: Outcome) -> None:
             f"{100 * results[f'{prefix}_token_accuracy']:.2f}, "
             f"seqeval strict F1 {100 * results[f'{prefix}_seqeval_strict_f1']:.2f}"
         )
-    if outcome.trainer.args.do_train:
+    if trained:
         print(f"The model is in {outcome.folder}")
-    if outcome.trainer.args.do_train or outcome.tables:
-        print(f"All figures are in {outcome.folder / 'all_results.json'}")
+    print(f"All figures are in {outcome.folder / 'all_results.json'}")
 
 
 def _print_demonstration(outcome: Outcome) -> None:
-    trainer = outcome.trainer
-    sentences = list(split_sentences(_DEMONSTRATION))
     print()
-    for record in trainer.processing_class.label(trainer.model.eval(), sentences):
+    for record in outcome.labeller(_DEMONSTRATION):
         print(format_text(record), end="")
     script = "-m sgsrl.run_srl ewt-small" if __package__ else "run_srl.py recipes/ewt-small.yaml"
     print(

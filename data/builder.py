@@ -9,12 +9,14 @@ from typing import Any
 
 import datasets
 
-from ..processing_sgsrl import Example, SgsrlProcessor
+from ..examples_sgsrl import Example
+from ..labels_sgsrl import LABELS
+from ..processing_sgsrl import SgsrlProcessor
 from ..records_sgsrl import InputError, Record
 
 _CHUNK = 2000
-_ROWS = ("window", "input_ids", "word_starts", "word_ends", "predicates", "heads")
-_LABEL_ROWS = ("head_labels", "predicate_labels", "sense_labels")
+_ROWS = ("window", "input_ids", "word_starts", "word_ends", "predicate_marks", "heads")
+_TABLES = ("constituents", "candidates", LABELS[0])
 
 
 class SrlBuilder(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
@@ -29,8 +31,8 @@ class SrlBuilder(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
 
     def _info(self) -> datasets.DatasetInfo:
         row = datasets.List(datasets.Value("int32"))
-        features = dict.fromkeys(_ROWS + _LABEL_ROWS, row)
-        features |= dict.fromkeys(("constituents", "labels"), datasets.List(row))
+        features = dict.fromkeys(_ROWS + LABELS[1:], row)
+        features |= dict.fromkeys(_TABLES, datasets.List(row))
         return datasets.DatasetInfo(features=datasets.Features(features))
 
     def _split_generators(self, dl_manager: Any) -> list[datasets.SplitGenerator]:
@@ -39,7 +41,8 @@ class SrlBuilder(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
     def _generate_examples(self) -> Iterator[tuple[str, Example]]:
         for start in range(0, len(self.records), _CHUNK):
             chunk = self.records[start : start + _CHUNK]
-            for number, examples in enumerate(self.processor.encode(chunk, labels=True), start):
+            encoded = self.processor.examples.encode(chunk, labels=True)
+            for number, examples in enumerate(encoded, start):
                 for part, example in enumerate(examples):
                     yield f"{number}.{part}", example
 

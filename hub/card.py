@@ -1,21 +1,23 @@
 """Writes a model's card from its run. The only sentences in it are the examples below."""
 
+import json
 import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import torch
 from huggingface_hub import EvalResult, ModelCardData
 
 from .. import __version__
-from ..inference.display import one_line
 from ..inference.terminal import format_text
+from ..labeller_sgsrl import Labeller
 from ..modeling_sgsrl import SgsrlModel
-from ..pipeline_sgsrl import LabellingOptions, label_block
 from ..processing_sgsrl import SgsrlProcessor
 from ..records_sgsrl import Record
+from ..settings_sgsrl import Settings
 from ..text_sgsrl import split_sentences
-from .handler import to_entities
-from .provenance import EWT, STARTER, Provenance, Source
+from ..torch_scorer_sgsrl import TorchScorer
+from .provenance import EWT, MASC, STARTER, Provenance, Source
 from .rendering import render
 from .roles import explain_roles
 
@@ -25,6 +27,8 @@ EXAMPLES = {
     "We stopped at the harbour to buy some fish.": "stopped",
     "The council will not approve the plan because it costs too much.": "approve",
 }
+# The first one's heads, which are the same in both kinds of tree, for a model that cannot parse.
+_HEADS = [2, 3, 0, 6, 6, 3, 3, 3]
 
 _FIGURES = {
     "f1": "F1",
@@ -34,7 +38,9 @@ _FIGURES = {
     "sense_accuracy": "sense accuracy",
     "uas": "attachment (UAS)",
 }
-_USE = re.compile(r'^(srl = pipeline\("token-classification", model=")[^"\n]*', re.MULTILINE)
+_USE = re.compile(
+    r'^(srl = (?:pipeline\("token-classification", model=|sgsrl\.load\()")[^"\n]*', re.MULTILINE
+)
 _DEMO = re.compile(r"\[Try it in the browser\]\([^)\n]*\)\n\n|(?=^## Use$)", re.MULTILINE)
 
 
@@ -57,7 +63,15 @@ def write_card(
 
     With `step`, it is a checkpoint's card, for which the model is not run.
     """
-    examples = [] if step is not None else _label_examples(model, processor)
+    inputs = _inputs(model.config.settings)
+    examples = []
+    if step is None:
+        labeller = Labeller(TorchScorer(model.eval(), dtype=torch.float32), processor.examples)
+        examples = [record for (record,) in labeller(inputs)]
+    has_rolesets = processor.examples.lexicon.has_rolesets
+    # PropBank's frame files have EWT's licence, which asks more than the starter's.
+    is_shared_alike = has_rolesets and provenance.licence == STARTER.licence
+    licence = EWT.licence if is_shared_alike else provenance.licence
     evaluations = _evaluations(provenance, results)
     method = ", ".join(f"{name} {results.get(name)}" for name in ("predicates", "heads"))
     metadata = ModelCardData(
@@ -65,12 +79,11 @@ def write_card(
         pipeline_tag="token-classification",
         tags=["sgsrl", "semantic-role-labeling"],
         language="en",
-        license=provenance.licence,
+        license=licence,
         base_model=provenance.base_model,
         datasets=list(provenance.datasets) or None,
         model_name="sgsrl",
         eval_results=[row for part in evaluations for row in _index(part, method)] or None,
-        widget=[_widget(record) for record in examples] or None,
     )
     return render(
         "card.md",
@@ -79,9 +92,13 @@ def write_card(
         config=model.config,
         run=provenance,
         has_ewt=EWT.dataset_id in provenance.datasets or any(e.source == EWT for e in evaluations),
+        has_masc=any(part.source == MASC for part in evaluations),
+        has_rolesets=has_rolesets,
+        licence=licence,
         is_starter=provenance.train == STARTER,
         step=step,
-        first_input=_first_input(model.config.finds_predicates),
+        first_input=json.dumps(inputs[0]),
+        first_frame=_first_frame(examples),
         example="".join(map(format_text, examples)),
         roles=explain_roles(model.config.roles),
         results=results,
@@ -104,31 +121,26 @@ def address_card(card: str, model_id: str | None, space_id: str | None) -> str:
     return card
 
 
-def _label_examples(model: SgsrlModel, processor: SgsrlProcessor) -> list[Record]:
-    records = [_example(text, model.config.finds_predicates) for text in EXAMPLES]
-    return label_block(model, processor, records, LabellingOptions())
+def _inputs(settings: Settings) -> list[str | Record]:
+    """Return the examples as texts, or as records with what this model cannot supply."""
+    lacks_heads = settings.needs_heads and not settings.parses
+    if settings.finds_predicates and not lacks_heads:
+        return list(EXAMPLES)
+    records: list[Record] = []
+    for text, predicate in EXAMPLES.items():
+        words = next(iter(split_sentences(text)))["words"]
+        records.append({"words": words, "frames": [{"predicate": words.index(predicate)}]})
+    return [records[0] | {"heads": _HEADS}] if lacks_heads else [*records]
 
 
-def _example(text: str, finds_predicates: bool) -> Record:
-    (record,) = split_sentences(text)
-    if not finds_predicates:
-        record["frames"] = [{"predicate": record["words"].index(EXAMPLES[text])}]
-    return record
-
-
-def _first_input(finds_predicates: bool) -> str:
-    record = _example(next(iter(EXAMPLES)), finds_predicates)
-    value = record["text"] if finds_predicates else {k: record[k] for k in ("words", "frames")}
-    return repr(value).replace("'", '"')
-
-
-def _widget(record: Record) -> dict[str, Any]:
-    """The Hub shows a stored output as labels with scores, or as text: it has no form for spans."""
-    labels = [
-        {"label": one_line(f"{entity['entity_group']}: {entity['word']}"), "score": entity["score"]}
-        for entity in to_entities([record])
-    ]
-    return {"text": record["text"], "output": labels or {"text": "No roles found."}}
+def _first_frame(examples: list[Record]) -> str | None:
+    """Return a frame as JSON, with a line for each span."""
+    frame = next((frame for record in examples for frame in record["frames"]), None)
+    if frame is None:
+        return None
+    own = json.dumps({key: value for key, value in frame.items() if key != "spans"})
+    spans = ",\n".join(f"  {json.dumps(span)}" for span in frame["spans"])
+    return f'{own[:-1]}, "spans": [\n{spans}\n]}}'
 
 
 def _evaluations(provenance: Provenance, results: Mapping[str, Any]) -> list[_Evaluation]:

@@ -1,37 +1,28 @@
-"""The fixed list of a saved model's files that may leave the machine, and a copy of just those."""
+"""What of a saved model may leave the machine: a fixed list of files, without local paths."""
 
 import json
 import shutil
 from pathlib import Path
 from typing import Any
 
-from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_NAME
-
-from ..records_sgsrl import InputError
-from ..repository_sgsrl import CARD, HANDLER, PROCESSOR_FILES, REQUIREMENTS, code_files
+from ..inference.loading import fetch_model
+from ..layout_sgsrl import CARD, CONFIG, GRAPHS, PROCESSOR_FILES, WEIGHTS
 
 # An encoder's own settings may name files on the machine where it was made or downloaded.
-_SETTINGS = (CONFIG_NAME, "tokenizer_config.json")
+_SETTINGS = (CONFIG, "tokenizer_config.json")
 _PATH_KEYS = ("_dir", "_file", "_path")
 
 
-def published_names(folder: Path) -> list[str]:
-    """List the files to publish, and refuse a folder that lacks one."""
-    code = code_files(lambda name: folder / name if (folder / name).is_file() else None)
-    names = sorted(
-        [CARD, CONFIG_NAME, HANDLER, REQUIREMENTS, SAFE_WEIGHTS_NAME, *PROCESSOR_FILES, *code]
-    )
-    if missing := [name for name in names if not (folder / name).is_file()]:
-        raise InputError(f"{folder} is not a whole saved model: it lacks {', '.join(missing)}")
-    return names
-
-
 def copy_published(folder: Path, target: Path) -> None:
-    """Copy the files to publish, without the settings that name local files."""
-    names = published_names(folder)
+    """Copy what `sgsrl.load` reads of a model or an export, and its card."""
+    _, config = fetch_model(folder)  # It refuses a folder that lacks a file.
+    names = {CARD, CONFIG, *PROCESSOR_FILES, *WEIGHTS.values(), *GRAPHS}
+    if config["format_version"] == 1:
+        names |= {path.name for path in folder.glob("*.onnx")}
     target.mkdir(parents=True, exist_ok=True)
     for name in names:
-        shutil.copyfile(folder / name, target / name)
+        if (folder / name).is_file():
+            shutil.copyfile(folder / name, target / name)
     drop_local_paths(target)
 
 

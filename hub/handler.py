@@ -1,11 +1,15 @@
 """Answers requests to an Inference Endpoint. Every saved model holds a copy, as handler.py.
 
-The endpoint imports this file on its own, so it imports nothing from the files beside it.
+The endpoint imports this file on its own, so it opens the files beside it as a package. With an
+export among them it needs neither torch nor transformers.
 """
 
+import sys
+import uuid
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
 from typing import Any
-
-from transformers import pipeline
 
 MAX_CHARACTERS = 20_000
 MAX_TEXTS = 256
@@ -27,15 +31,29 @@ class EndpointHandler:
     """
 
     def __init__(self, path: str = "") -> None:
-        self.pipeline: Any = pipeline(
-            "token-classification", model=path or ".", trust_remote_code=True
-        )
+        folder = Path(path).resolve()
+        package = ModuleType(f"sgsrl_endpoint_{uuid.uuid4().hex}")
+        package.__path__ = [str(folder)]
+        sys.modules[package.__name__] = package
+
+        def module(name: str) -> Any:
+            return import_module(f"{package.__name__}.{name}_sgsrl")
+
+        self._sentences_of = module("inputs").sentences_of
+        self._locate_words = module("words").locate_words
+        layout = module("layout")
+        if layout.EXPORT_KEY in layout.read_json(folder / layout.CONFIG):
+            self.labeller = module("onnx_scorer").open_export(folder)
+        else:
+            from transformers import pipeline
+
+            self.labeller = pipeline("token-classification", str(folder), trust_remote_code=True)
 
     def __call__(self, data: object) -> list[Any]:
         inputs, parameters = _checked(data)
         texts = [inputs] if isinstance(inputs, str) else inputs
         if (predicate := parameters.get("predicate")) is None:
-            results = self.pipeline(texts)
+            results = self.labeller(texts)
         else:
             results = [self._label_named(text, predicate) for text in texts]
         if not parameters.get("records"):
@@ -46,13 +64,24 @@ class EndpointHandler:
         """Label the named word, whether or not the model would take it for a predicate."""
         records = [
             record | {"frames": [{"predicate": position}], "partial": True}
-            for record in self.pipeline.preprocess(text)
-            if (position := _find(record, predicate)) is not None
+            for record in self._sentences_of(text)
+            if (position := self._find(record, predicate)) is not None
         ]
         if not records:
             place = "" if isinstance(predicate, str) else "at character "
             raise ValueError(f"'predicate': the text has no word {place}{predicate!r:.80}")
-        return [record for (record,) in self.pipeline(records, predicates="given")]
+        return [record for (record,) in self.labeller(records, predicates="given")]
+
+    def _find(self, record: Json, predicate: str | int) -> int | None:
+        words = record["words"]
+        if isinstance(predicate, str):
+            fits = [word.casefold() == predicate.casefold() for word in words]
+        else:
+            offset = predicate - record["char_start"]
+            fits = [
+                start <= offset < end for start, end in self._locate_words(record["text"], words)
+            ]
+        return fits.index(True) if any(fits) else None
 
 
 def to_entities(records: list[Json]) -> list[Json]:
@@ -83,19 +112,6 @@ def main_frame(record: Json) -> Json:
 
     frames: list[Json] = record["frames"]
     return max(frames, key=rank)
-
-
-def _find(record: Json, predicate: str | int) -> int | None:
-    end = 0
-    for position, word in enumerate(record["words"]):
-        start = record["text"].index(word, end)
-        end = start + len(word)
-        if isinstance(predicate, str):
-            if word.casefold() == predicate.casefold():
-                return position
-        elif start <= predicate - record["char_start"] < end:
-            return position
-    return None
 
 
 def _checked(data: object) -> tuple[str | list[str], Json]:

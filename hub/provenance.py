@@ -17,6 +17,7 @@ class Source(NamedTuple):
 EWT = Source(
     "the English Web Treebank", "universal-dependencies/universal_dependencies", "cc-by-sa-4.0"
 )
+MASC = Source("MASC", "masc")
 STARTER = Source("sgsrl's model-labelled starter corpus", "sgsrl-starter", "apache-2.0")
 OWN = Source("a corpus that is not published here")
 

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from huggingface_hub import CommitInfo, CommitOperationAdd, HfApi, get_token
+from huggingface_hub import CommitInfo, CommitOperationAdd, CommitOperationDelete, HfApi, get_token
 
+from ..layout_sgsrl import GRAPHS, WEIGHTS
 from ..records_sgsrl import InputError
 
 logger = logging.getLogger(__name__)
@@ -54,11 +55,19 @@ class HubRepository:
             HfApi(token=self.token).create_branch(self.repo_id, branch=branch, exist_ok=True)
 
     def upload(self, folder: Path, message: str, revision: str | None) -> CommitInfo:
-        """Upload every file in `folder`. If that fails, the repository is as it was."""
-        files = [CommitOperationAdd(path.name, path) for path in sorted(folder.iterdir())]
+        """Upload all but the hidden files. If that fails, the repository is as it was."""
+        names = sorted(path.name for path in folder.iterdir() if not path.name.startswith("."))
+        api = HfApi(token=self.token)
         with _reported(f"the upload to {self.repo_id} failed", self.token):
-            return HfApi(token=self.token).create_commit(
-                self.repo_id, files, commit_message=message, revision=revision
+            # An earlier model's export must not stay beside these weights.
+            there = api.list_repo_files(self.repo_id, revision=revision)
+            stale = {*GRAPHS, *WEIGHTS.values()}.intersection(there).difference(names)
+            changes = [
+                *(CommitOperationAdd(name, folder / name) for name in names),
+                *map(CommitOperationDelete, sorted(stale)),
+            ]
+            return api.create_commit(
+                self.repo_id, changes, commit_message=message, revision=revision
             )
 
 

@@ -9,8 +9,12 @@ guidance: predicate
 guidance_softmax: all # Equations 4.1 to 4.3.
 bio_transitions: learnt
 unique_core_roles: false
+dependent_roles: false
+min_span_score: 0
+lexicon: none
 
 # The files' heads come from an outside parser. They guide training and evaluation as they are.
+trees: thesis
 gold_head_share: 1.0
 heads: given
 heads_weight: 0.0

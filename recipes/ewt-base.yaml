@@ -5,6 +5,8 @@ output_dir: outputs/ewt-base
 
 shared_layers: 8
 
+senses_weight: 2.0
+
 num_train_epochs: 10
 predicates_per_batch: 64
 learning_rate: 8e-5

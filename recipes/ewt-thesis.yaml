@@ -11,6 +11,9 @@ guidance_softmax: all # Equations 4.1 to 4.3.
 guidance_heads: tree # A parser's best tree; here the parser is the model's own.
 bio_transitions: learnt
 unique_core_roles: false
+dependent_roles: false
+min_span_score: 0
+lexicon: none
 
 num_train_epochs: 3
 predicates_per_batch: 48

@@ -185,6 +185,8 @@ class _Request(BaseHTTPRequestHandler):
             value = line["value"]
             if line["key"] == "file":
                 files[value["path"]] = base64.b64decode(value["content"])
+            elif line["key"] == "deletedFile":
+                del repository.branches[branch][value["path"]]
             elif line["key"] == "lfsFile":
                 files[value["path"]] = self.server.objects[value["oid"]]
         self.server.received += files.values()

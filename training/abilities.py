@@ -1,7 +1,6 @@
 """What a run teaches its model, which the saved config then says: by its data and its losses."""
 
 import logging
-from pathlib import Path
 from typing import Any
 
 from ..configuration_sgsrl import SgsrlConfig
@@ -12,6 +11,7 @@ from ..records_sgsrl import Frame, InputError, Record
 from ..settings_sgsrl import PARTS_OF_SPEECH, UNCALIBRATED, Decoding, Options
 from ..tags_sgsrl import is_predicate_role
 from .arguments import Arguments
+from .corpus import kind_of_tree
 from .lexicon import build_lexicon
 
 logger = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ def learn_lexicon(arguments: Arguments, train: list[Record], known: Lexicon) -> 
     wants_rolesets = data.lexicon == "propbank" or (data.lexicon is None and is_ewt)
     rolesets = None
     if wants_rolesets and not known.has_rolesets:
-        rolesets = read_rolesets(Path(data.data_dir) if data.data_dir else None)
+        rolesets = read_rolesets(data.corpus_folder)
     return build_lexicon(train, known, rolesets)
 
 
@@ -50,11 +50,12 @@ def abilities(
         if not found[key]:
             logger.info("Nothing in this run teaches the model to %s, and it will say so.", task)
     in_v = all(_is_in_v(frame) for frame in frames if frame.get("spans") is not None)
+    known = saved.trees if saved else None
     is_new = saved is None or not saved.reads_lexicon
     return found | {
         "roles": processor.roles,
         "num_senses": len(lexicon.counts),
-        "trees": _kind_of_tree(arguments.data.trees, saved) if has_heads else saved and saved.trees,
+        "trees": kind_of_tree(arguments.data, known) if has_heads else known,
         "predicate_in_v": in_v and (saved is None or saved.predicate_in_v),
         "reads_lexicon": True,
         "senses_inform_roles": lexicon.has_rolesets
@@ -90,13 +91,6 @@ def _is_in_v(frame: Frame) -> bool:
         is_predicate_role(span["role"]) and span["start"] <= frame["predicate"] < span["end"]
         for span in frame["spans"]
     )
-
-
-def _kind_of_tree(asked: str | None, saved: SgsrlConfig | None) -> str:
-    own = saved.trees if saved else None
-    if asked and own and asked != own:
-        raise InputError(f"--trees {asked}: the saved model has {own} trees, so leave the flag out")
-    return asked or own or "ud"
 
 
 def _decoding(arguments: Arguments, lexicon: Lexicon, saved: SgsrlConfig | None) -> Decoding:

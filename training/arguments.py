@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import torch
 from transformers import TrainingArguments
 
-from ..decoding_sgsrl import Decoding
 from ..records_sgsrl import AGREEMENT_TESTS, GUIDANCES, InputError
+from ..settings_sgsrl import DECODING_OPTIONS
 
 _SOURCES = ["given", "predicted"]
 _LOWER_IS_BETTER = re.compile("_ece|violations|disagreement")
@@ -26,7 +26,7 @@ class ModelArguments:
     """What to start from. A setting left out is the saved model's, or `SgsrlConfig`'s default."""
 
     model_name_or_path: str = _option(
-        "sentence-transformers/all-MiniLM-L6-v2", "An encoder, or a saved sgsrl model."
+        "sentence-transformers/all-MiniLM-L6-v2", "An encoder, a saved sgsrl model or an export."
     )
     shared_layers: int | None = _option(None, "Lower layers that run once a sentence.")
     guidance: str | None = _option(None, "Which words a word attends to.", GUIDANCES)
@@ -43,6 +43,9 @@ class ModelArguments:
         None, "How training treats ill-formed tag pairs.", ["learnt", "penalised", "forbidden"]
     )
     bio_penalty: float | None = _option(None, "The initial penalty η of penalised transitions.")
+    senses_inform_roles: bool | None = _option(
+        None, "Let a sense's roleset inform the roles; by default where the lexicon has rolesets."
+    )
     dropout: float | None = _option(None, "Dropout in the layers on top of the encoder.")
     encoder_dropout: float | None = _option(None, "Replaces the encoder's own dropout rates.")
     max_subwords: int | None = _option(None, "Longest encoder input; by default at most 512.")
@@ -54,13 +57,21 @@ class DataArguments:
     """What to learn from and evaluate on. A file replaces the data set's part of that name."""
 
     dataset_name: str | None = _option(
-        None, "starter, ewt, or a Hub data set shaped like conll2012_ontonotesv5."
+        None, "starter, ewt, masc, or a Hub data set shaped like conll2012_ontonotesv5."
     )
     dataset_config_name: str | None = _option(None, "The Hub data set's configuration.")
     dataset_revision: str | None = _option(None, "The Hub data set's branch, tag or commit.")
     data_dir: str | None = _option(None, "Holds a public corpus; missing files are downloaded.")
-    trees: str = _option(
-        "ud", "EWT's heads: UD's, or with copulas and prepositions as heads.", ["ud", "thesis"]
+    trees: str | None = _option(
+        None,
+        "The kind of the heads: UD's, or with copulas and prepositions as heads. EWT's and "
+        "CoNLL-U's are turned to it. By default the saved model's, or else ud.",
+        ["ud", "thesis"],
+    )
+    lexicon: str | None = _option(
+        None,
+        "Add PropBank's rolesets to the data's senses; by default for EWT.",
+        ["propbank", "none"],
     )
     train_file: str | None = _option(None, "A corpus file or folder. Sets dataset_name aside.")
     validation_file: str | None = _option(None, "Evaluated each epoch.")
@@ -132,9 +143,12 @@ class SgsrlTrainingArguments(TrainingArguments):
 
     heads: str | None = _option(None, "Heads in evaluation; by default the model's own.", _SOURCES)
     predicates: str = _option("given", "Predicates in evaluation.", _SOURCES)
-    unique_core_roles: bool = _option(True, "Decode with no core role twice.")
-    dependent_roles: bool = _option(False, "Decode R-X and C-X only with an X.")
-    parse_penalty: float = _option(0.0, "Decoding's cost for a span against the parse, or inf.")
+    # The model saves these. Left out, each is the saved model's, or the best for a new one.
+    unique_core_roles: bool | None = _option(None, "Decode with no core role twice.")
+    dependent_roles: bool | None = _option(None, "Decode R-X and C-X only with an X.")
+    follow_roleset: bool | None = _option(None, "Decode only the core roles of the sense.")
+    min_span_score: float | None = _option(None, "Drop less likely spans; by default fit on dev.")
+    parse_penalty: float | None = _option(None, "The cost of a span against the parse, or inf.")
     parse_test: str = _option(
         "heads", "When a span agrees with the parse, in training and decoding.", AGREEMENT_TESTS
     )
@@ -158,14 +172,10 @@ class SgsrlTrainingArguments(TrainingArguments):
         super().__post_init__()  # type: ignore[no-untyped-call]
 
     @property
-    def decoding(self) -> Decoding:
-        return Decoding(
-            unique_core_roles=self.unique_core_roles,
-            dependent_roles=self.dependent_roles,
-            parse_penalty=self.parse_penalty,
-            parse_test=self.parse_test,
-            raw_tags=True,
-        )
+    def decoding(self) -> dict[str, Any]:
+        """The decoding options that this run sets."""
+        values = {name: getattr(self, name, None) for name in DECODING_OPTIONS}
+        return {name: value for name, value in values.items() if value is not None}
 
 
 class Arguments(NamedTuple):
@@ -173,6 +183,7 @@ class Arguments(NamedTuple):
     data: DataArguments
     training: SgsrlTrainingArguments
     given: dict[str, Any]  # What the recipe and the flags set, without the Hub token.
+    flags: frozenset[str]  # The names of those that the flags set.
 
 
 def _has_native_bf16(on_cpu: bool) -> bool:

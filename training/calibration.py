@@ -1,6 +1,7 @@
 """Fits on dev what a model's probabilities mean, and how likely a span must be to be kept."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -33,6 +34,14 @@ def calibrate(
     config.predicate_calibration = fit_calibration(predicate_outcomes(gold, predicted))
     if prune and config.span_calibration != list(UNCALIBRATED):
         least = fit_least_score(gold, predicted, config.span_calibration)
+        config.decoding = config.decoding | {"min_span_score": least}
+
+
+def copy_calibration(config: SgsrlConfig, saved: Mapping[str, Any], *, prune: bool) -> None:
+    """Give the config what was fitted for the `saved` one, whose weights it has."""
+    config.update({key: value for key, value in saved.items() if key.endswith("_calibration")})
+    if prune:
+        least = saved.get("decoding", {}).get("min_span_score", 0.0)
         config.decoding = config.decoding | {"min_span_score": least}
 
 

@@ -4,9 +4,10 @@ import logging
 import random
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import datasets
 
@@ -42,9 +43,11 @@ class Corpus:
 
 
 def load_corpus(
-    data: DataArguments, training: SgsrlTrainingArguments, *, known_roles: Sequence[str] = ()
+    data: DataArguments, training: SgsrlTrainingArguments, start: Mapping[str, Any]
 ) -> Corpus:
-    """Read every part that the run needs. `known_roles` are those of the starting model."""
+    """Read every part that the run needs. `start` is the config of its starting model."""
+    data = replace(data, trees=kind_of_tree(data, start.get("trees")))
+    known_roles = start.get("roles") or []
     train, unlabeled = _read_training(data, training) if training.do_train else ([], [])
     scored = {}
     if training.do_eval:
@@ -67,6 +70,13 @@ def load_corpus(
     return Corpus(
         _gold_heads_only(records) if training.heads_weight else records, unlabeled, scored
     )
+
+
+def kind_of_tree(data: DataArguments, known: str | None) -> str:
+    """Return the kind of a run's heads, where its starting model has the `known` kind."""
+    if data.trees and known and data.trees != known:
+        raise InputError(f"trees {data.trees}: the saved model has {known} trees, so leave it out")
+    return data.trees or known or "ud"
 
 
 def _read_training(
@@ -170,7 +180,7 @@ def _read_hub(data: DataArguments, part: str) -> list[Located]:
 
 
 def _read_source(source: str, data: DataArguments) -> list[Located]:
-    sentences = list(read_located(source, data_dir=data.corpus_folder, trees=data.trees))
+    sentences = list(read_located(source, data_dir=data.corpus_folder, trees=str(data.trees)))
     if any(record.get("wordless") for _, record in sentences):
         raise InputError(f"{source} has labels but no words, so a model cannot read it")
     return sentences

@@ -1,6 +1,8 @@
-"""Labels gold sentences afresh, across processes."""
+"""Labels gold sentences afresh, across processes, and scores them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -8,32 +10,64 @@ from accelerate import PartialState
 from accelerate.utils import gather_object
 
 from ..assembly_sgsrl import target_of
+from ..evaluation.metrics import measure
+from ..evaluation.scorer import score_records
 from ..labeller_sgsrl import Labeller
 from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
 from ..records_sgsrl import Record
 from ..torch_scorer_sgsrl import TorchScorer
+from .arguments import SgsrlTrainingArguments
+from .checking import without_predicted_heads
+from .corpus import Corpus
 
 
-def heads_source(model: SgsrlModel, requested: str | None) -> str | None:
-    """Evaluation uses the model's own heads, unless told otherwise or the model has none."""
-    if requested or model.config.parses:
-        return requested or "predicted"
-    return "given" if model.config.settings.needs_heads else None
+@dataclass
+class Outcome:
+    """What a run has to show."""
+
+    labeller: Labeller
+    folder: Path  # Where the figures are.
+    results: dict[str, Any] = field(default_factory=dict)  # As in all_results.json.
+    # These two are by the prefix of their figures' names.
+    predictions: dict[str, list[Record]] = field(default_factory=dict)
+    tables: dict[str, str] = field(default_factory=dict)  # The official scorer's.
+
+
+def evaluate(outcome: Outcome, corpus: Corpus, args: SgsrlTrainingArguments) -> None:
+    """Add the predictions and the figures of dev and the tests to the outcome."""
+    outcome.results["heads"] = _heads_source(outcome.labeller, args) or "none"
+    outcome.results["predicates"] = args.predicates
+    for prefix, part in corpus.scored.items():
+        records = [record for _, record in part]
+        outcome.predictions[prefix] = predicted = label_gold(outcome.labeller, records, args)
+        gold = [without_predicted_heads(record) for record in records]
+        figures = measure(gold, predicted) | {"sentences": len(gold)}
+        outcome.results |= {f"{prefix}_{name}": value for name, value in figures.items()}
+        outcome.tables[prefix] = score_records(gold, predicted).table()
+
+
+def float32_labeller(model: SgsrlModel, processor: SgsrlProcessor) -> Labeller:
+    """Return a labeller over the model as it is now, whatever precision trains it."""
+    return Labeller(TorchScorer(model.eval(), dtype=torch.float32), processor.examples)
+
+
+def label_gold(
+    labeller: Labeller, gold: Sequence[Record], args: SgsrlTrainingArguments, **changes: Any
+) -> list[Record]:
+    """Label gold sentences as `sgsrl predict` would, with the run's options but for `changes`."""
+    options = {"heads": _heads_source(labeller, args), "predicates": args.predicates}
+    options |= args.decoding | {"raw_tags": True} | changes
+    return label_across_processes(labeller, [without_labels(record) for record in gold], **options)
 
 
 def label_across_processes(
-    model: SgsrlModel,
-    processor: SgsrlProcessor,
-    records: Sequence[Record],
-    *,
-    dtype: torch.dtype = torch.float32,
-    **options: Any,
+    labeller: Labeller, records: Sequence[Record], **options: Any
 ) -> list[Record]:
     """Share out the labelling, and return all the records, in order, in every process."""
     state = PartialState()
-    labeller = Labeller(TorchScorer(model, dtype=dtype), processor.examples, **options)
-    shares = gather_object([labeller.label(records[state.process_index :: state.num_processes])])
+    own = labeller.label(records[state.process_index :: state.num_processes], **options)
+    shares = gather_object([own])
     return [shares[index % len(shares)][index // len(shares)] for index in range(len(records))]
 
 
@@ -43,3 +77,10 @@ def without_labels(record: Record) -> Record:
         for frame in record.get("frames") or []
     ]
     return {key: record[key] for key in record if key != "predicted"} | {"frames": frames}
+
+
+def _heads_source(labeller: Labeller, args: SgsrlTrainingArguments) -> str | None:
+    """Evaluation uses the model's own heads, unless told otherwise or the model has none."""
+    if args.heads or labeller.settings.parses:
+        return args.heads or "predicted"
+    return "given" if labeller.settings.needs_heads else None

@@ -8,7 +8,8 @@ import torch
 from torch import Tensor
 from torch.utils.data import DataLoader
 
-from ..processing_sgsrl import Example, SgsrlProcessor
+from ..examples_sgsrl import Example
+from ..processing_sgsrl import SgsrlProcessor
 from .arguments import SgsrlTrainingArguments
 from .batching import SentenceBatches
 
@@ -41,7 +42,7 @@ def training_loader(
     dataset = datasets.concatenate_datasets(
         [part.add_column("unlabeled", [bool(n)] * len(part)) for n, part in enumerate(parts)]
     )
-    predicates = [row.count(1) for row in dataset["predicates"][:]]
+    predicates = [row.count(1) for row in dataset["predicate_marks"][:]]
     batches = SentenceBatches(
         [len(row) for row in dataset["input_ids"]],
         [max(count, 1) if args.predicates_per_batch else 1 for count in predicates],

@@ -1,20 +1,24 @@
 """Builds the model that a run starts from: a new one on an encoder, or a saved one, extended."""
 
 import logging
+from collections.abc import Sequence
 from typing import Any
 
 import torch
 from transformers import AutoConfig, AutoTokenizer, PreTrainedConfig
 
 from ..configuration_sgsrl import SgsrlConfig
-from ..inference.loading import is_saved_model
+from ..inference.loading import fetch_model, is_saved_model, load
 from ..inference.torch_models import load_model
+from ..labeller_sgsrl import Labeller
+from ..layout_sgsrl import EXPORT_KEY
 from ..lexicon_sgsrl import Lexicon
 from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
 from ..records_sgsrl import InputError, Record
 from .abilities import abilities, check_guidance, learn_lexicon
 from .arguments import Arguments, ModelArguments
+from .evaluating import float32_labeller
 
 logger = logging.getLogger(__name__)
 
@@ -36,21 +40,17 @@ _ARCHITECTURE = ("shared_layers", "guidance", "guidance_softmax", "mark_predicat
 
 
 def prepare_model(arguments: Arguments, train: list[Record]) -> tuple[SgsrlModel, SgsrlProcessor]:
-    """Return a model that knows the labels of `train`. Without `train`, it must be a saved one."""
+    """Return a model that knows the labels of `train`."""
     own = arguments.model
     name = own.model_name_or_path
     settings = {key: value for key in _SETTINGS if (value := getattr(own, key)) is not None}
-    if train and not is_saved_model(name, cache_dir=own.cache_dir):
+    if not is_saved_model(name, cache_dir=own.cache_dir):
         return _from_encoder(arguments, settings, train)
 
     saved, processor = load_model(name, cache_dir=own.cache_dir)
-    for key in _ARCHITECTURE:
-        if key in settings and settings[key] != getattr(saved.config, key):
-            logger.info("Keeping the saved model's %s: %s.", key, getattr(saved.config, key))
-            del settings[key]
+    _check_unchanged(arguments, vars(saved.config), _ARCHITECTURE)
+    settings = {key: value for key, value in settings.items() if key not in _ARCHITECTURE}
     processor.max_subwords = _max_subwords(own, saved.config.encoder_config, processor.max_subwords)
-    if not train:
-        return saved, processor
     lexicon = learn_lexicon(arguments, train, processor.examples.lexicon)
     processor = _with_labels(processor, train, lexicon)
     found = abilities(arguments, train, processor, saved.config)
@@ -59,6 +59,29 @@ def prepare_model(arguments: Arguments, train: list[Record]) -> tuple[SgsrlModel
     check_guidance(config, arguments, train)
     _set_dropout(config.encoder_config, own.encoder_dropout)
     return _grown(saved, config), processor
+
+
+def saved_labeller(arguments: Arguments) -> Labeller:
+    """Open a saved model to evaluate it in float32, or an export to evaluate it as it is."""
+    own = arguments.model
+    folder, config = fetch_model(own.model_name_or_path, cache_dir=own.cache_dir)
+    _check_unchanged(arguments, config, _SETTINGS)
+    if EXPORT_KEY in config:
+        if "max_subwords" in arguments.flags:
+            raise InputError("an export is evaluated as it is: leave out --max_subwords")
+        return load(folder, device="cpu")
+    model, processor = load_model(folder)
+    processor.max_subwords = _max_subwords(own, model.config.encoder_config, processor.max_subwords)
+    return float32_labeller(model.to(arguments.training.device), processor)
+
+
+def _check_unchanged(arguments: Arguments, saved: dict[str, Any], keys: Sequence[str]) -> None:
+    """Refuse a flag that the saved model cannot obey. A recipe's value only gives way."""
+    for key in keys:
+        if getattr(arguments.model, key) not in (None, saved.get(key)):
+            if key in arguments.flags:
+                raise InputError(f"the saved model's {key} is {saved.get(key)}: leave out --{key}")
+            logger.info("Keeping the saved model's %s: %s.", key, saved.get(key))
 
 
 def _from_encoder(

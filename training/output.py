@@ -12,8 +12,8 @@ from transformers.trainer import TRAINER_STATE_NAME
 from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_NAME
 
 from ..data.jsonl import write_jsonl
+from ..layout_sgsrl import CARD, HANDLER, PROCESSOR_FILES, REQUIREMENTS
 from ..records_sgsrl import InputError, Record
-from ..repository_sgsrl import CARD, HANDLER, PROCESSOR_FILES, REQUIREMENTS
 from ..writing_sgsrl import MANIFEST, lock_output, open_output, own_files, replace_folder
 
 RESULTS = "all_results.json"

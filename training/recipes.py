@@ -10,6 +10,7 @@ from typing import Any
 
 import yaml
 from transformers import HfArgumentParser
+from transformers.hf_argparser import string_to_bool
 
 from ..records_sgsrl import InputError
 from .arguments import Arguments, DataArguments, ModelArguments, SgsrlTrainingArguments
@@ -30,6 +31,8 @@ class _Parser(HfArgumentParser):
             _GROUPS, usage="run_srl.py [RECIPE] [--flag value ...]", allow_abbrev=False
         )
         for action in self._actions:
+            if action.type is string_to_bool and action.nargs is None:
+                action.nargs, action.const = "?", True  # Also where the default is None.
             action.default = argparse.SUPPRESS
             if action.dest not in (*_SUPPORTED, "help"):
                 action.help = argparse.SUPPRESS
@@ -82,7 +85,7 @@ def parse_arguments(argv: Sequence[str]) -> Arguments:
     except ValueError as error:
         raise InputError(str(error)) from error
     given.pop("hub_token", None)
-    return Arguments(model, data, training, given)
+    return Arguments(model, data, training, given, frozenset(flags))
 
 
 def _check_name(name: str) -> None:

@@ -7,13 +7,18 @@ from tempfile import TemporaryDirectory
 
 from ..data.sources import check_corpus_output
 from ..evaluation.metrics import measure
+from ..labeller_sgsrl import Labeller
 from ..records_sgsrl import InputError, Located
-from .arguments import Arguments
+from .arguments import Arguments, SgsrlTrainingArguments
 from .checking import without_predicted_heads
 from .checkpoints import list_checkpoints
 from .corpus import Corpus
-from .output import check_free, naming_failures
+from .evaluating import label_gold
+from .output import check_free, naming_failures, replaceable
 from .trainer import SgsrlTrainer
+
+# Gold sentences have no scores, so a trial on them does not give these.
+_CALIBRATION_ERRORS = ("span_ece", "sense_ece", "predicate_ece")
 
 
 def check_inputs(arguments: Arguments, folder: Path, results: Iterable[str]) -> None:
@@ -21,15 +26,14 @@ def check_inputs(arguments: Arguments, folder: Path, results: Iterable[str]) -> 
     data = arguments.data
     given = [data.train_file, data.validation_file, data.unlabeled_file, *(data.test_file or [])]
     sources = [str(Path(source).expanduser()) for source in given if source]
-    for name in results:
+    earlier = [name for name in replaceable(folder) if name.endswith(".jsonl")]
+    for name in {*results, *(earlier if arguments.training.do_train else [])}:
         check_corpus_output(folder / name, sources, data_dir=data.corpus_folder)
     if not arguments.training.do_train:
         return
-    start = Path(arguments.model.model_name_or_path)
-    if start.is_dir() and folder.is_dir() and start.samefile(folder):
-        raise InputError(f"{folder} is the model that this run starts from: save it elsewhere")
+    check_not_the_start(arguments, folder)
     checkpoints = [path.resolve() for path in list_checkpoints(folder)]
-    for source in (start, *map(Path, sources)):
+    for source in map(Path, (arguments.model.model_name_or_path, *sources)):
         if any(map(source.resolve().is_relative_to, checkpoints)):
             raise InputError(
                 f"{source} is an input of this run, which removes the checkpoints in {folder}: "
@@ -37,7 +41,13 @@ def check_inputs(arguments: Arguments, folder: Path, results: Iterable[str]) -> 
             )
 
 
-def try_evaluation(trainer: SgsrlTrainer, corpus: Corpus) -> None:
+def check_not_the_start(arguments: Arguments, folder: Path) -> None:
+    start = Path(arguments.model.model_name_or_path)
+    if start.is_dir() and folder.is_dir() and start.samefile(folder):
+        raise InputError(f"{folder} is the model that this run starts from: save it elsewhere")
+
+
+def try_evaluation(labeller: Labeller, corpus: Corpus, args: SgsrlTrainingArguments) -> None:
     """Label one sentence of each kind, since what can be refused depends on what a record has."""
     kinds: dict[tuple[bool, ...], Located] = {}
     for part in corpus.scored.values():
@@ -48,15 +58,15 @@ def try_evaluation(trainer: SgsrlTrainer, corpus: Corpus) -> None:
     for location, record in kinds.values():
         try:
             # A copy for each process, so that all of them meet the refusal.
-            labelled = trainer.label([record] * trainer.args.world_size)[0]
+            labelled = label_gold(labeller, [record] * args.world_size, args)[0]
         except InputError as error:
             raise InputError(f"{location} cannot be evaluated: {error}") from None
         supplied.update(labelled.get("predicted") or [])
-    wanted = str(trainer.args.metric_for_best_model).removeprefix("eval_")
-    if corpus.dev and wanted != "f1":
+    wanted = str(args.metric_for_best_model).removeprefix("eval_")
+    if args.do_train and corpus.dev and wanted != "f1":
         flawless = [record | {"predicted": sorted(supplied)} for record in corpus.dev]
         gold = [without_predicted_heads(record) for record in corpus.dev]
-        figures = {*measure(gold, flawless, seqeval=False), "span_ece"}
+        figures = {*measure(gold, flawless, seqeval=False), *_CALIBRATION_ERRORS}
         if wanted not in figures:
             raise InputError(f"metric_for_best_model must be one of {', '.join(sorted(figures))}")
 

@@ -68,11 +68,15 @@ def trained_results(folder: Path, run: str) -> dict[str, Any] | None:
     return results
 
 
+def check_replaceable(args: SgsrlTrainingArguments) -> None:
+    if holds_model(Path(str(args.output_dir))) and not args.overwrite_output_dir:
+        raise InputError(f"{args.output_dir} already holds a finished model: {_WAYS_OUT} it")
+
+
 def find_start(args: SgsrlTrainingArguments, run: str) -> Start:
     """Choose the checkpoint to go on from, if any. Refuse to train over someone's work."""
     folder, overwrites = Path(str(args.output_dir)), args.overwrite_output_dir
-    if holds_model(folder) and not overwrites:
-        raise InputError(f"{folder} already holds a finished model: {_WAYS_OUT} it")
+    check_replaceable(args)
     found = list_checkpoints(folder)
     for path in found:
         check_ours(path)

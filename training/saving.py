@@ -6,7 +6,6 @@ from typing import Any
 from transformers import Trainer
 from transformers import __version__ as transformers_version
 
-from ..hub.files import drop_local_paths
 from ..records_sgsrl import InputError
 from .checkpoints import begin_checkpoint, checkpoint_path, remove_checkpoint, rotate_checkpoints
 from .output import naming_failures, replace_output
@@ -41,13 +40,6 @@ class SavingTrainer(PublishingTrainer):
             args.save_total_limit = self._limit
         self._rotate(keep=self.state.best_model_checkpoint)
         return output
-
-    def write_model(self, draft: Path, *, finished: bool) -> None:
-        """Fill an empty folder. Only a finished model is run, for the examples in its card."""
-        self.processing_class.save_pretrained(draft)
-        self.model.save_pretrained(draft)
-        drop_local_paths(draft)
-        self._save_card(draft, finished=finished)
 
     def _save(self, output_dir: str | None = None, state_dict: Any = None) -> None:
         """Save without `training_args.bin`, which would hold the Hub token and local paths."""

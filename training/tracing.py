@@ -11,11 +11,12 @@ import yaml
 from huggingface_hub import ModelCard
 from transformers.utils.hub import cached_file
 
-from ..hub.provenance import EWT, OWN, STARTER, UNKNOWN_LICENCE, Provenance, Source
+from ..hub.provenance import EWT, MASC, OWN, STARTER, UNKNOWN_LICENCE, Provenance, Source
 from ..inference.loading import is_saved_model
-from ..repository_sgsrl import CARD
+from ..layout_sgsrl import CARD
 from .arguments import Arguments
 
+_KNOWN = {"ewt": EWT, "masc": MASC, "starter": STARTER}
 # From the least to the most demanding: a model takes the last that any of its sources has.
 _LICENCES = ("apache-2.0", "cc-by-sa-4.0", UNKNOWN_LICENCE)
 
@@ -91,20 +92,21 @@ def _public_value(name: str, value: Any, *, is_choice: bool) -> str:
     if isinstance(value, str):
         if is_choice and re.fullmatch(r"[\w.-]+", value):
             return value
-        if name == "dataset_name" and value in ("ewt", "starter"):
+        if name == "dataset_name" and value in _KNOWN:
             return value
         if name in ("model_name_or_path", "dataset_name") and _hub_name(value):
             return value
-        if name.endswith("_file") and _source(value, None) == EWT:
+        if name.endswith("_file") and _source(value, None) != OWN:
             return value
     return name.upper()
 
 
 def _source(file: str | None, dataset_name: str | None) -> Source:
     if file:
-        return EWT if re.fullmatch("ewt:(train|dev|test)", file) else OWN
-    if known := {"ewt": EWT, "starter": STARTER}.get(dataset_name or ""):
-        return known
+        public = re.fullmatch("(ewt|masc):(train|dev|test)", file)
+        return _KNOWN[public[1]] if public else OWN
+    if dataset_name in _KNOWN:
+        return _KNOWN[dataset_name]
     name = _hub_name(dataset_name)
     return Source(f"the data set {name}", name) if name else OWN
 

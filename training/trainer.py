@@ -1,8 +1,7 @@
 """The `Trainer` subclass: batches of sentences, several loss terms, and official scoring."""
 
-import copy
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
@@ -12,14 +11,15 @@ from torch import Tensor, nn
 from torch.utils.data import DataLoader
 
 from ..evaluation.metrics import measure
+from ..labeller_sgsrl import Labeller
 from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
-from ..records_sgsrl import InputError, Record
+from ..records_sgsrl import InputError
 from .arguments import SgsrlTrainingArguments
 from .checking import without_predicted_heads
 from .choosing import ChoosingTrainer
 from .divergence import DivergenceGuard
-from .evaluating import heads_source, label_across_processes, without_labels
+from .evaluating import float32_labeller, label_gold
 from .loaders import Collator, resumed_loader, training_loader
 from .objective import Objective
 from .optimizer import parameter_groups
@@ -71,7 +71,6 @@ class SgsrlTrainer(ChoosingTrainer):
             raise InputError("FSDP and DeepSpeed are not supported: launch without them")
         self._guard = DivergenceGuard(self)
         self.add_callback(self._guard)
-        self._dev_labels: dict[int, list[Record]] = {}  # Of the best step and the latest.
         self.unlabeled_dataset = unlabeled_dataset
         self.objective = Objective(model, args, semi_supervised=unlabeled_dataset is not None)
 
@@ -143,25 +142,9 @@ class SgsrlTrainer(ChoosingTrainer):
                     logs[f"{term}_loss"] = total / count
         super().log(logs, start_time)
 
-    def label(self, gold: Sequence[Record]) -> list[Record]:
-        """Label gold sentences as `sgsrl predict` would, in float32 unless asked otherwise."""
-        # Mixed precision lives in the wrapper that accelerate puts around `forward`.
-        model = copy.copy(self.model)
-        if not (self.args.bf16_full_eval or self.args.fp16_full_eval):
-            vars(model).pop("forward", None)
-        self.model.eval()
-        return label_across_processes(
-            model.eval(),
-            self.processing_class,
-            [without_labels(record) for record in gold],
-            heads=heads_source(model, self.args.heads),
-            predicates=self.args.predicates,
-            decoding=self.args.decoding,
-        )
-
-    def label_dev(self) -> list[Record]:
-        """Return dev as the chosen weights label it, from training's evaluation if it has one."""
-        return self._dev_labels.pop(self.chosen_step, None) or self.label(self.eval_dataset)
+    def labeller(self) -> Labeller:
+        """Return a labeller over the model as it is now."""
+        return float32_labeller(self.model, self.processing_class)
 
     def evaluate(
         self,
@@ -171,19 +154,15 @@ class SgsrlTrainer(ChoosingTrainer):
     ) -> dict[str, float]:
         gold: Any = self.eval_dataset if eval_dataset is None else eval_dataset
         started = time.perf_counter()
-        predicted = self.label(gold)
+        predicted = label_gold(self.labeller(), gold, self.args)
         figures = measure(list(map(without_predicted_heads, gold)), predicted, seqeval=False)
         figures["runtime"] = time.perf_counter() - started
         metrics = {f"{metric_key_prefix}_{name}": value for name, value in figures.items()}
         wanted = str(self.args.metric_for_best_model).removeprefix("eval_")
         if self.is_in_train and wanted not in figures:
             raise InputError(f"metric_for_best_model must be one of {', '.join(figures)}")
-        if self.is_in_train and eval_dataset is None:
-            step, best = self.state.global_step, self.state.best_global_step
-            kept = {best: self._dev_labels[best]} if best in self._dev_labels else {}
-            self._dev_labels = kept | {step: predicted}
-            if step == 0:
-                self.weigh_start(metrics)
+        if self.is_in_train and self.state.global_step == 0:
+            self.weigh_start(metrics)
         self.log(dict(metrics))
         self.control = self.callback_handler.on_evaluate(
             self.args, self.state, self.control, metrics

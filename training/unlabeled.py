@@ -3,8 +3,7 @@
 import logging
 import math
 
-from ..modeling_sgsrl import SgsrlModel
-from ..processing_sgsrl import SgsrlProcessor
+from ..labeller_sgsrl import Labeller
 from ..records_sgsrl import InputError, Record
 from .arguments import Arguments
 from .evaluating import label_across_processes, without_labels
@@ -36,9 +35,7 @@ def check_constraint_data(
         )
 
 
-def freeze_syntax(
-    model: SgsrlModel, processor: SgsrlProcessor, records: list[Record], *, own: bool
-) -> list[Record]:
+def freeze_syntax(labeller: Labeller, records: list[Record], *, own: bool) -> list[Record]:
     """Return the sentences that have predicates, with heads and without any role or sense.
 
     What a record lacks comes from the model as it is now. With `own`, everything does.
@@ -49,11 +46,11 @@ def freeze_syntax(
     lacking = [
         index
         for index, record in enumerate(records)
-        if record.get("frames") is None or (model.config.parses and not record.get("heads"))
+        if record.get("frames") is None or (labeller.settings.parses and not record.get("heads"))
     ]
     if lacking:
         logger.info("Predicting predicates and heads for %s sentences.", f"{len(lacking):,}")
-        filled = label_across_processes(model.eval(), processor, [records[i] for i in lacking])
+        filled = label_across_processes(labeller, [records[i] for i in lacking])
         for index, record in zip(lacking, filled, strict=True):
             records[index] = without_labels(record)
     useful = [record for record in records if record["frames"]]
@@ -62,9 +59,7 @@ def freeze_syntax(
     return useful
 
 
-def freeze_agreeing_spans(
-    model: SgsrlModel, processor: SgsrlProcessor, records: list[Record], test: str
-) -> list[Record]:
+def freeze_agreeing_spans(labeller: Labeller, records: list[Record], test: str) -> list[Record]:
     """Give each frame the best spans that agree with its tree, under the model as it is now.
 
     Decoded anew at each step, they would dwindle: fewer and shorter spans agree more easily.
@@ -73,7 +68,7 @@ def freeze_agreeing_spans(
     parsed = [record for record in records if record.get(key)]
     # Unlikely spans stay, or the model would learn to leave out ever more of them.
     decoding = {"parse_penalty": math.inf, "parse_test": test, "min_span_score": 0.0}
-    labelled = iter(label_across_processes(model.eval(), processor, parsed, **decoding))
+    labelled = iter(label_across_processes(labeller, parsed, **decoding))
     return [next(labelled) if record.get(key) else record for record in records]
 
 

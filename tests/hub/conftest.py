@@ -1,3 +1,4 @@
+import copy
 import os
 import socket
 import subprocess
@@ -8,8 +9,11 @@ import transformers.utils.hub
 from huggingface_hub import constants
 
 from runs import flags, starter, write_records
+from sgsrl.inference import exporting
 from sgsrl.run_srl import main
 from stand_in_hub import StandInHub
+
+_GRAPHS = {}
 
 
 @pytest.fixture
@@ -40,6 +44,20 @@ def hub(monkeypatch, tmp_path):
         monkeypatch.setattr(constants, "ENDPOINT", server.url)
         monkeypatch.setattr(transformers.utils.hub, "_hf_api", None)
         yield server
+
+
+@pytest.fixture(autouse=True)
+def trace_once(monkeypatch):
+    """A graph holds no weights and is slow to trace, so models of one shape share theirs."""
+    trace = exporting._trace
+
+    def shared_trace(method, inputs):
+        shapes = tuple((name, part.shape) for name, part in method.state_dict().items())
+        if (method.name, shapes) not in _GRAPHS:
+            _GRAPHS[method.name, shapes] = trace(method, inputs)
+        return copy.deepcopy(_GRAPHS[method.name, shapes])
+
+    monkeypatch.setattr(exporting, "_trace", shared_trace)
 
 
 @pytest.fixture

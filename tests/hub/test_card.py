@@ -1,13 +1,14 @@
+import json
 import shlex
 
 import pytest
 from huggingface_hub import ModelCard
 from markdown_it import MarkdownIt
 
+import sgsrl
 from runs import results
-from sgsrl.hub.card import address_card, write_card
-from sgsrl.hub.handler import EndpointHandler
-from sgsrl.hub.provenance import Provenance
+from sgsrl.hub.card import EXAMPLES, address_card, write_card
+from sgsrl.hub.provenance import STARTER, Provenance
 from sgsrl.hub.roles import explain_roles
 from sgsrl.inference.terminal import format_text
 from sgsrl.training.recipes import parse_arguments
@@ -31,27 +32,17 @@ def test_the_card_gives_the_runs_figures_and_the_saved_models_own_output(train, 
     assert f"dev | 4 | {100 * figures['eval_f1']:.2f} |" in card.text
     assert "Predicates were given, and heads were predicted." in " ".join(card.text.split())
 
-    handler = EndpointHandler(str(folder))
-    texts = [example["text"] for example in card.data.widget]
-    answers = handler({"inputs": texts})
-    assert any(answers)
-    for example, entities in zip(card.data.widget, answers, strict=True):
-        labels = [
-            {
-                "label": f"{e['entity_group']}: {e['word']}",
-                "score": pytest.approx(e["score"], abs=1e-3),
-            }
-            for e in entities
-        ]
-        assert example["output"] == (labels or {"text": "No roles found."})
-    labelled = "".join(format_text(record) for (record,) in handler.pipeline(texts))
-    assert block(card.text, "text") == labelled.rstrip()
+    records = [record for (record,) in sgsrl.load(folder)(list(EXAMPLES))]
+    assert block(card.text, "text") == "".join(map(format_text, records)).rstrip()
+    first = next(frame for record in records for frame in record["frames"])
+    assert json.loads(block(card.text, "json")) == first and "negated" in first
+    assert "widget" not in card.data.to_dict()
 
 
-def test_the_lines_of_use_name_a_predicate_if_the_model_cannot_find_one(tmp_path):
-    model, processor = tiny_model(finds_predicates=False)
-    model.save_pretrained(tmp_path)
-    processor.save_pretrained(tmp_path)
+@pytest.mark.parametrize("lack", ["finds_predicates", "parses"])
+def test_the_lines_of_use_give_what_the_model_cannot_supply(tmp_path, lack):
+    model, processor = tiny_model(**{lack: False})
+    model.save_pretrained(tmp_path, processor=processor)
     card = address_card(write_card(model, processor, Provenance(), {}), tmp_path.as_posix(), None)
     names = {}
     exec(block(card, "python"), names)
@@ -65,10 +56,10 @@ def test_a_role_name_stays_text(role):
     model, processor = tiny_model(roles=[role], finds_predicates=False)
     model.classifier.bias.data[1] = 100  # Every word begins a span of the role.
     card, shown = ModelCard(write_card(model, processor, Provenance(), {})), " ".join(role.split())
-    assert card.data.widget[0]["output"][0]["label"] == f"{shown}: The"
     tokens = MarkdownIt("commonmark").enable("table").parse(card.text)
-    _, example = (token.content for token in tokens if token.type == "fence")
+    _, _, example, frame = (token.content for token in tokens if token.type == "fence")
     assert f"[{shown}: baker]" in example
+    assert json.loads(frame)["spans"][0]["role"] == role
     cells = [token.children for token in tokens if token.type == "inline"]
     plain = [
         "".join(t.content for t in cell) for cell in cells if {t.type for t in cell} == {"text"}
@@ -90,7 +81,9 @@ def test_a_role_name_stays_text(role):
 )
 def test_a_licence_is_given_only_if_all_the_datas_is_known(tiny_encoder, options, licence):
     run = trace(parse_arguments([*options.split(), "--model_name_or_path", str(tiny_encoder)]))
-    card = ModelCard(write_card(*tiny_model(), run, {}))
+    model, processor = tiny_model()
+    processor.examples.lexicon.has_rolesets = False
+    card = ModelCard(write_card(model, processor, run, {}, step=1))
     assert card.data.license == licence
     assert ("model-labelled" in card.text) == options.startswith("starter")
     assert ("PropBank project" in card.text) == ("ewt" in options and "gold" not in options)
@@ -107,6 +100,12 @@ def test_further_training_keeps_the_earlier_models_terms(tmp_path, earlier, lice
     run = trace(parse_arguments(["starter", "--model_name_or_path", str(tmp_path)]))
     assert (run.licence, run.base_model) == (licence, "tester/encoder")
     assert "tester/first" in run.datasets
+
+
+def test_propbanks_rolesets_bring_their_credit_and_licence():
+    run = Provenance(train=STARTER, licence=STARTER.licence)
+    card = ModelCard(write_card(*tiny_model(), run, {}, step=1))
+    assert card.data.license == "cc-by-sa-4.0" and "propbank-frames" in card.text
 
 
 def test_the_command_repeats_the_recipe_with_placeholders_for_paths(tmp_path, monkeypatch):
@@ -129,6 +128,7 @@ def test_a_card_links_to_one_space_however_often_it_is_addressed():
     twice = address_card(address_card(card, "a/b", "a/first"), "c/d", "c/second")
     assert twice == address_card(card, "c/d", "c/second")
     assert twice.count("/spaces/c/second") == twice.count('model="c/d"') == 1
+    assert 'sgsrl.load("c/d")' in twice
 
 
 def test_both_spellings_of_a_role_have_one_meaning():

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import pytest
 
+import sgsrl
 from sgsrl.hub.handler import MAX_CHARACTERS, MAX_TEXTS, main_frame
 from support import frame
 
@@ -36,8 +37,8 @@ def test_a_list_of_texts_gets_a_list_of_answers(handler):
     assert ask(handler, []) == ask(handler, "") == []
 
 
-def test_records_are_the_pipelines(handler):
-    assert ask(handler, records=True) == handler.pipeline(TEXT)
+def test_records_are_the_labellers(handler, saved_model):
+    assert ask(handler, records=True) == sgsrl.load(saved_model)(TEXT)
 
 
 @pytest.mark.parametrize(
@@ -51,6 +52,12 @@ def test_a_named_word_is_labelled_whatever_it_is(handler, predicate, start):
     (labelled,) = record["frames"]
     before = "".join(TEXT[record["char_start"] : start].split())
     assert "".join(record["words"][: labelled["predicate"]]) == before
+
+
+def test_an_offset_finds_a_word_that_typesetting_has_changed(handler):
+    text = "They ap-\nproved the conﬁrmed plan."
+    (record,) = ask(handler, text, predicate=text.index("rmed"), records=True)
+    assert record["words"][record["frames"][0]["predicate"]] == "confirmed"
 
 
 def test_the_main_predicate_is_the_highest_one_with_arguments():

@@ -5,12 +5,16 @@ import re
 import shutil
 
 import pytest
+import torch
 from huggingface_hub import ModelCard
+from safetensors.torch import load
 
+import sgsrl
 import stand_in_hub
-from runs import ROOT, assert_same_weights, flags, write_records
+from runs import ROOT, assert_same_weights, flags, weights, write_records
 from sgsrl.hub.upload import HubRepository
-from sgsrl.inference.loading import load_labeller
+from sgsrl.inference.torch_models import load_model
+from sgsrl.layout_sgsrl import GRAPHS
 from sgsrl.repository_sgsrl import code_files
 from sgsrl.run_srl import main
 from sgsrl.training.arguments import SgsrlTrainingArguments
@@ -19,6 +23,7 @@ from stand_in_hub import READ_TOKEN, WRITE_TOKEN, Repository
 
 PUSH = {"push_to_hub": True, "hub_token": WRITE_TOKEN}
 NAME = "tester/labeller"
+SOLD = {"words": ["Ravi", "sold", "it"], "frames": [{"predicate": 1}]}
 FILES = {
     *("README.md", "config.json", "handler.py", "model.safetensors", "processor_config.json"),
     *("requirements.txt", "tokenizer.json", "tokenizer_config.json"),
@@ -29,13 +34,18 @@ USE_AND_SAVE_AGAIN = """
 import json
 from huggingface_hub import hf_hub_download
 card = open(hf_hub_download(sys.argv[1], "README.md"), encoding="utf-8").read()
-exec(card.split("```python")[1].split("```")[0])
+exec(card.split("```python")[2].split("```")[0])
 srl.model.save_pretrained("again")
 sys.path.insert(0, "again")
 from handler import EndpointHandler
 answer = EndpointHandler("again")({"inputs": records[0]["text"], "parameters": {"records": True}})
 print(json.dumps([records, answer]))
 """
+
+
+def assert_is_the_folders_model(repository, folder):
+    assert repository.files["README.md"] == (folder / "README.md").read_bytes()
+    torch.testing.assert_close(load(repository.files["model.safetensors"]), weights(folder))
 
 
 def test_every_push_is_the_fixed_files_with_nothing_private(
@@ -60,11 +70,16 @@ def test_every_push_is_the_fixed_files_with_nothing_private(
 
     repository = hub.repositories[NAME]
     assert repository.private
-    assert [set(commit) for commit in repository.commits] == [FILES] * 3
+    assert [set(commit) for commit in repository.commits] == [FILES, FILES, {*FILES, *GRAPHS}]
     cards = [commit["README.md"].decode() for commit in repository.commits]
     assert ["had not finished" in card for card in cards] == [True, True, False]
-    for name in ("README.md", "model.safetensors"):
-        assert repository.files[name] == (folder / name).read_bytes()
+    assert_is_the_folders_model(repository, folder)
+    spans = [
+        [(span["role"], span["start"]) for frame in record["frames"] for span in frame["spans"]]
+        for name in (NAME, folder)
+        for record in sgsrl.load(name, token=WRITE_TOKEN)(SOLD)
+    ]
+    assert spans[0] == spans[1] != []
 
     sent = b"\n".join(hub.received).decode("latin-1")
     private = [WRITE_TOKEN, str(tmp_path.parent), str(ROOT), "clinic", "ward9"]
@@ -85,7 +100,7 @@ def test_the_cards_lines_load_it_by_name_and_it_saves_again_whole_without_sgsrl(
     assert records[0]["text"] == "The baker sold her old van yesterday."
     assert answer == records
     again = tmp_path / "again"
-    assert {path.name for path in again.iterdir() if path.is_file()} == FILES
+    assert {path.name for path in again.glob("[!.]*") if path.is_file()} == FILES
     assert (again / "README.md").read_bytes() == (folder / "README.md").read_bytes()
     assert_same_weights(again, folder)
 
@@ -124,8 +139,7 @@ def test_a_failed_upload_loses_nothing_and_the_same_command_repeats_it(hub, trai
     hub.fails_commits = False
     train(**PUSH)
     assert (folder / "model.safetensors").stat().st_mtime_ns == written
-    for name in ("README.md", "model.safetensors"):
-        assert hub.repositories[NAME].files[name] == (folder / name).read_bytes()
+    assert_is_the_folders_model(hub.repositories[NAME], folder)
 
 
 def test_a_finished_model_is_published_later_with_its_edited_card(hub, train, monkeypatch):
@@ -155,13 +169,24 @@ def test_another_runs_model_is_never_taken_for_this_ones(hub, train, monkeypatch
     assert not hub.repositories
 
 
-def test_a_trainer_made_by_hand_pushes_the_same_files_privately(hub, saved_model, tmp_path):
-    model, processor = load_labeller(saved_model)
+def test_a_trainer_made_by_hand_pushes_the_same_files_privately(hub, train, tmp_path):
+    model, processor = load_model(train("first"))
     arguments = SgsrlTrainingArguments(str(tmp_path / "labeller"), eval_strategy="no", use_cpu=True)
     SgsrlTrainer(model, arguments, processing_class=processor).push_to_hub(token=WRITE_TOKEN)
     repository = hub.repositories[NAME]
-    assert repository.private and set(repository.files) == FILES
+    assert repository.private and set(repository.files) == {*FILES, *GRAPHS}
     assert ModelCard(repository.files["README.md"].decode()).data.license == "unknown"
+
+
+def test_the_models_own_push_is_private_and_keeps_the_card(hub, saved_model):
+    model, _ = load_model(saved_model)
+    model.push_to_hub("labeller", token=WRITE_TOKEN)
+    repository = hub.repositories[NAME]
+    assert repository.private and set(repository.files) == FILES
+    assert_is_the_folders_model(repository, saved_model)
+    repository.private = False
+    with pytest.raises(ValueError, match="exists and is public"):
+        model.push_to_hub("labeller", token=WRITE_TOKEN)
 
 
 def test_a_token_that_is_renewed_during_the_run_is_the_one_used(hub, tmp_path, monkeypatch):

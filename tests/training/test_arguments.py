@@ -18,7 +18,7 @@ def test_every_recipe_parses_by_path_and_by_name(recipe):
 
 def test_flags_override_the_recipe():
     argv = "ewt-thesis --learning_rate 0.5 --per_device_train_batch_size 4 --train_file a.jsonl"
-    model, data, training, _ = parse_arguments(argv.split())
+    model, data, training, *_ = parse_arguments(argv.split())
     assert (model.guidance, model.mark_predicate) == ("predicate", False)
     assert (training.learning_rate, training.weight_decay) == (0.5, 1e-4)
     assert training.predicates_per_batch is None
@@ -29,7 +29,7 @@ def test_a_recipe_as_people_type_it(tmp_path):
     path = tmp_path / "mine.yml"
     text = "\ufeffdataset_name: ewt\r\nlearning_rate: 2e-5\r\nsave_strategy: no\r\nguidance: none"
     path.write_bytes(text.encode())
-    model, _, training, _ = parse_arguments([str(path)])
+    model, _, training, *_ = parse_arguments([str(path)])
     assert (training.learning_rate, training.save_strategy) == (2e-5, "no")
     assert model.guidance == "none"
 

@@ -17,12 +17,12 @@ def load(tmp_path, caplog):
     """Load a corpus whose files are given as lists of records."""
     caplog.set_level(logging.INFO, "sgsrl")
 
-    def run(known=(), **settings):
+    def run(known=(), known_trees=None, **settings):
         for name, value in settings.items():
             if isinstance(value, list):
                 settings[name] = write_records(tmp_path / f"{name}.jsonl", value)
-        _, data, training, _ = parse_arguments(flags(**settings))
-        return load_corpus(data, training, known_roles=known)
+        _, data, training, *_ = parse_arguments(flags(**settings))
+        return load_corpus(data, training, {"roles": known, "trees": known_trees})
 
     return run
 
@@ -91,6 +91,10 @@ def test_unlabelled_conllu_gets_the_runs_kind_of_tree(load, tmp_path):
         for trees in ("ud", "thesis")
     }
     assert heads == {"ud": [3, 3, 0], "thesis": [2, 0, 2]}
+    from_thesis = {"train_file": [sentence()], "unlabeled_file": path, "known_trees": "thesis"}
+    assert load(**from_thesis).unlabeled[0]["heads"] == heads["thesis"]
+    with pytest.raises(InputError, match="saved model has thesis trees"):
+        load(**from_thesis, trees="ud")
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from sgsrl.crf_sgsrl import Crf, log_marginals
-from sgsrl.training.evaluating import fit_calibration
+from sgsrl.training.calibration import fit_calibration
 from sgsrl.training.losses import inconsistency_loss, inconsistency_scores, semantic_loss
 
 ROLES = ["ARG0", "ARGM-TMP", "ARG1", "V"]

@@ -14,7 +14,7 @@ from transformers import Trainer
 
 from runs import assert_same_weights, last_error, results, snapshot
 from sgsrl.modeling_sgsrl import SgsrlModel
-from sgsrl.training import running
+from sgsrl.training import evaluating
 from sgsrl.training.checkpoints import begin_checkpoint, rotate_checkpoints
 from sgsrl.training.saving import HOOKS
 from sgsrl.training.trainer import SgsrlTrainer
@@ -189,7 +189,7 @@ def test_weights_outlive_a_failed_evaluation_and_the_same_command_finishes(
         raise OSError(errno.ENOMEM, "Cannot allocate memory")
 
     with monkeypatch.context() as patch:
-        patch.setattr(running, "measure", fail)
+        patch.setattr(evaluating, "measure", fail)
         folder = train(status=1)
     assert_same_weights(folder, finished)
     monkeypatch.setattr(SgsrlTrainer, "train", fail)

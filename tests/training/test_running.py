@@ -5,16 +5,18 @@ import json
 import pytest
 import torch
 
+import sgsrl
 from runs import assert_same_weights, flags, results, starter, weights, write_records
 from sgsrl.data.sources import read_records
 from sgsrl.evaluation.scorer import score_records
-from sgsrl.inference.loading import load_labeller
+from sgsrl.inference.torch_models import load_model
 from sgsrl.run_srl import main
-from sgsrl.training.arguments import ModelArguments
+from sgsrl.settings_sgsrl import Decoding
 from sgsrl.training.models import prepare_model
 from sgsrl.training.recipes import RECIPES, parse_arguments
 from support import frame, save_tiny_encoder
 
+PUBLISHED = Decoding(unique_core_roles=False)
 EVALUATE = {"do_eval": True, "train_file": None}
 
 
@@ -75,6 +77,10 @@ def test_every_recipe_trains_for_a_step(recipe, settings, trained, tmp_path):
         main([recipe, *flags(**changes, max_steps=1, save_strategy="no", output_dir=tmp_path)]) == 0
     )
     assert results(tmp_path)["train_loss"] > 0
+    said = sgsrl.load(tmp_path).settings
+    assert said.parses == said.finds_predicates == (not recipe.startswith("conll"))
+    is_published = recipe.startswith("conll") or recipe == "ewt-thesis"
+    assert (said.trees, said.decoding) == ("thesis", PUBLISHED) or not is_published
 
 
 def test_a_finished_model_is_replaced_only_when_asked(train, capsys):
@@ -135,6 +141,12 @@ def test_data_without_words_or_labels_is_refused_with_the_cause(train, tmp_path,
         assert cause in capsys.readouterr().err.splitlines()[-1]
 
 
+def test_a_flag_that_a_saved_model_cannot_obey_is_refused(train, trained, capsys):
+    for changes in ({"shared_layers": 1}, {"guidance_heads": "tree"} | EVALUATE):
+        train(model_name_or_path=trained, status=1, **changes)
+        assert f"leave out --{next(iter(changes))}" in capsys.readouterr().err
+
+
 def test_a_bare_encoder_cannot_be_evaluated(train, capsys):
     train(status=1, **EVALUATE)
     assert "bare bert encoder" in capsys.readouterr().err
@@ -170,8 +182,7 @@ def test_a_corpus_without_heads_or_senses_trains(train, tmp_path, capsys):
     record = {"words": ["Mia", "left"], "frames": [frame(1, Agent=(0, 1))]}
     files = dict.fromkeys(["train_file", "validation_file"], tmp_path / "plain.jsonl")
     write_records(files["train_file"], [record])
-    model, processor = load_labeller(train(**files))
-    (labelled,) = processor.label(model, [record])
+    (labelled,) = sgsrl.load(train(**files)).label([record])
     assert "heads" not in labelled and "sense" not in labelled["frames"][0]
     train("guided", guidance="predicate", status=1, **files)
     assert "needs heads" in capsys.readouterr().err
@@ -179,22 +190,22 @@ def test_a_corpus_without_heads_or_senses_trains(train, tmp_path, capsys):
 
 def test_a_model_that_saw_no_whole_sentence_does_not_guess_predicates(train, tmp_path):
     partial = [record | {"partial": True} for record in starter("train", 8)]
-    model, processor = load_labeller(train(train_file=write_records(tmp_path / "p.jsonl", partial)))
-    assert len(processor.label(model, partial[:1])[0]["frames"]) == len(partial[0]["frames"])
+    labeller = sgsrl.load(train(train_file=write_records(tmp_path / "p.jsonl", partial)))
+    assert len(labeller.label(partial[:1])[0]["frames"]) == len(partial[0]["frames"])
     with pytest.raises(ValueError, match="cannot find predicates"):
-        processor.label(model, [{"words": ["Go"]}])
+        labeller.label([{"words": ["Go"]}])
 
 
 def test_new_roles_and_senses_leave_what_a_model_knew_in_place(train, trained, tmp_path):
     record = {"words": ["Mia", "zorbed"], "frames": [frame(1, "zorb.07", AAA=(0, 1))]}
-    old, old_processor = load_labeller(trained)
-    new, new_processor = prepare_model(ModelArguments(str(trained)), [record])
+    old, old_processor = load_model(trained)
+    new, new_processor = prepare_model(parse_arguments(flags(model_name_or_path=trained)), [record])
     assert new.config.roles == [*old.config.roles, "AAA"]
     places = [new.config.label2id[tag] for tag in old.config.id2label.values()]
     batch = old_processor(starter("dev", 3))
     before, after = old(**batch), new.eval()(**new_processor(starter("dev", 3)))
     torch.testing.assert_close(after.emissions[..., places], before.emissions)
-    torch.testing.assert_close(after.sense_logits[:, :-1], before.sense_logits)
+    assert torch.equal(new.sense_scorer.seen.weight[:-1], old.sense_scorer.seen.weight)
     assert torch.equal(new.crf.transitions[places][:, places], old.crf.transitions)
 
     path = write_records(tmp_path / "new.jsonl", [record])

@@ -5,27 +5,20 @@ import json
 import pytest
 import torch
 
+import sgsrl
 from runs import assert_same_weights, last_error, results, starter, weights, write_records
 from sgsrl.training.trainer import SgsrlTrainer
 
 RUINOUS = {"learning_rate": 1, "head_learning_rate": 1, "warmup_steps": 0}
 
 
-def test_the_best_epoch_is_kept_without_checkpoints_and_dev_is_labelled_once_more(
-    train, monkeypatch
-):
-    def label(self, gold):
-        sizes.append(len(gold))
-        return real(self, gold)
-
-    sizes, real = [], SgsrlTrainer.label
-    monkeypatch.setattr(SgsrlTrainer, "label", label)
+def test_the_best_epoch_is_kept_without_checkpoints(train):
     worst = {"metric_for_best_model": "uas", "greater_is_better": False}
     folder = train(num_train_epochs=4, save_strategy="no", **worst)
     history = json.loads((folder / "trainer_state.json").read_text())["log_history"]
     figures = [entry["eval_uas"] for entry in history if "eval_uas" in entry]
     assert results(folder)["eval_uas"] == min(figures) < figures[-1]
-    assert (len(figures), sizes.count(15)) == (4, 5)
+    assert len(figures) == 4
 
 
 def test_a_starting_model_that_training_only_spoils_is_kept(train, trained, capsys):
@@ -33,6 +26,7 @@ def test_a_starting_model_that_training_only_spoils_is_kept(train, trained, caps
     assert "No step did better" in capsys.readouterr().err
     assert results(folder)["chosen_step"] == 0
     assert_same_weights(folder, trained)
+    assert sgsrl.load(folder).settings == sgsrl.load(trained).settings
 
 
 def test_a_resumed_run_ends_with_the_best_weights_from_before_it_stopped(train, monkeypatch):

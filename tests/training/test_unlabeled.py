@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+import sgsrl
 from runs import assert_same_weights, starter, weights, write_records
-from sgsrl.inference.loading import load_labeller
 from sgsrl.training.unlabeled import freeze_agreeing_spans, freeze_syntax
 
 # One step of plain SGD at rate 1 on the roles alone, so that the weights move by their gradient.
@@ -33,23 +33,22 @@ def heads_outside(records):
 
 @pytest.fixture(scope="module")
 def labeller(trained):
-    return load_labeller(trained)
+    return sgsrl.load(trained)
 
 
 @pytest.fixture(scope="module")
 def unlabeled(labeller):
-    return freeze_syntax(*labeller, starter("dev", 30), own=False)
+    return freeze_syntax(labeller, starter("dev", 30), own=False)
 
 
 def test_frozen_spans_agree_with_the_trees_where_the_models_best_do_not(labeller, unlabeled):
-    model, processor = labeller
-    assert heads_outside(processor.label(model, unlabeled)) != {1}
-    assert heads_outside(freeze_agreeing_spans(model, processor, unlabeled, "heads")) == {1}
+    assert heads_outside(labeller.label(unlabeled)) != {1}
+    assert heads_outside(freeze_agreeing_spans(labeller, unlabeled, "heads")) == {1}
 
 
 def test_a_sentence_without_the_tests_tree_gets_no_spans(labeller, unlabeled):
     records = [unlabeled[0], unlabeled[1] | {"constituents": [[0, 2]]}, unlabeled[2]]
-    frozen = freeze_agreeing_spans(*labeller, records, "phrase")
+    frozen = freeze_agreeing_spans(labeller, records, "phrase")
     assert frozen[::2] == records[::2]
     assert frozen[1]["words"] == records[1]["words"] and frozen[1]["frames"][0]["spans"]
 
@@ -57,7 +56,7 @@ def test_a_sentence_without_the_tests_tree_gets_no_spans(labeller, unlabeled):
 def test_agreeing_paths_teach_as_labels_would_and_the_files_roles_do_not(
     train, trained, labeller, unlabeled, tmp_path
 ):
-    frozen = freeze_agreeing_spans(*labeller, unlabeled, "heads")
+    frozen = freeze_agreeing_spans(labeller, unlabeled, "heads")
     frozen = [record for record in frozen if all(map(arguments_of, record["frames"]))]
     for frame in (frame for record in frozen for frame in record["frames"]):
         frame.pop("sense", None)  # A new one would grow the sense classifier.
