@@ -12,7 +12,8 @@ CONFIG = "config.json"
 HANDLER = "handler.py"
 REQUIREMENTS = "requirements.txt"
 PROCESSOR_FILES = ("processor_config.json", "tokenizer.json", "tokenizer_config.json")
-GRAPHS = ("sentences.onnx", "frames.onnx")
+# These are ONNX. An Inference Endpoint would not download a file with "onnx" in its name.
+GRAPHS = ("sentences.graph", "frames.graph")
 WEIGHTS = {"float32": "model.safetensors", "int8": "int8.safetensors"}
 
 # An export's config has these keys: the type of its weights, and the names that each graph takes.

@@ -77,7 +77,7 @@ def saving(folder: str | os.PathLike[str]) -> Iterator[Path]:
         has_weights = (draft / CONFIG).exists()
         for name in own_files(folder):
             is_stale = has_weights and name.endswith(
-                (".safetensors", ".index.json", ".onnx", ".py")
+                (".safetensors", ".index.json", ".onnx", ".graph", ".py")
             )
             if not (is_stale or (draft / name).exists()):
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
@@ -130,7 +130,7 @@ def copy_description(config: PreTrainedConfig, draft: Path) -> None:
 def code_files(locate: Callable[[str], Path | None]) -> dict[str, Path | None]:
     """Find the files of the model, the pipeline and an export, and all that they import."""
     found: dict[str, Path | None] = {}
-    waiting = ["modeling_sgsrl.py", "pipeline_sgsrl.py", "onnx_scorer_sgsrl.py"]
+    waiting = ["modeling_sgsrl.py", "pipeline_sgsrl.py", "export_scorer_sgsrl.py"]
     while waiting:
         if (name := waiting.pop()) not in found:
             found[name] = path = locate(name)

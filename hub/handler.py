@@ -43,7 +43,7 @@ class EndpointHandler:
         self._locate_words = module("words").locate_words
         layout = module("layout")
         if layout.EXPORT_KEY in layout.read_json(folder / layout.CONFIG):
-            self.labeller = module("onnx_scorer").open_export(folder)
+            self.labeller = module("export_scorer").open_export(folder)
         else:
             from transformers import pipeline
 

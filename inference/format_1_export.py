@@ -9,8 +9,8 @@ from safetensors.torch import load_file
 from torch import Tensor
 
 from ..configuration_sgsrl import SgsrlConfig
+from ..export_scorer_sgsrl import open_session, run
 from ..modeling_sgsrl import SgsrlModel
-from ..onnx_scorer_sgsrl import open_session, run
 from ..passes_sgsrl import PairPass, UpperPass, gather
 from ..weights_sgsrl import FORMAT_1_NAMES
 

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from ..export_scorer_sgsrl import open_export
 from ..extras import require
 from ..labeller_sgsrl import Labeller
 from ..layout_sgsrl import CONFIG, EXPORT_KEY, GRAPHS, PROCESSOR_FILES, WEIGHTS, read_json
-from ..onnx_scorer_sgsrl import open_export
 from ..records_sgsrl import InputError
 from ..settings_sgsrl import check_format
 

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any, cast
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
-from ..layout_sgsrl import CARD, CONFIG, PROCESSOR_FILES
+from ..layout_sgsrl import CARD, CONFIG, GRAPHS, PROCESSOR_FILES
 from ..records_sgsrl import Frame
 from ..writing_sgsrl import replace_folder
 
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 # Frames are kept on a span group, which a `DocBin` always saves, and by their characters, which
 # stay the same when tokens are merged.
 _GROUP = "sgsrl"
-_MODEL_FILES = (CARD, CONFIG, *PROCESSOR_FILES, "*.safetensors", "*.index.json", "*.onnx")
+_MODEL_FILES = (CARD, CONFIG, *GRAPHS, *PROCESSOR_FILES, "*.safetensors", "*.index.json", "*.onnx")
 _FRAME_KEYS = ("sense", "sense_score", "definition", "lemma", "pos", "negated", "score")
 
 

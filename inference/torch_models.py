@@ -8,10 +8,10 @@ import torch
 from transformers import AutoConfig
 
 from ..configuration_sgsrl import SgsrlConfig
+from ..export_scorer_sgsrl import read_weights
 from ..labeller_sgsrl import Labeller
 from ..layout_sgsrl import EXPORT_KEY, PROCESSOR_FILES, WEIGHTS, read_json
 from ..modeling_sgsrl import SgsrlModel
-from ..onnx_scorer_sgsrl import read_weights
 from ..processing_sgsrl import SgsrlProcessor
 from ..records_sgsrl import InputError
 from ..torch_scorer_sgsrl import TorchScorer

@@ -67,5 +67,5 @@ def test_new_weights_take_the_old_ones_export_away(int8_export, tmp_path):
     model, processor = load_model(folder)
     model.classifier.bias.data[1] += 5
     model.save_pretrained(folder)
-    assert not [*folder.glob("*.onnx"), *folder.glob("int8.*")]
+    assert not [*folder.glob("*.graph"), *folder.glob("int8.*")]
     assert sgsrl.load(folder, device="cpu")(records()) == labeller_of(model, processor)(records())

@@ -41,7 +41,7 @@ def test_a_full_model_without_torch_names_the_extra(saved_model):
         ("saved_model", "config.json"),
         ("saved_model", "tokenizer.json"),
         ("int8_export", "int8.safetensors"),
-        ("int8_export", "frames.onnx"),
+        ("int8_export", "frames.graph"),
         ("int8_export", "processor_config.json"),
         ("int8_export", "tokenizer.json"),
     ],
