@@ -15,10 +15,11 @@ from support import tiny_model
 
 pytest.importorskip("gradio")
 
-# Runs app.py with none of the installed sgsrl in reach: an editable install is a finder.
+# Runs app.py without torch, and without the installed sgsrl: an editable install is a finder.
 SPACE_ALONE = """
 import runpy, sys
 sys.meta_path[:] = [f for f in sys.meta_path if "sgsrl" not in getattr(f, "__module__", "")]
+sys.modules.update(dict.fromkeys(["torch", "transformers", "datasets"]))
 import sgsrl
 print(sgsrl.__file__, flush=True)
 runpy.run_path("app.py", run_name="__main__")
@@ -31,10 +32,10 @@ def free_port():
 
 
 @pytest.fixture(scope="module")
-def space(saved_model, tmp_path_factory):
-    """A Space, written from a model's folder that held a private file and is now gone."""
+def space(int8_export, tmp_path_factory):
+    """A Space, written from an export's folder that held a private file and is now gone."""
     folder = tmp_path_factory.mktemp("demo")
-    model = shutil.copytree(saved_model, folder / "model")
+    model = shutil.copytree(int8_export, folder / "model")
     (model / "eval_predictions.jsonl").write_text("A private sentence.")
     assert main(["demo", str(model), "--space", str(folder / "space")]) == 0
     shutil.rmtree(model)
@@ -109,6 +110,8 @@ def test_the_space_runs_alone_and_holds_nothing_private(space, url):
     assert b"A private sentence." not in content and bytes(space.parents[1]) not in content
     metadata = RepoCard.load(space / "README.md").data
     assert (metadata["sdk"], metadata["app_file"]) == ("gradio", "app.py")
+    requirements = (space / "requirements.txt").read_text()
+    assert "onnxruntime==" in requirements and "torch" not in requirements
     assert "@spaces.GPU" in (space / "app.py").read_text()
 
 
