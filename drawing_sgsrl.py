@@ -153,13 +153,13 @@ def _draw_span(span: Span, words: list[str]) -> str:
 
 
 def _source(record: Record) -> str:
-    document, name = (record.get(key) for key in ("document", "id"))
+    document, name = record.get("table") or record.get("document"), record.get("id")
     # A corpus often begins each sentence's id with its document's.
     parts = [None if str(name).startswith(str(document)) else document, name]
-    parts += [f"{key} {record[key]}" for key in ("row", "line") if record.get(key) is not None]
-    if document and record.get("line") is None and record.get("char_start"):
-        parts.append(f"offset {record['char_start']}")
-    return " · ".join(_text(part) for part in parts if part not in (None, ""))
+    places = [f"{key} {record[key]}" for key in ("row", "line") if record.get(key) is not None]
+    if document and not places and record.get("char_start"):
+        places.append(f"offset {record['char_start']}")
+    return " · ".join(_text(part) for part in (*parts, *places) if part not in (None, ""))
 
 
 def _bold(word: str, attributes: str = "") -> str:

@@ -65,6 +65,7 @@ def test_the_sentence_is_shown_once_as_written_under_its_source():
     text = Drawing(sale(text="Well, Ravi sold\nthe van.", document="a.txt", line=3, id="s7")).text
     assert text.startswith("a.txt · s7 · line 3Well, Ravi sold the van.")
     assert text.count("Well") == 1
+    assert Drawing(sale(table="a.csv", row=2, char_start=9)).text.startswith("a.csv · row 2Well")
 
 
 def test_missing_or_odd_keys_are_left_out():
