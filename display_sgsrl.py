@@ -36,7 +36,7 @@ def spaced_words(record: Record) -> list[str]:
     """Give each word, safe to show, with a space after it if the written sentence has one."""
     words = [one_line(word) for word in record["words"]]
     bounds = locate_words(sentence_text(record), record["words"])
-    if bounds is None:
+    if not bounds:
         return [f"{word} " for word in words]
     gaps = [end < start for (_, end), (start, _) in pairwise(bounds)]
     return [word + " " * gap for word, gap in zip(words, [*gaps, False], strict=True)]

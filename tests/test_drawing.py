@@ -73,6 +73,7 @@ def test_missing_or_odd_keys_are_left_out():
     assert Drawing(sale(odd, {"score": -7, "gloss": 5, "head": "x"})).text == Drawing(sale()).text
     assert "not labelled" in Drawing(sale(frames=[{"predicate": 3}])).text
     assert "No predicates" in Drawing(sale(frames=[])).text
+    assert Drawing({"words": [], "frames": [], "row": 4}).text.startswith("row 4")  # An empty cell.
 
 
 def test_a_frame_of_a_long_sentence_says_what_was_seen():
