@@ -1,36 +1,130 @@
-"""What a model trained on EWT must get right. Name its folder in SGSRL_TEST_MODEL to run these."""
-
-import os
+"""What the ready model must get right."""
 
 import pytest
-from transformers import pipeline
+
+import sgsrl
+from sgsrl.data.sources import read_records
+from sgsrl.tags_sgsrl import base_role
 
 
 @pytest.fixture(scope="module")
-def srl():
-    if not (folder := os.environ.get("SGSRL_TEST_MODEL")):
-        pytest.skip("no trained model: set SGSRL_TEST_MODEL (see docs/development.md)")
-    return pipeline("token-classification", model=folder, trust_remote_code=True, device="cpu")
+def srl(ready_model):
+    return sgsrl.load(ready_model)
 
 
 def frames(srl, text):
     (record,) = srl(text)
-    return {
-        record["words"][frame["predicate"]]: {s["role"]: s["text"] for s in frame["spans"]}
-        for frame in record["frames"]
-    }
+    return {record["words"][frame["predicate"]]: frame for frame in record["frames"]}
+
+
+def roles(frame):
+    return {span["role"]: span["text"] for span in frame["spans"]}
+
+
+def stem(frame):
+    return frame["sense"].rpartition(".")[0]
+
+
+def assert_no_orphans(frame):
+    assert {base_role(role) for role in roles(frame)} <= roles(frame).keys()
 
 
 def test_a_copula_and_an_infinitive_get_frames(srl):
-    assert frames(srl, "The soup is cold.")["is"] == {"ARG1": "The soup", "V": "is", "ARG2": "cold"}
+    copula = frames(srl, "The soup is cold.")["is"]
+    assert roles(copula) == {"ARG1": "The soup", "V": "is", "ARG2": "cold"}
     assert frames(srl, "We stopped to get fuel.").keys() >= {"stopped", "get"}
 
 
 def test_a_predicate_at_the_end_of_an_overlong_sentence_gets_its_arguments(srl):
     signed = frames(srl, "xqzvkt, " * 300 + "and Ana signed the lease.")["signed"]
-    assert signed["ARG1"] == "the lease"
+    assert roles(signed)["ARG1"] == "the lease" and "window" in signed
 
 
-def test_a_word_that_training_never_saw_gets_a_sense_from_its_lemma(srl):
-    (record,) = srl({"words": ["They", "zorbed", "it", "."], "frames": [{"predicate": 1}]})
-    assert record["frames"][0]["sense"] == "zorb.01"
+@pytest.mark.parametrize(
+    ("text", "word", "lemma"),
+    [
+        ("She turned off the lamp.", "turned", "turn off"),
+        ("Nadia turned it down.", "turned", "turn down"),
+        ("The union called the strike off.", "called", "call off"),
+        ("The company laid off 300 workers.", "laid", "lay off"),
+        ("Stir the soup.", "Stir", "stir"),
+        ("Top the rice with them.", "Top", "top"),
+        ("The firms lease the trucks.", "lease", "lease"),
+        ("Brown the onions.", "Brown", "brown"),
+        ("The bank withheld the money.", "withheld", "withhold"),
+        ("She ascribed it to luck.", "ascribed", "ascribe"),
+    ],
+)
+def test_the_sense_the_lemma_and_v_agree_about_the_word_and_its_particle(srl, text, word, lemma):
+    frame = frames(srl, text)[word]
+    assert (stem(frame), frame["lemma"]) == (lemma.replace(" ", "_"), lemma)
+    assert frame["definition"]
+    in_v = " ".join(span["text"] for span in frame["spans"] if span["role"] in ("V", "C-V"))
+    assert in_v.split() == [word, *lemma.split()[1:]]
+
+
+@pytest.mark.parametrize(
+    ("text", "lemma", "roleset"),
+    [
+        ("The suspicions grew.", "suspicion", "suspect"),
+        ("The agreement lapsed.", "agreement", "agree"),
+    ],
+)
+def test_a_noun_says_that_it_is_one_and_keeps_its_own_lemma(srl, text, lemma, roleset):
+    frame = frames(srl, text)[text.split()[1]]
+    assert (frame["pos"], frame["lemma"], stem(frame)) == ("NOUN", lemma, roleset)
+
+
+def test_a_new_word_gets_a_frame_and_no_sense(srl):
+    frame = frames(srl, "She zorbled the data.")["zorbled"]
+    assert frame["sense"] is None and roles(frame)["ARG1"] == "the data"
+
+
+def test_no_continuation_or_reference_lacks_its_role(srl):
+    assert_no_orphans(frames(srl, "The spare parts were paid for.")["paid"])
+
+
+@pytest.mark.parametrize(
+    ("text", "denied", "affirmed"),
+    [
+        ("The senator is not going to sign the bill.", ["sign"], []),
+        ("Neither party shall disclose the terms.", ["disclose"], []),
+        ("After not approving the budget, the board raised fees.", ["approving"], ["raised"]),
+        ("She not only sang but danced.", [], ["sang", "danced"]),
+    ],
+)
+def test_negation(srl, text, denied, affirmed):
+    found = frames(srl, text)
+    expected = dict.fromkeys(denied, True) | dict.fromkeys(affirmed, False)
+    assert {word: found[word]["negated"] for word in expected} == expected
+
+
+def test_a_spans_head_is_its_noun(srl):
+    (record,) = srl("The old bridge was closed by the city council.")
+    (closed,) = (frame for frame in record["frames"] if frame["lemma"] == "close")
+    heads = {span["role"]: record["words"][span["head"]] for span in closed["spans"]}
+    assert heads == {"ARG1": "bridge", "V": "closed", "ARG0": "council"}
+
+
+def test_roles_say_what_they_mean_for_the_sense(srl):
+    sold = frames(srl, "Ravi sold the van to Mia on Friday.")["sold"]
+    glosses = {span["text"]: span.get("gloss", "").lower() for span in sold["spans"]}
+    assert (glosses["Ravi"], glosses["to Mia"]) == ("seller", "buyer")
+    assert "when" in glosses["on Friday"]
+
+
+def test_broken_words_and_ligatures_read_as_the_word(srl):
+    approved = frames(srl, "The ministry ap-\nproved the regu-\nlations.")["approved"]
+    assert (approved["sense"], roles(approved)["ARG0"]) == ("approve.01", "The ministry")
+    assert frames(srl, "She con\ufb01rmed it.")["confirmed"]["sense"] == "confirm.01"
+
+
+def test_on_other_genres_no_sense_is_invented_and_no_span_is_an_orphan(srl, shared):
+    lexicon = srl.examples.lexicon
+    gold = list(read_records("masc:dev", data_dir=shared))[:100]
+    found = [frame for record in srl.label(gold) for frame in record["frames"]]
+    assert len(found) > 100
+    for frame in found:
+        assert_no_orphans(frame)
+        if frame["sense"] and not lexicon.roleset(frame["sense"]):
+            assert lexicon.index(frame["sense"]) < len(lexicon.counts)
