@@ -17,6 +17,7 @@ from ..records_sgsrl import InputError
 from ..settings_sgsrl import check_format
 
 _HUB_OPTIONS = ("revision", "token", "cache_dir", "local_files_only")
+_TORCH_MODULES = ("torch", "transformers", "lemminflect")
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 
 
@@ -35,7 +36,7 @@ def load(name: str | os.PathLike[str], *, device: Any = None, **options: Any) ->
     if is_whole_export and str(device or "cpu") == "cpu":
         return open_export(folder, **options)
     kind = "on this device" if is_whole_export else "without an export of today's format"
-    require("train", purpose=f"{name}: labelling {kind}", modules=("torch", "transformers"))
+    require("train", purpose=f"{name}: labelling {kind}", modules=_TORCH_MODULES)
     from .torch_models import torch_labeller
 
     return torch_labeller(folder, config, device, **options)

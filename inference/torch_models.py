@@ -15,7 +15,7 @@ from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
 from ..records_sgsrl import InputError
 from ..torch_scorer_sgsrl import TorchScorer
-from .format_1_export import Format1Export
+from .format_1 import Format1Export, with_inflections
 from .int8 import dequantize
 from .loading import fetch_model
 
@@ -81,4 +81,7 @@ def _open_model(folder: Path, config: dict[str, Any]) -> SgsrlModel:
 def _open_processor(folder: Path) -> SgsrlProcessor:
     for name in PROCESSOR_FILES:
         read_json(folder / name)  # The library's own message would not name a damaged file.
-    return SgsrlProcessor.from_pretrained(str(folder), trust_remote_code=False)
+    processor = SgsrlProcessor.from_pretrained(str(folder), trust_remote_code=False)
+    if processor.senses:
+        processor.lexicon = with_inflections(processor.senses, processor.lexicon or {})
+    return processor

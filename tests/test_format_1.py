@@ -48,6 +48,11 @@ def test_it_labels_the_same_once_saved_in_todays_format(saved, name, tmp_path):
     assert_labels_as_before(tmp_path, saved / f"{name}.json")
 
 
+def test_a_form_that_it_never_saw_gets_its_lemmas_senses(saved):
+    record = {"words": ["Mia", "cheers"], "frames": [{"predicate": 1}]}
+    assert sgsrl.load(saved / "upper")(record)[0]["frames"][0]["sense"] == "cheer.01"
+
+
 def test_its_export_says_that_it_cannot_be_trained(saved):
     with pytest.raises(sgsrl.InputError, match="can only label"):
         load_model(saved / "upper-export")

@@ -6,8 +6,8 @@ import itertools
 import pytest
 import torch
 
-from sgsrl.trees_sgsrl import best_trees
 from sgsrl.records_sgsrl import InputError, check_heads
+from sgsrl.trees_sgsrl import best_trees
 
 
 @functools.cache

@@ -1,6 +1,7 @@
-"""Opens an export of format 1, whose graphs hold the encoder alone. The rest runs in torch."""
+"""What a format-1 model lacks: a table of word forms and, in an export, all but the encoder."""
 
 import re
+from collections import defaultdict
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,6 +14,23 @@ from ..export_scorer_sgsrl import open_session, run
 from ..modeling_sgsrl import SgsrlModel
 from ..passes_sgsrl import PairPass, UpperPass, gather
 from ..weights_sgsrl import FORMAT_1_NAMES
+
+
+def with_inflections(senses: list[str], words: dict[str, list[int]]) -> dict[str, list[int]]:
+    """Give a form that training never saw the senses of its lemma, as its own rules once did."""
+    import lemminflect
+
+    by_lemma = defaultdict(list)
+    for index, sense in enumerate(senses):
+        by_lemma[sense.rsplit(".", 1)[0].split("_")[0]].append(index)
+    inflected = {
+        form: indices
+        for lemma, indices in by_lemma.items()
+        for forms in lemminflect.getAllInflections(lemma).values()
+        for form in forms
+        if form not in by_lemma
+    }
+    return inflected | words
 
 
 class _Graphs:
@@ -36,7 +54,7 @@ class _UpperGraphs(_Graphs, UpperPass):
 
 
 class Format1Export(SgsrlModel):
-    """Labels on the CPU. It cannot be trained or saved again."""
+    """Runs the encoder in ONNX Runtime and the rest in torch. It cannot be trained or saved again."""
 
     @classmethod
     def from_folder(cls, folder: Path) -> Self:
