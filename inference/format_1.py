@@ -54,7 +54,7 @@ class _UpperGraphs(_Graphs, UpperPass):
 
 
 class Format1Export(SgsrlModel):
-    """Runs the encoder in ONNX Runtime and the rest in torch. It cannot be trained or saved again."""
+    """Runs the encoder in ONNX Runtime and the rest in torch. It can only label."""
 
     @classmethod
     def from_folder(cls, folder: Path) -> Self:
