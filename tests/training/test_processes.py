@@ -11,18 +11,15 @@ from runs import ROOT, assert_same_weights, flags, results, starter, two_process
 from runs import write_records as write
 from sgsrl.training.checkpoints import begin_checkpoint
 
-APART = """
-import os, sys
-from sgsrl.run_srl import main
-os.mkdir(os.environ["RANK"])
-os.chdir(os.environ["RANK"])
-sys.exit(main())
-"""
+# Hiding a rare sense's weights is a dropout, with draws that depend on the batches.
+NO_SENSE_DROPOUT = "import sgsrl.senses_sgsrl as senses; senses._UNSEEN_WEIGHT = 0"
+OWN_FOLDER = "import os; os.mkdir(os.environ['RANK']); os.chdir(os.environ['RANK'])"
 
 
 @pytest.fixture
-def one_step(trained, tmp_path):
+def one_step(trained, tmp_path, monkeypatch):
     """One step of plain SGD at rate 1, so that the weights move by exactly the gradient."""
+    monkeypatch.setattr("sgsrl.senses_sgsrl._UNSEEN_WEIGHT", 0)
     sentences = starter("train", 8)
     sentences[2:4] = [record | {"frames": []} for record in sentences[2:4]]  # A whole batch.
     del sentences[4]["heads"]
@@ -58,7 +55,9 @@ def test_accumulation_gives_the_full_batchs_gradient(train, trained, one_step, c
 def test_two_processes_give_the_full_batchs_gradient(train, settings, one_step, tmp_path):
     del one_step["unlabeled_file"]  # So that one process meets a batch with no predicate at all.
     split = {"per_device_train_batch_size": 2, "gradient_accumulation_steps": 2}
-    launch(settings | one_step | split | {"output_dir": tmp_path / "two"})
+    launch(
+        settings | one_step | split | {"output_dir": tmp_path / "two"}, tmp_path, NO_SENSE_DROPOUT
+    )
     assert_same_weights(train("one", **one_step), tmp_path / "two", 1e-4)
 
 
@@ -69,7 +68,7 @@ def test_two_processes_without_a_shared_folder_report_the_saved_models_figures(
     semi = {"model_name_or_path": trained, "unlabeled_file": raw, "syntactic_weight": 0.1}
     # The least accurate epoch is the best, so that the last one is unlikely to be.
     semi |= {"unlabeled_path": "agreeing", "greater_is_better": False, "num_train_epochs": 3}
-    launch(settings | semi | {"output_dir": "out"}, apart=tmp_path)
+    launch(settings | semi | {"output_dir": "out"}, tmp_path, OWN_FOLDER)
     two = tmp_path / "0" / "out"
     assert results(two)["chosen_step"] < 6
     assert not list((tmp_path / "1").rglob("*.safetensors"))
@@ -113,15 +112,14 @@ def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(
     assert not torch.equal(weights(folder)["crf.end"], weights(trained)["crf.end"])
 
 
-def launch(settings, apart=None):
-    """With a folder as `apart`, each process works in one of its own inside it."""
-    script = ROOT / "run_srl.py"
-    if apart:
-        (script := apart / "apart.py").write_text(APART)
+def launch(settings, folder, prelude):
+    """Run two processes in the folder, each after a line of Python."""
+    script = folder / "launched.py"
+    script.write_text(f"{prelude}\nfrom sgsrl.run_srl import main\nraise SystemExit(main())")
     command, environment = two_processes()
     done = subprocess.run(
         [*command, script, *flags(**settings)],
-        cwd=apart,
+        cwd=folder,
         env=environment,
         capture_output=True,
         text=True,
