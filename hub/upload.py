@@ -8,7 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from huggingface_hub import CommitInfo, CommitOperationAdd, CommitOperationDelete, HfApi, get_token
+from huggingface_hub import (
+    CommitInfo,
+    CommitOperation,
+    CommitOperationAdd,
+    CommitOperationDelete,
+    HfApi,
+    get_token,
+)
 
 from ..layout_sgsrl import GRAPHS, WEIGHTS
 from ..records_sgsrl import InputError
@@ -62,7 +69,7 @@ class HubRepository:
             # An earlier model's export must not stay beside these weights.
             there = api.list_repo_files(self.repo_id, revision=revision)
             stale = {*GRAPHS, *WEIGHTS.values()}.intersection(there).difference(names)
-            changes = [
+            changes: list[CommitOperation] = [
                 *(CommitOperationAdd(name, folder / name) for name in names),
                 *map(CommitOperationDelete, sorted(stale)),
             ]

@@ -56,7 +56,10 @@ def label_gold(
     labeller: Labeller, gold: Sequence[Record], args: SgsrlTrainingArguments, **changes: Any
 ) -> list[Record]:
     """Label gold sentences as `sgsrl predict` would, with the run's options but for `changes`."""
-    options = {"heads": _heads_source(labeller, args), "predicates": args.predicates}
+    options: dict[str, Any] = {
+        "heads": _heads_source(labeller, args),
+        "predicates": args.predicates,
+    }
     options |= args.decoding | {"raw_tags": True} | changes
     return label_across_processes(labeller, [without_labels(record) for record in gold], **options)
 

@@ -54,7 +54,7 @@ def try_evaluation(labeller: Labeller, corpus: Corpus, args: SgsrlTrainingArgume
         for location, record in part:
             kind = tuple(bool(record.get(key)) for key in ("heads", "constituents", "frames"))
             kinds.setdefault(kind, (location, record))
-    supplied = set()
+    supplied: set[str] = set()
     for location, record in kinds.values():
         try:
             # A copy for each process, so that all of them meet the refusal.

@@ -37,6 +37,7 @@ class SgsrlTrainer(ChoosingTrainer):
     model: SgsrlModel
     processing_class: SgsrlProcessor
     data_collator: Collator
+    objective: Objective
     loss_is_scaled_for_ga = True
 
     def __init__(
