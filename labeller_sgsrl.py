@@ -1,6 +1,6 @@
 """The one labeller: it makes every decision, in numpy, over a network that only scores."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -21,7 +21,7 @@ class Scorer(Protocol):
     """The two methods of `SgsrlModel`, in torch or in ONNX Runtime, on numpy arrays."""
 
     settings: Settings
-    crf: Mapping[str, Floats]
+    crf: dict[str, Any]
     budget: Budget
 
     def score_sentences(self, inputs: Batch) -> tuple[dict[str, Floats], dict[str, Any]]:

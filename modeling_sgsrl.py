@@ -116,7 +116,8 @@ class SgsrlModel(Publishable, PreTrainedModel):
             if processor is not None:
                 processor.save_pretrained(draft)
             complete_repository(self.config, draft, Path(save_directory))
-            super().save_pretrained(draft, **kwargs | {"save_original_format": False})
+            kwargs["save_original_format"] = False  # Or format 1's names would be put back.
+            super().save_pretrained(draft, **kwargs)
 
     def get_input_embeddings(self) -> Any:
         return self.encoder.get_input_embeddings()
@@ -220,7 +221,8 @@ class SgsrlModel(Publishable, PreTrainedModel):
         loss = sums = None
         if "labels" in inputs:
             sums = sum_losses(inputs, shared, choices, emissions, self.crf.chain())
-            loss = sum(sums[term] / n.clamp(min=1) for term, n in count_labels(inputs).items())
+            counts = count_labels(inputs)
+            loss = torch.stack([sums[term] / counts[term].clamp(min=1) for term in sums]).sum()
         rows = on_device({"sentence": choices.sentence_of, "word": choices.positions}, device)
         return SgsrlOutput(
             loss=loss,

@@ -56,7 +56,7 @@ class SgsrlProcessor(Publishable, ProcessorMixin):
         )
         return ExampleMaker(subwords, self.roles, read_lexicon(self.senses, self.lexicon))
 
-    def __call__(  # type: ignore[override]
+    def __call__(
         self, records: Record | Sequence[Record], *, heads: Source = None, predicates: Source = None
     ) -> BatchEncoding:
         """Make one batch of the records, with labels if any of them is labelled.
@@ -100,7 +100,7 @@ class SgsrlProcessor(Publishable, ProcessorMixin):
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:  # type: ignore[override]
         with self._then_push(save_directory, kwargs), saving(save_directory) as draft:
-            super().save_pretrained(draft, **kwargs)  # type: ignore[no-untyped-call]
+            super().save_pretrained(draft, **kwargs)
 
     def pair_settings(self) -> dict[str, Any]:
         """Return the `SgsrlConfig` settings that extend a sentence's input to a pair."""

@@ -109,7 +109,8 @@ class Settings:
     def from_config(cls, config: Mapping[str, Any]) -> Self:
         check_format(config.get("format_version", FORMAT_VERSION))
         values = {own.name: config[own.name] for own in fields(cls) if own.name in config}
-        return cls(**values | {"decoding": Decoding.from_saved(config.get("decoding", {}))})
+        values["decoding"] = Decoding.from_saved(config.get("decoding", {}))
+        return cls(**values)
 
     @property
     def needs_heads(self) -> bool:

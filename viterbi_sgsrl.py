@@ -42,7 +42,8 @@ class Transitions:
         inside = tags > roles
         ill_formed = inside & (tags[:, None] != tags) & (tags[:, None] != tags - roles)
         offset = np.float32(IMPOSSIBLE if penalty is None else -penalty)
-        start, between = crf["start"] + offset * inside, crf["transitions"] + offset * ill_formed
+        start = np.where(inside, crf["start"] + offset, crf["start"])
+        between = np.where(ill_formed, crf["transitions"] + offset, crf["transitions"])
         return cls(start, between, crf["end"], 1 + roles if penalty is None else len(tags))
 
     @cached_property

@@ -41,7 +41,7 @@ def torch_labeller(folder: Path, config: dict[str, Any], device: Any, **options:
     if _is_format_1_export(config):
         model: SgsrlModel = Format1Export.from_folder(folder)  # It stays on the CPU.
     else:
-        model = _open_model(folder, config).to(chosen)  # type: ignore[arg-type]
+        model = _open_model(folder, config).to(chosen)
     return Labeller(TorchScorer(model), _open_processor(folder).examples, **options)
 
 
@@ -75,7 +75,8 @@ def _open_model(folder: Path, config: dict[str, Any]) -> SgsrlModel:
         raise InputError(f"{folder} is not a whole saved model: it lacks model.safetensors")
     else:
         model = SgsrlModel.from_pretrained(str(folder), dtype=torch.float32)
-    return model.eval()  # type: ignore[no-untyped-call,no-any-return]
+    model.train(False)
+    return model
 
 
 def _open_processor(folder: Path) -> SgsrlProcessor:
