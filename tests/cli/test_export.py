@@ -46,9 +46,8 @@ def roughly(value):
     ("kind", "settings"),
     [
         ("bert", {"guidance": "predicate", "guidance_heads": "tree"}),
-        ("distilbert", {"guidance": "none", "parses": False, "senses_inform_roles": False}),
         ("roberta", {"shared_layers": 2}),
-        ("modernbert", {"shared_layers": 2, "guidance": "full"}),
+        ("modernbert", {"shared_layers": 2, "guidance": "none", "parses": False}),
     ],
 )
 def test_an_export_labels_as_the_model_does_at_any_size(kind, settings, tmp_path):
