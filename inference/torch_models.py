@@ -62,20 +62,15 @@ def _is_format_1_export(config: dict[str, Any]) -> bool:
 
 
 def _open_model(folder: Path, config: dict[str, Any]) -> SgsrlModel:
-    model: SgsrlModel
+    source: str | None = str(folder)
+    options: dict[str, Any] = {"dtype": torch.float32}
     if config.get(EXPORT_KEY) == "int8" and not (folder / WEIGHTS["float32"]).exists():
         arrays = dequantize(read_weights(folder, config))
-        model = SgsrlModel.from_pretrained(
-            None,
-            config=SgsrlConfig.from_pretrained(folder),
-            state_dict={name: torch.from_numpy(array) for name, array in arrays.items()},
-            dtype=torch.float32,
-        )
+        options["state_dict"] = {name: torch.from_numpy(array) for name, array in arrays.items()}
+        source, options["config"] = None, SgsrlConfig.from_pretrained(folder)
     elif not any(folder.glob("model*.safetensors")):
         raise InputError(f"{folder} is not a whole saved model: it lacks model.safetensors")
-    else:
-        model = SgsrlModel.from_pretrained(str(folder), dtype=torch.float32)
-    model.train(False)
+    model: SgsrlModel = SgsrlModel.from_pretrained(source, **options)
     return model
 
 
