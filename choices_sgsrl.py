@@ -14,6 +14,10 @@ from .trees_sgsrl import best_trees
 from .viterbi_sgsrl import Floats, Integers
 
 _LEAST_PROBABILITY = 1e-6
+# What is added to a sense's logit, chosen on EWT dev: this times the log of its count in training,
+# and this times the probability that the tree hangs its particle on the word.
+_FREQUENCY_WEIGHT, _UNSEEN_COUNT = 0.15, 0.01
+_ATTACHMENT_WEIGHT = 8.0
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,10 @@ def choose(
         heads[unparsed] = best_trees(scores["head_scores"][unparsed], lengths[unparsed])
 
     rivals = _rivals(batch["candidates"], sentence_of, positions, marks.shape[1])
-    winners, sense_scores = _best_senses(batch["candidates"], rivals, scores["sense_logits"])
+    sense_logits = scores["sense_logits"]
+    if settings.reads_lexicon and not learning:
+        sense_logits = sense_logits + _sense_priors(settings, batch, scores)
+    winners, sense_scores = _best_senses(batch["candidates"], rivals, sense_logits)
     return Choices(
         sentence_of=sentence_of,
         positions=positions,
@@ -92,6 +99,21 @@ def _rivals(candidates: Integers, sentence_of: Integers, positions: Integers, wo
     first, last = places.searchsorted(wanted), places.searchsorted(wanted, "right")
     rows = first[:, None] + np.arange((last - first).max(initial=1))
     return np.where(rows < last[:, None], rows, -1)
+
+
+def _sense_priors(settings: Settings, batch: Batch, scores: Mapping[str, Floats]) -> Floats:
+    """Favour a common sense, and one whose particle is the word's in the tree: (candidates,).
+
+    The parser knows a particle from a preposition even for a verb that training never saw with it.
+    """
+    sentence, word, partner, sense_row, _ = batch["candidates"].T
+    priors = _FREQUENCY_WEIGHT * np.log(batch["sense_counts"][sense_row] + _UNSEEN_COUNT)
+    if (
+        settings.parses and settings.trees == "ud"
+    ):  # In the thesis's, a preposition hangs there too.
+        attached = np.exp(scores["head_scores"][sentence, partner, word]) * (partner != word)
+        priors += _ATTACHMENT_WEIGHT * attached
+    return np.asarray(priors, dtype=np.float32)
 
 
 def _best_senses(candidates: Integers, rivals: Integers, logits: Floats) -> tuple[Integers, Floats]:

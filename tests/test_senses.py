@@ -1,10 +1,14 @@
 """The sense is decided first, and the roles, the `V` span and the glosses follow from it."""
 
+import math
+
+import numpy as np
 import pytest
 import torch
 
+from sgsrl.choices_sgsrl import choose
 from sgsrl.records_sgsrl import is_core_role
-from support import ROLES, frame, labeller_of, tiny_labeller, tiny_model
+from support import LEXICON, ROLES, frame, labeller_of, tiny_labeller, tiny_model
 
 WORDS = ["Yesterday", "Ravi", "sold", "the", "van", "out", "and", "Mia", "cheered"]
 
@@ -55,21 +59,29 @@ def test_a_word_that_fits_no_sense_has_none(srl):
     assert not {"sense_score", "definition"} & labelled.keys()
 
 
-def test_a_senses_probability_is_its_share_of_the_candidates_scores():
-    model, processor = tiny_model()
+def choose_sense(logits, attachment=0.0, **settings):
+    """Decide among sell.01, sell.02 and sell_out.03 with either `out`, from these scores."""
+    model, processor = tiny_model(**settings)
     record = {"words": ["it", "sold", "out", "out"], "frames": [{"predicate": 1}]}
-    batch = processor(record)
-    inputs = ["input_ids", "attention_mask", "word_starts", "word_ends", "candidates"]
-    inputs += [name for name in batch if name.startswith("sense_")]
-    for favoured, sense in enumerate(["sell.01", "sell.02"], 1):
-        model.sense_scorer.seen.bias.data[favoured] = 2 + 5 * favoured
-        shares = model.score_sentences(**{n: batch[n] for n in inputs})["sense_logits"].softmax(0)
-        (labelled,) = labeller_of(model, processor).label([record])[0]["frames"]
-        assert len(shares) == 4 and labelled["sense"] == sense
-        assert labelled["sense_score"] == pytest.approx(shares[favoured - 1].item(), abs=1e-3)
-    model.sense_scorer.seen.bias.data[:] = -100  # Only the two readings of sell_out.03 are left.
-    (labelled,) = labeller_of(model, processor).label([record])[0]["frames"]
-    assert (labelled["sense"], labelled["sense_score"]) == ("sell_out.03", 1)
+    batch = {name: tensor.numpy() for name, tensor in processor(record).items()}
+    arcs = np.full((1, 4, 4), 1e-9, np.float32)
+    arcs[0, 3, 1] += attachment
+    scores = {"predicate_logits": np.zeros((1, 4)), "pos_logits": np.zeros((1, 4, 4))}
+    scores |= {"sense_logits": np.array(logits, np.float32), "head_scores": np.log(arcs)}
+    choices = choose(model.config.settings, batch, scores)
+    sense = LEXICON.senses[batch["sense_ids"][choices.sense_rows.item()]]
+    return sense, choices.partners.item(), pytest.approx(choices.sense_scores.item(), abs=1e-3)
+
+
+def test_a_senses_probability_is_the_share_of_all_its_readings():
+    assert choose_sense([0, math.log(3), -50, -50]) == ("sell.02", 1, 0.75)
+    assert choose_sense([-50, -50, 1, 0]) == ("sell_out.03", 2, 1)
+
+
+def test_a_seen_sense_wins_a_tie_unless_a_ud_tree_gives_the_verb_its_particle():
+    assert choose_sense([0, -50, 0.5, 0.5])[:2] == ("sell.01", 1)
+    assert choose_sense([3, -50, 0, 0], attachment=1)[:2] == ("sell_out.03", 3)
+    assert choose_sense([3, -50, 0, 0], attachment=1, trees="thesis")[:2] == ("sell.01", 1)
 
 
 def test_the_v_span_agrees_with_the_sense_about_the_particle(srl):
