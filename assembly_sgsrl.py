@@ -107,7 +107,7 @@ def _explain(record: Record, settings: Settings, lexicon: Lexicon) -> None:
             else:
                 gloss = None if is_predicate_role(span["role"]) else general_meaning(span["role"])
             if gloss:
-                span["gloss"] = gloss
+                span["gloss"] = gloss.lower()  # The frame files have `Buyer` beside `buyer`.
     if _NEGATION_ROLES.intersection(settings.roles):
         mark_negation(record | {"heads": heads})
 

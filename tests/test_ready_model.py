@@ -108,7 +108,7 @@ def test_a_spans_head_is_its_noun(srl):
 
 def test_roles_say_what_they_mean_for_the_sense(srl):
     sold = frames(srl, "Ravi sold the van to Mia on Friday.")["sold"]
-    glosses = {span["text"]: span.get("gloss", "").lower() for span in sold["spans"]}
+    glosses = {span["text"]: span.get("gloss") for span in sold["spans"]}
     assert (glosses["Ravi"], glosses["to Mia"]) == ("seller", "buyer")
     assert "when" in glosses["on Friday"]
 
