@@ -35,7 +35,7 @@ ENDPOINT_LIBRARIES = (
     "onnxruntime>=1.22",
     "safetensors>=0.5",
     "sentencex>=1.0",
-    "tokenizers>=0.21",
+    "tokenizers>=0.21,<1",
 )
 
 
