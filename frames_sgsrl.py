@@ -14,7 +14,7 @@ from .lexicon_sgsrl import Lexicon
 from .records_sgsrl import Frame, InputError
 from .rolesets_sgsrl import NO_SENSE
 from .settings_sgsrl import PARTS_OF_SPEECH, UNKNOWN, Decoding, Settings
-from .tags_sgsrl import IMPOSSIBLE, bio_tags, core_number, is_predicate_role, path_spans
+from .tags_sgsrl import CORE_ROLES, IMPOSSIBLE, bio_tags, core_number, is_predicate_role, path_spans
 from .viterbi_sgsrl import Floats, Integers, Transitions, best_tags, span_log_probabilities
 from .windows_sgsrl import Window
 from .words_sgsrl import spelling
@@ -53,7 +53,9 @@ class FrameReader:
         self.as_trained = Transitions.from_weights(crf, penalty=penalties[settings.bio_transitions])
         self.tags = bio_tags(settings.roles)
         self.is_v = np.array([is_predicate_role(tag[2:]) for tag in self.tags])
-        self.cores = [core_number(tag[2:]) for tag in self.tags]
+        self.tag_ids = {tag: index for index, tag in enumerate(self.tags)}
+        numbers = np.array([core_number(tag[2:]) for tag in self.tags])
+        self.core_tags = numbers == np.arange(CORE_ROLES)[:, None]  # (core roles, tags)
 
     def read(
         self,
@@ -100,27 +102,25 @@ class FrameReader:
         self, emissions: Floats, choices: Choices, senses: list[str | None], decoding: Decoding
     ) -> Floats:
         """Rule out the tags that contradict the predicate's place or its sense."""
-        is_barred = np.zeros(emissions.shape, dtype=bool)
+        allowed, barred = emissions.copy(), np.float32(IMPOSSIBLE)
         if self.settings.predicate_in_v:
-            is_barred[np.arange(len(emissions)), choices.positions] = ~self.is_v
+            allowed[np.arange(len(allowed)), choices.positions] += barred * ~self.is_v
         for row, sense in enumerate(senses if decoding.follow_roleset else []):
             if sense is not None:
-                is_barred[row] |= self._lacked_tags(self.lexicon.lacks(sense))
-                if self.settings.predicate_in_v:
-                    self._fix_v(is_barred[row], choices.positions[row], choices.partners[row])
-        return np.where(is_barred, emissions + np.float32(IMPOSSIBLE), emissions)
+                is_barred = self.core_tags[list(self.lexicon.lacks(sense))].any(0)
+                wanted = self._v_tags(choices.positions.item(row), choices.partners.item(row))
+                allowed[row] += barred * (is_barred | self.is_v if wanted else is_barred)
+                for word, tag in wanted.items():
+                    allowed[row, word] = barred
+                    allowed[row, word, tag] = 0
+        return allowed
 
-    def _lacked_tags(self, numbers: frozenset[int]) -> Agreement:
-        return np.array([number in numbers for number in self.cores])
-
-    def _fix_v(self, is_barred: Agreement, predicate: int, partner: int) -> None:
-        """Make `V` the predicate and its sense's particle, and nothing else."""
+    def _v_tags(self, predicate: int, partner: int) -> dict[int, int]:
+        """Give the predicate and its sense's particle their tags, if the model has such tags."""
         wanted = {partner: "I-V" if partner == predicate + 1 else "B-C-V", predicate: "B-V"}
-        if all(tag in self.tags for tag in wanted.values()):
-            is_barred |= self.is_v
-            for word, tag in wanted.items():
-                is_barred[word] = True
-                is_barred[word, self.tags.index(tag)] = False
+        if not (self.settings.predicate_in_v and self.tag_ids.keys() >= {*wanted.values()}):
+            return {}
+        return {word: self.tag_ids[tag] for word, tag in wanted.items()}
 
     def _predicate(self, passage: Passage, choices: Choices, row: int, sense: str | None) -> Frame:
         words, window = passage

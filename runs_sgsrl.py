@@ -25,7 +25,7 @@ class Budget(NamedTuple):
 
     @classmethod
     def for_device(cls, kind: str) -> "Budget":
-        return cls(2048, 1536) if kind == "cpu" else cls(16384, 32768)
+        return cls(1024, 1024) if kind == "cpu" else cls(16384, 32768)
 
 
 class Run(NamedTuple):
