@@ -9,9 +9,9 @@ import numpy as np
 
 from .choices_sgsrl import Choices, calibrated
 from .decoding_sgsrl import Agreement, Decoder, agreeing_spans
-from .examples_sgsrl import Batch
+from .examples_sgsrl import Batch, Example
 from .lexicon_sgsrl import Lexicon
-from .records_sgsrl import Frame, InputError
+from .records_sgsrl import Frame, InputError, Record
 from .rolesets_sgsrl import NO_SENSE
 from .settings_sgsrl import PARTS_OF_SPEECH, UNKNOWN, Decoding, Settings
 from .tags_sgsrl import CORE_ROLES, IMPOSSIBLE, bio_tags, core_number, is_predicate_role, path_spans
@@ -35,6 +35,15 @@ class Passage(NamedTuple):
 
     words: list[str]
     window: Window
+
+
+def passages_of(records: Sequence[Record], encoded: Sequence[Sequence[Example]]) -> list[Passage]:
+    """Return one for each of the records' examples, in order."""
+    return [
+        Passage(record["words"], Window(*example["window"]))
+        for record, examples in zip(records, encoded, strict=True)
+        for example in examples
+    ]
 
 
 class Labelled(NamedTuple):

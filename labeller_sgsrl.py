@@ -8,7 +8,7 @@ import numpy as np
 from .assembly_sgsrl import assemble
 from .choices_sgsrl import Choices, check_abilities, choose
 from .examples_sgsrl import Batch, Example, ExampleMaker, require_key
-from .frames_sgsrl import FrameReader, Labelled, Passage
+from .frames_sgsrl import FrameReader, Labelled, Passage, passages_of
 from .inputs_sgsrl import BLOCK_WORDS, label_inputs
 from .records_sgsrl import InputError, Record, check_record
 from .runs_sgsrl import SENTENCE_INPUTS, Budget, Run, group_by_size, predicate_runs
@@ -107,11 +107,7 @@ class Labeller:
         options = self._checked(records, options)
         encoded = self.examples.encode(records, options)
         examples = [example for group in encoded for example in group]
-        passages = [
-            Passage(record["words"], Window(*example["window"]))
-            for record, group in zip(records, encoded, strict=True)
-            for example in group
-        ]
+        passages = passages_of(records, encoded)
         sizes = [len(example["input_ids"]) for example in examples]
         labelled: dict[int, Labelled] = {}
         for rows in map(list, group_by_size(sizes, self.scorer.budget.subwords)):

@@ -28,6 +28,13 @@ def read_json(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} is damaged or cut short ({error})") from None
 
 
+def holds_model(folder: Path) -> bool:
+    try:
+        return read_json(folder / CONFIG).get("model_type") == "sgsrl"
+    except (InputError, OSError):
+        return False
+
+
 def read_lexicon(senses: list[str] | None, lexicon: dict[str, Any] | None) -> Lexicon:
     """Read those two keys of processor_config.json. Only format 1 has `senses`."""
     return Lexicon.from_format_1(senses, lexicon or {}) if senses else Lexicon(lexicon or None)

@@ -57,6 +57,14 @@ def form_of(word: str) -> str:
     return "_".join(word.lower().split())
 
 
+def senses_by_stem(senses: Sequence[str]) -> dict[str, list[int]]:
+    """Group the senses' indices by their first word: `sell` for `sell.01` and `sell_out.04`."""
+    stems: dict[str, list[int]] = {}
+    for index, sense in enumerate(senses):
+        stems.setdefault(sense.rsplit(".", 1)[0].split("_")[0], []).append(index)
+    return stems
+
+
 class Lexicon:
     """PropBank's rolesets and the training data's senses, by the forms of their lemmas.
 
@@ -104,12 +112,9 @@ class Lexicon:
     @classmethod
     def from_format_1(cls, senses: list[str], words: Mapping[str, list[int]]) -> Self:
         """Read the lists of a format-1 model, which knows neither lemmas nor particles."""
-        stems: dict[str, list[int]] = {}
-        for index, sense in enumerate(senses):
-            stems.setdefault(sense.rsplit(".", 1)[0].split("_")[0], []).append(index)
         entries = {
             form_of(word): Entry({form_of(word): 0}, {(senses[i], ""): 0 for i in indices})
-            for word, indices in {**stems, **words}.items()
+            for word, indices in {**senses_by_stem(senses), **words}.items()
         }
         usage = dict.fromkeys(senses, Usage(_FORMAT_1_COUNT, frozenset()))
         return cls.from_entries(entries, usage, {}, has_lemmas=False)

@@ -10,14 +10,13 @@ from transformers import BatchEncoding, ProcessorMixin
 
 from .assembly_sgsrl import assemble
 from .examples_sgsrl import Example, ExampleMaker
-from .frames_sgsrl import FrameReader, Passage
+from .frames_sgsrl import FrameReader, passages_of
 from .layout_sgsrl import read_lexicon
 from .pushing_sgsrl import Publishable
 from .records_sgsrl import InputError, Record, check_record
 from .repository_sgsrl import saving
 from .settings_sgsrl import Options, Source
 from .subwords_sgsrl import Subwords
-from .windows_sgsrl import Window
 
 
 class SgsrlProcessor(Publishable, ProcessorMixin):
@@ -86,11 +85,7 @@ class SgsrlProcessor(Publishable, ProcessorMixin):
         records = _listed(records)
         chosen = Options(decoding=decisions.settings.decoding).updated(**options)
         encoded = self.examples.encode(records, chosen)
-        passages = [
-            Passage(record["words"], Window(*example["window"]))
-            for record, examples in zip(records, encoded, strict=True)
-            for example in examples
-        ]
+        passages = passages_of(records, encoded)
         if [end - start for _, (start, end, _, _) in passages] != list(decisions.choices.lengths):
             raise InputError("these outputs come from other records")
         reader = FrameReader(decisions.settings, decisions.crf, self.examples.lexicon)

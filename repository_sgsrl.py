@@ -22,10 +22,10 @@ from .layout_sgsrl import (
     PROCESSOR_FILES,
     REQUIREMENTS,
     WEIGHTS,
+    holds_model,
     read_json,
     read_lexicon,
 )
-from .records_sgsrl import InputError
 from .writing_sgsrl import own_files, replace_folder
 
 logger = logging.getLogger(__name__)
@@ -71,7 +71,7 @@ def saving(folder: str | os.PathLike[str]) -> Iterator[Path]:
     """
     folder = Path(folder)
     replaced = [*_MODEL_FILES, *(path.name for path in folder.glob("*_sgsrl.py"))]
-    replaced = replaced if _holds_model(folder) else []
+    replaced = replaced if holds_model(folder) else []
     with replace_folder(folder, replace=replaced, keep=(CARD, HANDLER, REQUIREMENTS)) as draft:
         yield draft
         has_weights = (draft / CONFIG).exists()
@@ -136,13 +136,6 @@ def code_files(locate: Callable[[str], Path | None]) -> dict[str, Path | None]:
             found[name] = path = locate(name)
             waiting += [f"{module}.py" for module in get_relative_imports(path)] if path else []
     return found
-
-
-def _holds_model(folder: Path) -> bool:
-    try:
-        return read_json(folder / CONFIG).get("model_type") == "sgsrl"
-    except (InputError, OSError):
-        return False
 
 
 def _has_original_labels(config: PreTrainedConfig) -> bool:

@@ -11,6 +11,7 @@ from itertools import groupby, islice
 from pathlib import Path
 
 from ..records_sgsrl import Frame, InputError, Record
+from ..tags_sgsrl import is_predicate_role
 from .columns import split_blocks
 from .conllu import read_conllu
 from .download import fetch, find_file, read_members
@@ -124,7 +125,7 @@ def _name_predicate(frame: Frame, words: list[str], lemmas: list[str], tags: lis
         particles = [
             words[position].lower()
             for span in frame["spans"]
-            if span["role"] in ("V", "C-V")
+            if is_predicate_role(span["role"])
             for position in range(max(span["start"], predicate + 1), span["end"])
             if words[position].lower() in named or tags[position] in ("ADP", "ADV")
         ]

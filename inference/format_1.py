@@ -1,7 +1,6 @@
 """What a format-1 model lacks: a table of word forms and, in an export, all but the encoder."""
 
 import re
-from collections import defaultdict
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,6 +10,7 @@ from torch import Tensor
 
 from ..configuration_sgsrl import SgsrlConfig
 from ..export_scorer_sgsrl import open_session, run
+from ..lexicon_sgsrl import senses_by_stem
 from ..modeling_sgsrl import SgsrlModel
 from ..passes_sgsrl import PairPass, UpperPass, gather
 from ..weights_sgsrl import FORMAT_1_NAMES
@@ -20,9 +20,7 @@ def with_inflections(senses: list[str], words: dict[str, list[int]]) -> dict[str
     """Give a form that training never saw the senses of its lemma, as its own rules once did."""
     import lemminflect
 
-    by_lemma = defaultdict(list)
-    for index, sense in enumerate(senses):
-        by_lemma[sense.rsplit(".", 1)[0].split("_")[0]].append(index)
+    by_lemma = senses_by_stem(senses)
     inflected = {
         form: indices
         for lemma, indices in by_lemma.items()

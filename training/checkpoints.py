@@ -7,9 +7,10 @@ from pathlib import Path
 
 from transformers.trainer import TRAINER_STATE_NAME
 
+from ..layout_sgsrl import holds_model
 from ..records_sgsrl import InputError
 from ..writing_sgsrl import MANIFEST
-from .output import STARTED, holds_model, replaceable
+from .output import STARTED, replaceable
 
 _MARK = ".sgsrl-checkpoint"
 # What the Trainer writes beside the model. Its state goes first, so that what is left is not whole.

@@ -10,6 +10,7 @@ from functools import cache
 from ..data.frames import FrameEntry
 from ..lexicon_sgsrl import ADJECTIVE, NOUN, PARTS, VERB, Entry, Lexicon, Usage, form_of
 from ..records_sgsrl import Frame, Record
+from ..tags_sgsrl import is_predicate_role
 from ..words_sgsrl import spelling
 
 _TAGS = {VERB: "VERB", NOUN: "NOUN", ADJECTIVE: "ADJ"}
@@ -118,7 +119,7 @@ def _marked_particle(words: list[str], frame: Frame) -> str:
     positions = sorted(
         position
         for span in frame.get("spans") or []
-        if span["role"] in ("V", "C-V")
+        if is_predicate_role(span["role"])
         for position in range(max(span["start"], frame["predicate"] + 1), span["end"])
     )
     return next((form_of(spelling(words[i])) for i in positions if words[i].isalpha()), "")

@@ -12,7 +12,7 @@ from transformers.trainer import TRAINER_STATE_NAME
 from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_NAME
 
 from ..data.jsonl import write_jsonl
-from ..layout_sgsrl import CARD, HANDLER, PROCESSOR_FILES, REQUIREMENTS
+from ..layout_sgsrl import CARD, HANDLER, PROCESSOR_FILES, REQUIREMENTS, holds_model
 from ..records_sgsrl import InputError, Record
 from ..writing_sgsrl import MANIFEST, lock_output, open_output, own_files, replace_folder
 
@@ -46,10 +46,6 @@ def holding(folder: Path) -> Iterator[None]:
         with suppress(OSError):
             for path in made:
                 path.rmdir()
-
-
-def holds_model(folder: Path) -> bool:
-    return _read_json(folder / CONFIG_NAME).get("model_type") == "sgsrl"
 
 
 def replaceable(folder: Path) -> set[str]:

@@ -12,13 +12,14 @@ from transformers.trainer import OPTIMIZER_NAME, TRAINER_STATE_NAME
 from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_NAME
 
 from ..data.builder import content_hash
+from ..layout_sgsrl import holds_model
 from ..modeling_sgsrl import SgsrlModel
 from ..records_sgsrl import InputError
 from ..writing_sgsrl import open_output
 from .arguments import Arguments, SgsrlTrainingArguments
 from .checkpoints import check_ours, is_whole, list_checkpoints, remove_checkpoint
 from .corpus import Corpus
-from .output import FINISHED, STARTED, holds_model
+from .output import FINISHED, STARTED
 
 logger = logging.getLogger(__name__)
 
