@@ -59,6 +59,8 @@ class SgsrlConfig(PreTrainedConfig):
     predicate_in_v: bool = False
     reads_lexicon: bool = False  # It scores a sense by its lexicon entry too. Format 1 does not.
     names_pos: bool = False
+    # Senses that never had an argument, as auxiliaries': they get `V` alone, and no predicate pass.
+    bare_senses: list[str] = field(default_factory=list)
 
     # Fitted on dev: a slope and an intercept for the logit of each kind of probability.
     span_calibration: list[float] = field(default_factory=lambda: list(UNCALIBRATED))

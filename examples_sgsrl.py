@@ -30,7 +30,7 @@ class ExampleMaker:
 
     def __init__(self, subwords: Subwords, roles: Sequence[str], lexicon: Lexicon) -> None:
         self.subwords, self.lexicon = subwords, lexicon
-        self._tag_ids = {tag: index for index, tag in enumerate(bio_tags(roles))}
+        self.tag_ids = {tag: index for index, tag in enumerate(bio_tags(roles))}
         self._rolesets = RolesetTable(lexicon, subwords)
 
     def encode(
@@ -65,7 +65,7 @@ class ExampleMaker:
                 example["candidates"] = self._candidates(record, window, marks, named)
                 if labels:
                     example |= window_labels(
-                        record, window, example["candidates"], self._tag_ids, self.lexicon
+                        record, window, example["candidates"], self.tag_ids, self.lexicon
                     )
                 examples.append(example)
             encoded.append(examples)

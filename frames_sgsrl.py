@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .choices_sgsrl import Choices, calibrated
 from .decoding_sgsrl import Agreement, Decoder, agreeing_spans
@@ -65,6 +66,11 @@ class FrameReader:
         self.tag_ids = {tag: index for index, tag in enumerate(self.tags)}
         numbers = np.array([core_number(tag[2:]) for tag in self.tags])
         self.core_tags = numbers == np.arange(CORE_ROLES)[:, None]  # (core roles, tags)
+        self.bare_senses = [lexicon.index(sense) for sense in settings.bare_senses]
+
+    def is_bare(self, batch: Batch, choices: Choices) -> NDArray[np.bool_]:
+        """Mark the predicates whose sense takes no argument. Their emissions are not read."""
+        return np.isin(batch["sense_ids"][choices.sense_rows], self.bare_senses)
 
     def read(
         self,
@@ -88,6 +94,7 @@ class FrameReader:
             for sense in batch["sense_ids"][choices.sense_rows].tolist()
         ]
         lengths = choices.lengths[choices.sentence_of]
+        emissions = self._settled(emissions, batch, choices)
         raw = best_tags(self.as_trained, emissions, lengths) if decoding.raw_tags else None
         allowed = self._allowed(emissions, choices, senses, decoding)
         decoder = Decoder(self.settings.roles, self.transitions, decoding)
@@ -106,6 +113,16 @@ class FrameReader:
                 frame["raw_tags"] = ["O"] * start + seen + ["O"] * (len(words) - end)
             labelled[sentence].frames.append(frame)
         return labelled
+
+    def _settled(self, emissions: Floats, batch: Batch, choices: Choices) -> Floats:
+        """Leave a bare predicate only one path: `V` on itself."""
+        if not len(rows := np.flatnonzero(self.is_bare(batch, choices))):
+            return emissions
+        tags = np.zeros((len(rows), emissions.shape[1], 1), dtype=np.int64)
+        tags[np.arange(len(rows)), choices.positions[rows]] = self.tag_ids["B-V"]
+        settled = emissions.copy()
+        settled[rows] = IMPOSSIBLE * (tags != np.arange(len(self.tags)))
+        return settled
 
     def _allowed(
         self, emissions: Floats, choices: Choices, senses: list[str | None], decoding: Decoding

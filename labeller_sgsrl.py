@@ -1,6 +1,6 @@
 """The one labeller: it makes every decision, in numpy, over a network that only scores."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -11,7 +11,7 @@ from .examples_sgsrl import Batch, Example, ExampleMaker, require_key
 from .frames_sgsrl import FrameReader, Labelled, Passage, passages_of
 from .inputs_sgsrl import BLOCK_WORDS, label_inputs
 from .records_sgsrl import InputError, Record, check_record
-from .runs_sgsrl import SENTENCE_INPUTS, Budget, Run, group_by_size, predicate_runs
+from .runs_sgsrl import SENTENCE_INPUTS, Budget, group_by_size, predicate_runs
 from .settings_sgsrl import Options, Settings
 from .viterbi_sgsrl import Floats
 from .windows_sgsrl import Window
@@ -57,6 +57,7 @@ class Labeller:
 
     # A model's own copy of this code has its own class, which this always names.
     InputError = InputError
+    reader_class = FrameReader
 
     def __init__(
         self,
@@ -69,7 +70,7 @@ class Labeller:
         self.scorer, self.examples, self.block_words = scorer, examples, block_words
         self.settings = scorer.settings
         self.options = Options(decoding=self.settings.decoding).updated(**options)
-        self._reader = FrameReader(self.settings, scorer.crf, examples.lexicon)
+        self._reader = self.reader_class(self.settings, scorer.crf, examples.lexicon)
 
     def __getstate__(self) -> dict[str, Any]:
         # `datasets.map` caches by a hash of the pickle, so that must not change with use.
@@ -77,7 +78,7 @@ class Labeller:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._reader = FrameReader(self.settings, self.scorer.crf, self.examples.lexicon)
+        self._reader = self.reader_class(self.settings, self.scorer.crf, self.examples.lexicon)
 
     def __call__(self, inputs: Any, *, block_words: int | None = None, **options: Any) -> Any:
         """Label a text or a record, or each one of a list or of any other iterable."""
@@ -99,7 +100,8 @@ class Labeller:
         query = {"words": record["words"], "heads": heads, "frames": [{"predicate": predicate}]}
         (examples,) = self.examples.encode([check_record(query)])
         example = next(example for example in examples if 1 in example["predicate_marks"])
-        _, (run,) = self._choose(self.examples.collate([example]))
+        batch = self.examples.collate([example])
+        (run,) = predicate_runs(self.settings, batch, *self._choose(batch), self.scorer.budget)
         weights = self.scorer.score_frames(run.inputs, "attention")[0]
         return Attention(Window(*example["window"]).start, weights)
 
@@ -132,15 +134,18 @@ class Labeller:
         self, examples: list[Example], passages: list[Passage], options: Options
     ) -> list[Labelled]:
         batch = self.examples.collate(examples)
-        choices, runs = self._choose(batch)
+        shared, choices = self._choose(batch)
+        wanted = np.flatnonzero(~self._reader.is_bare(batch, choices))
+        runs = predicate_runs(
+            self.settings, batch, shared, choices, self.scorer.budget, wanted=wanted
+        )
         shape = len(choices.positions), batch["heads"].shape[1], len(self._reader.tags)
         emissions = np.zeros(shape, dtype=np.float32)
         for run in runs:
             emissions[run.rows, : run.width] = self.scorer.score_frames(run.inputs, "emissions")
         return self._reader.read(passages, batch, choices, emissions, options.decoding)
 
-    def _choose(self, batch: Batch) -> tuple[Choices, Iterator[Run]]:
+    def _choose(self, batch: Batch) -> tuple[dict[str, Any], Choices]:
         check_abilities(self.settings, batch)
         scores, shared = self.scorer.score_sentences({key: batch[key] for key in SENTENCE_INPUTS})
-        choices = choose(self.settings, batch, scores)
-        return choices, predicate_runs(self.settings, batch, shared, choices, self.scorer.budget)
+        return shared, choose(self.settings, batch, scores)

@@ -31,7 +31,7 @@ def window_labels(
             word = frame["predicate"] - window.start
             predicates[word] = 1
             own = [candidate for candidate in candidates if candidate.word == word]
-            senses[word] = _right_candidate(frame, own, window, lexicon)
+            senses[word] = right_candidate(frame, own, window, lexicon)
             if frame.get("pos") in PARTS_OF_SPEECH:
                 parts[word] = PARTS_OF_SPEECH.index(frame["pos"])
             tags.append(_tags(frame, window, tag_ids))
@@ -48,7 +48,7 @@ def window_heads(record: Record, window: Window, wanted: bool) -> list[int]:
     ]
 
 
-def _right_candidate(
+def right_candidate(
     frame: Frame, candidates: Sequence[Candidate], window: Window, lexicon: Lexicon
 ) -> int:
     """Return the rank of the candidate with the frame's sense and, if one has it, its particle."""

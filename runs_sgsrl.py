@@ -45,10 +45,21 @@ def group_by_size(sizes: Sequence[int] | Integers, budget: int) -> Iterator[Inte
 
 
 def predicate_runs(
-    settings: Settings, batch: Batch, shared: Mapping[str, Any], choices: Choices, budget: Budget
+    settings: Settings,
+    batch: Batch,
+    shared: Mapping[str, Any],
+    choices: Choices,
+    budget: Budget,
+    *,
+    wanted: Integers | None = None,
 ) -> Iterator[Run]:
-    """`shared` is what `score_sentences` gave, as arrays or as tensors on any device."""
-    for rows in group_by_size(choices.lengths[choices.sentence_of], budget.positions):
+    """Give the runs of the `wanted` predicates, or of all.
+
+    `shared` is what `score_sentences` gave, as arrays or as tensors on any device.
+    """
+    wanted = np.arange(len(choices.positions)) if wanted is None else wanted
+    for group in group_by_size(choices.lengths[choices.sentence_of[wanted]], budget.positions):
+        rows = wanted[group]
         sentences, sentence_of = np.unique(choices.sentence_of[rows], return_inverse=True)
         lengths, positions = choices.lengths[sentences], choices.positions[rows]
         width = int(lengths.max())

@@ -101,6 +101,7 @@ class Settings:
     reads_lexicon: bool = False
     senses_inform_roles: bool = False
     names_pos: bool = False
+    bare_senses: Sequence[str] = ()
     sense_calibration: Sequence[float] = UNCALIBRATED
     predicate_calibration: Sequence[float] = UNCALIBRATED
     decoding: Decoding = field(default_factory=Decoding)

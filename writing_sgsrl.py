@@ -152,7 +152,9 @@ def own_files(folder: AnyPath) -> set[str]:
     return {
         name
         for name, path in paths.items()
-        if path.is_file() and path.resolve().is_relative_to(root) and _digest(path) == digests[name]
+        if path.is_file()
+        and path.resolve().is_relative_to(root)
+        and file_digest(path) == digests[name]
     }
 
 
@@ -198,11 +200,11 @@ def _prepare(
         path = target / name
         if not os.path.lexists(path) or name in ours or (name in replace and not path.is_dir()):
             entering.append(name)
-        elif name in keep or (path.is_file() and _digest(path) == _digest(draft / name)):
+        elif name in keep or (path.is_file() and file_digest(path) == file_digest(draft / name)):
             (draft / name).unlink()
         else:
             raise InputError(f"{path} is in the way, and sgsrl did not write it: move it first")
-    digests = {name: _digest(draft / name) for name in entering}
+    digests = {name: file_digest(draft / name) for name in entering}
     (draft / MANIFEST).write_text(json.dumps(digests, indent=2) + "\n", encoding="utf-8")
     fresh = (draft / MANIFEST).stat()
     entering.append(MANIFEST)
@@ -282,6 +284,6 @@ def _files(folder: Path) -> list[str]:
     return sorted(p.relative_to(folder).as_posix() for p in folder.rglob("*") if not p.is_dir())
 
 
-def _digest(path: Path) -> str:
+def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -8,11 +8,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import datasets
+import numpy as np
 
 from ..examples_sgsrl import Example
 from ..labels_sgsrl import LABELS
 from ..processing_sgsrl import SgsrlProcessor
 from ..records_sgsrl import InputError, Record
+from ..viterbi_sgsrl import Integers
 
 _CHUNK = 2000
 _ROWS = ("window", "input_ids", "word_starts", "word_ends", "predicate_marks", "heads")
@@ -63,6 +65,12 @@ def build_dataset(
                 raise error.__cause__ from None
             raise
         return builder.as_dataset(split="train", in_memory=True)
+
+
+def example_sizes(dataset: datasets.Dataset) -> tuple[Integers, Integers]:
+    """Count each example's subwords, and its predicates."""
+    subwords = [len(row) for row in dataset["input_ids"][:]]
+    return np.array(subwords), np.array([row.count(1) for row in dataset["predicate_marks"][:]])
 
 
 def content_hash(records: Sequence[Record]) -> str:

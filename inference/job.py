@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import logging
 import os
 import sys
@@ -20,12 +19,10 @@ from ..records_sgsrl import InputError, Located
 from ..writing_sgsrl import check_output
 from .formats import Output
 from .journal import open_journal
-from .loading import fetch_model, load
+from .loading import digest_model, fetch_model, load, model_files
 from .processes import Block, Mapper, share_work
 
 logger = logging.getLogger(__name__)
-
-_MODEL_SUFFIXES = {".bin", ".data", ".graph", ".json", ".model", ".onnx", ".safetensors"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +57,7 @@ class Job:
         if path is None or not self.output.is_file:
             self.output.write(label_all(blocks), roles)
             return
-        settings = repr((__version__, _digest_model(folder), self.options))
+        settings = repr((__version__, digest_model(folder), self.options))
         with open_journal(path, settings) as journal:
             for block in label_all(journal.skip_finished(blocks)):
                 journal.add(block)
@@ -104,7 +101,7 @@ def open_model(name: str, output: Output, **options: Any) -> tuple[Path, Labelle
         # The Hub's client and transformers read this when they are imported.
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     folder, _ = fetch_model(name)
-    check_output(output.path or "-", _model_files(folder))
+    check_output(output.path or "-", model_files(folder))
     return folder, load(folder, **options)
 
 
@@ -114,16 +111,3 @@ def choose_trees(labeller: Labeller, asked: str | None) -> str:
     if own and asked and own != asked:
         raise InputError(f"--trees {asked} does not fit the model, whose trees are '{own}'")
     return own or asked or "ud"
-
-
-def _model_files(folder: Path) -> list[Path]:
-    return [p for p in sorted(folder.iterdir()) if p.suffix in _MODEL_SUFFIXES and p.is_file()]
-
-
-def _digest_model(folder: Path) -> list[str]:
-    """Identify a model by its files' content, since training again keeps the name."""
-    digests = []
-    for path in _model_files(folder):
-        with path.open("rb") as file:
-            digests.append(hashlib.file_digest(file, "sha256").hexdigest())
-    return digests

@@ -15,9 +15,11 @@ from ..labeller_sgsrl import Labeller
 from ..layout_sgsrl import CONFIG, EXPORT_KEY, GRAPHS, PROCESSOR_FILES, WEIGHTS, read_json
 from ..records_sgsrl import InputError
 from ..settings_sgsrl import check_format
+from ..writing_sgsrl import file_digest
 
 _HUB_OPTIONS = ("revision", "token", "cache_dir", "local_files_only")
 _TORCH_MODULES = ("torch", "transformers", "lemminflect")
+_MODEL_SUFFIXES = {".bin", ".data", ".graph", ".json", ".model", ".onnx", ".safetensors"}
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 
 
@@ -74,6 +76,15 @@ def read_config(name: str | os.PathLike[str], **hub: Any) -> dict[str, Any]:
 def is_saved_model(name: str | os.PathLike[str], **hub: Any) -> bool:
     """Tell an sgsrl model from a bare encoder."""
     return bool(read_config(name, **hub)["model_type"] == "sgsrl")
+
+
+def model_files(folder: Path) -> list[Path]:
+    return [p for p in sorted(folder.iterdir()) if p.suffix in _MODEL_SUFFIXES and p.is_file()]
+
+
+def digest_model(folder: Path) -> list[str]:
+    """Identify a model by its files' content, since training again keeps the name."""
+    return list(map(file_digest, model_files(folder)))
 
 
 def _folder(name: str | os.PathLike[str], files: Sequence[str], hub: dict[str, Any]) -> Path:

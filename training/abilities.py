@@ -1,6 +1,7 @@
 """What a run teaches its model, which the saved config then says: by its data and its losses."""
 
 import logging
+from collections import Counter
 from typing import Any
 
 from ..configuration_sgsrl import SgsrlConfig
@@ -15,6 +16,9 @@ from .corpus import kind_of_tree
 from .lexicon import build_lexicon
 
 logger = logging.getLogger(__name__)
+
+# After so many frames without an argument, the next has one with a probability under 1%.
+_BARE_FRAMES = 100
 
 
 def learn_lexicon(arguments: Arguments, train: list[Record], known: Lexicon) -> Lexicon:
@@ -57,6 +61,7 @@ def abilities(
         "num_senses": len(lexicon.counts),
         "trees": kind_of_tree(arguments.data, known) if has_heads else known,
         "predicate_in_v": in_v and (saved is None or saved.predicate_in_v),
+        "bare_senses": _bare_senses(frames, lexicon, saved),
         "reads_lexicon": True,
         "senses_inform_roles": lexicon.has_rolesets
         if is_new
@@ -91,6 +96,21 @@ def _is_in_v(frame: Frame) -> bool:
         is_predicate_role(span["role"]) and span["start"] <= frame["predicate"] < span["end"]
         for span in frame["spans"]
     )
+
+
+def _bare_senses(frames: list[Frame], lexicon: Lexicon, saved: SgsrlConfig | None) -> list[str]:
+    """List the senses that were seen often, and never with a span but `V` on the predicate."""
+    counts: Counter[str] = Counter()
+    has_more = set()
+    for frame in frames:
+        if frame.get("sense") and frame.get("spans") is not None:
+            counts[frame["sense"]] += 1
+            spans = [(span["role"], span["start"], span["end"]) for span in frame["spans"]]
+            if spans != [("V", frame["predicate"], frame["predicate"] + 1)]:
+                has_more.add(frame["sense"])
+    often = {sense for sense, count in counts.items() if count >= _BARE_FRAMES}
+    known = {sense for sense in often if lexicon.index(sense) is not None}
+    return sorted(known.union(saved.bare_senses if saved else []) - has_more)
 
 
 def _decoding(arguments: Arguments, lexicon: Lexicon, saved: SgsrlConfig | None) -> Decoding:

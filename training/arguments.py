@@ -76,7 +76,10 @@ class DataArguments:
     train_file: str | None = _option(None, "A corpus file or folder. Sets dataset_name aside.")
     validation_file: str | None = _option(None, "Evaluated each epoch.")
     test_file: list[str] | None = _option(None, "Each is evaluated at the end.")  # noqa: RUF009
-    unlabeled_file: str | None = _option(None, "Records or plain text for the syntactic loss.")
+    unlabeled_file: str | None = _option(None, "Text or records, for a teacher or a constraint.")
+    teacher: str | None = _option(None, "A model that labels unlabeled_file, to be learnt from.")
+    teacher_labels: str | None = _option(None, "Keeps its labels; by default in output_dir.")
+    unlabeled_fraction: float = _option(1.0, "The teacher labels this share of unlabeled_file.")
     train_fraction: float = _option(1.0, "Train on this share of the documents' sentences.")
     unlabeled_from_rest: float = _option(
         0.0, "Take this many times as many unlabelled sentences from what train_fraction left."
@@ -127,6 +130,7 @@ class SgsrlTrainingArguments(TrainingArguments):
     gold_head_share: float = _option(
         0.0, "Share of training sentences guided by the corpus's heads, not the model's own."
     )
+    gold_weight: float = _option(1.0, "With a teacher: how often an epoch sees each gold sentence.")
     tags_weight: float = _option(1.0, "Weight α1 of the CRF's negative log-likelihood.")
     heads_weight: float = _option(8.0, "Weight of the parser's loss.")
     predicates_weight: float = _option(8.0, "Weight of the predicate finder's loss.")
@@ -170,6 +174,10 @@ class SgsrlTrainingArguments(TrainingArguments):
         if self.hub_space_id and not re.fullmatch(r"[\w.-]+/[\w.-]+", self.hub_space_id):
             raise InputError(f"hub_space_id must read user/name, got {self.hub_space_id!r}")
         super().__post_init__()  # type: ignore[no-untyped-call]
+
+    @property
+    def data_order_seed(self) -> int:
+        return self.seed if self.data_seed is None else self.data_seed
 
     @property
     def decoding(self) -> dict[str, Any]:

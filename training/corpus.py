@@ -24,6 +24,7 @@ from .checking import (
     check_span_texts,
     without_predicted_heads,
 )
+from .lessons import Lessons
 
 logger = logging.getLogger(__name__)
 
@@ -36,6 +37,7 @@ class Corpus:
     train: list[Record]
     unlabeled: list[Record]
     scored: dict[str, list[Located]]  # Dev and the tests, by the prefix of their figures' names.
+    lessons: Lessons | None = None  # With a teacher, in place of `unlabeled`.
 
     @property
     def dev(self) -> list[Record]:
@@ -88,13 +90,13 @@ def _read_training(
             raise InputError("MASC is a benchmark only: score on it, and train on other data")
     everything = _read(data, "train", data.train_file, "train_file")
     locations = {id(record): location for location, record in everything}
-    seed = training.seed if training.data_seed is None else training.data_seed
-    chosen, rest = split_by_document([r for _, r in everything], data.train_fraction, seed)
+    records = [record for _, record in everything]
+    chosen, rest = split_by_document(records, data.train_fraction, training.data_order_seed)
     chosen = chosen[: data.max_train_samples]
     train = [(locations[id(record)], record) for record in chosen]
     _check_labelled(train, data.train_file or "the training data")
     unlabeled = rest[: round(data.unlabeled_from_rest * len(train))]
-    if data.unlabeled_file:
+    if data.unlabeled_file and not data.teacher:
         sentences = read_sentences(
             data.unlabeled_file, data_dir=data.corpus_folder, trees=data.trees
         )

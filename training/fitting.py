@@ -78,6 +78,9 @@ def _train(
     results = dict(trainer.train(str(checkpoint) if checkpoint else None).metrics)
     results["train_sentences"] = len(corpus.train)
     results["train_predicates"] = count_predicates(corpus.train)
+    if trainer.taught:
+        results["taught_words"] = int(trainer.taught.words.sum())
+        results["taught_predicates"] = int(trainer.taught.predicates.sum())
     results["chosen_step"] = trainer.chosen_step
     if trainer.chosen_step == 0:
         copy_calibration(trainer.model.config, start, prune=args.min_span_score is None)
@@ -93,7 +96,7 @@ def _train(
 
 
 def _make_trainer(arguments: Arguments, corpus: Corpus, start: dict[str, Any]) -> SgsrlTrainer:
-    args = arguments.training
+    args, lessons = arguments.training, corpus.lessons
     continues = start["model_type"] == "sgsrl"
     if corpus.unlabeled and not continues:
         raise InputError(
@@ -101,7 +104,7 @@ def _make_trainer(arguments: Arguments, corpus: Corpus, start: dict[str, Any]) -
             "without them first, and give it as --model_name_or_path"
         )
     set_seed(args.seed)
-    model, processor = prepare_model(arguments, corpus.train)
+    model, processor = prepare_model(arguments, corpus.train, lessons.roles if lessons else [])
     check_constraint_data(arguments, corpus.train, corpus.unlabeled, parses=model.config.parses)
     parts = {"train_dataset": corpus.train}
     if corpus.unlabeled:
@@ -116,6 +119,12 @@ def _make_trainer(arguments: Arguments, corpus: Corpus, start: dict[str, Any]) -
     built = {key: build_dataset(part, processor, scratch) for key, part in parts.items()}
     if extra := len(built["train_dataset"]) - len(corpus.train):
         logger.info("Sentences too long for the encoder are cut into windows: %d more.", extra)
+    if lessons:
+        held_out = (record for part in corpus.scored.values() for _, record in part)
+        built["taught"] = taught = lessons.learn(processor.examples, held_out)
+        logger.info(
+            "Taught: %s sentences, %s words.", f"{len(taught):,}", f"{taught.words.sum():,}"
+        )
     trainer = SgsrlTrainer(
         model, args, processing_class=processor, eval_dataset=corpus.dev or None, **built
     )

@@ -55,7 +55,10 @@ _RANGES: dict[str, tuple[Callable[[float], bool], str]] = {
     "0 or more, or inf": (lambda value: value >= 0, "parse_penalty"),
     "above 0, or -1": (lambda value: value > 0 or value == -1, "max_steps"),
     "from 0 to 1": (lambda value: 0 <= value <= 1, "gold_head_share min_span_score"),
-    "above 0 and at most 1": (lambda value: 0 < value <= 1, "train_fraction layer_decay"),
+    "above 0 and at most 1": (
+        lambda value: 0 < value <= 1,
+        "train_fraction unlabeled_fraction layer_decay",
+    ),
     "at least 0 and below 1": (
         lambda value: 0 <= value < 1,
         "dropout encoder_dropout adam_beta1 adam_beta2",
@@ -88,6 +91,14 @@ def check_together(given: dict[str, Any]) -> None:
         raise InputError("warmup_steps needs lr_scheduler_type constant_with_warmup, not constant")
     if given.get("unlabeled_from_rest") and given.get("train_fraction", 1) == 1:
         raise InputError("unlabeled_from_rest needs a train_fraction below 1, to leave a rest")
+    if given.get("teacher") and not given.get("unlabeled_file"):
+        raise InputError("a teacher needs text to label: give --unlabeled_file")
+    for name in ("teacher_labels", "unlabeled_fraction", "gold_weight"):
+        if given.get(name) is not None and not given.get("teacher"):
+            raise InputError(f"{name} needs a teacher: give --teacher")
+    for name in ("unlabeled_from_rest", "unlabeled_ratio", "unlabeled_syntax", "syntactic_weight"):
+        if given.get(name) and given.get("teacher"):
+            raise InputError(f"{name} is for learning from constraints, and not from a teacher")
     for name in ("persistent_workers", "prefetch_factor", "multiprocessing_context"):
         if given.get(f"dataloader_{name}") and not given.get("dataloader_num_workers"):
             raise InputError(f"dataloader_{name} needs dataloader_num_workers above 0")

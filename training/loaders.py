@@ -4,25 +4,31 @@ from dataclasses import dataclass
 from typing import Any
 
 import datasets
+import numpy as np
 import torch
 from torch import Tensor
 from torch.utils.data import DataLoader
 
+from ..data.builder import example_sizes
 from ..examples_sgsrl import Example
 from ..processing_sgsrl import SgsrlProcessor
 from .arguments import SgsrlTrainingArguments
 from .batching import SentenceBatches
+from .distilling import MixedSentences, TaughtSentences, tag_targets
 
 
 @dataclass
 class Collator:
-    """Pads examples into a batch, and marks the rows that are unlabelled."""
+    """Pads a batch, marks the rows that are unlabelled, and adds a teacher's tags."""
 
     processor: SgsrlProcessor
 
     def __call__(self, examples: list[Example]) -> dict[str, Tensor]:
         unlabeled = torch.tensor([bool(example.get("unlabeled")) for example in examples])
-        return self.processor.collate(examples) | {"unlabeled": unlabeled}
+        batch = self.processor.collate(examples) | {"unlabeled": unlabeled}
+        if any(example.get("tag_scores") for example in examples):
+            batch["tag_targets"] = tag_targets(examples, self.processor.examples.tag_ids)
+        return batch
 
 
 class _SeededLoader(DataLoader[Any]):
@@ -33,22 +39,32 @@ class _SeededLoader(DataLoader[Any]):
 
 def training_loader(
     labelled: datasets.Dataset,
-    unlabeled: datasets.Dataset | None,
     collator: Collator,
     args: SgsrlTrainingArguments,
+    *,
+    unlabeled: datasets.Dataset | None = None,
+    taught: TaughtSentences | None = None,
 ) -> DataLoader[Any]:
     """Return this process's batches, which `set_epoch` deals anew."""
-    parts = [part for part in (labelled, unlabeled) if part is not None]
-    dataset = datasets.concatenate_datasets(
-        [part.add_column("unlabeled", [bool(n)] * len(part)) for n, part in enumerate(parts)]
-    )
-    predicates = [row.count(1) for row in dataset["predicate_marks"][:]]
+    dataset: Any
+    if taught is not None:
+        dataset = MixedSentences(
+            labelled, taught, gold_weight=args.gold_weight, seed=args.data_order_seed
+        )
+        lengths, predicates = dataset.subwords, dataset.predicates
+    else:
+        parts = [part for part in (labelled, unlabeled) if part is not None]
+        dataset = datasets.concatenate_datasets(
+            [part.add_column("unlabeled", [bool(n)] * len(part)) for n, part in enumerate(parts)]
+        )
+        lengths, predicates = example_sizes(dataset)
     batches = SentenceBatches(
-        [len(row) for row in dataset["input_ids"]],
-        [max(count, 1) if args.predicates_per_batch else 1 for count in predicates],
+        lengths,
+        np.clip(predicates, 1, None if args.predicates_per_batch else 1),
         batch_cost=args.predicates_per_batch or args.per_device_train_batch_size,
         order=args.train_sampling_strategy,
-        seed=args.seed if args.data_seed is None else args.data_seed,
+        seed=args.data_order_seed,
+        is_plentiful=taught is not None,
         process=args.process_index,
         processes=args.world_size,
         unlabeled=len(unlabeled or []),

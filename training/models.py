@@ -39,20 +39,24 @@ _SETTINGS = (
 _ARCHITECTURE = ("shared_layers", "guidance", "guidance_softmax", "mark_predicate")
 
 
-def prepare_model(arguments: Arguments, train: list[Record]) -> tuple[SgsrlModel, SgsrlProcessor]:
-    """Return a model that knows the labels of `train`."""
+def prepare_model(
+    arguments: Arguments, train: list[Record], other_roles: Sequence[str] = ()
+) -> tuple[SgsrlModel, SgsrlProcessor]:
+    """Return a model that knows the labels of `train`, and the `other_roles`."""
+    frames = (frame for record in train for frame in record.get("frames") or [])
+    roles = {*other_roles, *(span["role"] for frame in frames for span in frame.get("spans") or [])}
     own = arguments.model
     name = own.model_name_or_path
     settings = {key: value for key in _SETTINGS if (value := getattr(own, key)) is not None}
     if not is_saved_model(name, cache_dir=own.cache_dir):
-        return _from_encoder(arguments, settings, train)
+        return _from_encoder(arguments, settings, train, roles)
 
     saved, processor = load_model(name, cache_dir=own.cache_dir)
     _check_unchanged(arguments, vars(saved.config), _ARCHITECTURE)
     settings = {key: value for key, value in settings.items() if key not in _ARCHITECTURE}
     processor.max_subwords = _max_subwords(own, saved.config.encoder_config, processor.max_subwords)
     lexicon = learn_lexicon(arguments, train, processor.examples.lexicon)
-    processor = _with_labels(processor, train, lexicon)
+    processor = _with_labels(processor, roles, lexicon)
     found = abilities(arguments, train, processor, saved.config)
     config = SgsrlConfig.from_dict(saved.config.to_dict() | found | settings)
     config.name_or_path = name
@@ -85,7 +89,7 @@ def _check_unchanged(arguments: Arguments, saved: dict[str, Any], keys: Sequence
 
 
 def _from_encoder(
-    arguments: Arguments, settings: dict[str, Any], train: list[Record]
+    arguments: Arguments, settings: dict[str, Any], train: list[Record], roles: set[str]
 ) -> tuple[SgsrlModel, SgsrlProcessor]:
     own = arguments.model
     name = own.model_name_or_path
@@ -98,7 +102,7 @@ def _from_encoder(
     bare = SgsrlProcessor(
         tokenizer, max_subwords=_max_subwords(own, encoder, _DEFAULT_MAX_SUBWORDS)
     )
-    processor = _with_labels(bare, train, learn_lexicon(arguments, train, Lexicon()))
+    processor = _with_labels(bare, roles, learn_lexicon(arguments, train, Lexicon()))
     found = abilities(arguments, train, processor, None)
     if not any(record.get("heads") for record in train):
         settings.setdefault("guidance", "none")
@@ -110,10 +114,8 @@ def _from_encoder(
     return SgsrlModel.from_encoder(name, config, **options), processor
 
 
-def _with_labels(known: SgsrlProcessor, train: list[Record], lexicon: Lexicon) -> SgsrlProcessor:
-    """Return a processor with the lexicon, and the training data's roles after the known ones."""
-    frames = (frame for record in train for frame in record.get("frames") or [])
-    roles = {span["role"] for frame in frames for span in frame.get("spans") or []}
+def _with_labels(known: SgsrlProcessor, roles: set[str], lexicon: Lexicon) -> SgsrlProcessor:
+    """Return a processor with the lexicon, and any new roles after the known ones."""
     return SgsrlProcessor(
         known.tokenizer,
         roles=known.roles + sorted(roles - set(known.roles)),

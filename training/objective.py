@@ -11,6 +11,7 @@ from ..modeling_sgsrl import SgsrlModel
 from ..settings_sgsrl import UNKNOWN
 from .arguments import SgsrlTrainingArguments
 from .constraining import Constraints
+from .distilling import distillation_loss
 
 _TERMS = ("tags", "heads", "predicates", "senses", "semantic", "syntactic")
 
@@ -24,7 +25,7 @@ class Objective:
     def __init__(
         self, model: SgsrlModel, args: SgsrlTrainingArguments, *, semi_supervised: bool
     ) -> None:
-        self.config, self.args = model.config, args
+        self.config, self.crf, self.args = model.config, model.crf, args
         self.constraints = Constraints(model, args, semi_supervised)
         self.weights = {term: w for term in _TERMS if (w := getattr(args, f"{term}_weight"))}
         if model.config.names_pos and args.senses_weight:
@@ -35,6 +36,8 @@ class Objective:
     def count(self, batch: dict[str, Tensor]) -> Tensor:
         """Return how many items of the batch each term has: (terms,)."""
         counts = count_labels(self._inputs(batch)) | self.constraints.count(batch)
+        if "tag_targets" in batch:
+            counts["tags"] = counts["tags"] + batch["tag_targets"].flatten(1).any(1).sum()
         return torch.stack([counts[term] for term in self.weights]).float()
 
     def loss(
@@ -48,6 +51,10 @@ class Objective:
             inputs["heads"] = batch["heads"].masked_fill(own, UNKNOWN)
         outputs = model(**inputs)
         sums = outputs.loss_sums | self.constraints.sums(batch, outputs)
+        if "tag_targets" in batch:
+            lengths = (batch["word_ends"] > 0).sum(1)[outputs.predicates[:, 0]]
+            taught = self.crf.chain(), outputs.emissions, lengths, batch["tag_targets"]
+            sums["tags"] = sums["tags"] + distillation_loss(*taught)
 
         terms = torch.stack([sums[term] for term in self.weights])
         self.tally += torch.stack([terms.detach(), counts])
@@ -61,6 +68,7 @@ class Objective:
     def _inputs(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         """Hide the labels not to learn from: unlabelled sentences teach by constraints alone."""
         inputs = dict(batch)
+        inputs.pop("tag_targets", None)
         unlabeled = inputs.pop("unlabeled")
         for name in LABELS:
             inputs[name] = batch[name].index_put((unlabeled,), batch[name].new_tensor(UNKNOWN))

@@ -20,6 +20,7 @@ RESULTS = "all_results.json"
 # The fingerprint of the run that the checkpoints belong to, and of the one that made the model.
 STARTED = ".run-fingerprint"
 FINISHED = ".run-finished"
+LABELS_FOLDER = "teacher-labels"
 MODEL_FILES = (CONFIG_NAME, SAFE_WEIGHTS_NAME, *PROCESSOR_FILES, CARD, HANDLER, REQUIREMENTS)
 
 _IGNORE_FILE = ".gitignore"
@@ -30,6 +31,7 @@ _IGNORED = f"""\
 {TRAINER_STATE_NAME}
 checkpoint-*/
 evaluation/
+{LABELS_FOLDER}/
 .run-*
 .sgsrl-*
 """

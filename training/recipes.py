@@ -23,6 +23,10 @@ _FIELDS = {field.name: field for group in _GROUPS for field in dataclasses.field
 _SUPPORTED = OBEYED.union(*(group.__annotations__ for group in _GROUPS))
 # For these `null` is a setting of its own. Elsewhere it is allowed only where it is the default.
 _NULLABLE = ("head_learning_rate", "save_total_limit")
+_PATHS = (
+    *("model_name_or_path", "teacher", "teacher_labels"),
+    *("cache_dir", "data_dir", "resume_from_checkpoint"),
+)
 
 
 class _Parser(HfArgumentParser):
@@ -165,7 +169,7 @@ def _with_implied(given: dict[str, Any]) -> dict[str, Any]:
         settings.setdefault("save_strategy", "steps")
     if given.get("eval_steps"):
         settings.setdefault("eval_strategy", "steps")
-    for name in ("model_name_or_path", "cache_dir", "data_dir", "resume_from_checkpoint"):
+    for name in _PATHS:
         if settings.get(name):
             settings[name] = os.path.expanduser(settings[name])  # noqa: PTH111  It keeps a Hub name.
     return settings

@@ -33,7 +33,8 @@ def check_inputs(arguments: Arguments, folder: Path, results: Iterable[str]) -> 
         return
     check_not_the_start(arguments, folder)
     checkpoints = [path.resolve() for path in list_checkpoints(folder)]
-    for source in map(Path, (arguments.model.model_name_or_path, *sources)):
+    models = filter(None, [arguments.model.model_name_or_path, data.teacher])
+    for source in map(Path, (*models, *sources)):
         if any(map(source.resolve().is_relative_to, checkpoints)):
             raise InputError(
                 f"{source} is an input of this run, which removes the checkpoints in {folder}: "
@@ -42,9 +43,13 @@ def check_inputs(arguments: Arguments, folder: Path, results: Iterable[str]) -> 
 
 
 def check_not_the_start(arguments: Arguments, folder: Path) -> None:
-    start = Path(arguments.model.model_name_or_path)
-    if start.is_dir() and folder.is_dir() and start.samefile(folder):
-        raise InputError(f"{folder} is the model that this run starts from: save it elsewhere")
+    models = {
+        "the model that this run starts from": arguments.model.model_name_or_path,
+        "this run's teacher": arguments.data.teacher,
+    }
+    for what, name in models.items():
+        if name and Path(name).is_dir() and folder.is_dir() and folder.samefile(name):
+            raise InputError(f"{folder} is {what}: save it elsewhere")
 
 
 def try_evaluation(labeller: Labeller, corpus: Corpus, args: SgsrlTrainingArguments) -> None:

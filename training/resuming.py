@@ -29,7 +29,7 @@ _TRAINED = ".run-trained"
 _INCIDENTAL = (
     *("output_dir", "overwrite_output_dir", "resume_from_checkpoint", "cache_dir", "data_dir"),
     *("disable_tqdm", "report_to", "log_", "logging_", "save_", "hub_", "push_to_hub", "do_"),
-    *("train_file", "validation_file", "test_file", "unlabeled_file", "dataloader_"),
+    *("train_file", "validation_file", "test_file", "unlabeled_file", "teacher", "dataloader_"),
 )
 _WAYS_OUT = "choose another --output_dir, or pass --overwrite_output_dir to replace"
 
@@ -44,6 +44,7 @@ def fingerprint(arguments: Arguments, corpus: Corpus) -> str:
     """Identify a run by its arguments, its number of processes and the content of its data."""
     settings = {k: v for k, v in arguments.given.items() if not k.startswith(_INCIDENTAL)}
     data = [content_hash(part) for part in (corpus.train, corpus.dev, corpus.unlabeled)]
+    data += [file.name for file in corpus.lessons.files] if corpus.lessons else []
     text = json.dumps([settings, data, arguments.training.world_size], sort_keys=True, default=str)
     return hashlib.sha256(text.encode()).hexdigest()
 

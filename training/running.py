@@ -8,9 +8,10 @@ from ..hub.repository import write_repository
 from ..inference.loading import read_config
 from ..records_sgsrl import InputError
 from .arguments import Arguments
-from .corpus import Corpus, load_corpus
+from .corpus import Corpus, kind_of_tree, load_corpus
 from .evaluating import Outcome, evaluate
 from .fitting import fit
+from .lessons import Lessons
 from .models import saved_labeller
 from .output import (
     MODEL_FILES,
@@ -36,6 +37,8 @@ def run(arguments: Arguments) -> Outcome | None:
     config = read_config(start.model_name_or_path, cache_dir=start.cache_dir)
     with args.main_process_first(desc="reading the corpus"):
         corpus = load_corpus(arguments.data, args, config)
+    if arguments.data.teacher and args.do_train:
+        corpus.lessons = Lessons(arguments, trees=kind_of_tree(arguments.data, config.get("trees")))
     identity = fingerprint(arguments, corpus)
     may_repeat = args.push_to_hub or arguments.data.dataset_name == "starter"
     asks_again = may_repeat and args.do_train and not args.overwrite_output_dir

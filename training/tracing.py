@@ -24,7 +24,7 @@ _LICENCES = ("apache-2.0", "cc-by-sa-4.0", UNKNOWN_LICENCE)
 _UNSAID = (
     *("output_dir", "overwrite_output_dir", "resume_from_checkpoint", "cache_dir", "run_name"),
     *("disable_tqdm", "report_to", "log_", "logging_", "hub_", "push_to_hub", "trackio_"),
-    "project",
+    *("project", "teacher_labels"),
 )
 _NAMED_CHOICES = ("lr_scheduler_type", "optim", "metric_for_best_model", "dataset_config_name")
 
@@ -39,16 +39,20 @@ def trace(arguments: Arguments) -> Provenance:
     licences = [source.licence for source in sources]
     datasets = [source.dataset_id for source in sources]
     base_model = _hub_name(start)
-    if continues := is_saved_model(start, cache_dir=cache_dir):
-        earlier = _read_metadata(start, cache_dir)
+    continues = is_saved_model(start, cache_dir=cache_dir)
+    # What a model learnt from passes to the one that continues it, and to its student.
+    for model in filter(None, [start if continues else None, data.teacher]):
+        earlier = _read_metadata(model, cache_dir)
         licences.append(earlier["license"] if earlier.get("license") in _LICENCES else "unknown")
         listed = earlier.get("datasets")
         datasets += map(_hub_name, listed if isinstance(listed, list) else [listed])
-        base_model = base_model or _hub_name(earlier.get("base_model"))
+        if model == start:
+            base_model = base_model or _hub_name(earlier.get("base_model"))
     test_files: list[str | None] = [*data.test_file] if data.test_file else [None]
     return Provenance(
         train=train,
         unlabeled=unlabeled,
+        is_taught=bool(data.teacher),
         dev=_source(data.validation_file, data.dataset_name),
         tests=tuple(_source(file, data.dataset_name) for file in test_files),
         base_model=base_model,
@@ -94,7 +98,7 @@ def _public_value(name: str, value: Any, *, is_choice: bool) -> str:
             return value
         if name == "dataset_name" and value in _KNOWN:
             return value
-        if name in ("model_name_or_path", "dataset_name") and _hub_name(value):
+        if name in ("model_name_or_path", "teacher", "dataset_name") and _hub_name(value):
             return value
         if name.endswith("_file") and _source(value, None) != OWN:
             return value

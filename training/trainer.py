@@ -18,6 +18,7 @@ from ..records_sgsrl import InputError
 from .arguments import SgsrlTrainingArguments
 from .checking import without_predicted_heads
 from .choosing import ChoosingTrainer
+from .distilling import TaughtSentences
 from .divergence import DivergenceGuard
 from .evaluating import float32_labeller, label_gold
 from .loaders import Collator, resumed_loader, training_loader
@@ -30,7 +31,7 @@ class SgsrlTrainer(ChoosingTrainer):
     """Trains an `SgsrlModel`.
 
     `train_dataset` and `unlabeled_dataset` come from `data.builder`, and `eval_dataset` is a list
-    of records.
+    of records. `taught` are a teacher's sentences, which take the place of unlabelled ones.
     """
 
     args: SgsrlTrainingArguments
@@ -48,6 +49,7 @@ class SgsrlTrainer(ChoosingTrainer):
         processing_class: SgsrlProcessor,
         train_dataset: datasets.Dataset | None = None,
         unlabeled_dataset: datasets.Dataset | None = None,
+        taught: TaughtSentences | None = None,
         eval_dataset: Any = None,
         **options: Any,
     ) -> None:
@@ -72,7 +74,7 @@ class SgsrlTrainer(ChoosingTrainer):
             raise InputError("FSDP and DeepSpeed are not supported: launch without them")
         self._guard = DivergenceGuard(self)
         self.add_callback(self._guard)
-        self.unlabeled_dataset = unlabeled_dataset
+        self.unlabeled_dataset, self.taught = unlabeled_dataset, taught
         self.objective = Objective(model, args, semi_supervised=unlabeled_dataset is not None)
 
     def train(self, *args: Any, **kwargs: Any) -> Any:
@@ -88,7 +90,11 @@ class SgsrlTrainer(ChoosingTrainer):
 
     def get_train_dataloader(self) -> DataLoader[Any]:
         return training_loader(
-            self.train_dataset, self.unlabeled_dataset, self.data_collator, self.args
+            self.train_dataset,
+            self.data_collator,
+            self.args,
+            unlabeled=self.unlabeled_dataset,
+            taught=self.taught,
         )
 
     def get_resumed_dataloader(self, dataloader: Any, num_batches: int) -> DataLoader[Any]:

@@ -18,8 +18,8 @@ def check_constraint_data(
     args = arguments.training
     if others and not (args.syntactic_weight or args.semantic_weight):
         raise InputError(
-            "unlabelled sentences teach only through a constraint: set --syntactic_weight, "
-            "or start from recipes/low-resource.yaml"
+            "unlabelled sentences teach only through a teacher or a constraint: give --teacher, "
+            "set --syntactic_weight, or start from recipes/low-resource.yaml"
         )
     if not args.syntactic_weight:
         return

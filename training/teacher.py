@@ -1,0 +1,105 @@
+"""A teacher: a labeller that also says how likely it finds each tag at each word."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ..choices_sgsrl import Choices
+from ..crf_sgsrl import Chain, log_marginals
+from ..examples_sgsrl import Batch
+from ..frames_sgsrl import FrameReader, Labelled, Passage
+from ..inference.loading import load
+from ..labeller_sgsrl import Labeller
+from ..records_sgsrl import Frame, Record
+from ..settings_sgsrl import Decoding
+from ..tags_sgsrl import is_predicate_role
+from ..viterbi_sgsrl import Floats
+
+# Teacher's and student's scores are both divided by this (Hinton et al., 2015). Calibration finds
+# that a trained model's logits are about twice too large.
+TEMPERATURE = 2.0
+_LEAST_PROBABILITY = 0.01
+
+
+def soft_marginals(chain: Chain, emissions: Tensor, lengths: Tensor) -> Tensor:
+    """Return log p(tag at word) at `TEMPERATURE`, (predicates, words, tags), without a gradient."""
+    with torch.no_grad():
+        *scores, dense = chain
+        start, transitions, end = (own / TEMPERATURE for own in scores)
+        return log_marginals(
+            Chain(start, transitions, end, dense), emissions / TEMPERATURE, lengths
+        )
+
+
+class _SoftReader(FrameReader):
+    """Adds `tag_scores` to each frame: for each of the sentence's words, its likely tags."""
+
+    def read(
+        self,
+        passages: Sequence[Passage],
+        batch: Batch,
+        choices: Choices,
+        emissions: Floats,
+        decoding: Decoding,
+    ) -> list[Labelled]:
+        labelled = super().read(passages, batch, choices, emissions, decoding)
+        frames = [
+            (passage, frame)
+            for passage, part in zip(passages, labelled, strict=True)
+            for frame in part.frames
+        ]
+        if not frames:
+            return labelled
+        senses = [frame.get("sense") for _, frame in frames]
+        settled = self._settled(emissions, batch, choices)
+        allowed = torch.from_numpy(self._allowed(settled, choices, senses, decoding))
+        own = self.transitions
+        start, between, end = map(torch.tensor, (own.start, own.between, own.end))
+        lengths = torch.from_numpy(choices.lengths[choices.sentence_of])
+        marginals = soft_marginals(Chain(start, between, end, own.dense), allowed, lengths)
+        for (passage, frame), probabilities in zip(frames, marginals.exp().numpy(), strict=True):
+            frame["tag_scores"] = self._likely_tags(passage, probabilities)
+        return labelled
+
+    def _likely_tags(self, passage: Passage, probabilities: Floats) -> list[dict[str, float]]:
+        """A word outside the window has none."""
+        scores: list[dict[str, float]] = [{} for _ in passage.words]
+        rounded = probabilities.astype(float).round(3)
+        for word, tag in np.argwhere(rounded >= _LEAST_PROBABILITY).tolist():
+            scores[passage.window.start + word][self.tags[tag]] = rounded.item(word, tag)
+        return scores
+
+
+class Teacher(Labeller):
+    reader_class = _SoftReader
+
+    @classmethod
+    def open(cls, folder: Path, device: torch.device) -> "Teacher":
+        labeller = load(folder, device=device)
+        return cls(labeller.scorer, labeller.examples)
+
+    def teach(self, sentences: Sequence[list[str]]) -> list[Record]:
+        """Return records with only what a student learns from."""
+        records = self.label([{"words": words} for words in sentences])
+        return [
+            {
+                "words": record["words"],
+                "heads": record.get("heads"),
+                "frames": list(map(_essentials, record["frames"])),
+            }
+            for record in records
+        ]
+
+
+def _essentials(frame: Frame) -> Frame:
+    """The arguments are in `tag_scores`, but only `V` tells which particle goes with the sense."""
+    spans = [
+        {key: span[key] for key in ("role", "start", "end")}
+        for span in frame["spans"]
+        if is_predicate_role(span["role"])
+    ]
+    kept = {key: frame[key] for key in ("predicate", "sense", "pos", "tag_scores") if key in frame}
+    return kept | {"spans": spans}
