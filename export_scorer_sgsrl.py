@@ -31,14 +31,20 @@ from .settings_sgsrl import Settings
 from .subwords_sgsrl import Subwords
 from .viterbi_sgsrl import Floats
 
+# About a sixth of labelling holds Python's lock, so more workers would only wait for it.
+_MAX_WORKERS = 8
+
 
 class OnnxScorer:
-    budget = Budget.for_device("cpu")
+    """Each core takes a batch of its own, which is faster than sharing out the small products."""
+
+    budget = Budget(512, 512)
 
     def __init__(
         self, config: Mapping[str, Any], graphs: dict[str, bytes], weights: dict[str, Any]
     ) -> None:
         self._arguments = config, graphs, weights
+        self.workers = min(count_cores(), _MAX_WORKERS)
         self.settings = Settings.from_config(config)
         self.crf = {name: weights[f"crf.{name}"] for name in ("start", "transitions", "end")}
         self._sentences, self._frames = (
@@ -88,14 +94,14 @@ def read_weights(folder: Path, config: Mapping[str, Any]) -> dict[str, Any]:
         raise InputError(f"{name} is damaged or cut short ({error})") from None
 
 
-def open_session(file: str, graph: bytes, weights: Mapping[str, Any]) -> Any:
-    """Start a graph on as many threads as torch would use. `weights` must outlive the session."""
+def open_session(file: str, graph: bytes, weights: Mapping[str, Any], threads: int = 1) -> Any:
+    """Start a graph. `weights` must outlive the session."""
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # It sends usage reports by default.
     import onnxruntime
     from onnxruntime.capi.onnxruntime_pybind11_state import InvalidProtobuf
 
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = _threads()
+    options.intra_op_num_threads = threads
     # Idle threads would otherwise spin on the cores that other work needs.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in weights.values()]
@@ -111,9 +117,8 @@ def run(session: Any, outputs: list[str] | None, inputs: Mapping[str, Any]) -> l
     return list(session.run(outputs, {own.name: inputs[own.name] for own in session.get_inputs()}))
 
 
-def _threads() -> int:
-    """Return 0 to leave the choice to ONNX Runtime, which takes every physical core."""
-    if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
+def count_cores() -> int:
+    """Count the cores that this process may use, or those that `OMP_NUM_THREADS` asks for."""
+    if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(asked):
         return int(asked)
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
-    return 0 if allowed == os.cpu_count() else allowed
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,6 +1,8 @@
 """The one labeller: it makes every decision, in numpy, over a network that only scores."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -16,6 +18,8 @@ from .settings_sgsrl import Options, Settings
 from .viterbi_sgsrl import Floats
 from .windows_sgsrl import Window
 
+_LEAST_SHARE = 64  # Subwords. In a smaller batch, most of the time is overhead.
+
 
 class Scorer(Protocol):
     """The two methods of `SgsrlModel`, in torch or in ONNX Runtime, on numpy arrays."""
@@ -23,6 +27,7 @@ class Scorer(Protocol):
     settings: Settings
     crf: dict[str, Any]
     budget: Budget
+    workers: int  # So many batches are labelled at once, each in a thread of its own.
 
     def score_sentences(self, inputs: Batch) -> tuple[dict[str, Floats], dict[str, Any]]:
         """Return the scores that decisions read, and all outputs as `score_frames` takes them."""
@@ -111,10 +116,18 @@ class Labeller:
         examples = [example for group in encoded for example in group]
         passages = passages_of(records, encoded)
         sizes = [len(example["input_ids"]) for example in examples]
-        labelled: dict[int, Labelled] = {}
-        for rows in map(list, group_by_size(sizes, self.scorer.budget.subwords)):
+        workers, budget = self.scorer.workers, self.scorer.budget.subwords
+        # A short text is cut into smaller batches, so that every worker has one.
+        budget = min(budget, max(sum(sizes) // workers, _LEAST_SHARE)) if workers > 1 else budget
+        batches = [rows.tolist() for rows in group_by_size(sizes, budget)]
+
+        def work(rows: list[int]) -> list[Labelled]:
             chosen = [examples[row] for row in rows], [passages[row] for row in rows]
-            labelled.update(zip(rows, self._label_batch(*chosen, options), strict=True))
+            return self._label_batch(*chosen, options)
+
+        with ThreadPoolExecutor(workers) as pool:
+            parts = (pool.map if min(workers, len(batches)) > 1 else map)(work, batches)
+            labelled = dict(zip(chain(*batches), chain(*parts), strict=True))
         in_order = (labelled[row] for row in range(len(examples)))
         return assemble(records, encoded, in_order, self._reader, options)
 

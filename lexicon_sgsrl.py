@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
 VERB, NOUN, ADJECTIVE = 1, 2, 4
@@ -14,6 +14,7 @@ _CORE_NUMBERS = frozenset(range(6))
 _PARTICLE_REACH = 8  # The farthest in EWT's training split is 6 words after its verb.
 _NEAREST_PARTICLES = 2
 _FORMAT_1_COUNT = 1000
+_RECENT = 4096  # So many entries stay unpacked.
 _CREDIT = (
     "The rolesets are adapted from PropBank's frame files 3.1, by the PropBank project "
     "(https://github.com/propbank/propbank-frames), under CC BY-SA 4.0 "
@@ -153,11 +154,9 @@ class Lexicon:
 
     def roleset(self, sense: str) -> Roleset | None:
         index = self.index(sense)
-        if index is None or not self._rolesets or not self._rolesets[index]:
-            return None
-        definition, *roles = self._rolesets[index].split("\t")
-        parts = (role.partition(" ") for role in roles if role)
-        return Roleset(definition, {int(tag[0]): (tag[1:], text) for tag, _, text in parts})
+        return (
+            _unpack_roleset(self._rolesets[index]) if index is not None and self._rolesets else None
+        )
 
     def lacks(self, sense: str) -> frozenset[int]:
         """Give the core numbers that neither the sense's roleset nor the training data has."""
@@ -182,10 +181,6 @@ class Lexicon:
                     lemma, best = word.lower() if name == form else name, fit
         return f"{lemma} {particle.lower()}" if particle else lemma
 
-    def particles(self, sense: str) -> frozenset[str]:
-        """Give the particles with which a word can have the sense."""
-        return frozenset(self._particles.get(self._ids.get(sense, -1), ()))
-
     @cached_property
     def _ids(self) -> dict[str, int]:
         return {sense: index for index, sense in enumerate(self.senses)}
@@ -199,15 +194,6 @@ class Lexicon:
                 form = item[1:]
                 rows[form] = (*rows.get(form, ()), row)
         return rows
-
-    @cached_property
-    def _particles(self) -> dict[int, set[str]]:
-        particles: dict[int, set[str]] = {}
-        for packed in self._lemmas:
-            for sense, particle, _ in _unpack_senses(packed.split("\t")[2]):
-                if particle:
-                    particles.setdefault(sense, set()).add(particle)
-        return particles
 
     def _entry(self, row: int) -> tuple[str, Entry]:
         lemma, forms, senses = self._lemmas[row].split("\t")
@@ -252,10 +238,19 @@ def _pack_entry(lemma: str, entry: Entry, ids: Mapping[str, int]) -> str:
     return f"{lemma}\t{forms}\t{senses}"
 
 
-def _unpack_senses(packed: str) -> Iterable[tuple[int, str, int]]:
-    for item in packed.split():
-        sense, _, particle = item[1:].partition(":")
-        yield int(sense), particle, int(item[0])
+@lru_cache(_RECENT)
+def _unpack_senses(packed: str) -> Sequence[tuple[int, str, int]]:
+    items = ((item[0], *item[1:].partition(":")) for item in packed.split())
+    return tuple((int(sense), particle, int(parts)) for parts, sense, _, particle in items)
+
+
+@lru_cache(_RECENT)
+def _unpack_roleset(packed: str) -> Roleset | None:
+    if not packed:
+        return None
+    definition, *roles = packed.split("\t")
+    parts = (role.partition(" ") for role in roles if role)
+    return Roleset(definition, {int(tag[0]): (tag[1:], text) for tag, _, text in parts})
 
 
 def _pack_roleset(roleset: Roleset | None) -> str:

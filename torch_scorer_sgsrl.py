@@ -19,6 +19,8 @@ class TorchScorer:
     Without a `dtype`, it computes in bfloat16 on a GPU that has it natively, and else in float32.
     """
 
+    workers = 1  # torch shares each product among its own threads.
+
     def __init__(self, model: SgsrlModel, *, dtype: torch.dtype | None = None) -> None:
         self.model = model
         self.settings, self.crf = model.config.settings, model.crf.arrays()

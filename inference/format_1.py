@@ -9,7 +9,7 @@ from safetensors.torch import load_file
 from torch import Tensor
 
 from ..configuration_sgsrl import SgsrlConfig
-from ..export_scorer_sgsrl import open_session, run
+from ..export_scorer_sgsrl import count_cores, open_session, run
 from ..lexicon_sgsrl import senses_by_stem
 from ..modeling_sgsrl import SgsrlModel
 from ..passes_sgsrl import PairPass, UpperPass, gather
@@ -62,7 +62,7 @@ class Format1Export(SgsrlModel):
         passes: Any = model.predicate_pass
         passes.__class__ = _UpperGraphs if model.config.shared_layers else _PairGraphs
         passes.sentences, passes.predicates = (
-            open_session(file, (folder / file).read_bytes(), {})
+            open_session(file, (folder / file).read_bytes(), {}, count_cores())
             for file in ("sentences.onnx", "predicates.onnx")
         )
         weights = load_file(folder / "layers.safetensors")

@@ -2,6 +2,7 @@
 
 import math
 import pickle
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -113,3 +114,48 @@ def test_it_can_be_shared_between_threads_and_pickled(folder, request):
     assert together == [labeller(text) for text in TEXTS]
     assert any(frame["raw_tags"] for frame in together[0][0]["frames"])
     assert pickle.loads(pickle.dumps(labeller))(TEXTS[0]) == together[0]
+
+
+def test_workers_share_even_a_short_text_and_change_no_label(monkeypatch):
+    labeller = tiny_labeller(shared_layers=2)
+    alone = labeller(TEXTS[:6])
+    labeller.scorer.workers = 2
+    meeting, score = threading.Barrier(2, timeout=30), labeller.scorer.score_sentences
+    met = []
+
+    def meet(inputs):
+        if len(met) < 2:
+            met.append(meeting.wait())  # This passes only with two batches under way at once.
+        return score(inputs)
+
+    monkeypatch.setattr(labeller.scorer, "score_sentences", meet)
+
+    def spans(results):
+        found = (frame for result in results for record in result for frame in record["frames"])
+        return [[(s["role"], s["start"], s["end"]) for s in frame["spans"]] for frame in found]
+
+    assert spans(labeller(TEXTS[:6])) == spans(alone) != []
+    assert sorted(met) == [0, 1]
+
+
+def test_a_bare_sense_gets_only_its_v_and_no_predicate_pass(monkeypatch):
+    record = records()[1]  # Only `cheered` has that sense.
+    sold, cheered = tiny_labeller(shared_layers=2).label([record])[0]["frames"]
+    assert cheered["sense"] == "cheer.01" and len(cheered["spans"]) > 1
+    model, processor = tiny_model(shared_layers=2, bare_senses=["cheer.01"])
+    labeller, scored = labeller_of(model, processor, raw_tags=True), []
+    decoded = processor.decode(model(**processor(record)), record, raw_tags=True)
+    score = labeller.scorer.score_frames
+    monkeypatch.setattr(
+        labeller.scorer,
+        "score_frames",
+        lambda inputs, output: scored.extend(inputs["positions"]) or score(inputs, output),
+    )
+    first, second = labeller.label([record])[0]["frames"]
+    assert scored == [2] and [s["role"] for s in first["spans"]] == [
+        s["role"] for s in sold["spans"]
+    ]
+    assert [(s["role"], s["text"], s["score"]) for s in second["spans"]] == [("V", "cheered", 1)]
+    assert second["raw_tags"] == ["O"] * 6 + ["B-V", "O", "O"]
+    assert decoded[0]["frames"][1] == second
+    assert labeller.attention(record, 6).weights.any()

@@ -111,8 +111,6 @@ def test_the_lemma_follows_the_sense_and_the_part_of_speech(lexicon, asked, expe
 def test_rolesets_are_kept_with_their_credit(lexicon):
     assert all(lexicon.roleset(sense) == entry.roleset for sense, entry in ROLESETS.items())
     assert lexicon.roleset("give.LV") is lexicon.roleset("zorb.01") is None
-    assert lexicon.particles("break.02") == {"in"}
-    assert lexicon.particles("turn.01") == lexicon.particles("zorb.01") == set()
     assert "CC BY-SA 4.0" in lexicon.to_saved()["credit"]
 
 

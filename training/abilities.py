@@ -61,7 +61,7 @@ def abilities(
         "num_senses": len(lexicon.counts),
         "trees": kind_of_tree(arguments.data, known) if has_heads else known,
         "predicate_in_v": in_v and (saved is None or saved.predicate_in_v),
-        "bare_senses": _bare_senses(frames, lexicon, saved),
+        "bare_senses": _bare_senses(frames, lexicon, saved) if in_v else [],
         "reads_lexicon": True,
         "senses_inform_roles": lexicon.has_rolesets
         if is_new

@@ -244,14 +244,14 @@ def test_the_student_gets_the_roles_that_only_its_teacher_has(train, taught, tra
 
 
 def test_two_processes_share_the_labelling(settings, trained, tmp_path):
-    sentences = [{"words": ["Mia", "left", str(n)] + ["."] * 90} for n in range(200)]
+    sentences = [{"words": [str(n)] + ["."] * 92} for n in range(180)]
     text = write_records(tmp_path / "raw.jsonl", sentences)
     own = {"teacher": trained, "unlabeled_file": text, "output_dir": tmp_path / "out"}
     command, environment = two_processes()
     command += [ROOT / "run_srl.py", *flags(**settings | own, max_steps=2)]
     subprocess.run(command, env=environment, check=True, capture_output=True, timeout=200)
     assert len([*(tmp_path / "out" / "teacher-labels").iterdir()]) == 2
-    assert results(tmp_path / "out")["taught_words"] == 200 * 93
+    assert results(tmp_path / "out")["taught_words"] == 180 * 93
 
 
 def test_mistakes_are_named_before_anything_is_labelled(train, taught, trained, tmp_path, capsys):

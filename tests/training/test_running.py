@@ -4,6 +4,7 @@ import json
 
 import pytest
 import torch
+import yaml
 
 import sgsrl
 from runs import assert_same_weights, flags, results, starter, weights, write_records
@@ -69,7 +70,10 @@ def test_a_role_that_training_never_had_is_missed(train, trained, tmp_path):
 @pytest.mark.parametrize("recipe", sorted(path.stem for path in RECIPES.glob("*.yaml")))
 def test_every_recipe_trains_for_a_step(recipe, settings, trained, tmp_path):
     changes = {name: settings[name] for name in settings if name.endswith(("_file", "_path"))}
-    if "shared_layers" in (given := parse_arguments([recipe]).given):
+    if "teacher" in (given := yaml.safe_load((RECIPES / f"{recipe}.yaml").read_bytes())):
+        text = write_records(tmp_path / "raw.jsonl", starter("dev", 5))
+        changes |= {"teacher": trained, "unlabeled_file": text}
+    if "shared_layers" in given:
         changes["shared_layers"] = min(2, given["shared_layers"])
     if "syntactic_weight" in given:
         changes |= {"model_name_or_path": trained, "unlabeled_file": settings["validation_file"]}
@@ -213,3 +217,22 @@ def test_new_roles_and_senses_leave_what_a_model_knew_in_place(train, trained, t
         model_name_or_path=trained, train_file=path, validation_file=path, num_train_epochs=12
     )
     assert results(folder)["eval_f1"] == results(folder)["eval_sense_accuracy"] == 1
+
+
+def test_a_sense_is_bare_until_training_sees_it_with_an_argument(train, tmp_path):
+    def sentences(sense, count, *spans):
+        listed = [*spans, {"role": "V", "start": 1, "end": 2}]
+        frame = {"predicate": 1, "sense": sense, "spans": listed}
+        return [{"words": ["It", sense.partition(".")[0]], "frames": [frame]}] * count
+
+    def bare(name, records, **start):
+        file = write_records(tmp_path / f"{name}.jsonl", records)
+        folder = train(name, train_file=file, validation_file=None, max_steps=1, **start)
+        return json.loads((folder / "config.json").read_text())["bare_senses"]
+
+    subject = {"role": "ARG0", "start": 0, "end": 1}
+    often = sentences("be.03", 100) + sentences("do.01", 100) + sentences("go.04", 100)
+    others = sentences("rain.01", 99) + sentences("go.04", 1, subject)
+    assert bare("first", often + others) == ["be.03", "do.01"]
+    start = {"model_name_or_path": tmp_path / "first"}
+    assert bare("second", sentences("do.01", 1, subject), **start) == ["be.03"]
