@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from .labeller_sgsrl import Labeller as Labeller
     from .records_sgsrl import InputError as InputError
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Each is imported when it is first used.
 _PUBLIC = {

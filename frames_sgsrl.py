@@ -66,7 +66,7 @@ class FrameReader:
         self.tag_ids = {tag: index for index, tag in enumerate(self.tags)}
         numbers = np.array([core_number(tag[2:]) for tag in self.tags])
         self.core_tags = numbers == np.arange(CORE_ROLES)[:, None]  # (core roles, tags)
-        self.bare_senses = [lexicon.index(sense) for sense in settings.bare_senses]
+        self.bare_senses = np.array([lexicon.index(sense) for sense in settings.bare_senses], int)
 
     def is_bare(self, batch: Batch, choices: Choices) -> NDArray[np.bool_]:
         """Mark the predicates whose sense takes no argument. Their emissions are not read."""

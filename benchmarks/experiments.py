@@ -62,11 +62,11 @@ class Experiment:
 
     def train(self, name: str, recipe: str, start: Path | None = None, **settings: Any) -> Path:
         """Train a model, or go on from `start`. Return its folder."""
-        flags = _flags(_TRAINING | settings | {"data_dir": self.options.data_dir})
-        arguments = [recipe, *flags, *self.overrides, *_flags({"model_name_or_path": start})]
+        flags = as_flags(_TRAINING | settings | {"data_dir": self.options.data_dir})
+        arguments = [recipe, *flags, *self.overrides, *as_flags({"model_name_or_path": start})]
         written = yaml.safe_load((RECIPES / f"{recipe}.yaml").read_bytes())
         in_force = {key: value for key, value in written.items() if key not in settings}
-        folder = _named(self.options.output_dir / name, [arguments, in_force])
+        folder = named(self.options.output_dir / name, [arguments, in_force])
         if (folder / "all_results.json").exists() and (folder / "model.safetensors").exists():
             return folder
         folder.mkdir(parents=True, exist_ok=True)
@@ -85,7 +85,7 @@ class Experiment:
         self, model: Path, *, heads: str = "predicted", trees: str = "ud", **decoding: Any
     ) -> Path:
         """Score a model on dev, with given predicates. Return the folder of the figures."""
-        folder = _named(model / "dev", [heads, trees, decoding, self.options.max_eval_samples])
+        folder = named(model / "dev", [heads, trees, decoding, self.options.max_eval_samples])
         if not (folder / "all_results.json").exists():
             gold = self.dev(trees)
             predicted = self.label(model, gold, heads, raw_tags=True, **decoding)
@@ -124,17 +124,22 @@ def spread(shares: Sequence[float], sign: str = "") -> str:
     return f"{mean} ± {100 * statistics.stdev(shares):.2f}" if len(shares) > 1 else mean
 
 
+def interval(shares: tuple[float, float, float], sign: str = "") -> str:
+    value, low, high = (f"{100 * share:{sign}.2f}" for share in shares)
+    return f"{value} ({low} to {high})"
+
+
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
-def _named(stem: Path, settings: object) -> Path:
+def named(stem: Path, settings: object) -> Path:
     """Name a folder for its settings too, so that other settings never reuse it."""
     digest = hashlib.sha256(json.dumps(settings).encode()).hexdigest()[:8]
     return stem.with_name(f"{stem.name}-{digest}")
 
 
-def _flags(settings: dict[str, Any]) -> list[str]:
+def as_flags(settings: dict[str, Any]) -> list[str]:
     given = {name: value for name, value in settings.items() if value is not None}
     return [word for name, value in given.items() for word in (f"--{name}", str(value))]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from sgsrl.benchmarks.experiments import Experiment, experiment_parser, figures
+from sgsrl.benchmarks.experiments import Experiment, experiment_parser, figures, interval
 from sgsrl.data.sources import read_records
 from sgsrl.evaluation.scorer import Score, score_records
 from sgsrl.evaluation.significance import f1_difference, f1_interval
@@ -45,7 +45,7 @@ def main() -> None:
             model = experiment.train(name, "ewt-thesis", guidance=name, **settings)
             scoring: dict[str, Any] = {"trees": "thesis", "unique_core_roles": False}
         elif options.full:
-            model, scoring = experiment.train(name, "ewt-base", num_train_epochs=3, **settings), {}
+            model, scoring = experiment.train(name, "ewt-base", **settings), {}
         else:
             model, scoring = experiment.train(name, "ewt-small", shared_layers=4, **settings), {}
         if name in TREELESS_GUIDANCES:
@@ -69,18 +69,13 @@ def main() -> None:
                 [
                     name,
                     heads,
-                    _interval(f1_interval(scored), ""),
-                    _interval(f1_difference(baseline, scored)[:3], "+"),
+                    interval(f1_interval(scored)),
+                    interval(f1_difference(baseline, scored)[:3], "+"),
                     f"{100 * scored.token_accuracy:.2f}",
                     *(f"{found[f'{kind}_violations']:.0f}" for kind in ("bio", "core_role")),
                 ]
             )
     experiment.report("table.md", HEADER, rows)
-
-
-def _interval(shares: tuple[float, float, float], sign: str) -> str:
-    value, low, high = (f"{100 * share:{sign}.2f}" for share in shares)
-    return f"{value} ({low} to {high})"
 
 
 if __name__ == "__main__":

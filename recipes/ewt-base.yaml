@@ -1,16 +1,20 @@
-# ewt-small's design on a base-size encoder. It wants a GPU, and has not been run in full.
+# The teacher: ewt-small's design on a base-size encoder. docs/results.md has its figures.
 dataset_name: ewt
 model_name_or_path: FacebookAI/roberta-base
 output_dir: outputs/ewt-base
 
-shared_layers: 8
+shared_layers: 9
+encoder_dropout: 0.0
 
 senses_weight: 2.0
 
-num_train_epochs: 10
+num_train_epochs: 3
 predicates_per_batch: 64
-learning_rate: 8e-5
+learning_rate: 2e-4
 layer_decay: 0.9
-head_learning_rate: 1e-3
+head_learning_rate: 2e-3
 weight_decay: 0.01
+freeze_word_embeddings: true
 bf16_if_native: true
+
+save_steps: 200 # An epoch takes long on a CPU.

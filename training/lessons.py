@@ -18,10 +18,11 @@ from ..records_sgsrl import InputError, Record
 from ..settings_sgsrl import Settings
 from ..writing_sgsrl import check_output, is_stream, open_output
 from .arguments import Arguments
-from .distilling import TaughtSentences
+from .distilling import TEMPERATURE
 from .output import LABELS_FOLDER
 from .ranks import together
-from .teacher import TEMPERATURE, Teacher
+from .taught import TaughtSentences
+from .teacher import Teacher
 
 logger = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from ..examples_sgsrl import Example
 from ..processing_sgsrl import SgsrlProcessor
 from .arguments import SgsrlTrainingArguments
 from .batching import SentenceBatches
-from .distilling import MixedSentences, TaughtSentences, tag_targets
+from .taught import MixedSentences, TaughtSentences, tag_targets
 
 
 @dataclass

@@ -7,8 +7,10 @@ from tempfile import TemporaryDirectory
 
 from ..data.sources import check_corpus_output
 from ..evaluation.metrics import measure
+from ..inference.inputs import kind_by_name
 from ..labeller_sgsrl import Labeller
 from ..records_sgsrl import InputError, Located
+from ..writing_sgsrl import check_output
 from .arguments import Arguments, SgsrlTrainingArguments
 from .checking import without_predicted_heads
 from .checkpoints import list_checkpoints
@@ -24,17 +26,19 @@ _CALIBRATION_ERRORS = ("span_ece", "sense_ece", "predicate_ece")
 def check_inputs(arguments: Arguments, folder: Path, results: Iterable[str]) -> None:
     """Refuse a run that would replace or remove what it reads, or read what it writes."""
     data = arguments.data
-    given = [data.train_file, data.validation_file, data.unlabeled_file, *(data.test_file or [])]
+    given = [data.train_file, data.validation_file, *(data.test_file or [])]
     sources = [str(Path(source).expanduser()) for source in given if source]
+    texts = [data.unlabeled_file] if data.unlabeled_file else []  # It need not be a corpus.
     earlier = [name for name in replaceable(folder) if name.endswith(".jsonl")]
     for name in {*results, *(earlier if arguments.training.do_train else [])}:
         check_corpus_output(folder / name, sources, data_dir=data.corpus_folder)
+        check_output(folder / name, texts, reads=lambda path: kind_by_name(path) is not None)
     if not arguments.training.do_train:
         return
     check_not_the_start(arguments, folder)
     checkpoints = [path.resolve() for path in list_checkpoints(folder)]
     models = filter(None, [arguments.model.model_name_or_path, data.teacher])
-    for source in map(Path, (*models, *sources)):
+    for source in map(Path, (*models, *sources, *texts)):
         if any(map(source.resolve().is_relative_to, checkpoints)):
             raise InputError(
                 f"{source} is an input of this run, which removes the checkpoints in {folder}: "

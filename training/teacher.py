@@ -5,10 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor
 
 from ..choices_sgsrl import Choices
-from ..crf_sgsrl import Chain, log_marginals
+from ..crf_sgsrl import Chain
 from ..examples_sgsrl import Batch
 from ..frames_sgsrl import FrameReader, Labelled, Passage
 from ..inference.loading import load
@@ -17,21 +16,9 @@ from ..records_sgsrl import Frame, Record
 from ..settings_sgsrl import Decoding
 from ..tags_sgsrl import is_predicate_role
 from ..viterbi_sgsrl import Floats
+from .distilling import soft_marginals
 
-# Teacher's and student's scores are both divided by this (Hinton et al., 2015). Calibration finds
-# that a trained model's logits are about twice too large.
-TEMPERATURE = 2.0
 _LEAST_PROBABILITY = 0.01
-
-
-def soft_marginals(chain: Chain, emissions: Tensor, lengths: Tensor) -> Tensor:
-    """Return log p(tag at word) at `TEMPERATURE`, (predicates, words, tags), without a gradient."""
-    with torch.no_grad():
-        *scores, dense = chain
-        start, transitions, end = (own / TEMPERATURE for own in scores)
-        return log_marginals(
-            Chain(start, transitions, end, dense), emissions / TEMPERATURE, lengths
-        )
 
 
 class _SoftReader(FrameReader):

@@ -18,13 +18,13 @@ from ..records_sgsrl import InputError
 from .arguments import SgsrlTrainingArguments
 from .checking import without_predicted_heads
 from .choosing import ChoosingTrainer
-from .distilling import TaughtSentences
 from .divergence import DivergenceGuard
 from .evaluating import float32_labeller, label_gold
 from .loaders import Collator, resumed_loader, training_loader
 from .objective import Objective
 from .optimizer import parameter_groups
 from .saving import check_hooks
+from .taught import TaughtSentences
 
 
 class SgsrlTrainer(ChoosingTrainer):

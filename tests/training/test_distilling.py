@@ -26,13 +26,9 @@ from sgsrl.crf_sgsrl import Crf
 from sgsrl.data.builder import build_dataset
 from sgsrl.evaluation.metrics import measure
 from sgsrl.training import lessons
-from sgsrl.training.distilling import (
-    MixedSentences,
-    TaughtSentences,
-    distillation_loss,
-    tag_targets,
-)
-from sgsrl.training.teacher import TEMPERATURE, Teacher
+from sgsrl.training.distilling import TEMPERATURE, distillation_loss
+from sgsrl.training.taught import MixedSentences, TaughtSentences, tag_targets
+from sgsrl.training.teacher import Teacher
 from support import labeller_of as plain_labeller
 from support import records, tiny_model
 
@@ -54,9 +50,10 @@ def taught_words(folder):
 
 @pytest.fixture
 def taught(trained, tmp_path, monkeypatch):
-    """The settings of a run with a teacher, on a text of several blocks."""
-    monkeypatch.setattr(lessons, "_BLOCK_WORDS", 60)
-    text = write_text(tmp_path / "raw.txt", starter("dev", 40))
+    """The settings of a run with a teacher, on a folder with several blocks of text."""
+    monkeypatch.setattr(lessons, "_BLOCK_WORDS", 120)
+    (text := tmp_path / "texts").mkdir()
+    write_text(text / "raw.txt", starter("dev", 40))
     return {"teacher": trained, "unlabeled_file": text, "load_best_model_at_end": False}
 
 
@@ -206,6 +203,12 @@ def test_a_stopped_teacher_goes_on_and_labels_no_sentence_twice(train, taught, m
     assert_same_weights(resumed, whole)
 
 
+def test_a_student_resumed_with_a_loader_worker_ends_as_an_unbroken_one(train, taught):
+    whole = train("whole", **taught, save_steps=3, save_total_limit=9)
+    resumed = {"resume_from_checkpoint": whole / "checkpoint-3", "dataloader_num_workers": 1}
+    assert_same_weights(train("resumed", **taught, **resumed), whole)
+
+
 def test_labels_serve_another_run_but_not_another_teacher_or_text(train, taught, tmp_path):
     kept = taught | {"teacher_labels": tmp_path / "kept", "max_steps": 1}
 
@@ -217,7 +220,7 @@ def test_labels_serve_another_run_but_not_another_teacher_or_text(train, taught,
     train("all", **kept)
     whole = files()
     assert half.items() < whole.items() and abs(len(half) - len(whole) / 2) <= 1
-    write_text(taught["unlabeled_file"], starter("dev", 39))
+    write_text(taught["unlabeled_file"] / "raw.txt", starter("dev", 39))
     train("shorter", **kept)
     assert (
         len(files()) <= len(whole) + 1

@@ -1,4 +1,4 @@
-"""Times AllenNLP's `SrlBert`. `speed.py` runs this in AllenNLP's own environment.
+"""Times AllenNLP's `SrlBert`. `peers.py` runs this in AllenNLP's own environment.
 
 The one argument is a folder with the encoder and `job.json`. The tag layer is untrained, which
 changes no time.
@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 import random
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ import torch
 from allennlp.data import Batch, Token, Vocabulary
 from allennlp.data.dataset_readers.dataset_utils import bio_tags_to_spans
 from allennlp_models.structured_prediction import SrlBert, SrlReader
-from timing import median_seconds  # type: ignore[import-not-found]
+from timing import LATENCY_REPEATS, median_seconds  # type: ignore[import-not-found]
 
 
 def main() -> None:
@@ -26,7 +27,9 @@ def main() -> None:
     reader = SrlReader(bert_model_name=str(folder))
     reader.lowercase_input = job["lowercase"]
     vocabulary = Vocabulary()
-    vocabulary.add_tokens_to_namespace(job["tags"], "labels")
+    tasks = job["tasks"]
+    tags = {tag for frames in tasks.values() for frame in frames for tag in frame["tags"]}
+    vocabulary.add_tokens_to_namespace(sorted(tags), "labels")
     model = SrlBert(vocabulary, str(folder), ignore_span_metric=True, srl_eval_path=None)
 
     def batches(frames: list[dict[str, Any]], *, labelled: bool) -> list[list[Any]]:
@@ -49,29 +52,35 @@ def main() -> None:
             for output in model.forward_on_instances(batch)
         ]
 
-    model.eval()
-    label(job["dev"][:64])
-    labelling = median_seconds(lambda: label(job["dev"]), job["repeats"])
-
-    model.train()
-    model.bert_model.embeddings.word_embeddings.requires_grad_(not job["freeze_word_embeddings"])
-    parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
-    optimizer = torch.optim.AdamW(parameters, lr=5e-5)
-    prepared = [Batch(batch) for batch in batches(job["train"], labelled=True)]
-    random.Random(0).shuffle(prepared)
-    for batch in prepared:
-        batch.index_instances(vocabulary)
-
-    def train() -> None:
+    def time_training(frames: list[dict[str, Any]]) -> Any:
+        model.train()
+        embeddings = model.bert_model.embeddings.word_embeddings
+        embeddings.requires_grad_(not job["freeze_word_embeddings"])
+        parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
+        optimizer = torch.optim.AdamW(parameters, lr=5e-5)
+        prepared = [Batch(batch) for batch in batches(frames, labelled=True)]
+        random.Random(0).shuffle(prepared)
         for batch in prepared:
-            optimizer.zero_grad(set_to_none=True)
-            model(**batch.as_tensor_dict())["loss"].backward()
-            torch.nn.utils.clip_grad_norm_(parameters, 1.0)
-            optimizer.step()
+            batch.index_instances(vocabulary)
 
-    training = median_seconds(train, job["repeats"])
-    rates = {"labelling": len(job["dev"]) / labelling, "training": len(job["train"]) / training}
-    (folder / "rates.json").write_text(json.dumps(rates), encoding="utf-8")
+        def train() -> None:
+            for batch in prepared:
+                optimizer.zero_grad(set_to_none=True)
+                model(**batch.as_tensor_dict())["loss"].backward()
+                torch.nn.utils.clip_grad_norm_(parameters, 1.0)
+                optimizer.step()
+
+        return median_seconds(train, job["repeats"])
+
+    model.eval()
+    seconds = {
+        task: median_seconds(partial(label, tasks[task]), repeats)
+        for task, repeats in [("latency", LATENCY_REPEATS), ("labelling", job["repeats"])]
+        if task in tasks
+    }
+    if "training" in tasks:
+        seconds["training"] = time_training(tasks["training"])
+    (folder / "seconds.json").write_text(json.dumps(seconds), encoding="utf-8")
 
 
 if __name__ == "__main__":
