@@ -9,6 +9,7 @@ shared_layers: 10 # For a start from a bare encoder.
 encoder_dropout: 0.0
 
 gold_weight: 1.0
+start_share: 0.3
 senses_weight: 2.0
 
 num_train_epochs: 1

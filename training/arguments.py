@@ -120,6 +120,9 @@ class SgsrlTrainingArguments(TrainingArguments):
     save_total_limit: int | None = _option(2, "Checkpoints to keep, the best one included.")
     metric_for_best_model: str | None = _option("f1", "The figure that picks the best model.")
     load_best_model_at_end: bool = _option(True, "End with the best model on dev, not the last.")
+    start_share: float = _option(
+        0.0, "End by averaging the weights with a trained starting model's, which get this share."
+    )
     use_cpu: bool = _option(
         None, "Train on the CPU. By default a GPU is used if there is one, but not Apple's."
     )

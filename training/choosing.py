@@ -17,8 +17,8 @@ logger = logging.getLogger(__name__)
 class ChoosingTrainer(SavingTrainer):
     """Each process keeps the best weights in memory, so no checkpoint or shared folder is needed.
 
-    Set `starts_trained` for the starting model to compete. `chosen_step` is the step of the model's
-    weights, once `train` returns.
+    Set `starts_trained` for the starting model to compete, and to get its `start_share`.
+    `chosen_step` is the step of the model's weights, once `train` returns.
     """
 
     starts_trained = False
@@ -28,14 +28,18 @@ class ChoosingTrainer(SavingTrainer):
         args = self.args
         self._chooses = args.ends_with_best and args.eval_strategy != "no"
         self._best: dict[int, dict[str, Tensor]] = {}  # One entry, by its step.
+        needs_start = self.starts_trained and (self._chooses or args.start_share)
+        start = self._copy_weights() if needs_start else {}
         if self._chooses and self.starts_trained:
-            self._best = {0: self._copy_weights()}
+            self._best = {0: start}
             args.eval_on_start |= not resume_from_checkpoint
         output = super().train(resume_from_checkpoint, *arguments, **options)
         self.chosen_step = self.state.global_step
         if self._chooses and (best := self.state.best_global_step) not in (None, self.chosen_step):
             self._restore(best)
         self._best = {}
+        if args.start_share:
+            self._average(start)
         return output
 
     def weigh_start(self, metrics: dict[str, float]) -> None:
@@ -54,6 +58,14 @@ class ChoosingTrainer(SavingTrainer):
 
     def _copy_weights(self) -> dict[str, Tensor]:
         return {name: part.to("cpu", copy=True) for name, part in self.model.state_dict().items()}
+
+    def _average(self, start: dict[str, Tensor]) -> None:
+        """Weights between the two often do better than either (Wortsman et al., 2022)."""
+        if not start:
+            logger.info("The starting model lacked a skill, so it gets no start_share.")
+            return
+        for name, weights in self.model.state_dict().items():
+            weights.lerp_(start[name].to(weights.device), self.args.start_share)
 
     def _restore(self, step: int) -> None:
         if step not in self._best:

@@ -61,7 +61,7 @@ _RANGES: dict[str, tuple[Callable[[float], bool], str]] = {
     ),
     "at least 0 and below 1": (
         lambda value: 0 <= value < 1,
-        "dropout encoder_dropout adam_beta1 adam_beta2",
+        "dropout encoder_dropout start_share adam_beta1 adam_beta2",
     ),
     "from 0 to 4294967295": (lambda value: 0 <= value < 2**32, "seed data_seed"),
 }
