@@ -236,3 +236,12 @@ def test_a_sense_is_bare_until_training_sees_it_with_an_argument(train, tmp_path
     assert bare("first", often + others) == ["be.03", "do.01"]
     start = {"model_name_or_path": tmp_path / "first"}
     assert bare("second", sentences("do.01", 1, subject), **start) == ["be.03"]
+
+
+def test_a_continued_model_ends_between_its_start_and_its_last_step(train, trained):
+    further = {"model_name_or_path": trained, "max_steps": 2, "load_best_model_at_end": False}
+    start, last = weights(trained), weights(train("last", **further))
+    wanted = {name: 0.25 * start[name] + 0.75 * last[name] for name in last}
+    assert not torch.equal(start["classifier.weight"], last["classifier.weight"])
+    torch.testing.assert_close(weights(train("mean", **further, start_share=0.25)), wanted)
+    assert_same_weights(train("new", max_steps=2, start_share=0.25), train("plain", max_steps=2))
