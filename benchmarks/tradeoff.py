@@ -32,7 +32,7 @@ def plot(speeds: dict[str, float], scores: dict[str, dict[str, float]], label: s
         axes.set(title=part, xlabel=label, xlim=(0, None))
         axes.grid(alpha=0.3)
     figure.axes[0].set_ylabel("official F1")
-    figure.axes[0].legend()
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside right upper")
     return figure
 
 
