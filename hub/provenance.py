@@ -28,7 +28,6 @@ class Provenance:
 
     train: Source = OWN
     unlabeled: Source | None = None
-    is_taught: bool = False  # A teacher labelled those.
     dev: Source = OWN
     tests: tuple[Source, ...] = ()
     base_model: str | None = None

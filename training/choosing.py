@@ -28,10 +28,9 @@ class ChoosingTrainer(SavingTrainer):
         args = self.args
         self._chooses = args.ends_with_best and args.eval_strategy != "no"
         self._best: dict[int, dict[str, Tensor]] = {}  # One entry, by its step.
-        needs_start = self.starts_trained and (self._chooses or args.start_share)
-        start = self._copy_weights() if needs_start else {}
+        start = self._copy_weights() if self.starts_trained and args.start_share else {}
         if self._chooses and self.starts_trained:
-            self._best = {0: start}
+            self._best = {0: start or self._copy_weights()}
             args.eval_on_start |= not resume_from_checkpoint
         output = super().train(resume_from_checkpoint, *arguments, **options)
         self.chosen_step = self.state.global_step

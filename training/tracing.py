@@ -52,7 +52,6 @@ def trace(arguments: Arguments) -> Provenance:
     return Provenance(
         train=train,
         unlabeled=unlabeled,
-        is_taught=bool(data.teacher),
         dev=_source(data.validation_file, data.dataset_name),
         tests=tuple(_source(file, data.dataset_name) for file in test_files),
         base_model=base_model,
