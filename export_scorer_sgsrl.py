@@ -38,7 +38,7 @@ _MAX_WORKERS = 8
 class OnnxScorer:
     """Each core takes a batch of its own, which is faster than sharing out the small products."""
 
-    budget = Budget(512, 512)
+    budget = Budget(512, 512, padding=16)
 
     def __init__(
         self, config: Mapping[str, Any], graphs: dict[str, bytes], weights: dict[str, Any]

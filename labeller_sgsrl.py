@@ -116,10 +116,10 @@ class Labeller:
         examples = [example for group in encoded for example in group]
         passages = passages_of(records, encoded)
         sizes = [len(example["input_ids"]) for example in examples]
-        workers, budget = self.scorer.workers, self.scorer.budget.subwords
+        workers, (budget, _, padding) = self.scorer.workers, self.scorer.budget
         # A short text is cut into smaller batches, so that every worker has one.
         budget = min(budget, max(sum(sizes) // workers, _LEAST_SHARE)) if workers > 1 else budget
-        batches = [rows.tolist() for rows in group_by_size(sizes, budget)]
+        batches = [rows.tolist() for rows in group_by_size(sizes, budget, padding=padding)]
 
         def work(rows: list[int]) -> list[Labelled]:
             chosen = [examples[row] for row in rows], [passages[row] for row in rows]

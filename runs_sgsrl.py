@@ -1,5 +1,6 @@
 """Groups work by a budget, and gathers the inputs of the predicate pass for each run of it."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ class Budget(NamedTuple):
 
     subwords: int  # In a padded batch of sentences.
     positions: int  # In a padded run of predicates.
+    padding: float = math.inf  # In either. More than this would cost more than another call.
 
     @classmethod
     def for_device(cls, kind: str) -> "Budget":
@@ -34,12 +36,19 @@ class Run(NamedTuple):
     inputs: dict[str, Any]  # The arguments of `SgsrlModel.score_frames`.
 
 
-def group_by_size(sizes: Sequence[int] | Integers, budget: int) -> Iterator[Integers]:
-    """Group indices, largest first, so that no padded group of several exceeds the budget."""
+def group_by_size(
+    sizes: Sequence[int] | Integers, budget: int, *, padding: float = math.inf
+) -> Iterator[Integers]:
+    """Group indices, largest first, so that no padded group of several exceeds the budget.
+
+    No group needs more than `padding` to bring all of its members to the size of its first.
+    """
     order = np.argsort(np.negative(sizes), kind="stable")
+    falling = np.asarray(sizes)[order]
     start = 0
     while start < len(order):
-        end = start + max(budget // int(sizes[order[start]]), 1)
+        fitting = falling[start : start + max(budget // int(falling[start]), 1)]
+        end = start + int(((fitting[0] - fitting).cumsum() <= padding).sum())
         yield order[start:end]
         start = end
 
@@ -58,7 +67,8 @@ def predicate_runs(
     `shared` is what `score_sentences` gave, as arrays or as tensors on any device.
     """
     wanted = np.arange(len(choices.positions)) if wanted is None else wanted
-    for group in group_by_size(choices.lengths[choices.sentence_of[wanted]], budget.positions):
+    sizes = choices.lengths[choices.sentence_of[wanted]]
+    for group in group_by_size(sizes, budget.positions, padding=budget.padding):
         rows = wanted[group]
         sentences, sentence_of = np.unique(choices.sentence_of[rows], return_inverse=True)
         lengths, positions = choices.lengths[sentences], choices.positions[rows]
