@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -95,15 +95,17 @@ class FrameReader:
         ]
         lengths = choices.lengths[choices.sentence_of]
         emissions = self._settled(emissions, batch, choices)
-        raw = best_tags(self.as_trained, emissions, lengths) if decoding.raw_tags else None
         allowed = self._allowed(emissions, choices, senses, decoding)
         decoder = Decoder(self.settings.roles, self.transitions, decoding)
         tags = _decode(decoder, allowed, batch, choices)
         probabilities = np.exp(span_log_probabilities(self.transitions, allowed, tags, lengths))
         scores = calibrated(probabilities, self.settings.span_calibration)
+        own_passages = [passages[sentence] for sentence in choices.sentence_of.tolist()]
+        raw = best_tags(self.as_trained, emissions, lengths) if decoding.raw_tags else None
+        extras = self.extra_keys(own_passages, allowed, lengths)
 
-        for row, sentence in enumerate(choices.sentence_of.tolist()):
-            words, (start, end, _, _) = passage = passages[sentence]
+        for row, passage in enumerate(own_passages):
+            words, (start, end, _, _) = passage
             frame = self._predicate(passage, choices, row, senses[row])
             frame["spans"] = self._spans(passage, tags[row].tolist(), scores[row], decoder)
             if end - start < len(words):
@@ -111,8 +113,15 @@ class FrameReader:
             if raw is not None:
                 seen = [self.tags[tag] for tag in raw[row, : end - start]]
                 frame["raw_tags"] = ["O"] * start + seen + ["O"] * (len(words) - end)
-            labelled[sentence].frames.append(frame)
+            frame |= {key: values[row] for key, values in extras.items()}
+            labelled[choices.sentence_of[row]].frames.append(frame)
         return labelled
+
+    def extra_keys(
+        self, passages: Sequence[Passage], emissions: Floats, lengths: Integers
+    ) -> dict[str, list[Any]]:
+        """A subclass may give each frame more keys. All that goes in and out is by predicate."""
+        return {}
 
     def _settled(self, emissions: Floats, batch: Batch, choices: Choices) -> Floats:
         """Leave a bare predicate only one path: `V` on itself."""

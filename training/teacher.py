@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 
-from ..choices_sgsrl import Choices
 from ..crf_sgsrl import Chain
-from ..examples_sgsrl import Batch
-from ..frames_sgsrl import FrameReader, Labelled, Passage
+from ..frames_sgsrl import FrameReader, Passage
 from ..inference.loading import load
 from ..labeller_sgsrl import Labeller
 from ..records_sgsrl import Frame, Record
-from ..settings_sgsrl import Decoding
 from ..tags_sgsrl import is_predicate_role
-from ..viterbi_sgsrl import Floats
+from ..viterbi_sgsrl import Floats, Integers
 from .distilling import soft_marginals
 
 _LEAST_PROBABILITY = 0.01
@@ -24,32 +22,14 @@ _LEAST_PROBABILITY = 0.01
 class _SoftReader(FrameReader):
     """Adds `tag_scores` to each frame: for each of the sentence's words, its likely tags."""
 
-    def read(
-        self,
-        passages: Sequence[Passage],
-        batch: Batch,
-        choices: Choices,
-        emissions: Floats,
-        decoding: Decoding,
-    ) -> list[Labelled]:
-        labelled = super().read(passages, batch, choices, emissions, decoding)
-        frames = [
-            (passage, frame)
-            for passage, part in zip(passages, labelled, strict=True)
-            for frame in part.frames
-        ]
-        if not frames:
-            return labelled
-        senses = [frame.get("sense") for _, frame in frames]
-        settled = self._settled(emissions, batch, choices)
-        allowed = torch.from_numpy(self._allowed(settled, choices, senses, decoding))
+    def extra_keys(
+        self, passages: Sequence[Passage], emissions: Floats, lengths: Integers
+    ) -> dict[str, list[Any]]:
         own = self.transitions
         start, between, end = map(torch.tensor, (own.start, own.between, own.end))
-        lengths = torch.from_numpy(choices.lengths[choices.sentence_of])
-        marginals = soft_marginals(Chain(start, between, end, own.dense), allowed, lengths)
-        for (passage, frame), probabilities in zip(frames, marginals.exp().numpy(), strict=True):
-            frame["tag_scores"] = self._likely_tags(passage, probabilities)
-        return labelled
+        chain = Chain(start, between, end, own.dense)
+        marginals = soft_marginals(chain, torch.from_numpy(emissions), torch.from_numpy(lengths))
+        return {"tag_scores": list(map(self._likely_tags, passages, marginals.exp().numpy()))}
 
     def _likely_tags(self, passage: Passage, probabilities: Floats) -> list[dict[str, float]]:
         """A word outside the window has none."""
