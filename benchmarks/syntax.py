@@ -38,6 +38,7 @@ CONSTRAINTS = {
     f"under {least}, penalty {penalty}": (least, penalty)
     for least, penalty in [(0.01, 2), (0.1, 1), (0.1, 3)]
 }
+LEAST_SCORE = 0.4  # A calibrated model leaves out unlikely spans, which may be the same mistakes.
 # Each row's run and decoding, and the row that it is compared with.
 ROWS = {
     "none": ("none", "free", "none"),
@@ -93,6 +94,14 @@ def _decode_with_constituents(trainer: ConstituentTrainer, dev: list[Record], fo
     (folder / "constituent_f1.json").write_text(json.dumps(f1), encoding="utf-8")
 
 
+def _likely(record: Record, least: float) -> Record:
+    frames = [
+        frame | {"spans": [span for span in frame["spans"] if span["score"] >= least]}
+        for frame in record["frames"]
+    ]
+    return record | {"frames": frames}
+
+
 def main() -> None:
     experiment = Experiment(*experiment_parser(__doc__, "outputs/syntax").parse_known_args())
     options, gold = experiment.options, experiment.dev()
@@ -103,15 +112,21 @@ def main() -> None:
     with ProcessPoolExecutor(options.jobs, get_context("spawn"), max_tasks_per_child=1) as pool:
         work = partial(run, flags=flags, output_dir=options.output_dir)
         folders = dict(zip(names, pool.map(work, names), strict=True))
-    scores = {
-        row: score_records(gold, read_records(folders[name] / f"{decoding}.jsonl"))
+    predicted = {
+        row: list(read_records(folders[name] / f"{decoding}.jsonl"))
         for row, (name, decoding, _) in ROWS.items()
     }
-    rows = []
-    for row, (_, _, base) in ROWS.items():
-        gain = "" if base == row else interval(f1_difference(scores[base], scores[row])[:3], "+")
-        rows.append([row, f"{100 * scores[row].f1:.2f}", gain and base, gain])
-    experiment.report("table.md", ["", "F1", "against", "gain (95% interval)"], rows)
+    rows, header = {row: [row] for row in ROWS}, [""]
+    for least in 0, LEAST_SCORE:
+        header += [f"F1, spans from {least}", "gain (95% interval)"]
+        scores = {
+            row: score_records(gold, (_likely(record, least) for record in records))
+            for row, records in predicted.items()
+        }
+        for row, (_, _, base) in ROWS.items():
+            gain = interval(f1_difference(scores[base], scores[row])[:3], "+")
+            rows[row] += [f"{100 * scores[row].f1:.2f}", "" if base == row else gain]
+    experiment.report("table.md", header, list(rows.values()))
     f1 = json.loads((folders["constituents"] / "constituent_f1.json").read_bytes())
     print(f"Unlabelled F1 of the constituents of several words: {100 * f1:.2f}")
 
