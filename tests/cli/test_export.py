@@ -12,6 +12,7 @@ import sgsrl
 from runs import ROOT, write_records
 from sgsrl.cli.main import main
 from sgsrl.inference.torch_models import load_model
+from sgsrl.runs_sgsrl import Budget
 from support import labeller_of, records, tiny_model
 
 LONE = {"words": ["sold"], "frames": [{"predicate": 0}]}
@@ -73,6 +74,7 @@ def test_int8_stays_near_the_model_without_being_it(saved_model, int8_export, mo
 
 def test_int8_labels_a_sentence_the_same_alone_and_in_a_batch(int8_export, monkeypatch):
     exported = sgsrl.load(int8_export)
+    exported.scorer.budget, exported.scorer.workers = Budget(512, 512), 1  # One padded batch.
     alone, batched = (emissions(exported, some, monkeypatch) for some in (records()[:1], records()))
     np.testing.assert_allclose(batched, alone, atol=1e-4)
 
