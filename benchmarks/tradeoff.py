@@ -29,9 +29,10 @@ def plot(speeds: dict[str, float], scores: dict[str, dict[str, float]], label: s
     for axes, part in zip(figure.subplots(1, len(PARTS), sharey=True), PARTS, strict=True):
         for model, speed in speeds.items():
             axes.plot(speed, scores[model][part], "o", label=Path(model).name)
-        axes.set(title=part, xlabel=label, xlim=(0, None))
+        axes.set(title=part, xlim=(0, None))
         axes.grid(alpha=0.3)
     figure.axes[0].set_ylabel("official F1")
+    figure.supxlabel(label, fontsize="medium")
     figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside right upper")
     return figure
 
