@@ -29,6 +29,8 @@ def main() -> None:
     vocabulary = Vocabulary()
     tasks = job["tasks"]
     tags = {tag for frames in tasks.values() for frame in frames for tag in frame["tags"]}
+    if "training" in tasks:  # Its reader gives a word's later subwords an I tag.
+        tags |= {f"I-{tag[2:]}" for tag in tags if tag != "O"}
     vocabulary.add_tokens_to_namespace(sorted(tags), "labels")
     model = SrlBert(vocabulary, str(folder), ignore_span_metric=True, srl_eval_path=None)
 
