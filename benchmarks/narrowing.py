@@ -14,6 +14,7 @@ from sgsrl.inference.reading import read_sentences
 from sgsrl.inference.torch_models import load_model
 from sgsrl.labeller_sgsrl import Labeller
 from sgsrl.modeling_sgsrl import SgsrlModel
+from sgsrl.processing_sgsrl import SgsrlProcessor
 from sgsrl.torch_scorer_sgsrl import TorchScorer
 from sgsrl.training.lessons import MAX_WORDS
 
@@ -56,13 +57,17 @@ def prune(weight: Tensor, covariance: Tensor, width: int) -> tuple[Tensor, Tenso
     return is_kept, weight
 
 
-def observe(model: SgsrlModel, labeller: Labeller, sentences: list[list[str]]) -> list[Moments]:
+def observe(
+    model: SgsrlModel, processor: SgsrlProcessor, sentences: list[list[str]]
+) -> list[Moments]:
     """Label the sentences, and return the moments of each feed-forward layer's units."""
     outputs = [layer.output.dense for layer in model.encoder.encoder.layer]
     moments = [Moments(output.in_features) for output in outputs]
     for output, own in zip(outputs, moments, strict=True):
         output.register_forward_pre_hook(own)
-    labeller.label([{"words": words} for words in sentences])
+    Labeller(TorchScorer(model), processor.examples).label(
+        [{"words": words} for words in sentences]
+    )
     return moments
 
 
@@ -100,8 +105,7 @@ def main() -> None:
         own = [record["words"] for record in records if len(record["words"]) <= MAX_WORDS]
         sentences += random.Random(0).sample(own, min(args.sentences, len(own)))
     model, processor = load_model(args.model)
-    labeller = Labeller(TorchScorer(model), processor.examples)
-    moments = observe(model, labeller, sentences)
+    moments = observe(model, processor, sentences)
     narrowed(model, moments, args.width).save_pretrained(args.output, processor=processor)
 
 

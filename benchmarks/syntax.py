@@ -26,6 +26,7 @@ from sgsrl.data.sources import read_records
 from sgsrl.evaluation.scorer import score_records
 from sgsrl.evaluation.significance import f1_difference
 from sgsrl.records_sgsrl import Record
+from sgsrl.training.calibration import without_unlikely
 from sgsrl.training.corpus import load_corpus
 from sgsrl.training.evaluating import label_gold
 from sgsrl.training.models import prepare_model
@@ -94,14 +95,6 @@ def _decode_with_constituents(trainer: ConstituentTrainer, dev: list[Record], fo
     (folder / "constituent_f1.json").write_text(json.dumps(f1), encoding="utf-8")
 
 
-def _likely(record: Record, least: float) -> Record:
-    frames = [
-        frame | {"spans": [span for span in frame["spans"] if span["score"] >= least]}
-        for frame in record["frames"]
-    ]
-    return record | {"frames": frames}
-
-
 def main() -> None:
     experiment = Experiment(*experiment_parser(__doc__, "outputs/syntax").parse_known_args())
     options, gold = experiment.options, experiment.dev()
@@ -120,7 +113,7 @@ def main() -> None:
     for least in 0, LEAST_SCORE:
         header += [f"F1, spans from {least}", "gain (95% interval)"]
         scores = {
-            row: score_records(gold, (_likely(record, least) for record in records))
+            row: score_records(gold, (without_unlikely(record, least) for record in records))
             for row, records in predicted.items()
         }
         for row, (_, _, base) in ROWS.items():

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from sgsrl.benchmarks.narrowing import narrowed, observe, prune
-from support import labeller_of, records, tiny_model
+from support import records, tiny_model
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -41,7 +41,7 @@ def test_a_model_loses_nothing_with_units_that_repeat_another_or_never_change(mo
         weight[2], bias[2] = 0, 0.5
     words, chance = [word for record in records() for word in record["words"]], random.Random(0)
     sentences = [chance.choices(words, k=10) for _ in range(50)]
-    moments = observe(model, labeller_of(model, processor), sentences)
+    moments = observe(model, processor, sentences)
     smaller = narrowed(model, moments, width - 2).eval()
     assert smaller.encoder.encoder.layer[0].output.dense.in_features == width - 2
     before, after = (own(**processor(records())).emissions for own in (model, smaller))

@@ -1,6 +1,7 @@
 """Fits on dev what a model's probabilities mean, and how likely a span must be to be kept."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -74,13 +75,19 @@ def fit_least_score(
     raw = np.array([span["score"] for span in spans], dtype=np.float32)
     scores = dict(zip(map(id, spans), calibrated(raw, line).tolist(), strict=True))
 
-    def pruned(record: Record, least: float) -> Record:
-        def likely(spans: list[Record]) -> list[Record]:
-            return [s for s in spans if scores[id(s)] >= least or is_predicate_role(s["role"])]
-
-        return record | {"frames": [f | {"spans": likely(f["spans"])} for f in record["frames"]]}
-
     def f1(least: float) -> float:
-        return score_records(gold, (pruned(record, least) for record in predicted)).f1
+        kept = (without_unlikely(own, least, lambda span: scores[id(span)]) for own in predicted)
+        return score_records(gold, kept).f1
 
     return max(_LEAST_SCORES, key=f1)
+
+
+def without_unlikely(
+    record: Record, least: float, score: Callable[[Record], float] = itemgetter("score")
+) -> Record:
+    """Return the record without the arguments whose `score` is under `least`."""
+
+    def likely(spans: list[Record]) -> list[Record]:
+        return [s for s in spans if score(s) >= least or is_predicate_role(s["role"])]
+
+    return record | {"frames": [f | {"spans": likely(f["spans"])} for f in record["frames"]]}
