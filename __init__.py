@@ -4,19 +4,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .data.rows import to_rows as to_rows
+    from .core.arrays import Batch as Batch
+    from .core.errors import InputError as InputError
+    from .core.schema import Frame as Frame
+    from .core.schema import Record as Record
+    from .core.schema import Span as Span
+    from .data.tables.frame_rows import to_rows as to_rows
     from .inference.loading import load as load
     from .labeller_sgsrl import Labeller as Labeller
-    from .records_sgsrl import InputError as InputError
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # Each is imported when it is first used.
 _PUBLIC = {
     "load": ".inference.loading",
-    "to_rows": ".data.rows",
+    "to_rows": ".data.tables.frame_rows",
     "Labeller": ".labeller_sgsrl",
-    "InputError": ".records_sgsrl",
+    "InputError": ".core.errors",
+    "Batch": ".core.arrays",
+    **dict.fromkeys(("Record", "Frame", "Span"), ".core.schema"),
 }
 
 

@@ -1,6 +1,6 @@
 """The settings that fix a model's architecture and label set."""
 
-from dataclasses import field
+from copy import deepcopy
 from typing import Any, ClassVar
 
 from transformers.utils.versions import require_version
@@ -10,12 +10,24 @@ require_version("transformers>=5.10", "To load an sgsrl model, upgrade transform
 
 from transformers import AutoConfig, PreTrainedConfig
 
-from .records_sgsrl import GUIDANCES, InputError
-from .settings_sgsrl import FORMAT_VERSION, UNCALIBRATED, Settings, check_format
-from .tags_sgsrl import bio_tags
+from .core.errors import InputError
+from .core.settings import GUIDANCES, Settings
+from .core.storage.remote_code import OwnCode
+from .core.storage.upgrades import upgrade_config
+from .core.tags import bio_tags
 
 SPLITTABLE_ENCODERS = ("bert", "distilbert", "roberta", "xlm-roberta", "modernbert")
 
+# Where transformers finds the classes, in a saved model's folder.
+_CODE = {
+    "auto_map": {
+        "AutoConfig": "configuration_sgsrl.SgsrlConfig",
+        "AutoModel": "modeling_sgsrl.SgsrlModel",
+    },
+    "custom_pipelines": {
+        "token-classification": {"impl": "pipeline_sgsrl.SgsrlPipeline", "pt": ["AutoModel"]}
+    },
+}
 _CHOICES = {
     "guidance": GUIDANCES,
     "guidance_softmax": ("all", "allowed"),
@@ -24,54 +36,20 @@ _CHOICES = {
 }
 
 
-class SgsrlConfig(PreTrainedConfig):
-    """Configuration of `SgsrlModel`. docs/model.md explains each setting."""
+class SgsrlConfig(OwnCode, PreTrainedConfig, Settings):
+    """Configuration of `SgsrlModel`: its `Settings`, and its encoder's."""
 
     model_type = "sgsrl"
     sub_configs: ClassVar[dict[str, Any]] = {"encoder_config": AutoConfig}
     has_no_defaults_at_init = True
 
-    format_version: int = FORMAT_VERSION
     encoder_config: Any = None
 
-    # Chosen by the user.
-    shared_layers: int = 0
-    guidance: str = "path"
-    guidance_softmax: str = "allowed"
-    guidance_heads: str = "distribution"
-    mark_predicate: bool = True
-    bio_transitions: str = "forbidden"
-    bio_penalty: float = 10.0
-    dropout: float = 0.1
-    senses_inform_roles: bool = False
-
-    # Read off the tokenizer: what goes between a sentence's input and the predicate, and after it.
-    pair_infix: list[int] = field(default_factory=list)
-    pair_suffix: list[int] = field(default_factory=list)
-    pair_token_type: int = 0
-
-    # What it was trained to do.
-    roles: list[str] = field(default_factory=list)
-    num_senses: int = 0  # Those that training saw, each with weights of its own.
-    parses: bool = True
-    trees: str | None = None  # The kind of its heads, "ud" or "thesis". Format 1 does not say.
-    finds_predicates: bool = True
-    predicate_in_v: bool = False
-    reads_lexicon: bool = False  # It scores a sense by its lexicon entry too. Format 1 does not.
-    names_pos: bool = False
-    # Senses that never had an argument, as auxiliaries': they get `V` alone, and no predicate pass.
-    bare_senses: list[str] = field(default_factory=list)
-
-    # Fitted on dev: a slope and an intercept for the logit of each kind of probability.
-    span_calibration: list[float] = field(default_factory=lambda: list(UNCALIBRATED))
-    sense_calibration: list[float] = field(default_factory=lambda: list(UNCALIBRATED))
-    predicate_calibration: list[float] = field(default_factory=lambda: list(UNCALIBRATED))
-    # The defaults of `Decoding` that this model replaces.
-    decoding: dict[str, Any] = field(default_factory=dict)
+    @classmethod
+    def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
+        return super().from_dict(upgrade_config(config_dict), **kwargs)
 
     def __post_init__(self, **kwargs: Any) -> None:
-        check_format(self.format_version)
-        self.format_version = FORMAT_VERSION  # The defaults above are what an older one means.
         if self.encoder_config is None:
             raise InputError(
                 "this is not an sgsrl model: its config has no 'encoder_config'. "
@@ -85,7 +63,7 @@ class SgsrlConfig(PreTrainedConfig):
         self._check_settings()
         self.set_roles(self.roles)
         kwargs.pop("num_labels", None)
-        super().__post_init__(**kwargs)  # type: ignore[no-untyped-call]
+        super().__post_init__(**kwargs | deepcopy(_CODE))  # type: ignore[no-untyped-call]
 
     def set_roles(self, roles: list[str]) -> None:
         """Set the roles, and the tags that follow from them."""
@@ -93,10 +71,6 @@ class SgsrlConfig(PreTrainedConfig):
         tags = bio_tags(roles)
         self.id2label = dict(enumerate(tags))
         self.label2id = {tag: index for index, tag in enumerate(tags)}
-
-    @property
-    def settings(self) -> Settings:
-        return Settings.from_config(vars(self))
 
     def _check_settings(self) -> None:
         for name, choices in _CHOICES.items():
@@ -117,6 +91,3 @@ class SgsrlConfig(PreTrainedConfig):
                 f"shared_layers must be from 0 to {layers - 1} for an encoder of {layers} layers, "
                 f"got {self.shared_layers}"
             )
-
-
-SgsrlConfig.register_for_auto_class()

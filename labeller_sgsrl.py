@@ -1,39 +1,50 @@
 """The one labeller: it makes every decision, in numpy, over a network that only scores."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import chain
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from .assembly_sgsrl import assemble
-from .choices_sgsrl import Choices, check_abilities, choose
-from .examples_sgsrl import Batch, Example, ExampleMaker, require_key
-from .frames_sgsrl import FrameReader, Labelled, Passage, passages_of
-from .inputs_sgsrl import BLOCK_WORDS, label_inputs
-from .records_sgsrl import InputError, Record, check_record
-from .runs_sgsrl import SENTENCE_INPUTS, Budget, group_by_size, predicate_runs
-from .settings_sgsrl import Options, Settings
-from .viterbi_sgsrl import Floats
-from .windows_sgsrl import Window
+from .core.arrays import Batch, Floats
+from .core.decoding.predicates import Choices
+from .core.errors import InputError
+from .core.features.examples import ExampleMaker
+from .core.features.grouping import group_by_size
+from .core.features.windows import Window
+from .core.frames.assembly import assemble
+from .core.frames.drawing import CSS, draw_legend, draw_sentence
+from .core.frames.frame_reader import FrameReader, Labelled, passages_of
+from .core.options import Options, check_sentence
+from .core.passes import Scorer, run_passes
+from .core.schema import Record
+from .core.text.sentences import split_sentences
+from .core.text.streaming import BLOCK_WORDS, label_in_blocks, map_inputs
+from .records_sgsrl import check_record
+from .words_sgsrl import locate_spans, spaced_words
 
 _LEAST_SHARE = 64  # Subwords. In a smaller batch, most of the time is overhead.
 
 
-class Scorer(Protocol):
-    """The two methods of `SgsrlModel`, in torch or in ONNX Runtime, on numpy arrays."""
+_MOST_DRAWN = 50
 
-    settings: Settings
-    crf: dict[str, Any]
-    budget: Budget
-    workers: int  # So many batches are labelled at once, each in a thread of its own.
 
-    def score_sentences(self, inputs: Batch) -> tuple[dict[str, Floats], dict[str, Any]]:
-        """Return the scores that decisions read, and all outputs as `score_frames` takes them."""
+class Sentences(list[Record]):
+    """The labelled records of one input, in order, which a notebook draws."""
 
-    def score_frames(self, inputs: dict[str, Any], output: str) -> Floats:
-        """Return "emissions" or "attention"."""
+    def _repr_html_(self) -> str:
+        drawn = "".join(draw_sentence(own, spaced_words(own)) for own in self[:_MOST_DRAWN])
+        if len(self) > _MOST_DRAWN:
+            drawn += (
+                f'<p class="sgsrl-note">The first {_MOST_DRAWN} of {len(self):,} sentences.</p>'
+            )
+        # Jupyter and Colab would otherwise set the text between two dollar signs as mathematics.
+        classes = "tex2jax_ignore mathjax_ignore"
+        return f'<style>{CSS}</style><div class="{classes}">{drawn}{draw_legend()}</div>'
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A pickle must open where this class cannot be imported, as with a model's own code.
+        return list, (list(self),)
 
 
 class Attention(NamedTuple):
@@ -74,7 +85,7 @@ class Labeller:
     ) -> None:
         self.scorer, self.examples, self.block_words = scorer, examples, block_words
         self.settings = scorer.settings
-        self.options = Options(decoding=self.settings.decoding).updated(**options)
+        self.options = Options.of_model(self.settings).updated(**options)
         self._reader = self.reader_class(self.settings, scorer.crf, examples.lexicon)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -89,8 +100,10 @@ class Labeller:
         """Label a text or a record, or each one of a list or of any other iterable."""
         options.pop("batch_size", None)  # Batches are made by length, but pipelines take this.
         chosen = self.options.updated(**options)
-        size = block_words or self.block_words
-        return label_inputs(inputs, lambda records: self._label(records, chosen), size)
+        label, size = partial(self._label, options=chosen), block_words or self.block_words
+        return map_inputs(
+            inputs, lambda items: map(Sentences, label_in_blocks(items, sentences_of, label, size))
+        )
 
     def label(self, records: Sequence[Record], **options: Any) -> list[Record]:
         """Return a labelled copy of each record, in order."""
@@ -103,15 +116,18 @@ class Labeller:
         # Heads that the model parsed are left out, so that it is guided just as it was then.
         heads = None if "heads" in (record.get("predicted") or []) else record.get("heads")
         query = {"words": record["words"], "heads": heads, "frames": [{"predicate": predicate}]}
-        (examples,) = self.examples.encode([check_record(query)])
+        check_sentence(sentence := check_record(query), Options(), self.settings)
+        (examples,) = self.examples.encode([sentence])
         example = next(example for example in examples if 1 in example["predicate_marks"])
         batch = self.examples.collate([example])
-        (run,) = predicate_runs(self.settings, batch, *self._choose(batch), self.scorer.budget)
-        weights = self.scorer.score_frames(run.inputs, "attention")[0]
-        return Attention(Window(*example["window"]).start, weights)
+        _, weights = self._score(batch, output="attention")
+        return Attention(Window(*example["window"]).start, weights[0])
 
     def _label(self, records: Sequence[Record], options: Options) -> list[Record]:
-        options = self._checked(records, options)
+        for record in records:
+            check_sentence(record, options, self.settings)
+        if not self.settings.finds_predicates:  # Then a partial record's frames are all there is.
+            options = options.updated(predicates="given")
         encoded = self.examples.encode(records, options)
         examples = [example for group in encoded for example in group]
         passages = passages_of(records, encoded)
@@ -122,43 +138,29 @@ class Labeller:
         batches = [rows.tolist() for rows in group_by_size(sizes, budget, padding=padding)]
 
         def work(rows: list[int]) -> list[Labelled]:
-            chosen = [examples[row] for row in rows], [passages[row] for row in rows]
-            return self._label_batch(*chosen, options)
+            batch = self.examples.collate([examples[row] for row in rows])
+            choices, emissions = self._score(batch, skipped=self._reader.bare_senses)
+            own = [passages[row] for row in rows]
+            return self._reader.read(own, batch, choices, emissions, options.decoding)
 
         with ThreadPoolExecutor(workers) as pool:
             parts = (pool.map if min(workers, len(batches)) > 1 else map)(work, batches)
             labelled = dict(zip(chain(*batches), chain(*parts), strict=True))
         in_order = (labelled[row] for row in range(len(examples)))
-        return assemble(records, encoded, in_order, self._reader, options)
+        return list(map(locate_spans, assemble(records, encoded, in_order, self._reader, options)))
 
-    def _checked(self, records: Sequence[Record], options: Options) -> Options:
-        decoding = options.decoding
-        if decoding.parse_penalty and decoding.parse_test != "heads":
-            require_key(records, "constituents", f"the parse test {decoding.parse_test!r}")
-        if options.heads == "predicted" and not self.settings.parses:
-            raise InputError("this model cannot predict heads: it was not trained to parse")
-        if options.predicates or self.settings.finds_predicates:
-            return options
-        # The frames of a partial record are all that such a model can label.
-        has_frames = all(record.get("frames") is not None for record in records)
-        return options.updated(predicates="given") if has_frames else options
+    def _score(self, batch: Batch, **wanted: Any) -> tuple[Choices, Floats]:
+        with self.scorer.labelling():
+            _, choices, scores = run_passes(self.scorer, batch, **wanted)
+        return choices, self.scorer.to_numpy(scores)
 
-    def _label_batch(
-        self, examples: list[Example], passages: list[Passage], options: Options
-    ) -> list[Labelled]:
-        batch = self.examples.collate(examples)
-        shared, choices = self._choose(batch)
-        wanted = np.flatnonzero(~self._reader.is_bare(batch, choices))
-        runs = predicate_runs(
-            self.settings, batch, shared, choices, self.scorer.budget, wanted=wanted
-        )
-        shape = len(choices.positions), batch["heads"].shape[1], len(self._reader.tags)
-        emissions = np.zeros(shape, dtype=np.float32)
-        for run in runs:
-            emissions[run.rows, : run.width] = self.scorer.score_frames(run.inputs, "emissions")
-        return self._reader.read(passages, batch, choices, emissions, options.decoding)
 
-    def _choose(self, batch: Batch) -> tuple[dict[str, Any], Choices]:
-        check_abilities(self.settings, batch)
-        scores, shared = self.scorer.score_sentences({key: batch[key] for key in SENTENCE_INPUTS})
-        return shared, choose(self.settings, batch, scores)
+def sentences_of(item: Any) -> Iterable[Record]:
+    """Return the sentences of one input, as records."""
+    if isinstance(item, str):
+        return split_sentences(item)
+    if isinstance(item, Mapping):
+        return [check_record(dict(item))]
+    raise InputError(
+        f"an input must be a text or a record such as {{'words': [...]}}, got {type(item).__name__}"
+    )

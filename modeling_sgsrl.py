@@ -1,31 +1,38 @@
 """The network. It only scores: a sentence's words first, then each predicate's tags."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AutoModel, PreTrainedModel, initialization
 from transformers.utils.generic import ModelOutput
 
-from .choices_sgsrl import check_abilities, choose
 from .configuration_sgsrl import SgsrlConfig
-from .crf_sgsrl import Crf
-from .encoder_sgsrl import encoder_options
-from .frames_sgsrl import Decisions
-from .losses_sgsrl import count_labels, sum_losses
-from .parser_sgsrl import HeadScorer
-from .passes_sgsrl import PairPass, UpperPass, gather
-from .pushing_sgsrl import Publishable
-from .repository_sgsrl import complete_repository, saving
-from .runs_sgsrl import SENTENCE_INPUTS, Budget, predicate_runs
-from .senses_sgsrl import RolesetGuide, SenseScorer, ZeroEmbedding, ZeroLinear
-from .settings_sgsrl import PARTS_OF_SPEECH
-from .syntax_sgsrl import Trees, arc_matrices, guidance_mask, guided_weights
-from .weights_sgsrl import FORMAT_1_NAMES, load_whole
+from .core.arrays import UNKNOWN, Arrays, Batch
+from .core.frames.frame_reader import Decisions
+from .core.network.crf import Crf
+from .core.network.encoder import encoder_options
+from .core.network.guidance import Trees, arc_matrices, guidance_mask, guided_weights
+from .core.network.losses import count_labels, sum_losses, weigh
+from .core.network.parser import HeadScorer
+from .core.network.predicate_passes import PairPass, UpperPass, gather
+from .core.network.senses import RolesetGuide, SenseScorer, ZeroEmbedding, ZeroLinear
+from .core.network.torch_scorer import TorchScorer
+from .core.options import Options, check_request
+from .core.passes import run_passes
+from .core.schema import PARTS_OF_SPEECH
+from .core.storage.remote_code import OwnCode
+from .core.storage.saving import complete_repository, saving
+from .core.storage.upgrades import WEIGHT_NAMES
+from .core.storage.uploading import Publishable
+from .core.storage.weights import int8_weights, load_whole
 
 _INDICATOR_WIDTH = 2
 
@@ -34,7 +41,7 @@ _INDICATOR_WIDTH = 2
 class SgsrlOutput(ModelOutput):
     """Rows of `(predicates, ...)` tensors are in order of sentence, then of word."""
 
-    loss: Tensor | None = None  # The sum of the terms' means.
+    loss: Tensor | None = None  # The terms' means, under the config's `loss_weights`.
     loss_sums: dict[str, Tensor] | None = None  # Divide by `count_labels` for the means.
     emissions: Tensor | None = None  # (predicates, words, tags)
     predicates: Tensor | None = None  # (predicates, 2): the sentence and the word
@@ -42,7 +49,7 @@ class SgsrlOutput(ModelOutput):
     decisions: Decisions | None = None  # What `SgsrlProcessor.decode` needs beside the emissions.
 
 
-class SgsrlModel(Publishable, PreTrainedModel):
+class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
     """SG + BERT + CRF (Wang, 2020), with a predicate finder, a sense scorer and a parser."""
 
     config: SgsrlConfig
@@ -50,6 +57,9 @@ class SgsrlModel(Publishable, PreTrainedModel):
     base_model_prefix = "sgsrl"
     supports_gradient_checkpointing = True
     _supports_sdpa = True
+    accepts_loss_kwargs = (
+        False  # Its loss is a mean, which a Trainer must divide as it accumulates.
+    )
 
     def __init__(self, config: SgsrlConfig) -> None:
         super().__init__(config)
@@ -93,15 +103,24 @@ class SgsrlModel(Publishable, PreTrainedModel):
         """Build a model around a pretrained encoder, ready to fine-tune."""
         model = cls(config)
         options |= encoder_options(config.encoder_config) | {"dtype": torch.float32}
-        pretrained = load_whole(AutoModel.from_pretrained, name_or_path, "encoder", **options)
+        load = partial(AutoModel.from_pretrained, name_or_path)
+        pretrained = load_whole(load, name_or_path, "encoder", **options)
         model.encoder.float().load_state_dict(pretrained.state_dict())
         return model
 
     @classmethod
     def from_pretrained(cls, name_or_path: Any, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
-        """Load a saved model, and refuse one that would be left with random weights."""
-        kwargs["key_mapping"] = FORMAT_1_NAMES
-        return load_whole(super().from_pretrained, name_or_path, "sgsrl model", *args, **kwargs)
+        """Load a saved model or an export, and refuse one that lacks any weights."""
+        source, kwargs["key_mapping"] = name_or_path, WEIGHT_NAMES
+        if name_or_path and (weights := int8_weights(name_or_path, kwargs)):
+            if kwargs.get("config") is None:
+                config, kwargs = SgsrlConfig.from_pretrained(
+                    name_or_path, return_unused_kwargs=True, **kwargs
+                )
+                kwargs["config"] = config
+            source, kwargs["state_dict"] = None, weights
+        load = partial(super().from_pretrained, source, *args)
+        return load_whole(load, name_or_path, "sgsrl model", **kwargs)
 
     def save_pretrained(  # type: ignore[override]
         self, save_directory: str | os.PathLike[str], *, processor: Any = None, **kwargs: Any
@@ -116,7 +135,9 @@ class SgsrlModel(Publishable, PreTrainedModel):
             if processor is not None:
                 processor.save_pretrained(draft)
             complete_repository(self.config, draft, Path(save_directory))
-            kwargs["save_original_format"] = False  # Or format 1's names would be put back.
+            kwargs["save_original_format"] = (
+                False  # Or an earlier format's names would be put back.
+            )
             super().save_pretrained(draft, **kwargs)
 
     def get_input_embeddings(self) -> Any:
@@ -136,7 +157,7 @@ class SgsrlModel(Publishable, PreTrainedModel):
         word_ends: Tensor,
         **senses: Tensor,
     ) -> dict[str, Tensor]:
-        """Score what a sentence's predicates share. `forward` describes the arguments.
+        """Score what a sentence's predicates share. `Arrays` describes the arguments.
 
         Returns:
             states: (sentences, 1 + words, hidden), with the first subword's in front.
@@ -172,7 +193,7 @@ class SgsrlModel(Publishable, PreTrainedModel):
             described = inputs["role_functions"], inputs["role_meanings"]
             slots = self.roleset_guide.describe(self.get_input_embeddings(), *described)
             hint = self.roleset_guide.hint(slots)
-        encoded = self.dropout(self.predicate_pass(self, inputs, hint))
+        encoded = self.dropout(self.predicate_pass(self.encoder, self.sentence_norm, inputs, hint))
         words = torch.arange(word_mask.shape[1], device=positions.device)
         states = torch.cat([encoded, self.indicator((words == positions[:, None]).long())], 2)
 
@@ -187,52 +208,33 @@ class SgsrlModel(Publishable, PreTrainedModel):
             emissions = emissions + self.roleset_guide.match(encoded, slots)
         return {"emissions": emissions.float()} | scores
 
-    def forward(self, input_ids: Tensor, **inputs: Tensor) -> SgsrlOutput:
-        """Run both passes over a batch from `SgsrlProcessor`, and give the loss of any labels.
+    def forward(
+        self, input_ids: Tensor, label_counts: Mapping[str, Tensor] | None = None, **inputs: Tensor
+    ) -> SgsrlOutput:
+        """Run both passes over the `Arrays` from `SgsrlProcessor`, and give the loss of any labels.
 
-        Args:
-            input_ids: (sentences, subwords), as is `attention_mask`.
-            word_starts: (sentences, words), each word's first subword.
-            word_ends: (sentences, words), exclusive; 0 on padding.
-            predicate_marks: (sentences, words): 1, 0, or -100 for the model to decide.
-            heads: (sentences, words), counted from 1; a row of -100 for the model to parse.
-            constituents: (sentences, constituents, 2), for decoding against a parse.
-            candidates: (candidates, 5): a sentence, then a `Candidate` whose sense is a row of
-                the `sense_*` and `role_*` tables, which `RolesetTable` makes.
-            labels: (sentences, frames, words), the tags of each given predicate in turn.
-            head_labels: (sentences, words), as are `predicate_labels`, `pos_labels` and
-                `sense_labels`, which is the right one's rank among the word's candidates.
-                All kinds of labels come together. A negative label is not learnt from.
+        `label_counts` divide the loss's terms in place of the batch's own, as in a larger step.
         """
         inputs["input_ids"] = input_ids
-        settings, device = self.config.settings, input_ids.device
-        batch = {name: tensor.cpu().numpy() for name, tensor in inputs.items()}
+        tensors, device = cast(Arrays[Tensor], inputs), input_ids.device
+        batch = cast(Batch, {name: tensor.cpu().numpy() for name, tensor in inputs.items()})
         if not self.training:
-            check_abilities(settings, batch)
-        shared = self.score_sentences(**{name: inputs[name] for name in SENTENCE_INPUTS})
-        choices = choose(settings, batch, on_host(shared), learning=self.training)
-
-        shape = len(choices.positions), batch["heads"].shape[1], len(self.crf.end)
-        emissions = torch.zeros(shape, device=device)
-        for run in predicate_runs(settings, batch, shared, choices, Budget.for_device(device.type)):
-            scores = self.score_frames(**on_device(run.inputs, device))
-            emissions[run.rows, : run.width] = scores["emissions"]
-
+            rows = {"frames": batch["predicate_marks"], "heads": batch["heads"]}
+            check_request([key for key in rows if UNKNOWN not in rows[key]], Options(), self.config)
+        scorer = TorchScorer(self)
+        shared, choices, emissions = run_passes(scorer, batch, learning=self.training)
         loss = sums = None
         if "labels" in inputs:
-            sums = sum_losses(inputs, shared, choices, emissions, self.crf.chain())
-            counts = count_labels(inputs)
-            loss = torch.stack([sums[term] / counts[term].clamp(min=1) for term in sums]).sum()
-        rows = on_device({"sentence": choices.sentence_of, "word": choices.positions}, device)
+            sums = sum_losses(tensors, shared, choices, emissions, self.crf.chain())
+            loss = weigh(sums, label_counts or count_labels(tensors), self.config.loss_weights)
+        predicates = np.stack([choices.sentence_of, choices.positions], 1)
         return SgsrlOutput(
             loss=loss,
             loss_sums=sums,
             emissions=emissions,
-            predicates=torch.stack(list(rows.values()), 1),
+            predicates=torch.as_tensor(predicates, device=device),
             heads=torch.as_tensor(choices.heads, device=device),
-            decisions=None
-            if self.training
-            else Decisions(settings, self.crf.arrays(), batch, choices),
+            decisions=None if self.training else Decisions(self.config, scorer.crf, batch, choices),
         )
 
     def _guidance(self, inputs: dict[str, Tensor]) -> Tensor:
@@ -245,15 +247,3 @@ class SgsrlModel(Publishable, PreTrainedModel):
             arcs = arc_matrices(heads, lengths, inputs.get("head_scores"))
             trees = Trees.from_arcs(arcs, lengths, longest).select(inputs["sentence_of"])
             return guidance_mask(self.config.guidance, trees, inputs["positions"])
-
-
-def on_host(shared: dict[str, Tensor]) -> dict[str, Any]:
-    """Copy the sentence scores that decisions read. The states stay where they are."""
-    return {name: own.detach().cpu().numpy() for name, own in shared.items() if name != "states"}
-
-
-def on_device(arrays: dict[str, Any], device: torch.device) -> dict[str, Tensor]:
-    return {name: torch.as_tensor(array, device=device) for name, array in arrays.items()}
-
-
-SgsrlModel.register_for_auto_class("AutoModel")

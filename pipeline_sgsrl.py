@@ -1,20 +1,17 @@
 """The transformers pipeline: a front for the `Labeller`, over the torch model."""
 
-from __future__ import annotations
-
 import os
 from typing import Any, cast
 
 from transformers import Pipeline
 
-from .inputs_sgsrl import BLOCK_WORDS, label_inputs, sentences_of
-from .labeller_sgsrl import Labeller
+from .core.errors import InputError
+from .core.network.torch_scorer import TorchScorer
+from .core.options import Options
+from .core.storage.uploading import Publishable
+from .labeller_sgsrl import Labeller, sentences_of
 from .modeling_sgsrl import SgsrlModel
 from .processing_sgsrl import SgsrlProcessor
-from .pushing_sgsrl import Publishable
-from .records_sgsrl import InputError
-from .settings_sgsrl import Options
-from .torch_scorer_sgsrl import TorchScorer
 
 
 class SgsrlPipeline(Publishable, Pipeline):
@@ -41,12 +38,7 @@ class SgsrlPipeline(Publishable, Pipeline):
         # Batches are made by length and size, so the base class's two settings do not apply.
         options.pop("batch_size", None)
         options.pop("num_workers", None)
-        options = {**self._forward_params, **options}
-        block_words = options.pop("block_words", BLOCK_WORDS)
-        # Made for each call, so that it follows the model through any training.
-        scorer = TorchScorer(cast(SgsrlModel, self.model))
-        labeller = Labeller(scorer, cast(SgsrlProcessor, self.processor).examples, **options)
-        return label_inputs(inputs, lambda block: self._forward(block, by=labeller), block_words)
+        return self._labeller(self._forward_params | options)(inputs)
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
         """Save the model, the processor and their code. The base class omits the processor."""
@@ -66,8 +58,12 @@ class SgsrlPipeline(Publishable, Pipeline):
         return sentences_of(input_)
 
     def _forward(self, input_tensors: Any, **parameters: Any) -> Any:
-        with self.device_placement():
-            return parameters["by"].label(input_tensors)
+        return self._labeller(parameters).label(input_tensors)
+
+    def _labeller(self, options: dict[str, Any]) -> Labeller:
+        """Make one for each call, so that it follows the model through any training."""
+        examples = cast(SgsrlProcessor, self.processor).examples
+        return Labeller(TorchScorer(self.model), examples, **options)
 
     def postprocess(self, model_outputs: Any, **_: Any) -> Any:
         """Return the records as they are: the labeller has decoded them."""

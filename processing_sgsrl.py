@@ -8,22 +8,25 @@ from typing import Any
 import torch
 from transformers import BatchEncoding, ProcessorMixin
 
-from .assembly_sgsrl import assemble
-from .examples_sgsrl import Example, ExampleMaker
-from .frames_sgsrl import FrameReader, passages_of
-from .layout_sgsrl import read_lexicon
-from .pushing_sgsrl import Publishable
-from .records_sgsrl import InputError, Record, check_record
-from .repository_sgsrl import saving
-from .settings_sgsrl import Options, Source
-from .subwords_sgsrl import Subwords
+from .core.arrays import Example
+from .core.errors import InputError
+from .core.features.examples import ExampleMaker
+from .core.features.lexicon import Lexicon
+from .core.features.subwords import Subwords
+from .core.frames.assembly import assemble
+from .core.frames.frame_reader import FrameReader, passages_of
+from .core.options import Options, Source, check_sentence
+from .core.schema import Record
+from .core.storage.remote_code import MODEL_CODE, OwnCode, write_code
+from .core.storage.saving import saving
+from .core.storage.upgrades import upgrade_processor
+from .core.storage.uploading import Publishable
+from .records_sgsrl import check_record
+from .words_sgsrl import locate_spans
 
 
-class SgsrlProcessor(Publishable, ProcessorMixin):
-    """The tokenizer, the roles and the lexicon of one model.
-
-    `lexicon` is a saved `Lexicon` or, beside format 1's `senses`, each word's indices into those.
-    """
+class SgsrlProcessor(OwnCode, Publishable, ProcessorMixin):
+    """The tokenizer, the roles and the lexicon of one model. `lexicon` is a saved `Lexicon`."""
 
     tokenizer: Any
 
@@ -31,15 +34,23 @@ class SgsrlProcessor(Publishable, ProcessorMixin):
         self,
         tokenizer: Any,
         roles: list[str] | None = None,
-        senses: list[str] | None = None,
         lexicon: dict[str, Any] | None = None,
         max_subwords: int = 512,
     ) -> None:
         super().__init__(tokenizer)  # type: ignore[no-untyped-call]
         self.roles = list(roles or [])
-        self.senses = senses
         self.lexicon = lexicon
         self.max_subwords = max_subwords
+
+    @classmethod
+    def get_processor_dict(cls, *args: Any, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        saved, kwargs = super().get_processor_dict(*args, **kwargs)
+        return upgrade_processor(saved), kwargs
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {
+            "auto_map": {"AutoProcessor": "processing_sgsrl.SgsrlProcessor"}
+        }
 
     def __getstate__(self) -> dict[str, Any]:
         # `datasets.map` caches by a hash of the pickle, so that must not change with use.
@@ -53,7 +64,7 @@ class SgsrlProcessor(Publishable, ProcessorMixin):
             padding=self.tokenizer.pad_token,
             max_subwords=self.max_subwords,
         )
-        return ExampleMaker(subwords, self.roles, read_lexicon(self.senses, self.lexicon))
+        return ExampleMaker(subwords, self.roles, Lexicon(self.lexicon))
 
     def __call__(
         self, records: Record | Sequence[Record], *, heads: Source = None, predicates: Source = None
@@ -67,6 +78,8 @@ class SgsrlProcessor(Publishable, ProcessorMixin):
             raise InputError("a batch needs at least one record")
         labels = predicates != "predicted" and any(map(_has_labels, records))
         options = Options(heads=heads, predicates=predicates)
+        for record in records:
+            check_sentence(record, options, None)
         encoded = self.examples.encode(records, options, labels=labels)
         return BatchEncoding(self.collate([example for group in encoded for example in group]))
 
@@ -83,7 +96,9 @@ class SgsrlProcessor(Publishable, ProcessorMixin):
         if (decisions := outputs.decisions) is None:
             raise InputError("a model in training mode decodes nothing: call model.eval() first")
         records = _listed(records)
-        chosen = Options(decoding=decisions.settings.decoding).updated(**options)
+        chosen = Options.of_model(decisions.settings).updated(**options)
+        for record in records:
+            check_sentence(record, chosen, decisions.settings)
         encoded = self.examples.encode(records, chosen)
         passages = passages_of(records, encoded)
         if [end - start for _, (start, end, _, _) in passages] != list(decisions.choices.lengths):
@@ -91,11 +106,12 @@ class SgsrlProcessor(Publishable, ProcessorMixin):
         reader = FrameReader(decisions.settings, decisions.crf, self.examples.lexicon)
         scored = decisions.batch, decisions.choices, outputs.emissions.detach().cpu().numpy()
         labelled = reader.read(passages, *scored, chosen.decoding)
-        return assemble(records, encoded, iter(labelled), reader, chosen)
+        return list(map(locate_spans, assemble(records, encoded, iter(labelled), reader, chosen)))
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:  # type: ignore[override]
         with self._then_push(save_directory, kwargs), saving(save_directory) as draft:
             super().save_pretrained(draft, **kwargs)
+            write_code(draft, MODEL_CODE, self.tokenizer.name_or_path)
 
     def pair_settings(self) -> dict[str, Any]:
         """Return the `SgsrlConfig` settings that extend a sentence's input to a pair."""
@@ -117,6 +133,3 @@ def _listed(records: Record | Sequence[Record]) -> list[Record]:
 def _has_labels(record: Record) -> bool:
     frames = record.get("frames")
     return frames == [] or any(frame.get("spans") is not None for frame in frames or [])
-
-
-SgsrlProcessor.register_for_auto_class()

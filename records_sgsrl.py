@@ -1,26 +1,13 @@
-"""The sentence record: its checks, and spans to BIO tags and back."""
-
-from __future__ import annotations
+"""Checks a sentence record, before anything trusts it to be one."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any, cast
 
-# Plain JSON objects, so that keys we do not know pass through. docs/records.md lists the keys.
-Record: TypeAlias = dict[str, Any]
-Frame: TypeAlias = dict[str, Any]
-Span: TypeAlias = dict[str, Any]
-# A record after its place in the input, as messages give it: "train.jsonl, line 12".
-Located: TypeAlias = tuple[str, Record]
+from .core.errors import InputError
+from .core.schema import Record
 
-GUIDANCES = ("none", "full", "parent", "tree", "predicate", "subclause", "path")
-TREELESS_GUIDANCES = ("none", "full")
-AGREEMENT_TESTS = ("phrase", "phrase-or-word", "heads")
-# PropBank's rolesets that never take arguments, "going to", "have to" and "used to" among them.
-AUXILIARY_SENSES = frozenset({"be.03", "do.01", "get.24", "go.04", "have.01", "have.02", "use.03"})
-
-_CORE_ROLE = re.compile(r"(ARG|A)[0-5]")
 _TEXT = ((str,), "a string")
 _NUMBER = ((int, float), "a number")
 _FLAG = ((bool,), "true or false")
@@ -32,15 +19,6 @@ _FRAME_KEYS = {
 }
 _SPAN_KEYS = {"gloss": _TEXT, "score": _NUMBER}
 _SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-class InputError(ValueError):
-    """A mistake in what the user gave us. The message is meant to be shown as it is."""
-
-
-def is_core_role(role: str) -> bool:
-    """Tell whether a frame may hold the role only once: ARG0 to ARG5, or A0 to A5."""
-    return _CORE_ROLE.fullmatch(role) is not None
 
 
 def check_record(record: object) -> Record:
@@ -56,7 +34,7 @@ def check_record(record: object) -> Record:
         return _check_record(_plain(record))
 
 
-def _check_record(record: Record) -> Record:
+def _check_record(record: dict[str, Any]) -> Record:
     if "words" not in record:
         raise InputError("the record has no 'words'")
     words = record["words"]
@@ -76,7 +54,7 @@ def _check_record(record: Record) -> Record:
     predicted = record.get("predicted")
     if predicted is not None and not _is_list_of(str, predicted):
         raise InputError(f"'predicted' must be a list such as ['heads'], got {_show(predicted)}")
-    return record
+    return cast(Record, record)
 
 
 def check_heads(heads: object, length: int) -> None:
@@ -98,38 +76,6 @@ def check_heads(heads: object, length: int) -> None:
             word = heads[word - 1]
         if word and first_walk[word] == start:
             raise InputError(f"'heads' has a cycle through word {word} (counting from 1)")
-
-
-def spans_to_tags(spans: Iterable[Span], length: int) -> list[str]:
-    """Write spans that do not overlap as one BIO tag per word."""
-    tags = ["O"] * length
-    for span in spans:
-        start, end = span["start"], span["end"]
-        tags[start:end] = [f"B-{span['role']}"] + [f"I-{span['role']}"] * (end - start - 1)
-    return tags
-
-
-def tags_to_spans(tags: Sequence[str]) -> list[Span]:
-    """Read BIO tags as spans. An `I-X` that continues no `X` begins one."""
-    spans: list[Span] = []
-    for position, tag in enumerate(tags):
-        if tag == "O":
-            continue
-        prefix, role = tag[:2], tag[2:]
-        if prefix not in ("B-", "I-") or not role:
-            raise InputError(f"{_show(tag)} is not a BIO tag")
-        if prefix == "I-" and spans and spans[-1]["end"] == position and spans[-1]["role"] == role:
-            spans[-1]["end"] += 1
-        else:
-            spans.append({"role": role, "start": position, "end": position + 1})
-    return spans
-
-
-def span_agrees(record: Record, start: int, end: int, test: str) -> bool:
-    """Tell whether a span agrees with the record's parse, by one of `AGREEMENT_TESTS`."""
-    if test == "heads":
-        return sum(not start < head <= end for head in record["heads"][start:end]) == 1
-    return (test == "phrase-or-word" and end - start == 1) or [start, end] in record["constituents"]
 
 
 def _check_constituents(constituents: object, length: int) -> None:

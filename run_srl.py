@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from sgsrl.cli.main import report_mistakes
 from sgsrl.extras import require
-from sgsrl.inference.terminal import format_text
+from sgsrl.pages.terminal import format_text
 
 if TYPE_CHECKING:
     from sgsrl.training.evaluating import Outcome
@@ -26,13 +26,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(argv: Sequence[str]) -> None:
     require("train", purpose="run_srl.py")
-    from sgsrl.training.threads import share_cores
+    from sgsrl.training.settings.threads import share_cores
 
     share_cores()  # Before torch is imported.
     from accelerate import PartialState
 
-    from sgsrl.training.recipes import parse_arguments
     from sgsrl.training.running import run
+    from sgsrl.training.settings.recipes import parse_arguments
 
     arguments = parse_arguments(argv)
     is_main = arguments.training.process_index == 0

@@ -8,7 +8,7 @@ from typing import Any
 from sgsrl.benchmarks.experiments import Experiment, experiment_parser, spread
 from sgsrl.data.jsonl import write_jsonl
 from sgsrl.evaluation.metrics import measure
-from sgsrl.training.corpus import split_by_document
+from sgsrl.training.corpus.splits import split_by_document
 
 RECIPE = "low-resource"
 # The encoder's and the new layers'. The first pair is the recipe's.

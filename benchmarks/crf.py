@@ -11,10 +11,10 @@ from torchcrf import CRF
 
 from sgsrl.benchmarks.experiments import markdown_table
 from sgsrl.benchmarks.timing import median_seconds
-from sgsrl.crf_sgsrl import Crf, log_likelihood
-from sgsrl.decoding_sgsrl import Decoder, agreeing_spans
-from sgsrl.settings_sgsrl import Decoding
-from sgsrl.viterbi_sgsrl import Transitions, best_tags
+from sgsrl.core.decoding.constraints import Decoder, agreeing_spans
+from sgsrl.core.decoding.viterbi import Transitions, best_tags
+from sgsrl.core.network.crf import Crf, log_likelihood
+from sgsrl.core.options import Decoding
 
 PREDICATES, WORDS, ROLES = 32, 40, 64
 LONG_SENTENCE = 200

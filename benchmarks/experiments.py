@@ -20,13 +20,13 @@ import torch
 import yaml
 from transformers.utils import logging
 
-from sgsrl.data.ewt import read_ewt
+from sgsrl.core.schema import Record
+from sgsrl.data.corpora.ewt import read_ewt
 from sgsrl.evaluation.metrics import measure
 from sgsrl.inference.loading import load
-from sgsrl.records_sgsrl import Record
 from sgsrl.training.evaluating import without_labels
-from sgsrl.training.output import write_results
-from sgsrl.training.recipes import RECIPES
+from sgsrl.training.output.run_folder import write_results
+from sgsrl.training.settings.recipes import RECIPES
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

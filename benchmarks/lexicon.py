@@ -9,12 +9,12 @@ import argparse
 from pathlib import Path
 from statistics import fmean
 
-from sgsrl.data.frames import read_rolesets
-from sgsrl.data.public import read_public
-from sgsrl.lexicon_sgsrl import Lexicon
-from sgsrl.records_sgsrl import Record
-from sgsrl.training.lexicon import build_lexicon
-from sgsrl.words_sgsrl import spelling
+from sgsrl.core.features.lexicon import Lexicon
+from sgsrl.core.schema import Record
+from sgsrl.core.text.tokenizing import spelling
+from sgsrl.data.corpora.frame_files import read_rolesets
+from sgsrl.data.corpora.public import read_public
+from sgsrl.training.corpus.lexicon_building import build_lexicon
 
 
 def report(lexicon: Lexicon, records: list[Record]) -> str:

@@ -18,9 +18,9 @@ from sgsrl.benchmarks.experiments import (
     figures,
     spread,
 )
-from sgsrl.data.ewt import read_ewt
+from sgsrl.data.corpora.ewt import read_ewt
 from sgsrl.data.jsonl import write_jsonl
-from sgsrl.training.corpus import split_by_document
+from sgsrl.training.corpus.splits import split_by_document
 
 RECIPE = "low-resource"
 GOLD_TREES = "phrase-or-word"

@@ -12,8 +12,9 @@ from typing import Any
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from sgsrl.records_sgsrl import Record, spans_to_tags
-from sgsrl.training.recipes import parse_arguments
+from sgsrl.core.schema import Record
+from sgsrl.core.tags import spans_to_tags
+from sgsrl.training.settings.recipes import parse_arguments
 
 Seconds = dict[str, float]
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from playwright.sync_api import Page, sync_playwright
 
 import sgsrl
-from sgsrl.inference.page import page_ends, render_fragment
+from sgsrl.pages.frames_page import page_ends, render_fragment
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 NEWS = (
@@ -24,7 +24,7 @@ NEWS = (
 
 
 def picture_pages(page: Page, model: str) -> None:
-    from sgsrl.hub.demo import serve
+    from sgsrl.inference.server import serve
 
     records = [
         {"document": "news.txt", "line": number} | record

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 import os
 import random
 from functools import partial
@@ -16,10 +15,10 @@ import sgsrl
 from sgsrl.benchmarks.experiments import markdown_table
 from sgsrl.benchmarks.peers import Seconds, time_allennlp, time_spacy
 from sgsrl.benchmarks.timing import LATENCY_REPEATS, median_seconds
-from sgsrl.data.ewt import read_ewt
-from sgsrl.data.files import read_pieces
-from sgsrl.records_sgsrl import Record
-from sgsrl.training.corpus import count_predicates
+from sgsrl.core.schema import Record
+from sgsrl.data.corpora.ewt import read_ewt
+from sgsrl.data.text_files import read_pieces
+from sgsrl.training.corpus.splits import count_predicates
 from sgsrl.training.evaluating import without_labels
 
 YARDSTICK = "AllenNLP, MiniLM-L12"
@@ -84,7 +83,6 @@ def main() -> None:
     parser.add_argument("--threads", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--repeats", type=int, default=3, help="each time is the median of these")
     parser.add_argument("--data_dir", type=Path, help="the folder of EWT's files")
-    parser.add_argument("--output", type=Path, help="save the rates here, for tradeoff.py")
     args = parser.parse_args()
     dev = read_ewt("dev", args.data_dir)
     dev = random.Random(0).sample(dev, min(args.sentences, len(dev)))
@@ -106,8 +104,6 @@ def main() -> None:
             seconds = time_spacy(args.spacy_python, longer, SENTENCE, **own)
             systems["spaCy, en_core_web_sm"] = as_rates(seconds, [], longer)
     print(table(measured))
-    if args.output:
-        args.output.write_text(json.dumps(measured, indent=2), encoding="utf-8")
 
 
 if __name__ == "__main__":

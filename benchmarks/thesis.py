@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from sgsrl.benchmarks.experiments import Experiment, experiment_parser, figures, interval
+from sgsrl.core.settings import GUIDANCES, TREELESS_GUIDANCES
 from sgsrl.data.sources import read_records
 from sgsrl.evaluation.scorer import Score, score_records
 from sgsrl.evaluation.significance import f1_difference, f1_interval
-from sgsrl.records_sgsrl import GUIDANCES, TREELESS_GUIDANCES
 
 # The rates are those of our other runs on this encoder. The thesis chose its own for bert-base.
 SMALL = {

@@ -13,12 +13,12 @@ from transformers import PrinterCallback
 
 from sgsrl.benchmarks.experiments import markdown_table
 from sgsrl.benchmarks.peers import time_allennlp
+from sgsrl.core.schema import Record
 from sgsrl.data.builder import build_dataset
-from sgsrl.data.ewt import read_ewt
+from sgsrl.data.corpora.ewt import read_ewt
 from sgsrl.inference.torch_models import load_model
-from sgsrl.records_sgsrl import Record
-from sgsrl.training.corpus import count_predicates
-from sgsrl.training.recipes import parse_arguments
+from sgsrl.training.corpus.splits import count_predicates
+from sgsrl.training.settings.recipes import parse_arguments
 from sgsrl.training.trainer import SgsrlTrainer
 
 RECIPE = "ewt-small"
@@ -37,7 +37,7 @@ def time_training(
     seconds = []
     for _ in range(repeats):
         model, processor = load_model(folder)
-        dataset = build_dataset(sample, processor, str(scratch))
+        dataset = build_dataset(sample, processor.examples, str(scratch))
         trainer = SgsrlTrainer(model, args, processing_class=processor, train_dataset=dataset)
         trainer.remove_callback(PrinterCallback)
         seconds.append(trainer.train().metrics["train_runtime"])

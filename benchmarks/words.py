@@ -15,10 +15,10 @@ from itertools import groupby
 from pathlib import Path
 
 import sgsrl
-from sgsrl.data.ewt import SPLITS, read_ewt
+from sgsrl.core.schema import Record
+from sgsrl.core.text.sentences import split_sentences
+from sgsrl.data.corpora.ewt import SPLITS, read_ewt
 from sgsrl.evaluation.scorer import Counts, join_arguments
-from sgsrl.records_sgsrl import Record
-from sgsrl.text_sgsrl import split_sentences
 from sgsrl.words_sgsrl import locate_words
 
 KINDS = ("word", "sentence", "role")

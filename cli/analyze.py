@@ -1,21 +1,19 @@
 """Write an HTML report on the errors of one or more systems."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import logging
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..data.files import display_name
+from ..core.errors import InputError
+from ..core.storage.safe_writing import open_output
 from ..data.sources import check_corpus_output
+from ..data.text_files import display_name
 from ..evaluation.analysis import analyze
-from ..evaluation.examples import MAX_EXAMPLES
-from ..evaluation.report import render_report
 from ..evaluation.significance import RESAMPLES
-from ..records_sgsrl import InputError
-from ..writing_sgsrl import open_output
+from ..pages.report import render_report
+from ..pages.report_examples import MAX_EXAMPLES
 from .scoring_inputs import add_gold_arguments, read_aligned
 
 logger = logging.getLogger(__name__)

@@ -1,7 +1,5 @@
 """Convert corpora between formats, and add heads from a parser."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from collections.abc import Iterator
@@ -9,13 +7,15 @@ from contextlib import nullcontext
 from itertools import islice
 from pathlib import Path
 
-from ..data.formats import format_by_name
-from ..data.heads import heads_from_file, heads_from_parser
+from ..core.errors import InputError
+from ..core.schema import Located
+from ..core.storage.safe_writing import lock_output
+from ..data.added_heads import heads_from_file, heads_from_parser
+from ..data.detection import format_by_name
 from ..data.sources import check_corpus_output, input_files, read_located
-from ..inference.formats import FORMATS, Output, choose_output
-from ..records_sgsrl import InputError, Located
-from ..writing_sgsrl import lock_output
-from .arguments import add_data_dir, add_trees
+from ..inference.batch.outputs import FORMATS, Output, choose_output
+from ..inference.finding import READY_MODELS
+from .shared_flags import add_data_dir, add_trees
 
 _SENTENCES_AT_ONCE = 256
 
@@ -74,11 +74,11 @@ def _with_heads(
     name = args.heads_from
     if output.format not in ("jsonl", "conllu"):
         raise InputError(f"the {output.format} format holds no heads; use --heads_from with .jsonl")
-    if format_by_name(name) or Path(name).is_file():
+    if name not in READY_MODELS and (format_by_name(name) or Path(name).is_file()):
         check_corpus_output(args.output, [name])
         _check_turnable([name], args.trees)
         return heads_from_file(located, name, args.trees or "ud")
-    from ..inference.job import choose_trees, open_model  # These bring in numpy.
+    from ..inference.batch.job import choose_trees, open_model  # These bring in numpy.
 
     _, labeller = open_model(name, output, heads="predicted")
     choose_trees(labeller, args.trees)

@@ -1,16 +1,12 @@
-"""Try a saved model in the browser."""
-
-from __future__ import annotations
+"""Try a model in the browser."""
 
 import argparse
 import shlex
 import socket
 from pathlib import Path
 
+from ..core.errors import InputError
 from ..extras import require
-from ..records_sgsrl import InputError
-
-_READY_MODEL = Path("models", "english")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "model",
         metavar="MODEL",
         nargs="?",
-        help="a model's folder, or a Hub name (default: the checkout's models/english)",
+        help="a model's folder or name (default: english)",
     )
     action = parser.add_mutually_exclusive_group()
     action.add_argument(
@@ -36,11 +32,10 @@ def run(args: argparse.Namespace) -> None:
     if args.port is not None and not 0 < args.port < 65536:
         raise InputError(f"--port must be from 1 to 65535, got {args.port}")
     require("demo", purpose="the demo")
-    model = args.model or _ready_model()
     if args.space:
         from ..hub.space import write_space
 
-        write_space(model, args.space)
+        write_space(args.model, args.space)
         print(
             f"The Space is in {args.space}. To upload it:\n\n"
             "  hf repos create USER/SPACE --type space --space-sdk gradio "
@@ -52,19 +47,11 @@ def run(args: argparse.Namespace) -> None:
     if args.port:
         _check_free(args.port)
 
-    from ..hub.demo import serve
+    from ..inference.server import serve
 
-    app = serve(model, port=args.port)
+    app = serve(args.model, port=args.port)
     print(f"The demo is at {app.local_url} until you press Ctrl-C.", flush=True)
     app.block_thread()
-
-
-def _ready_model() -> str:
-    """Find the ready model from the working directory, or beside an editable install's code."""
-    for checkout in (Path(), Path(__file__).parents[1]):
-        if (checkout / _READY_MODEL).is_dir():
-            return str(checkout / _READY_MODEL)
-    raise InputError(f"there is no {_READY_MODEL} here: run this in the checkout, or name a model")
 
 
 def _check_free(port: int) -> None:

@@ -1,7 +1,5 @@
 """Choose the subcommand, run it, and turn a user's mistake into one message."""
 
-from __future__ import annotations
-
 import argparse
 import importlib
 import io
@@ -12,17 +10,17 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from .. import __version__
-from ..records_sgsrl import InputError
+from ..core.errors import InputError
 
 # Each is a module beside this one, with `add_arguments(parser)` and `run(args)`. The help lines are
 # here so that only the chosen module is imported: some of them bring in torch.
 COMMANDS = {
-    "predict": "Label text or a corpus with a saved model.",
+    "predict": "Label text or a corpus.",
     "score": "Score predictions against gold labels, as the official CoNLL scorer does.",
     "convert": "Convert corpora between formats, and add heads from a parser.",
     "analyze": "Write an HTML report on the errors of one or more systems.",
     "export": "Export a saved model to ONNX.",
-    "demo": "Try a saved model in the browser.",
+    "demo": "Try a model in the browser.",
 }
 
 # What a shell reports for a program that SIGINT or SIGPIPE ended.

@@ -1,21 +1,24 @@
-"""Label text or a corpus with a saved model."""
-
-from __future__ import annotations
+"""Label text or a corpus."""
 
 import argparse
 import codecs
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
-from ..data.files import STANDARD_INPUT
+from ..core.errors import InputError
+from ..core.options import AGREEMENT_TESTS
+from ..core.schema import Located
+from ..core.storage.model_files import CONFIG, PROCESSOR_FILES
+from ..core.storage.safe_writing import check_output
 from ..data.sources import input_files
-from ..inference.formats import FORMATS, choose_output
-from ..inference.inputs import INPUT_FORMATS, list_inputs
-from ..inference.reading import Reading, is_typed, read_file
-from ..records_sgsrl import AGREEMENT_TESTS, InputError, Located
-from ..writing_sgsrl import check_output
-from .arguments import add_data_dir, add_trees
+from ..data.text_files import STANDARD_INPUT
+from ..inference.batch.inputs import INPUT_FORMATS, kind_by_name, list_inputs
+from ..inference.batch.outputs import FORMATS, choose_output
+from ..inference.batch.reading import Reading, is_typed, read_file
+from ..inference.finding import READY_MODELS
+from .shared_flags import add_data_dir, add_trees
 
 # The arguments that are the labeller's options. One that is left out is the model's own.
 _OPTIONS = (
@@ -24,9 +27,12 @@ _OPTIONS = (
 )
 
 
+_SIGNS = (CONFIG, PROCESSOR_FILES[0], "*.safetensors", ".run-*")
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "model", metavar="MODEL", help="a model's folder, its export, or a Hub name"
+        "model", nargs="?", metavar="MODEL", help="a model's folder or name (default: english)"
     )
     parser.add_argument(
         "files",
@@ -135,10 +141,12 @@ def _add_decoding_arguments(decoding: argparse._ArgumentGroup) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..inference.job import Job  # This brings in numpy, which --help can spare.
+    from ..inference.batch.job import Job  # This brings in numpy, which --help can spare.
 
     if args.block_words is not None and args.block_words < 1:
         raise InputError(f"--block_words must be 1 or more, got {args.block_words}")
+    if args.model is not None and _is_input(args.model):
+        args.model, args.files = None, [args.model, *args.files]
     files = [
         file
         for source in args.files or [STANDARD_INPUT]
@@ -170,6 +178,16 @@ def run(args: argparse.Namespace) -> None:
         trees=args.trees,
         block_words=1 if typed else args.block_words,
     ).run(read)
+
+
+def _is_input(first: str) -> bool:
+    """Tell an input from a model. A folder with any sign of a model or a run is taken for one."""
+    path = Path(first).expanduser()
+    if first in READY_MODELS:
+        return False
+    if path.is_dir():
+        return not any(any(path.glob(f"{below}{sign}")) for below in ("", "*/") for sign in _SIGNS)
+    return first == STANDARD_INPUT or path.exists() or kind_by_name(first) is not None
 
 
 def _encoding(name: str) -> str:

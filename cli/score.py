@@ -1,7 +1,5 @@
 """Score predictions against gold labels, as the official CoNLL scorer does."""
 
-from __future__ import annotations
-
 import argparse
 import json
 

@@ -1,16 +1,15 @@
 """What `score` and `analyze` share: reading gold and predicted files that must line up."""
 
-from __future__ import annotations
-
 import argparse
 import re
 from collections.abc import Sequence
 
-from ..data.files import STANDARD_INPUT, display_name
+from ..core.errors import InputError
+from ..core.schema import Located, Record
 from ..data.sources import read_located
+from ..data.text_files import STANDARD_INPUT, display_name
 from ..evaluation.pairing import frames_of, is_labelled, pair_located
-from ..records_sgsrl import InputError, Located, Record
-from .arguments import add_data_dir, add_trees
+from .shared_flags import add_data_dir, add_trees
 
 _BIO_TAG = re.compile("O|[BI]-.+")
 

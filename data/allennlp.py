@@ -1,13 +1,13 @@
 """The objects that AllenNLP's SRL predictor returns: `words`, and BIO tags for each verb."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 
-from ..records_sgsrl import InputError, Record, check_record, spans_to_tags, tags_to_spans
-from ..tags_sgsrl import is_predicate_role
-from .brackets import ordered_frames
+from ..core.errors import InputError
+from ..core.schema import Frame, Record, without
+from ..core.tags import is_predicate_role, spans_to_tags, tags_to_spans
+from ..records_sgsrl import check_record
+from .columns.brackets import ordered_frames
 
 
 def from_allennlp(prediction: dict[str, Any]) -> Record:
@@ -18,7 +18,7 @@ def from_allennlp(prediction: dict[str, Any]) -> Record:
         raise InputError("'verbs' must be a list of objects with 'verb' and 'tags'")
     tags = [check_tags(verb.get("tags"), len(words)) for verb in verbs]
     names = [verb.get("verb") for verb in verbs]
-    frames = []
+    frames: list[Frame] = []
     for number, found in enumerate(find_predicates(words, names, tags)):
         predicate = verbs[number].get("predicate", found)
         if predicate is None:
@@ -28,7 +28,7 @@ def from_allennlp(prediction: dict[str, Any]) -> Record:
             )
         spans = tags_to_spans(tags[number])
         frames.append({"predicate": predicate, "spans": spans, "raw_tags": tags[number]})
-    return {key: value for key, value in prediction.items() if key != "verbs"} | {"frames": frames}
+    return without(prediction, "verbs") | {"frames": frames}
 
 
 def to_allennlp(record: Record) -> dict[str, Any]:
@@ -43,7 +43,11 @@ def to_allennlp(record: Record) -> dict[str, Any]:
         for span in frames[number]["spans"]:
             pieces[span["start"]] = f"[{span['role']}: {pieces[span['start']]}"
             pieces[span["end"] - 1] += "]"
-        verb = {"verb": names[number], "description": " ".join(pieces), "tags": tags[number]}
+        verb: dict[str, Any] = {
+            "verb": names[number],
+            "description": " ".join(pieces),
+            "tags": tags[number],
+        }
         if found != frames[number]["predicate"]:
             verb["predicate"] = frames[number]["predicate"]
         verbs.append(verb)

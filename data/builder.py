@@ -10,11 +10,11 @@ from typing import Any
 import datasets
 import numpy as np
 
-from ..examples_sgsrl import Example
-from ..labels_sgsrl import LABELS
-from ..processing_sgsrl import SgsrlProcessor
-from ..records_sgsrl import InputError, Record
-from ..viterbi_sgsrl import Integers
+from ..core.arrays import Example, Integers
+from ..core.errors import InputError
+from ..core.features.examples import ExampleMaker
+from ..core.features.labels import LABELS
+from ..core.schema import Record
 
 _CHUNK = 2000
 _ROWS = ("window", "input_ids", "word_starts", "word_ends", "predicate_marks", "heads")
@@ -24,11 +24,9 @@ _TABLES = ("constituents", "candidates", LABELS[0])
 class SrlBuilder(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
     """Builds one example for each sentence, or for each window of a sentence that is too long."""
 
-    def __init__(
-        self, records: Sequence[Record], processor: SgsrlProcessor, cache_dir: str
-    ) -> None:
+    def __init__(self, records: Sequence[Record], examples: ExampleMaker, cache_dir: str) -> None:
         self.records = records
-        self.processor = processor
+        self.examples = examples
         super().__init__(cache_dir=cache_dir)
 
     def _info(self) -> datasets.DatasetInfo:
@@ -43,21 +41,21 @@ class SrlBuilder(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
     def _generate_examples(self) -> Iterator[tuple[str, Example]]:
         for start in range(0, len(self.records), _CHUNK):
             chunk = self.records[start : start + _CHUNK]
-            encoded = self.processor.examples.encode(chunk, labels=True)
+            encoded = self.examples.encode(chunk, labels=True)
             for number, examples in enumerate(encoded, start):
                 for part, example in enumerate(examples):
                     yield f"{number}.{part}", example
 
 
 def build_dataset(
-    records: Sequence[Record], processor: SgsrlProcessor, scratch: str | Path | None = None
+    records: Sequence[Record], examples: ExampleMaker, scratch: str | Path | None = None
 ) -> datasets.Dataset:
     """Return the examples in memory. They decode to the text, so no cache may keep them.
 
     They pass through a private folder in `scratch`, or else in the system's temporary one.
     """
     with TemporaryDirectory(prefix=".sgsrl-examples-", dir=scratch) as folder:
-        builder = SrlBuilder(records, processor, folder)
+        builder = SrlBuilder(records, examples, folder)
         try:
             builder.download_and_prepare()
         except datasets.exceptions.DatasetGenerationError as error:

@@ -1,16 +1,14 @@
 """The text of an HTML, PDF or Word file, as MarkItDown converts it."""
 
-from __future__ import annotations
-
 import io
 import re
 from pathlib import Path
 from typing import Any
 
+from ..core.errors import InputError
 from ..extras import require
-from ..records_sgsrl import InputError
-from .archives import check_unpacked_size, refusing_damage
-from .files import plain_name, read_pieces
+from .packed_files import check_unpacked_size, refusing_damage
+from .text_files import plain_name, read_pieces
 
 DOCUMENTS = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "an HTML page"),

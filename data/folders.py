@@ -1,18 +1,17 @@
 """Choose the files to read in a folder, so that no sentence is read twice."""
 
-from __future__ import annotations
-
 import glob
 import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from ..records_sgsrl import InputError, check_record
-from .conll2005 import find_parallel
-from .files import plain_name
-from .formats import format_by_name
+from ..core.errors import InputError
+from ..records_sgsrl import check_record
+from .columns.conll2005 import find_parallel
+from .detection import format_by_name
 from .jsonl import read_jsonl
+from .text_files import plain_name
 
 _SPLITS = {
     **dict.fromkeys(("train", "training"), "train"),

@@ -1,18 +1,18 @@
 """Rows in the shape of the Hub's `conll2012_ontonotesv5` data set: one document each."""
 
-from __future__ import annotations
-
 import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..records_sgsrl import InputError, Located, Record, check_record, tags_to_spans
-from ..tags_sgsrl import is_predicate_role
+from ..core.errors import InputError
+from ..core.schema import Frame, Located, Record
+from ..core.tags import is_predicate_role, tags_to_spans
+from ..records_sgsrl import check_record
 from .allennlp import check_tags, find_predicates
-from .brackets import WRAPPERS
-from .senses import with_sense
+from .columns.brackets import WRAPPERS
+from .columns.sense_cells import with_sense
 
 logger = logging.getLogger(__name__)
 
@@ -42,15 +42,15 @@ def read_row(row: dict[str, Any], location: str) -> Iterator[Located]:
     counts: Counter[str] = Counter()
     for number, sentence in enumerate(sentences, 1):
         place = f"{location}, sentence {number}"
-        record: Record = {}
+        names: dict[str, Any] = {}
         if document is not None and sentence is not row:
             part = f"{document}:{sentence.get('part_id', 0)}"
-            record["id"] = f"{part}:{counts[part]}"
+            names["id"] = f"{part}:{counts[part]}"
             counts[part] += 1
         if document is not None:
-            record["document"] = document
+            names["document"] = document
         try:
-            check_record(record := record | _read_sentence(sentence, place))
+            record = check_record({**names, **_read_sentence(sentence, place)})
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
         yield place, record
@@ -83,7 +83,7 @@ def _read_sentence(sentence: dict[str, Any], place: str) -> Record:
     for position, row in zip(found, tags, strict=True):
         if position is None:
             raise InputError(f"cannot tell the predicate of frame {len(record['frames']) + 1}")
-        frame = {"predicate": position, "spans": tags_to_spans(row)}
+        frame: Frame = {"predicate": position, "spans": tags_to_spans(row)}
         if lemma := lemmas[position]:
             frame = with_sense(frame, lemma, numbers[position] or "-")
         record["frames"].append(frame)

@@ -1,31 +1,31 @@
 """The one way in: checked records from a file, a folder, standard input or a public corpus."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
-from ..records_sgsrl import InputError, Located, Record, check_record
-from ..writing_sgsrl import check_output
-from .columns import read_blocks
-from .conll2005 import find_parallel, optional_parallels, read_parallel, read_pasted
-from .conll2012 import read_conll2012
-from .conllu import read_conllu
-from .files import STANDARD_INPUT, display_name
-from .folders import corpus_files
-from .formats import (
+from ..core.errors import InputError
+from ..core.schema import Located, Record
+from ..core.storage.safe_writing import check_output
+from ..records_sgsrl import check_record
+from .columns.blocks import read_blocks
+from .columns.conll2005 import find_parallel, optional_parallels, read_parallel, read_pasted
+from .columns.conll2012 import read_conll2012
+from .columns.conllu import read_conllu
+from .columns.propbank import read_propbank
+from .columns.props import read_props
+from .columns.thesis_trees import check_trees
+from .corpora.public import is_public, public_files, read_public
+from .detection import (
     first_row,
     format_by_content,
     format_by_name,
     format_of_row,
     has_propbank_columns,
 )
+from .folders import corpus_files
 from .jsonl import read_jsonl
-from .propbank import read_propbank
-from .props import read_props
-from .public import is_public, public_files, read_public
-from .trees import check_trees
+from .text_files import STANDARD_INPUT, display_name
 
 
 def read_records(

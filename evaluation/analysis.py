@@ -1,14 +1,13 @@
 """Gather every figure of the error report, for one system or for several compared."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from ..records_sgsrl import InputError, Record
-from .breakdown import Breakdown, Cell, Example, Marks
+from ..core.errors import InputError
+from ..core.schema import Record
+from .breakdown import Breakdown, Cell, FramePlace, Marks
 from .metrics import other_figures
 from .pairing import frames_of, spans_of
 from .scorer import Score, score_records
@@ -29,7 +28,7 @@ class Analysis:
     gold: Sequence[Record]
     systems: Mapping[str, Sequence[Record]]
     figures: dict[str, Any]
-    examples: Mapping[str, Mapping[Cell, Mapping[Example, Marks]]]
+    examples: Mapping[str, Mapping[Cell, Mapping[FramePlace, Marks]]]
 
 
 def analyze(

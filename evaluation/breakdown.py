@@ -1,7 +1,5 @@
 """Break one system's errors down, and remember which frames lie behind each figure."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -9,16 +7,18 @@ from itertools import pairwise
 from statistics import fmean
 from typing import Any, NamedTuple, TypeAlias
 
-from ..records_sgsrl import AGREEMENT_TESTS, Frame, Record, spans_to_tags
-from .constraints import (
+from ..core.options import AGREEMENT_TESTS
+from ..core.schema import Frame, Record
+from ..core.tags import spans_to_tags
+from .pairing import FramePair, argument_spans, labelled_frames, pair_frames, pair_records, spans_of
+from .scorer import Argument, Counts, join_arguments, share
+from .violations import (
     bio_violations,
     core_role_violations,
     disagreeing_spans,
     disagreement,
     unconstrained_tags,
 )
-from .pairing import FramePair, argument_spans, labelled_frames, pair_frames, pair_records, spans_of
-from .scorer import Argument, Counts, join_arguments, share
 
 # A figure's place in the report, such as ("confusion", "ARG1", "ARG0").
 Cell: TypeAlias = tuple[str, ...]
@@ -34,7 +34,7 @@ _SPLITS = (
 )
 
 
-class Example(NamedTuple):
+class FramePlace(NamedTuple):
     """A frame, by its sentence's position in the corpus and its predicate's in the sentence."""
 
     sentence: int
@@ -50,7 +50,7 @@ class Breakdown:
     """The tallies of one system. `examples` holds the frames behind each cell, and their marks."""
 
     def __init__(self, gold: Sequence[Record], predicted: Sequence[Record]) -> None:
-        self.examples: defaultdict[Cell, dict[Example, Marks]] = defaultdict(dict)
+        self.examples: defaultdict[Cell, dict[FramePlace, Marks]] = defaultdict(dict)
         self._confusion: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._buckets = {
             kind: {name: Counts() for name in _bucket_names(starts)}
@@ -62,14 +62,14 @@ class Breakdown:
         self._disagreements: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
         for sentence, (gold_record, record) in enumerate(pair_records(gold, predicted)):
             for pair in pair_frames(gold_record, record):
-                example = Example(sentence, pair.predicate)
+                example = FramePlace(sentence, pair.predicate)
                 self._count_arguments(example, pair)
                 self._count_confusions(example, pair)
                 if pair.gold is not None:
                     heads = gold_record.get("heads") or record.get("heads")
                     self._count_tokens(example, pair, len(gold_record["words"]), heads)
             for frame in labelled_frames(record):
-                self._count_violations(Example(sentence, frame["predicate"]), frame, gold_record)
+                self._count_violations(FramePlace(sentence, frame["predicate"]), frame, gold_record)
             self._count_disagreements(sentence, gold_record, record)
 
     def as_dict(self) -> dict[str, Any]:
@@ -96,7 +96,7 @@ class Breakdown:
             },
         }
 
-    def _count_arguments(self, example: Example, pair: FramePair) -> None:
+    def _count_arguments(self, example: FramePlace, pair: FramePair) -> None:
         gold, predicted = (join_arguments(spans_of(frame)) for frame in (pair.gold, pair.predicted))
         for argument in gold | predicted:
             if argument.role == "V":
@@ -112,7 +112,7 @@ class Breakdown:
                 self._buckets[kind][bucket].add(in_gold=in_gold, in_predicted=in_predicted)
                 self._mark((kind, bucket, outcome), example, sides, starts)
 
-    def _count_confusions(self, example: Example, pair: FramePair) -> None:
+    def _count_confusions(self, example: FramePlace, pair: FramePair) -> None:
         roles = {(span["start"], span["end"]): span["role"] for span in argument_spans(pair.gold)}
         for span in argument_spans(pair.predicted):
             role = roles.get((span["start"], span["end"]))
@@ -121,7 +121,7 @@ class Breakdown:
                 self._mark(("confusion", role, span["role"]), example, _BOTH, [span["start"]])
 
     def _count_tokens(
-        self, example: Example, pair: FramePair, length: int, heads: list[int] | None
+        self, example: FramePlace, pair: FramePair, length: int, heads: list[int] | None
     ) -> None:
         gold = spans_to_tags(spans_of(pair.gold), length)
         predicted = spans_to_tags(spans_of(pair.predicted), length)
@@ -140,7 +140,7 @@ class Breakdown:
             self._split_tokens[split] += len(group)
             self._note(("split", split), example, _BOTH, group & wrong)
 
-    def _count_violations(self, example: Example, frame: Frame, gold: Record) -> None:
+    def _count_violations(self, example: FramePlace, frame: Frame, gold: Record) -> None:
         self._without_raw_tags += not frame.get("raw_tags")
         tags = unconstrained_tags(frame, len(gold["words"]))
         self._note(("violations", "bio"), example, ["raw"], bio_violations(tags))
@@ -154,19 +154,19 @@ class Breakdown:
                     if rate is not None:
                         self._disagreements[test, side].append(rate)
                     if rate:
-                        example = Example(sentence, frame["predicate"])
+                        example = FramePlace(sentence, frame["predicate"])
                         starts = [span["start"] for span in disagreeing_spans(gold, frame, test)]
                         self._mark(("disagreement", test, side), example, [side], starts)
 
     def _note(
-        self, cell: Cell, example: Example, sides: Iterable[str], words: Collection[int]
+        self, cell: Cell, example: FramePlace, sides: Iterable[str], words: Collection[int]
     ) -> None:
         if words:
             self._faulty_tokens[cell] += len(words)
             self._mark(cell, example, sides, words)
 
     def _mark(
-        self, cell: Cell, example: Example, sides: Iterable[str], words: Collection[int]
+        self, cell: Cell, example: FramePlace, sides: Iterable[str], words: Collection[int]
     ) -> None:
         marks = self.examples[cell].setdefault(example, {})
         for side in sides:

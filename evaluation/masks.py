@@ -1,8 +1,8 @@
 """The guidance masks in plain Python: for the report to draw, and to check the tensor ones by."""
 
-from __future__ import annotations
-
-from ..records_sgsrl import GUIDANCES, InputError, check_heads
+from ..core.errors import InputError
+from ..core.settings import GUIDANCES
+from ..records_sgsrl import check_heads
 
 
 def guidance_mask(heads: list[int], predicate: int, guidance: str) -> list[list[bool]]:

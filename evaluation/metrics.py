@@ -1,15 +1,13 @@
 """Every figure that gold and predicted records allow, as one flat dictionary."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import TypeAlias
 
+from ..core.frames.headwords import span_head
+from ..core.schema import Frame, Record, Span
+from ..core.tags import spans_to_tags
 from ..extras import require
-from ..headwords_sgsrl import span_head
-from ..records_sgsrl import Frame, Record, Span, spans_to_tags
-from .constraints import bio_violations, core_role_violations, disagreement, unconstrained_tags
 from .pairing import (
     argument_spans,
     frames_by_predicate,
@@ -21,6 +19,7 @@ from .pairing import (
     spans_of,
 )
 from .scorer import Counts, score_records
+from .violations import bio_violations, core_role_violations, disagreement, unconstrained_tags
 
 _Pairs: TypeAlias = Iterable[tuple[Record, Record]]
 
@@ -169,7 +168,7 @@ def _agreements(pairs: _Pairs, key: str) -> Iterator[bool]:
         # Column formats give a roleset's name as `lemma`, in place of a sense.
         is_name = key == "lemma" and not all("sense" in f or "pos" in f for f in (right, found))
         if right.get(key) and key in found and not is_name:
-            yield found[key] == right[key]
+            yield found.get(key) == right.get(key)
 
 
 def _judged_spans(pairs: _Pairs) -> Iterator[tuple[Record, Span, bool]]:

@@ -1,12 +1,11 @@
 """Pair gold with predicted sentences and frames, so that every figure counts the same things."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from ..records_sgsrl import Frame, InputError, Located, Record, Span
+from ..core.errors import InputError
+from ..core.schema import Frame, Located, Record, Span
 
 
 class FramePair(NamedTuple):

@@ -1,13 +1,12 @@
 """The CoNLL-2005 shared task's scorer, `srl-eval.pl`, over records."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ..records_sgsrl import Record, Span, spans_to_tags
+from ..core.schema import Record, Span
+from ..core.tags import spans_to_tags
 from .pairing import FramePair, is_labelled, pair_frames, pair_records, spans_of
 
 _RULE = "-" * 60

@@ -1,14 +1,12 @@
 """How far an F1 or a gain in F1 can be trusted: the bootstrap, and the thesis's threshold."""
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..records_sgsrl import InputError
+from ..core.errors import InputError
 from .scorer import Score
 
 RESAMPLES = 2000

@@ -7,10 +7,14 @@ from typing import Any
 import datasets
 import evaluate
 
+from sgsrl.core.errors import InputError
+from sgsrl.core.schema import Frame, Record
+from sgsrl.core.tags import tags_to_spans
+
 # `evaluate.load` runs a copy of this file outside the package, so these imports are absolute.
 from sgsrl.evaluation.metrics import other_figures
 from sgsrl.evaluation.scorer import score_records
-from sgsrl.records_sgsrl import InputError, Record, check_record, tags_to_spans
+from sgsrl.records_sgsrl import check_record
 
 _DESCRIPTION = (
     "Labelled-span precision, recall and F1, as the CoNLL-2005 script srl-eval.pl counts."
@@ -72,5 +76,5 @@ def _as_record(item: object) -> Record:
     if not all(isinstance(tag, str) for tag in item):
         raise InputError(f"tags must be strings such as 'B-ARG0', got {item[:5]!r}")
     # Tags come paired already, so the predicate's position only has to be the same on both sides.
-    frame = {"predicate": 0, "spans": tags_to_spans(item), "raw_tags": item}
+    frame: Frame = {"predicate": 0, "spans": tags_to_spans(item), "raw_tags": [*item]}
     return {"words": [""] * len(item), "wordless": True, "frames": [frame]}

@@ -1,1 +1,1 @@
-"""Publishing: the model card, the endpoint handler and the demo."""
+"""Publishing: the card, the endpoint's handler, the repository and the Space."""

@@ -9,17 +9,18 @@ import torch
 from huggingface_hub import EvalResult, ModelCardData
 
 from .. import __version__
-from ..inference.terminal import format_text
+from ..core.frames.role_meanings import general_meaning
+from ..core.network.torch_scorer import TorchScorer
+from ..core.schema import Record
+from ..core.settings import Settings
+from ..core.text.sentences import split_sentences
 from ..labeller_sgsrl import Labeller
 from ..modeling_sgsrl import SgsrlModel
+from ..pages.rendering import render
+from ..pages.terminal import format_text
 from ..processing_sgsrl import SgsrlProcessor
-from ..records_sgsrl import Record
-from ..settings_sgsrl import Settings
-from ..text_sgsrl import split_sentences
-from ..torch_scorer_sgsrl import TorchScorer
-from .provenance import EWT, MASC, STARTER, Provenance, Source
-from .rendering import render
-from .roles import explain_roles
+from .markdown import MARKDOWN_FILTERS
+from .provenance import EWT, MASC, STARTER, Credit, Provenance
 
 # Each with the predicate to give to a model that cannot find its own.
 EXAMPLES = {
@@ -44,8 +45,14 @@ _USE = re.compile(
 _DEMO = re.compile(r"\[Try it in the browser\]\([^)\n]*\)\n\n|(?=^## Use$)", re.MULTILINE)
 
 
+_PREFIXES = {
+    "C-": "continues an earlier span of role X",
+    "R-": "a word such as “who” that refers to the span of role X",
+}
+
+
 class _Evaluation(NamedTuple):
-    source: Source
+    source: Credit
     split: str
     sentences: int
     figures: dict[str, float]
@@ -63,7 +70,7 @@ def write_card(
 
     With `step`, it is a checkpoint's card, for which the model is not run.
     """
-    inputs = _inputs(model.config.settings)
+    inputs = _inputs(model.config)
     examples = []
     if step is None:
         labeller = Labeller(TorchScorer(model.eval(), dtype=torch.float32), processor.examples)
@@ -87,6 +94,8 @@ def write_card(
     )
     return render(
         "card.md",
+        package=__package__,
+        filters=MARKDOWN_FILTERS,
         metadata=metadata.to_yaml(),
         version=__version__,
         config=model.config,
@@ -176,3 +185,16 @@ def _index(evaluation: _Evaluation, method: str) -> list[EvalResult]:
         )
         for name in ("f1", "precision", "recall")
     ]
+
+
+def explain_roles(roles: list[str]) -> dict[str, str]:
+    """Give each role its meaning. All `C-` roles share one line, as do all `R-` roles."""
+    meanings = {
+        role: general_meaning(role) or "as the training data uses it"
+        for role in roles
+        if not role.startswith(tuple(_PREFIXES))
+    }
+    for prefix, meaning in _PREFIXES.items():
+        if any(role.startswith(prefix) for role in roles):
+            meanings[f"{prefix}X"] = meaning
+    return meanings

@@ -39,11 +39,12 @@ class EndpointHandler:
         def module(name: str) -> Any:
             return import_module(f"{package.__name__}.{name}_sgsrl")
 
-        self._sentences_of = module("inputs").sentences_of
+        self._sentences_of = module("labeller").sentences_of
         self._locate_words = module("words").locate_words
-        layout = module("layout")
-        if layout.EXPORT_KEY in layout.read_json(folder / layout.CONFIG):
-            self.labeller = module("export_scorer").open_export(folder)
+        files = module("core_storage_model_files")
+        if files.EXPORT_KEY in files.read_json(folder / files.CONFIG):
+            parts = module("core_storage_exports").open_export(folder)
+            self.labeller = module("labeller").Labeller(*parts)
         else:
             from transformers import pipeline
 

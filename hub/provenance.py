@@ -6,7 +6,7 @@ from typing import NamedTuple
 UNKNOWN_LICENCE = "unknown"
 
 
-class Source(NamedTuple):
+class Credit(NamedTuple):
     """A corpus, as a card names it."""
 
     name: str
@@ -14,22 +14,22 @@ class Source(NamedTuple):
     licence: str = UNKNOWN_LICENCE
 
 
-EWT = Source(
+EWT = Credit(
     "the English Web Treebank", "universal-dependencies/universal_dependencies", "cc-by-sa-4.0"
 )
-MASC = Source("MASC", "masc")
-STARTER = Source("sgsrl's model-labelled starter corpus", "sgsrl-starter", "apache-2.0")
-OWN = Source("a corpus that is not published here")
+MASC = Credit("MASC", "masc")
+STARTER = Credit("sgsrl's model-labelled starter corpus", "sgsrl-starter", "apache-2.0")
+OWN = Credit("a corpus that is not published here")
 
 
 @dataclass(frozen=True)
 class Provenance:
     """The defaults are those of a run that we know nothing about."""
 
-    train: Source = OWN
-    unlabeled: Source | None = None
-    dev: Source = OWN
-    tests: tuple[Source, ...] = ()
+    train: Credit = OWN
+    unlabeled: Credit | None = None
+    dev: Credit = OWN
+    tests: tuple[Credit, ...] = ()
     base_model: str | None = None
     continues: bool = False  # It started from a trained sgsrl model.
     datasets: tuple[str, ...] = ()  # Those of that model too.

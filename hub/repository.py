@@ -10,21 +10,20 @@ from pathlib import Path
 
 import torch
 
-from ..inference.exporting import write_export
-from ..inference.loading import fetch_model
-from ..inference.torch_models import load_model
-from ..layout_sgsrl import (
+from ..core.storage.model_files import (
     CARD,
     CONFIG,
+    EXPORT_FILES,
     EXPORT_KEY,
     GRAPH_WEIGHTS,
-    GRAPHS,
     REQUIREMENTS,
-    WEIGHTS,
     read_json,
 )
+from ..inference.exporting.tracing import write_export
+from ..inference.finding import fetch_model
+from ..inference.torch_models import load_model
 from .card import address_card
-from .files import drop_local_paths
+from .published_files import drop_local_paths
 
 logger = logging.getLogger(__name__)
 
@@ -54,7 +53,7 @@ def write_repository(
     saved = read_json(draft / CONFIG)
     try:
         if EXPORT_KEY in config:  # It is published as it is, so that it labels as it did.
-            for file in (*GRAPHS, WEIGHTS[config[EXPORT_KEY]]):
+            for file in EXPORT_FILES[config[EXPORT_KEY]]:
                 shutil.copyfile(source / file, draft / file)
         else:
             logger.info("Exporting the model for its endpoint, which takes up to a minute.")

@@ -7,21 +7,20 @@ from typing import Any
 
 from huggingface_hub import SpaceCardData
 
+from ..core.errors import InputError
+from ..core.storage.model_files import CARD, EXPORT_KEY, REQUIREMENTS, WEIGHTS
+from ..core.storage.safe_writing import replace_folder
 from ..extras import require
-from ..inference.loading import read_config
-from ..layout_sgsrl import CARD, EXPORT_KEY, REQUIREMENTS
-from ..records_sgsrl import InputError
-from ..writing_sgsrl import replace_folder
-from .files import copy_published
-from .rendering import render
+from ..inference.finding import read_config, resolve
+from ..pages.rendering import render
+from .markdown import MARKDOWN_FILTERS
+from .published_files import copy_published
 
 _PACKAGE = Path(__file__).parents[1]
 # sgsrl is not on a package index, so the Space holds the part of it that the demo runs.
 _CODE = (
-    *("__init__.py", "extras.py", "*_sgsrl.py", "pages/*.py", "pages/templates/*"),
-    *("hub/__init__.py", "hub/demo.py", "hub/drawing.py", "hub/rendering.py"),
-    *("hub/templates/*.html", "hub/templates/demo.*"),
-    "inference/*.py",
+    *("__init__.py", "extras.py", "*_sgsrl.py", "core/**/*.py", "inference/*.py"),
+    *("pages/*.py", "pages/templates/*"),
 )
 _LIBRARIES = (
     "gradio",
@@ -34,11 +33,11 @@ _LIBRARIES = (
 )
 
 
-def write_space(name_or_path: str, folder: Path) -> None:
+def write_space(name: str | None, folder: Path) -> None:
     """Write the Space, whole or not at all. A local model goes into it; one on the Hub is named."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} is not an empty folder: choose another for the Space")
-    config = read_config(name_or_path)
+    config = read_config(name_or_path := str(resolve(name)))
     if config["model_type"] != "sgsrl":
         raise InputError(f"{name_or_path} is a bare encoder: fine-tune it with run_srl.py first")
     hub_name = None if Path(name_or_path).is_dir() else name_or_path
@@ -51,8 +50,16 @@ def write_space(name_or_path: str, folder: Path) -> None:
         models=[hub_name] if hub_name else None,
     )
     files = {
-        "app.py": render("space_app.txt", hub_name=repr(hub_name) if hub_name else None),
-        CARD: render("space.md", metadata=metadata.to_yaml(), hub_name=hub_name),
+        "app.py": render(
+            "space_app.txt", package=__package__, hub_name=repr(hub_name) if hub_name else None
+        ),
+        CARD: render(
+            "space.md",
+            package=__package__,
+            filters=MARKDOWN_FILTERS,
+            metadata=metadata.to_yaml(),
+            hub_name=hub_name,
+        ),
         REQUIREMENTS: _requirements(config),
     }
     with replace_folder(folder) as space:
@@ -62,14 +69,14 @@ def write_space(name_or_path: str, folder: Path) -> None:
             shutil.copyfile(source, target)
         if not hub_name:
             copy_published(Path(name_or_path), space / "model")
-        for name, text in files.items():
-            (space / name).write_text(text, encoding="utf-8")
+        for file, text in files.items():
+            (space / file).write_text(text, encoding="utf-8")
 
 
 def _requirements(config: dict[str, Any]) -> str:
     """Pin what this kind of model runs on to the versions that are installed here."""
     runtime = ["onnxruntime"] if EXPORT_KEY in config else []
-    if not runtime or config.get("format_version", 1) == 1:
+    if config.get(EXPORT_KEY) not in WEIGHTS:
         require("train", purpose="a Space for a full model", modules=("torch", "transformers"))
         runtime += ["torch", "transformers"]
     # A build such as 2.13.0+cpu is not on the package index.

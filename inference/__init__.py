@@ -1,1 +1,1 @@
-"""Labelling at scale: output formats, sharded jobs and the ONNX Runtime export."""
+"""Labelling: opening a model, exporting it, the batch job, spaCy and the server."""

@@ -18,13 +18,14 @@ from typing import TYPE_CHECKING, Any, cast
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
-from ..layout_sgsrl import CARD, CONFIG, GRAPHS, PROCESSOR_FILES
-from ..records_sgsrl import Frame
-from ..writing_sgsrl import replace_folder
+from ..core.schema import Frame
+from ..core.storage.model_files import CARD, CONFIG, GRAPHS, PROCESSOR_FILES
+from ..core.storage.safe_writing import replace_folder
 
 if TYPE_CHECKING:
     from ..labeller_sgsrl import Labeller
 
+Json = dict[str, Any]
 # Frames are kept on a span group, which a `DocBin` always saves, and by their characters, which
 # stay the same when tokens are merged.
 _GROUP = "sgsrl"
@@ -36,10 +37,15 @@ class SgsrlComponent:
     """Opens its model at first use, since `spacy.load` makes it before saying where that is."""
 
     def __init__(
-        self, model: str, *, revision: str | None, device: str | None, options: dict[str, Any]
+        self,
+        model: str | None,
+        *,
+        revision: str | None,
+        device: str | None,
+        options: dict[str, Any],
     ) -> None:
-        folder = Path(model).expanduser()
-        self.model = folder.resolve() if folder.exists() else model
+        folder = Path(model).expanduser() if model else None
+        self.model = folder.resolve() if folder and folder.is_dir() else model
         self.revision, self.device, self.options = revision, device, options
         self._labellers: dict[int, Labeller] = {}
 
@@ -62,7 +68,7 @@ class SgsrlComponent:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """Label the documents, with the sentences of each `batch_size` of them batched together."""
-        from ..inputs_sgsrl import make_blocks
+        from ..core.text.streaming import make_blocks
 
         for batch in make_blocks(((doc, 1) for doc in docs), batch_size):
             sentences = [_sentences(doc) for doc in batch]
@@ -79,7 +85,7 @@ class SgsrlComponent:
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Copy the model, so that the saved pipeline can be moved."""
-        from .loading import fetch_model
+        from .finding import fetch_model
 
         folder, _ = fetch_model(self.model, revision=self.revision)
         files = [file for pattern in _MODEL_FILES for file in folder.glob(pattern)]
@@ -94,13 +100,13 @@ class SgsrlComponent:
 
 @Language.factory(
     "sgsrl",
-    default_config={"revision": None, "device": None, "options": {}},
+    default_config={"model": None, "revision": None, "device": None, "options": {}},
     assigns=["doc._.frames"],
 )
 def make_component(
     nlp: Language,
     name: str,
-    model: str,
+    model: str | None,
     revision: str | None,
     device: str | None,
     options: dict[str, Any],
@@ -110,7 +116,7 @@ def make_component(
 
 def _sentences(doc: Doc) -> list[list[Token]]:
     """Return each sentence's tokens, less white space. Without spaCy's sentences, use ours."""
-    from ..text_sgsrl import split_sentences
+    from ..core.text.sentences import split_sentences
 
     if doc.has_annotation("SENT_START"):
         bounds = [(sentence.start_char, sentence.end_char) for sentence in doc.sents]
@@ -124,29 +130,29 @@ def _sentences(doc: Doc) -> list[list[Token]]:
     return [group for group in groups if group]
 
 
-def _by_characters(frame: Frame, tokens: list[Token]) -> Frame:
+def _by_characters(frame: Frame, tokens: list[Token]) -> Json:
     spans = []
     for span in frame["spans"]:
         last = tokens[span["end"] - 1]
-        details = {key: span[key] for key in ("score", "gloss") if key in span}
+        details: Json = {key: span.get(key) for key in ("score", "gloss") if key in span}
         if "head" in span:
             details["head"] = tokens[span["head"]].idx
         spans.append((span["role"], tokens[span["start"]].idx, last.idx + len(last), details))
-    kept = {key: frame[key] for key in _FRAME_KEYS if key in frame}
+    kept = {key: frame.get(key) for key in _FRAME_KEYS if key in frame}
     if "window" in frame:
         first, last = tokens[frame["window"][0]], tokens[frame["window"][1] - 1]
         kept["window"] = first.idx, last.idx + len(last)
     return {"predicate": tokens[frame["predicate"]].idx, **kept, "spans": spans}
 
 
-def _frames(doc: Doc) -> list[Frame] | None:
+def _frames(doc: Doc) -> list[Json] | None:
     """Return the frames with the document's tokens and spans, or None if it is not labelled."""
     saved = doc.spans[_GROUP].attrs.get("frames") if _GROUP in doc.spans else None
     return None if saved is None else [_by_tokens(frame, doc) for frame in saved]
 
 
-def _by_tokens(saved: Frame, doc: Doc) -> Frame:
-    frame: Frame = {**saved, "spans": [], "details": []}
+def _by_tokens(saved: Json, doc: Doc) -> Json:
+    frame: Json = {**saved, "spans": [], "details": []}
     frame["predicate"] = _token(doc, saved["predicate"])
     for role, start, end, details in saved["spans"]:
         frame["spans"].append(_span(doc, start, end, role))

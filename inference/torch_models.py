@@ -8,40 +8,39 @@ import torch
 from transformers import AutoConfig
 
 from ..configuration_sgsrl import SgsrlConfig
-from ..export_scorer_sgsrl import read_weights
+from ..core.errors import InputError
+from ..core.network.torch_scorer import TorchScorer
+from ..core.storage.model_files import ENCODER_ONLY, EXPORT_KEY, PROCESSOR_FILES, WEIGHTS, read_json
+from ..core.storage.safe_writing import AnyPath
 from ..labeller_sgsrl import Labeller
-from ..layout_sgsrl import EXPORT_KEY, PROCESSOR_FILES, WEIGHTS, read_json
 from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
-from ..records_sgsrl import InputError
-from ..torch_scorer_sgsrl import TorchScorer
-from .format_1 import Format1Export, with_inflections
-from .int8 import dequantize
-from .loading import fetch_model
+from .finding import fetch_model, resolve
+from .format_1_export import Format1Export
 
 # The tokenizer reads the config as it loads, and must not look for code in the folder to do so.
 AutoConfig.register(SgsrlConfig.model_type, SgsrlConfig, exist_ok=True)
 
 
-def load_model(name: str | os.PathLike[str], **hub: Any) -> tuple[SgsrlModel, SgsrlProcessor]:
+def load_model(name: AnyPath, **hub: Any) -> tuple[SgsrlModel, SgsrlProcessor]:
     """Return the trainable model, on the CPU and in evaluation mode, and its processor."""
     folder, config = fetch_model(name, **hub)
-    if _is_format_1_export(config):
+    if config.get(EXPORT_KEY) == ENCODER_ONLY:
         raise InputError(
             f"{name} is an export of format 1, which can only label: "
             "give the model that it was made from"
         )
-    model = _open_model(folder, config)
-    model.config.name_or_path = os.fspath(name)
+    model = _open_model(folder)
+    model.config.name_or_path = os.fspath(resolve(name))
     return model, _open_processor(folder)
 
 
 def torch_labeller(folder: Path, config: dict[str, Any], device: Any, **options: Any) -> Labeller:
     chosen = choose_device(device)
-    if _is_format_1_export(config):
+    if config.get(EXPORT_KEY) == ENCODER_ONLY:
         model: SgsrlModel = Format1Export.from_folder(folder)  # It stays on the CPU.
     else:
-        model = _open_model(folder, config).to(chosen)
+        model = _open_model(folder).to(chosen)
     return Labeller(TorchScorer(model), _open_processor(folder).examples, **options)
 
 
@@ -57,27 +56,14 @@ def choose_device(device: Any) -> torch.device:
         raise InputError(f"the device {name!r} cannot be used: {cause}") from None
 
 
-def _is_format_1_export(config: dict[str, Any]) -> bool:
-    return EXPORT_KEY in config and config["format_version"] == 1
-
-
-def _open_model(folder: Path, config: dict[str, Any]) -> SgsrlModel:
-    source: str | None = str(folder)
-    options: dict[str, Any] = {"dtype": torch.float32}
-    if config.get(EXPORT_KEY) == "int8" and not (folder / WEIGHTS["float32"]).exists():
-        arrays = dequantize(read_weights(folder, config))
-        options["state_dict"] = {name: torch.from_numpy(array) for name, array in arrays.items()}
-        source, options["config"] = None, SgsrlConfig.from_pretrained(folder)
-    elif not any(folder.glob("model*.safetensors")):
+def _open_model(folder: Path) -> SgsrlModel:
+    if not any(folder.glob("model*.safetensors")) and not (folder / WEIGHTS["int8"]).exists():
         raise InputError(f"{folder} is not a whole saved model: it lacks model.safetensors")
-    model: SgsrlModel = SgsrlModel.from_pretrained(source, **options)
+    model: SgsrlModel = SgsrlModel.from_pretrained(str(folder), dtype=torch.float32)
     return model
 
 
 def _open_processor(folder: Path) -> SgsrlProcessor:
     for name in PROCESSOR_FILES:
         read_json(folder / name)  # The library's own message would not name a damaged file.
-    processor = SgsrlProcessor.from_pretrained(str(folder), trust_remote_code=False)
-    if processor.senses:
-        processor.lexicon = with_inflections(processor.senses, processor.lexicon or {})
-    return processor
+    return SgsrlProcessor.from_pretrained(str(folder), trust_remote_code=False)

@@ -1,1 +1,1 @@
-"""What the frames page, the report and the demo share around their frames."""
+"""What people look at: the frames page, the report, the demo and the terminal."""

@@ -1,35 +1,39 @@
-"""Fills a page's template. Values are escaped, as are the controls that a browser would obey."""
-
-from __future__ import annotations
+"""Fills a template. A page's values are escaped, as are the controls that a browser would obey."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
-from ..display_sgsrl import escape_controls
-from ..drawing_sgsrl import CSS, draw_legend
+from ..core.frames.display import escape_controls
+from ..core.frames.drawing import CSS, draw_legend
 
 
-def fill_page(
-    package: str,
+def render(
     template: str,
     *,
+    package: str = __package__,
     filters: Mapping[str, Callable[..., Any]] | None = None,
     **values: Any,
 ) -> str:
-    """Fill one of the package's templates, which may extend this folder's `page.html`."""
+    """Fill one of the package's templates. Markdown is escaped by filters of its own."""
+    environment = _environment(package)
+    environment.filters.update(filters or {})
+    return escape_controls(environment.get_template(template).render(**values))
+
+
+@cache
+def _environment(package: str) -> Environment:
     environment = Environment(
-        loader=ChoiceLoader([PackageLoader(package), PackageLoader(__package__)]),
-        autoescape=True,
+        loader=PackageLoader(package),
+        autoescape=select_autoescape(disabled_extensions=["md", "txt"], default=True),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        keep_trailing_newline=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.filters.update(filters or {})
-    page = environment.get_template(template)
-    return escape_controls(
-        page.render(frames_css=Markup(CSS), legend=Markup(draw_legend()), **values)
-    )
+    environment.globals.update(frames_css=Markup(CSS), legend=Markup(draw_legend()))
+    return environment

@@ -4,7 +4,7 @@ import json
 
 from hypothesis import strategies as st
 
-from sgsrl.records_sgsrl import tags_to_spans
+from sgsrl.core.tags import tags_to_spans
 
 
 def record(*frames, **keys):

@@ -8,11 +8,11 @@ from tokenizers import pre_tokenizers
 from transformers import AutoConfig, AutoModel, BertTokenizer, RobertaTokenizer
 
 from sgsrl.configuration_sgsrl import SgsrlConfig
+from sgsrl.core.features.lexicon import ADJECTIVE, VERB, Entry, Lexicon, Roleset, Usage
+from sgsrl.core.network.torch_scorer import TorchScorer
 from sgsrl.labeller_sgsrl import Labeller
-from sgsrl.lexicon_sgsrl import ADJECTIVE, VERB, Entry, Lexicon, Roleset, Usage
 from sgsrl.modeling_sgsrl import SgsrlModel
 from sgsrl.processing_sgsrl import SgsrlProcessor
-from sgsrl.torch_scorer_sgsrl import TorchScorer
 
 ENCODERS = ["bert", "distilbert", "roberta", "xlm-roberta", "modernbert"]
 ROLES = ["ARG0", "ARG1", "ARG2", "ARGM-TMP", "C-ARG1", "R-ARG0", "V"]
@@ -119,7 +119,7 @@ def tiny_model(kind="bert", *, seed=0, max_subwords=128, roles=ROLES, **settings
     """Return a model with random weights, large enough to give varied tags, and its processor."""
     torch.manual_seed(seed)
     tokenizer = tiny_tokenizer(kind)
-    processor = SgsrlProcessor(tokenizer, roles, None, LEXICON.to_saved(), max_subwords)
+    processor = SgsrlProcessor(tokenizer, roles, LEXICON.to_saved(), max_subwords)
     skills = dict.fromkeys(["reads_lexicon", "senses_inform_roles", "names_pos"], True)
     skills |= {"trees": "ud", "predicate_in_v": "V" in roles}
     config = SgsrlConfig(

@@ -10,10 +10,10 @@ import pytest
 import torch
 
 import sgsrl
+from sgsrl.core.network.torch_scorer import TorchScorer
+from sgsrl.core.options import Decoding
+from sgsrl.core.tags import base_role
 from sgsrl.labeller_sgsrl import Labeller
-from sgsrl.settings_sgsrl import Decoding
-from sgsrl.tags_sgsrl import base_role
-from sgsrl.torch_scorer_sgsrl import TorchScorer
 from support import labeller_of, records, tiny_labeller, tiny_model
 
 TEXTS = [
@@ -69,7 +69,7 @@ def test_calibration_changes_the_scores_of_what_was_predicted_only():
 
 def test_a_model_does_not_use_a_layer_that_it_never_trained():
     labeller = tiny_labeller(finds_predicates=False, parses=False, guidance="predicate")
-    with pytest.raises(sgsrl.InputError, match="cannot find predicates"):
+    with pytest.raises(sgsrl.InputError, match="not trained to find predicates"):
         labeller("Mia left.")
     with pytest.raises(sgsrl.InputError, match="not trained to parse"):
         labeller(records()[0] | {"heads": None})

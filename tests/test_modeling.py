@@ -6,19 +6,17 @@ import shutil
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
+from transformers import Trainer, TrainingArguments
 
 from sgsrl.configuration_sgsrl import SgsrlConfig
+from sgsrl.core.errors import InputError
+from sgsrl.core.features.grouping import Budget
+from sgsrl.core.settings import GUIDANCES, TREELESS_GUIDANCES
+from sgsrl.core.tags import is_core_role
 from sgsrl.evaluation.masks import guidance_mask
 from sgsrl.inference.torch_models import load_model
 from sgsrl.modeling_sgsrl import SgsrlModel
-from sgsrl.records_sgsrl import (
-    GUIDANCES,
-    TREELESS_GUIDANCES,
-    InputError,
-    check_record,
-    is_core_role,
-)
-from sgsrl.runs_sgsrl import Budget
+from sgsrl.records_sgsrl import check_record
 from support import ENCODERS, frame, labeller_of, records, tiny_labeller, tiny_model
 
 SHARING = pytest.mark.parametrize("shared_layers", [0, 2])
@@ -181,3 +179,24 @@ def test_a_newer_format_is_refused(saved_model, tmp_path):
 def test_a_setting_that_cannot_work_is_refused(settings, message):
     with pytest.raises(InputError, match=message):
         SgsrlConfig(**{"encoder_config": {"model_type": "bert"}} | settings)
+
+
+def test_the_loss_has_the_configs_weights():
+    model, processor = tiny_model(loss_weights={"tags": 2.0, "heads": 5.0})
+    outputs = model(**processor(records()))
+    words = sum(len(record["words"]) for record in records())
+    close(outputs.loss, 2 * outputs.loss_sums["tags"] / 3 + 5 * outputs.loss_sums["heads"] / words)
+
+
+def test_a_plain_trainer_gets_that_loss_however_it_accumulates(tmp_path):
+    model, processor = tiny_model(dropout=0.0, reads_lexicon=False)
+    for module in model.modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = 0.0
+    expected = model.train()(**processor(records()[0])).loss.item()
+    settings = {"gradient_accumulation_steps": 4, "per_device_train_batch_size": 1, "max_steps": 1}
+    args = TrainingArguments(
+        tmp_path, use_cpu=True, remove_unused_columns=False, save_strategy="no", **settings
+    )
+    trainer = Trainer(model, args, data_collator=processor, train_dataset=[records()[0]] * 4)
+    assert trainer.train().training_loss == pytest.approx(expected, rel=1e-4)

@@ -14,9 +14,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sgsrl import assembly_sgsrl
+from sgsrl.core.errors import InputError
+from sgsrl.core.frames import assembly
+from sgsrl.evaluation.violations import span_agrees
 from sgsrl.pipeline_sgsrl import SgsrlPipeline
-from sgsrl.records_sgsrl import InputError, check_record, span_agrees
+from sgsrl.records_sgsrl import check_record
 from support import tiny_model
 
 
@@ -73,11 +75,17 @@ def test_spans_index_the_original_and_quotes_change_no_role(srl):
 
 
 @settings(max_examples=25)
-@given(st.text(max_size=40))
-def test_any_text_gives_valid_records_that_index_it(srl, text):
+@given(st.text(max_size=30), st.text(max_size=30))
+def test_any_text_around_a_sentence_is_kept_and_indexed(srl, before, after):
+    text = f"{before} Ravi sold the van and Mia cheered {after}"
     records = [check_record(record) for record in srl(text)]
-    for item in records + spans(records):
+    labelled = srl([record | {"frames": [{"predicate": 0}]} for record in records])
+    found = [span for result in labelled for span in spans(result)]
+    assert len(found) >= len(records) > 0
+    for item in records + found:
         assert text[item["char_start"] : item["char_end"]] == item["text"]
+    kept = "".join(record["text"] for record in records)
+    assert [c for c in kept if c.isalnum()] == [c for c in text if c.isalnum()]
 
 
 def test_a_record_gives_a_list_of_one_and_is_left_alone(srl):
@@ -126,7 +134,7 @@ def test_found_auxiliaries_can_be_left_out_but_named_ones_stay(srl, monkeypatch)
     (everything,) = srl(text)
     (dropped,) = (frame for frame in everything["frames"] if frame["predicate"] == 2)
     others = [frame for frame in everything["frames"] if frame is not dropped]
-    monkeypatch.setattr(assembly_sgsrl, "AUXILIARY_SENSES", {dropped["sense"]})
+    monkeypatch.setattr(assembly, "AUXILIARY_SENSES", {dropped["sense"]})
     (record,) = srl(text, auxiliaries=False)
     assert record["frames"] == others
     assert record["partial"]
@@ -220,3 +228,7 @@ def test_it_runs_and_saves_again_where_sgsrl_is_not_installed(srl, saved_model, 
     assert decoded[0]["frames"][0]["predicate"] == 1
     assert roles(loaded) == roles(srl(text)) != []
     assert reloaded == loaded
+    code = [
+        {p.name: p.read_bytes() for p in f.glob("*.py")} for f in (saved_model, tmp_path / "again")
+    ]
+    assert code[0] == code[1]

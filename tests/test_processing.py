@@ -2,9 +2,9 @@
 
 import pytest
 
+from sgsrl.core.errors import InputError
+from sgsrl.core.features.grouping import Budget
 from sgsrl.evaluation.scorer import score_records
-from sgsrl.records_sgsrl import InputError
-from sgsrl.runs_sgsrl import Budget
 from support import ENCODERS, frame, labeller_of, records, tiny_model
 
 
@@ -84,5 +84,5 @@ def test_a_batch_that_cannot_be_made_is_refused_with_the_cause():
     _, processor = tiny_model()
     with pytest.raises(InputError, match="at least one record"):
         processor([])
-    with pytest.raises(InputError, match="needs 'heads' in every record"):
+    with pytest.raises(InputError, match="'given' needs 'heads'"):
         processor({"words": ["a"]}, heads="given")

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from sgsrl.cli.main import main
-from sgsrl.training.recipes import parse_arguments
+from sgsrl.training.settings.recipes import parse_arguments
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
@@ -64,7 +64,7 @@ def test_the_python_gives_frames(shell):
     names = {}
     for block in blocks("python"):
         exec(block, names)
-    assert names["records"][0]["frames"][0]["lemma"] == "sell"
+        assert names.pop("records")[0]["frames"][0]["lemma"] == "sell"
 
 
 def test_the_training_commands_are_accepted():

@@ -3,8 +3,8 @@
 import pytest
 
 import sgsrl
+from sgsrl.core.tags import base_role
 from sgsrl.data.sources import read_records
-from sgsrl.tags_sgsrl import base_role
 
 
 @pytest.fixture(scope="module")

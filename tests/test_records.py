@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sgsrl.records_sgsrl import InputError, check_record, spans_to_tags, tags_to_spans
+from sgsrl.core.errors import InputError
+from sgsrl.core.tags import spans_to_tags, tags_to_spans
+from sgsrl.records_sgsrl import check_record
 
 
 def with_spans(*bounds, **keys):

@@ -4,15 +4,16 @@ import json
 import pickle
 
 from scoring_cases import record
-from sgsrl.drawing_sgsrl import CSS, draw_sentence
-from sgsrl.results_sgsrl import Sentences
+from sgsrl.core.frames.drawing import CSS, draw_sentence
+from sgsrl.labeller_sgsrl import Sentences
+from sgsrl.words_sgsrl import spaced_words
 
 RECORDS = [record("B-ARG0 B-V")]
 
 
 def test_a_notebook_gets_the_shared_drawing_of_the_first_sentences():
     html = Sentences(RECORDS * 60)._repr_html_()
-    assert CSS in html and html.count(draw_sentence(RECORDS[0])) == 50
+    assert CSS in html and html.count(draw_sentence(RECORDS[0], spaced_words(RECORDS[0]))) == 50
     assert "first 50 of 60" in html
 
 

@@ -5,15 +5,17 @@ from collections import Counter
 from typing import Any
 
 from ..configuration_sgsrl import SgsrlConfig
-from ..data.frames import read_rolesets
-from ..lexicon_sgsrl import Lexicon
+from ..core.errors import InputError
+from ..core.features.lexicon import Lexicon
+from ..core.options import Decoding, Options
+from ..core.schema import PARTS_OF_SPEECH, Frame, Record
+from ..core.settings import UNCALIBRATED
+from ..core.tags import is_predicate_role
+from ..data.corpora.frame_files import read_rolesets
 from ..processing_sgsrl import SgsrlProcessor
-from ..records_sgsrl import Frame, InputError, Record
-from ..settings_sgsrl import PARTS_OF_SPEECH, UNCALIBRATED, Decoding, Options
-from ..tags_sgsrl import is_predicate_role
-from .arguments import Arguments
-from .corpus import kind_of_tree
-from .lexicon import build_lexicon
+from .corpus.lexicon_building import build_lexicon
+from .corpus.splits import kind_of_tree
+from .settings.arguments import Arguments
 
 logger = logging.getLogger(__name__)
 
@@ -73,7 +75,7 @@ def abilities(
 
 def check_guidance(config: SgsrlConfig, arguments: Arguments, train: list[Record]) -> None:
     """Refuse guidance that would have no tree to follow."""
-    if config.parses or not config.settings.needs_heads:
+    if config.parses or not config.needs_heads:
         return
     if not all(record.get("heads") for record in train):
         raise InputError(
@@ -103,11 +105,11 @@ def _bare_senses(frames: list[Frame], lexicon: Lexicon, saved: SgsrlConfig | Non
     counts: Counter[str] = Counter()
     has_more = set()
     for frame in frames:
-        if frame.get("sense") and frame.get("spans") is not None:
-            counts[frame["sense"]] += 1
+        if (sense := frame.get("sense")) and frame.get("spans") is not None:
+            counts[sense] += 1
             spans = [(span["role"], span["start"], span["end"]) for span in frame["spans"]]
             if spans != [("V", frame["predicate"], frame["predicate"] + 1)]:
-                has_more.add(frame["sense"])
+                has_more.add(sense)
     often = {sense for sense, count in counts.items() if count >= _BARE_FRAMES}
     known = {sense for sense in often if lexicon.index(sense) is not None}
     return sorted(known.union(saved.bare_senses if saved else []) - has_more)
@@ -116,7 +118,7 @@ def _bare_senses(frames: list[Frame], lexicon: Lexicon, saved: SgsrlConfig | Non
 def _decoding(arguments: Arguments, lexicon: Lexicon, saved: SgsrlConfig | None) -> Decoding:
     """Return the run's decoding options, over the saved model's or the best for a new one."""
     best = Decoding(dependent_roles=True, follow_roleset=lexicon.has_rolesets)
-    start = Options(decoding=saved.settings.decoding if saved else best)
+    start = Options.of_model(saved) if saved else Options(decoding=best)
     # An earlier least score was fitted to the earlier weights and calibration.
     decoding = start.updated(min_span_score=0.0).updated(**arguments.training.decoding).decoding
     if decoding.parse_test != "heads":  # Raw text has no constituents to test against.

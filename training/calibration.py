@@ -1,20 +1,19 @@
 """Fits on dev what a model's probabilities mean, and how likely a span must be to be kept."""
 
 from collections.abc import Callable, Mapping, Sequence
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
 import torch
 from torch.nn import functional
 
-from ..choices_sgsrl import calibrated
 from ..configuration_sgsrl import SgsrlConfig
+from ..core.decoding.predicates import calibrated
+from ..core.schema import Record, Span
+from ..core.settings import UNCALIBRATED
+from ..core.tags import is_predicate_role
 from ..evaluation.metrics import predicate_outcomes, sense_outcomes, span_outcomes
 from ..evaluation.scorer import score_records
-from ..records_sgsrl import Record
-from ..settings_sgsrl import UNCALIBRATED
-from ..tags_sgsrl import is_predicate_role
 
 # With fewer right or wrong outcomes than this, a fit would be mostly noise.
 _MIN_OUTCOMES = 50
@@ -76,18 +75,16 @@ def fit_least_score(
     scores = dict(zip(map(id, spans), calibrated(raw, line).tolist(), strict=True))
 
     def f1(least: float) -> float:
-        kept = (without_unlikely(own, least, lambda span: scores[id(span)]) for own in predicted)
+        kept = (_without_unlikely(own, least, lambda span: scores[id(span)]) for own in predicted)
         return score_records(gold, kept).f1
 
     return max(_LEAST_SCORES, key=f1)
 
 
-def without_unlikely(
-    record: Record, least: float, score: Callable[[Record], float] = itemgetter("score")
-) -> Record:
+def _without_unlikely(record: Record, least: float, score: Callable[[Span], float]) -> Record:
     """Return the record without the arguments whose `score` is under `least`."""
 
-    def likely(spans: list[Record]) -> list[Record]:
+    def likely(spans: list[Span]) -> list[Span]:
         return [s for s in spans if score(s) >= least or is_predicate_role(s["role"])]
 
     return record | {"frames": [f | {"spans": likely(f["spans"])} for f in record["frames"]]}

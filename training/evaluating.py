@@ -9,17 +9,16 @@ import torch
 from accelerate import PartialState
 from accelerate.utils import gather_object
 
-from ..assembly_sgsrl import target_of
+from ..core.network.torch_scorer import TorchScorer
+from ..core.schema import Frame, Record, target_of, without
 from ..evaluation.metrics import measure
 from ..evaluation.scorer import score_records
 from ..labeller_sgsrl import Labeller
 from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
-from ..records_sgsrl import Record
-from ..torch_scorer_sgsrl import TorchScorer
-from .arguments import SgsrlTrainingArguments
-from .checking import without_predicted_heads
-from .corpus import Corpus
+from .corpus.label_checks import without_predicted_heads
+from .corpus.splits import Corpus
+from .settings.arguments import SgsrlTrainingArguments
 
 
 @dataclass
@@ -75,11 +74,11 @@ def label_across_processes(
 
 
 def without_labels(record: Record) -> Record:
-    frames = [
+    frames: list[Frame] = [
         {"predicate": frame["predicate"], "target": target_of(frame)}
         for frame in record.get("frames") or []
     ]
-    return {key: record[key] for key in record if key != "predicted"} | {"frames": frames}
+    return without(record, "predicted") | {"frames": frames}
 
 
 def _heads_source(labeller: Labeller, args: SgsrlTrainingArguments) -> str | None:

@@ -8,19 +8,28 @@ import torch
 from transformers import set_seed
 from transformers.trainer import TRAINER_STATE_NAME
 
+from ..core.errors import InputError
+from ..core.schema import Record
 from ..data.builder import build_dataset
 from ..inference.torch_models import load_model
-from ..records_sgsrl import InputError, Record
-from .arguments import Arguments
 from .calibration import calibrate, copy_calibration
-from .corpus import Corpus, count_predicates, describe
+from .corpus.splits import Corpus, count_predicates, describe
+from .distilling.teacher_labels import TeacherLabels
 from .evaluating import Outcome, evaluate, float32_labeller, label_gold
-from .models import prepare_model
-from .output import MODEL_FILES, check_free, replace_output, result_names, write_results
+from .output.lineage import trace
+from .output.resuming import (
+    check_fits,
+    claim,
+    find_start,
+    mark_finished,
+    mark_trained,
+    trained_results,
+)
+from .output.run_folder import MODEL_FILES, check_free, replace_output, result_names, write_results
+from .preflight import check_inputs, try_evaluation, try_saving
 from .ranks import on_main, together
-from .refusing import check_inputs, try_evaluation, try_saving
-from .resuming import check_fits, claim, find_start, mark_finished, mark_trained, trained_results
-from .tracing import trace
+from .settings.arguments import Arguments
+from .starting_model import prepare_model
 from .trainer import SgsrlTrainer
 from .unlabeled import check_constraint_data, freeze_agreeing_spans, freeze_syntax
 
@@ -29,7 +38,13 @@ logger = logging.getLogger(__name__)
 _SKILLS = ("parses", "finds_predicates", "names_pos", "reads_lexicon", "senses_inform_roles")
 
 
-def fit(arguments: Arguments, corpus: Corpus, identity: str, start: dict[str, Any]) -> Outcome:
+def fit(
+    arguments: Arguments,
+    corpus: Corpus,
+    lessons: TeacherLabels | None,
+    identity: str,
+    start: dict[str, Any],
+) -> Outcome:
     """Train the model whose config is `start`. `identity` is the run's fingerprint."""
     args = arguments.training
     folder, names = Path(str(args.output_dir)), result_names(corpus.scored)
@@ -40,7 +55,7 @@ def fit(arguments: Arguments, corpus: Corpus, identity: str, start: dict[str, An
         logger.info("%s holds this run's weights, so only their evaluation is left.", folder)
         trainer = _reopen(arguments)
     else:
-        trainer, results = _train(arguments, corpus, identity, start)
+        trainer, results = _train(arguments, corpus, lessons, identity, start)
 
     if corpus.dev and results["chosen_step"]:
         _calibrate(trainer, corpus.dev)
@@ -60,13 +75,17 @@ def fit(arguments: Arguments, corpus: Corpus, identity: str, start: dict[str, An
 
 
 def _train(
-    arguments: Arguments, corpus: Corpus, identity: str, start: dict[str, Any]
+    arguments: Arguments,
+    corpus: Corpus,
+    lessons: TeacherLabels | None,
+    identity: str,
+    start: dict[str, Any],
 ) -> tuple[SgsrlTrainer, dict[str, Any]]:
     """Train, and save the weights before anything else can fail."""
     args = arguments.training
     folder = Path(str(args.output_dir))
     beginning = on_main(lambda: find_start(args, identity))
-    trainer = _make_trainer(arguments, corpus, start)
+    trainer = _make_trainer(arguments, corpus, lessons, start)
     if checkpoint := beginning.checkpoint:
         together(lambda: check_fits(checkpoint, trainer.model))
     try_evaluation(trainer.labeller(), corpus, args)
@@ -81,8 +100,8 @@ def _train(
     if trainer.taught:
         results["taught_words"] = int(trainer.taught.words.sum())
         results["taught_predicates"] = int(trainer.taught.predicates.sum())
-    results["chosen_step"] = trainer.chosen_step
-    if trainer.chosen_step == 0:
+    results["chosen_step"] = trainer.best.step
+    if trainer.best.step == 0:
         copy_calibration(trainer.model.config, start, prune=args.min_span_score is None)
 
     def save() -> None:
@@ -95,8 +114,10 @@ def _train(
     return trainer, results
 
 
-def _make_trainer(arguments: Arguments, corpus: Corpus, start: dict[str, Any]) -> SgsrlTrainer:
-    args, lessons = arguments.training, corpus.lessons
+def _make_trainer(
+    arguments: Arguments, corpus: Corpus, lessons: TeacherLabels | None, start: dict[str, Any]
+) -> SgsrlTrainer:
+    args = arguments.training
     continues = start["model_type"] == "sgsrl"
     if corpus.unlabeled and not continues:
         raise InputError(
@@ -116,7 +137,7 @@ def _make_trainer(arguments: Arguments, corpus: Corpus, start: dict[str, Any]) -
         logger.info("Unlabelled: %s.", describe(frozen))
         parts["unlabeled_dataset"] = frozen
     scratch = args.output_dir if Path(str(args.output_dir)).is_dir() else None
-    built = {key: build_dataset(part, processor, scratch) for key, part in parts.items()}
+    built = {key: build_dataset(part, processor.examples, scratch) for key, part in parts.items()}
     if extra := len(built["train_dataset"]) - len(corpus.train):
         logger.info("Sentences too long for the encoder are cut into windows: %d more.", extra)
     if lessons:
@@ -125,15 +146,19 @@ def _make_trainer(arguments: Arguments, corpus: Corpus, start: dict[str, Any]) -
         logger.info(
             "Taught: %s sentences, %s words.", f"{len(taught):,}", f"{taught.words.sum():,}"
         )
-    trainer = SgsrlTrainer(
-        model, args, processing_class=processor, eval_dataset=corpus.dev or None, **built
-    )
-    trainer.provenance = trace(arguments)
     # The starting weights must not win where they lack a skill that the new model claims.
-    trainer.starts_trained = continues and all(
+    starts_trained = continues and all(
         start.get(skill) or not getattr(model.config, skill) for skill in _SKILLS
     )
-    return trainer
+    return SgsrlTrainer(
+        model,
+        args,
+        processing_class=processor,
+        eval_dataset=corpus.dev or None,
+        provenance=trace(arguments),
+        starts_trained=starts_trained,
+        **built,
+    )
 
 
 def _reopen(arguments: Arguments) -> SgsrlTrainer:
@@ -142,8 +167,7 @@ def _reopen(arguments: Arguments) -> SgsrlTrainer:
     folder = Path(str(args.output_dir))
     model, processor = load_model(folder)
     args.eval_strategy = "no"
-    trainer = SgsrlTrainer(model, args, processing_class=processor)
-    trainer.provenance = trace(arguments)
+    trainer = SgsrlTrainer(model, args, processing_class=processor, provenance=trace(arguments))
     trainer.state = trainer.state.load_from_json(str(folder / TRAINER_STATE_NAME))
     return trainer
 

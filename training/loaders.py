@@ -9,12 +9,12 @@ import torch
 from torch import Tensor
 from torch.utils.data import DataLoader
 
+from ..core.arrays import Example
 from ..data.builder import example_sizes
-from ..examples_sgsrl import Example
 from ..processing_sgsrl import SgsrlProcessor
-from .arguments import SgsrlTrainingArguments
-from .batching import SentenceBatches
-from .taught import MixedSentences, TaughtSentences, tag_targets
+from .corpus.batching import SentenceBatches
+from .distilling.student_examples import MixedSentences, TaughtSentences, tag_targets
+from .settings.arguments import SgsrlTrainingArguments
 
 
 @dataclass

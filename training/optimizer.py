@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import Any
 
 from ..modeling_sgsrl import SgsrlModel
-from .arguments import SgsrlTrainingArguments
+from .settings.arguments import SgsrlTrainingArguments
 
 _LAYER_NUMBER = re.compile(r"\.layers?\.(\d+)\.")
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 from accelerate import PartialState
 from accelerate.utils import gather_object
 
-from ..records_sgsrl import InputError
+from ..core.errors import InputError
 
 Result = TypeVar("Result")
 

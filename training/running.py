@@ -4,16 +4,16 @@ import logging
 from contextlib import ExitStack
 from pathlib import Path
 
+from ..core.errors import InputError
 from ..hub.repository import write_repository
-from ..inference.loading import read_config
-from ..records_sgsrl import InputError
-from .arguments import Arguments
-from .corpus import Corpus, kind_of_tree, load_corpus
+from ..inference.finding import read_config
+from .corpus.splits import Corpus, kind_of_tree, load_corpus
+from .distilling.teacher_labels import TeacherLabels
 from .evaluating import Outcome, evaluate
 from .fitting import fit
-from .lessons import Lessons
-from .models import saved_labeller
-from .output import (
+from .output.publishing import open_repository, publish
+from .output.resuming import check_replaceable, fingerprint, is_finished
+from .output.run_folder import (
     MODEL_FILES,
     check_free,
     evaluation_folder,
@@ -22,10 +22,10 @@ from .output import (
     replace_results,
     result_names,
 )
-from .publishing import open_repository, publish
+from .preflight import check_inputs, check_not_the_start, try_evaluation
 from .ranks import on_main
-from .refusing import check_inputs, check_not_the_start, try_evaluation
-from .resuming import check_replaceable, fingerprint, is_finished
+from .settings.arguments import Arguments
+from .starting_model import saved_labeller
 
 logger = logging.getLogger(__name__)
 
@@ -37,9 +37,10 @@ def run(arguments: Arguments) -> Outcome | None:
     config = read_config(start.model_name_or_path, cache_dir=start.cache_dir)
     with args.main_process_first(desc="reading the corpus"):
         corpus = load_corpus(arguments.data, args, config)
+    lessons = None
     if arguments.data.teacher and args.do_train:
-        corpus.lessons = Lessons(arguments, trees=kind_of_tree(arguments.data, config.get("trees")))
-    identity = fingerprint(arguments, corpus)
+        lessons = TeacherLabels(arguments, trees=kind_of_tree(arguments.data, config.get("trees")))
+    identity = fingerprint(arguments, corpus, lessons.files if lessons else [])
     may_repeat = args.push_to_hub or arguments.data.dataset_name == "starter"
     asks_again = may_repeat and args.do_train and not args.overwrite_output_dir
     if asks_again and on_main(lambda: is_finished(folder, identity)):
@@ -54,7 +55,7 @@ def run(arguments: Arguments) -> Outcome | None:
     with ExitStack() as stack:
         if args.do_train:
             on_main(lambda: stack.enter_context(holding(folder)))
-            outcome = fit(arguments, corpus, identity, config)
+            outcome = fit(arguments, corpus, lessons, identity, config)
         elif corpus.scored:
             place = on_main(lambda: evaluation_folder(folder))
             on_main(lambda: stack.enter_context(holding(place)))

@@ -1,37 +1,69 @@
-"""The `Trainer` subclass: batches of sentences, several loss terms, and official scoring."""
+"""The `Trainer` subclass: batches of sentences, several loss terms, and safe saving."""
 
 import time
 from collections.abc import Iterator
+from concurrent.futures import Future
+from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import datasets
 import torch
+from huggingface_hub import CommitInfo
 from torch import Tensor, nn
 from torch.utils.data import DataLoader
+from transformers import Trainer
+from transformers import __version__ as transformers_version
 
+from ..core.errors import InputError
+from ..core.storage.model_files import CARD
 from ..evaluation.metrics import measure
+from ..hub.card import address_card, write_card
+from ..hub.provenance import Provenance
+from ..hub.published_files import drop_local_paths
+from ..hub.repository import write_repository
 from ..labeller_sgsrl import Labeller
 from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
-from ..records_sgsrl import InputError
-from .arguments import SgsrlTrainingArguments
-from .checking import without_predicted_heads
-from .choosing import ChoosingTrainer
+from .best_model import BestModel
+from .corpus.label_checks import without_predicted_heads
+from .distilling.student_examples import TaughtSentences
 from .divergence import DivergenceGuard
 from .evaluating import float32_labeller, label_gold
 from .loaders import Collator, resumed_loader, training_loader
-from .objective import Objective
+from .losses.objective import TERMS, Objective
 from .optimizer import parameter_groups
-from .saving import check_hooks
-from .taught import TaughtSentences
+from .output.checkpoints import (
+    CheckpointRotation,
+    begin_checkpoint,
+    checkpoint_path,
+    remove_checkpoint,
+)
+from .output.publishing import Uploads, open_repository, warn_of_failure
+from .output.run_folder import naming_failures, replace_output
+from .ranks import on_main
+from .settings.arguments import SgsrlTrainingArguments
+
+# The Trainer's methods that we replace, and that it may rename. Its own would pickle the Hub token,
+# upload the output folder, or train on other batches and losses.
+HOOKS = (
+    *(
+        "_save",
+        "_save_checkpoint",
+        "_save_rng_state",
+    ),
+    *("_push_from_checkpoint", "_finish_current_push", "init_hf_repo", "push_to_hub"),
+    *("get_batch_samples", "get_resumed_dataloader", "loss_is_scaled_for_ga"),
+)
 
 
-class SgsrlTrainer(ChoosingTrainer):
+class SgsrlTrainer(Trainer):
     """Trains an `SgsrlModel`.
 
     `train_dataset` and `unlabeled_dataset` come from `data.builder`, and `eval_dataset` is a list
     of records. `taught` are a teacher's sentences, which take the place of unlabelled ones.
+    The card tells of `provenance`, and of any `results` that are set.
     """
 
     args: SgsrlTrainingArguments
@@ -40,6 +72,8 @@ class SgsrlTrainer(ChoosingTrainer):
     data_collator: Collator
     objective: Objective
     loss_is_scaled_for_ga = True
+    results: dict[str, Any] | None = None
+    _uploads: Uploads | None = None
 
     def __init__(
         self,
@@ -51,9 +85,11 @@ class SgsrlTrainer(ChoosingTrainer):
         unlabeled_dataset: datasets.Dataset | None = None,
         taught: TaughtSentences | None = None,
         eval_dataset: Any = None,
+        provenance: Provenance | None = None,
+        starts_trained: bool = False,
         **options: Any,
     ) -> None:
-        check_hooks()
+        _check_hooks()
         if args.n_gpu > 1:
             raise InputError(
                 "several GPUs need one process each: start with `accelerate launch --multi_gpu`, "
@@ -72,10 +108,15 @@ class SgsrlTrainer(ChoosingTrainer):
         )
         if self.is_fsdp_enabled or self.is_deepspeed_enabled:
             raise InputError("FSDP and DeepSpeed are not supported: launch without them")
-        self._guard = DivergenceGuard(self)
-        self.add_callback(self._guard)
+        self.provenance = provenance or Provenance()
+        self.best = BestModel(model, args, starts_trained=starts_trained)
+        self._guard = DivergenceGuard(args, self._trial_loss)
+        for callback in (self._guard, self.best, CheckpointRotation()):
+            self.add_callback(callback)
         self.unlabeled_dataset, self.taught = unlabeled_dataset, taught
-        self.objective = Objective(model, args, semi_supervised=unlabeled_dataset is not None)
+        self.objective = Objective(
+            model.config, model.crf, args, semi_supervised=unlabeled_dataset is not None
+        )
 
     def train(self, *args: Any, **kwargs: Any) -> Any:
         encoder = self.model.encoder
@@ -127,7 +168,7 @@ class SgsrlTrainer(ChoosingTrainer):
         self, model: nn.Module, inputs: Any, num_items_in_batch: Any = None
     ) -> Tensor:
         loss = super().training_step(model, inputs, num_items_in_batch)
-        self._guard.watch(inputs, loss)
+        self._guard.watch(inputs, loss, self.state.global_step)
         return loss
 
     def compute_loss(
@@ -140,12 +181,15 @@ class SgsrlTrainer(ChoosingTrainer):
         loss, outputs = self.objective.loss(model, inputs, num_items_in_batch)
         return (loss, outputs) if return_outputs else loss
 
+    def _trial_loss(self, batch: dict[str, Tensor]) -> Tensor:
+        return self.objective.loss(self.model, self._prepare_inputs(batch), None, logs=False)[0]
+
     def log(self, logs: dict[str, float], start_time: float | None = None) -> None:
         if "loss" in logs:
             sums, counts = self.accelerator.reduce(self.objective.tally, "sum").tolist()
             self.objective.tally.zero_()
-            for term, total, count in zip(self.objective.weights, sums, counts, strict=True):
-                if count:
+            for term, total, count in zip(TERMS, sums, counts, strict=True):
+                if count and self.objective.weights[term]:
                     logs[f"{term}_loss"] = total / count
         super().log(logs, start_time)
 
@@ -168,10 +212,91 @@ class SgsrlTrainer(ChoosingTrainer):
         wanted = str(self.args.metric_for_best_model).removeprefix("eval_")
         if self.is_in_train and wanted not in figures:
             raise InputError(f"metric_for_best_model must be one of {', '.join(figures)}")
-        if self.is_in_train and self.state.global_step == 0:
-            self.weigh_start(metrics)
         self.log(dict(metrics))
         self.control = self.callback_handler.on_evaluate(
             self.args, self.state, self.control, metrics
         )
         return metrics
+
+    def write_model(self, draft: Path, *, finished: bool) -> None:
+        """Fill an empty folder. Only a finished model is run, for the examples in its card."""
+        model, processor = self.model, self.processing_class
+        model.save_pretrained(draft, processor=processor)
+        drop_local_paths(draft)
+        step = None if finished else self.state.global_step
+        card = write_card(model, processor, self.provenance, self.results or {}, step=step)
+        card = address_card(card, self.hub_model_id, self.args.hub_space_id)
+        (draft / CARD).write_text(card, encoding="utf-8")
+
+    def _save(self, output_dir: str | None = None, state_dict: Any = None) -> None:
+        """Save without `training_args.bin`, which would hold the Hub token and local paths."""
+        if self.args.should_save:
+            with replace_output(Path(output_dir or str(self.args.output_dir))) as draft:
+                self.write_model(draft, finished=not self.is_in_train)
+
+    def _save_checkpoint(self, model: Any, trial: Any) -> None:
+        checkpoint = checkpoint_path(Path(str(self.args.output_dir)), self.state.global_step)
+        on_main(lambda: begin_checkpoint(checkpoint))
+        try:
+            with naming_failures(checkpoint):
+                super()._save_checkpoint(model, trial)
+        except (InputError, OSError):
+            if self.args.should_save:
+                remove_checkpoint(checkpoint)
+            raise
+
+    def _save_rng_state(self, output_dir: str) -> None:
+        super()._save_rng_state(output_dir)
+        # The trainer state is written next, and marks the checkpoint as whole.
+        self.accelerator.wait_for_everyone()
+
+    def create_model_card(self, *args: Any, **kwargs: Any) -> None:
+        """Save the model with our card, which is made from the run and not from arguments."""
+        self.save_model(_internal_call=True)
+
+    def init_hf_repo(self, token: str | None = None, private: bool | None = None) -> None:
+        if self.is_world_process_zero():
+            self._uploads = Uploads(
+                open_repository(self.args, token, private), self.args.hub_revision
+            )
+            self.hub_model_id = self._uploads.repository.repo_id  # type: ignore[assignment]
+
+    def push_to_hub(  # type: ignore[override]
+        self,
+        commit_message: str | None = None,
+        blocking: bool = True,
+        token: str | None = None,
+        revision: str | None = None,
+        private: bool | None = None,
+    ) -> CommitInfo | Future[CommitInfo] | None:
+        """Save the model into the output folder, and upload it with an export."""
+        if self._uploads is None or token:
+            self.init_hf_repo(token, private)
+        self.save_model(_internal_call=True)
+        if self._uploads is None:
+            return None
+        self.callback_handler.on_push_begin(self.args, self.state, self.control)
+        write = partial(write_repository, str(self.args.output_dir))
+        push = self._uploads.push(write, commit_message, revision)
+        return push.result() if blocking else push
+
+    def _push_from_checkpoint(self, checkpoint_folder: str) -> None:
+        """Upload the model as it is now, but with no export, which is slow to make."""
+        uploads, args = self._uploads, self.args
+        if uploads and args.hub_strategy != "end" and (args.hub_always_push or not uploads.is_busy):
+            self.callback_handler.on_push_begin(args, self.state, self.control)
+            message = f"Upload step {self.state.global_step} of training"
+            push = uploads.push(partial(self.write_model, finished=False), message)
+            push.add_done_callback(warn_of_failure)
+
+    def _finish_current_push(self) -> None:
+        if self._uploads:
+            self._uploads.wait()
+
+
+def _check_hooks() -> None:
+    if missing := [name for name in HOOKS if not hasattr(Trainer, name)]:
+        raise InputError(
+            f"the Trainer of transformers {transformers_version} has no {missing[0]}, without "
+            "which sgsrl cannot train safely: upgrade sgsrl, or install an earlier transformers"
+        )

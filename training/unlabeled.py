@@ -3,10 +3,11 @@
 import logging
 import math
 
+from ..core.errors import InputError
+from ..core.schema import Record
 from ..labeller_sgsrl import Labeller
-from ..records_sgsrl import InputError, Record
-from .arguments import Arguments
 from .evaluating import label_across_processes, without_labels
+from .settings.arguments import Arguments
 
 logger = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ import pytest
 
 from corpus_samples import CONLLU, FILES, HEADS, PASTED, RECORDS, cut, labels, only
 from sgsrl.cli import convert
+from sgsrl.core.errors import InputError
 from sgsrl.data.jsonl import format_jsonl
 from sgsrl.data.sources import read_records
-from sgsrl.records_sgsrl import InputError
 
 
 def run(*arguments):

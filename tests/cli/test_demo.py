@@ -85,7 +85,7 @@ def test_the_command_serves_the_ready_model_on_the_port_that_it_names(
 def test_the_environment_cannot_open_the_demo_to_others(saved_model, monkeypatch):
     import gradio
 
-    from sgsrl.hub.demo import serve
+    from sgsrl.inference.server import serve
 
     asked = {}
 
@@ -135,7 +135,7 @@ def test_mistakes_get_one_message(saved_model, tiny_encoder, tmp_path, capsys, m
 
     model, processor = tiny_model(finds_predicates=False)
     model.save_pretrained(tmp_path / "partial", processor=processor)
-    assert "cannot find predicates" in refusal(tmp_path / "partial")
+    assert "not trained to find predicates" in refusal(tmp_path / "partial")
     assert "bare" in refusal(tiny_encoder)
     assert "bare" in refusal(tiny_encoder, "--space", tmp_path / "space")
     assert "not an empty folder" in refusal(saved_model, "--space", tmp_path)

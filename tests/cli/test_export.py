@@ -11,8 +11,8 @@ from safetensors.numpy import load_file
 import sgsrl
 from runs import ROOT, write_records
 from sgsrl.cli.main import main
+from sgsrl.core.features.grouping import Budget
 from sgsrl.inference.torch_models import load_model
-from sgsrl.runs_sgsrl import Budget
 from support import labeller_of, records, tiny_model
 
 LONE = {"words": ["sold"], "frames": [{"predicate": 0}]}
@@ -94,8 +94,7 @@ def test_predict_takes_an_export(int8_export, tmp_path, capsys):
     assert [len(record["frames"]) for record in labelled] == [1, 2, 0]
 
 
-def test_an_export_holds_no_code_and_no_local_path(saved_model, int8_export):
-    assert not list(int8_export.glob("*.py"))
+def test_an_export_holds_no_local_path(saved_model, int8_export):
     content = b"".join(path.read_bytes() for path in int8_export.iterdir())
     for path in (saved_model, int8_export.parent, ROOT / "modeling", sys.prefix + "/lib"):
         assert str(path).encode() not in content

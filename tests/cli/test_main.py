@@ -13,7 +13,7 @@ import sgsrl
 from scoring_cases import record, write_jsonl
 from sgsrl.cli import score
 from sgsrl.cli.main import COMMANDS, main
-from sgsrl.records_sgsrl import InputError
+from sgsrl.core.errors import InputError
 
 
 def run_python(*arguments, **options):

@@ -12,9 +12,9 @@ import time
 import pytest
 
 from sgsrl.cli.main import main
+from sgsrl.core.options import Decoding
+from sgsrl.core.storage.safe_writing import companion
 from sgsrl.labeller_sgsrl import Labeller
-from sgsrl.settings_sgsrl import Decoding
-from sgsrl.writing_sgsrl import companion
 from support import records, tiny_model
 
 LINES = [f"Ravi sold van {number}.\n\n" for number in range(21)]
@@ -62,7 +62,9 @@ def test_records_on_standard_input_keep_their_predicates_heads_and_keys(predict)
 def test_flags_reach_the_reader_and_the_decoder(predict, monkeypatch):
     first, second = parse(predict("--lines", "--raw_tags", stdin="Ravi sold\nit").out)
     assert (first["line"], second["line"], len(first["frames"][0]["raw_tags"])) == (1, 2, 2)
-    monkeypatch.setattr("sgsrl.assembly_sgsrl.AUXILIARY_SENSES", {first["frames"][0]["sense"]})
+    monkeypatch.setattr(
+        "sgsrl.core.frames.assembly.AUXILIARY_SENSES", {first["frames"][0]["sense"]}
+    )
     (record,) = parse(predict("--no-auxiliaries", stdin="Ravi sold").out)
     assert len(record["frames"]) == len(first["frames"]) - 1
 
@@ -168,7 +170,7 @@ def test_empty_text_gives_empty_output(predict, tmp_path):
     ("arguments", "message"),
     [
         (["missing.txt"], "missing.txt: there is no such file"),
-        (["--predicates", "given"], "standard input, line 2: --predicates given needs 'frames'"),
+        (["--predicates", "given"], "standard input, line 2: predicates 'given' needs 'frames'"),
         (["--trees", "thesis"], "does not fit the model"),
         (["--block_words", "0"], "1 or more"),
         (["--parse_penalty", "-1"], "0 or more"),

@@ -5,10 +5,10 @@ import json
 import pytest
 
 from corpus_samples import RECORDS, labels, only, read_text, span
+from sgsrl.core.errors import InputError
 from sgsrl.data.allennlp import from_allennlp, to_allennlp
 from sgsrl.data.jsonl import format_jsonl
 from sgsrl.data.ontonotes import records_from_rows
-from sgsrl.records_sgsrl import InputError
 
 
 def test_a_record_is_one_line_and_keeps_unknown_keys(tmp_path):

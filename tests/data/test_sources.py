@@ -12,9 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus_samples import CONLL2012, FILES, PROPBANK, RECORDS, labels, only, read_text
+from sgsrl.core.errors import InputError
 from sgsrl.data.allennlp import to_allennlp
 from sgsrl.data.sources import read_located, read_records
-from sgsrl.records_sgsrl import InputError, check_record
+from sgsrl.records_sgsrl import check_record
 
 SAVED = {
     "byte-order mark": lambda text: "\ufeff" + text,
@@ -124,7 +125,7 @@ def test_the_parts_of_one_split_read_together(tmp_path):
 
 def test_reading_imports_no_heavy_library():
     code = (
-        "import sys, sgsrl.cli.convert, sgsrl.data.heads, sgsrl.data.ewt;"
+        "import sys, sgsrl.cli.convert, sgsrl.data.corpora.ewt;"
         "print({'torch', 'transformers', 'datasets'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
@@ -196,9 +197,18 @@ def test_a_lost_or_doubled_cell_is_always_refused(folder, name):
 
 
 @pytest.mark.parametrize("name", ["a.v4_gold_conll", "a.gold_conll"])
-def test_a_lost_or_doubled_line_never_shifts_a_label(folder, name):
+def test_a_lost_or_doubled_row_is_refused_and_a_comment_changes_nothing(folder, name):
     lines = FILES[name].splitlines()
-    for number in range(len(lines)):
-        for changed in (lines[:number] + lines[number + 1 :], lines[: number + 1] + lines[number:]):
-            records = read_or_refuse(folder, name, "\n".join(changed))
-            assert records is None or only(records) == RECORDS
+    for number, line in enumerate(lines):
+        lost, doubled = (
+            read_or_refuse(
+                folder, name, "\n".join(lines[: number + extra] + lines[number + 1 - extra :])
+            )
+            for extra in (0, 1)
+        )
+        if line.startswith("#"):
+            assert only(lost) == only(doubled) == RECORDS
+        elif line:
+            assert lost is doubled is None, line
+        else:
+            assert only(doubled) == RECORDS

@@ -5,7 +5,9 @@ from importlib.resources import files
 
 import pytest
 
-from sgsrl.records_sgsrl import check_record, is_core_role, span_agrees
+from sgsrl.core.tags import is_core_role
+from sgsrl.evaluation.violations import span_agrees
+from sgsrl.records_sgsrl import check_record
 
 STARTER = files("sgsrl.data") / "starter"
 

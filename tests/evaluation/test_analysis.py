@@ -6,8 +6,8 @@ import pytest
 from hypothesis import assume, given
 
 from scoring_cases import corpora, record
+from sgsrl.core.errors import InputError
 from sgsrl.evaluation.analysis import analyze
-from sgsrl.records_sgsrl import InputError
 
 
 def figures_of(gold, predicted):

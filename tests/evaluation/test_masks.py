@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring_cases import forests
+from sgsrl.core.errors import InputError
 from sgsrl.evaluation.masks import guidance_mask
-from sgsrl.records_sgsrl import InputError
 
 HEADS, PREDICATE = [3, 3, 4, 0, 6, 7, 4, 7, 8, 8, 4], 6
 # For each row of the figure, the columns that hold a 1, counted from 0.

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring_cases import record
+from sgsrl.core.errors import InputError
 from sgsrl.evaluation import load_metric
-from sgsrl.evaluation.constraints import bio_violations, core_role_violations
 from sgsrl.evaluation.metrics import (
     expected_calibration_error,
     measure,
@@ -14,7 +14,7 @@ from sgsrl.evaluation.metrics import (
     sense_outcomes,
     span_outcomes,
 )
-from sgsrl.records_sgsrl import InputError
+from sgsrl.evaluation.violations import bio_violations, core_role_violations
 
 TAGS = st.lists(st.sampled_from(["O", "B-A0", "I-A0", "B-AM-TMP", "I-AM-TMP"]), max_size=8)
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 
 from scoring_cases import corpora, record
+from sgsrl.core.errors import InputError
 from sgsrl.data.sources import read_records
 from sgsrl.evaluation.scorer import Counts, score_records
-from sgsrl.records_sgsrl import InputError
 
 
 def overall(gold, predicted):

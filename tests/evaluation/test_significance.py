@@ -4,9 +4,9 @@ import math
 
 import pytest
 
+from sgsrl.core.errors import InputError
 from sgsrl.evaluation.scorer import Counts, Score
 from sgsrl.evaluation.significance import chernoff_threshold, f1_difference, f1_interval
-from sgsrl.records_sgsrl import InputError
 
 
 def score_of(right, sentences=400):

@@ -3,8 +3,8 @@
 import pytest
 
 from scoring_cases import record
+from sgsrl.core.errors import InputError
 from sgsrl.evaluation import load_metric
-from sgsrl.records_sgsrl import InputError
 
 
 @pytest.fixture(scope="module")

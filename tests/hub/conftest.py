@@ -9,7 +9,7 @@ import transformers.utils.hub
 from huggingface_hub import constants
 
 from runs import flags, starter, write_records
-from sgsrl.inference import exporting
+from sgsrl.inference.exporting import tracing as exporting
 from sgsrl.run_srl import main
 from stand_in_hub import StandInHub
 

@@ -7,12 +7,11 @@ from markdown_it import MarkdownIt
 
 import sgsrl
 from runs import results
-from sgsrl.hub.card import EXAMPLES, address_card, write_card
+from sgsrl.hub.card import EXAMPLES, address_card, explain_roles, write_card
 from sgsrl.hub.provenance import STARTER, Provenance
-from sgsrl.hub.roles import explain_roles
-from sgsrl.inference.terminal import format_text
-from sgsrl.training.recipes import parse_arguments
-from sgsrl.training.tracing import trace, training_command
+from sgsrl.pages.terminal import format_text
+from sgsrl.training.output.lineage import trace, training_command
+from sgsrl.training.settings.recipes import parse_arguments
 from support import tiny_model
 
 

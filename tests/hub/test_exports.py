@@ -7,9 +7,9 @@ import pytest
 
 import sgsrl
 from runs import flags, last_error, results, snapshot, weights
+from sgsrl.core.storage.model_files import GRAPHS
 from sgsrl.data.sources import read_records
-from sgsrl.hub.files import copy_published
-from sgsrl.layout_sgsrl import GRAPHS
+from sgsrl.hub.published_files import copy_published
 from sgsrl.run_srl import main
 from sgsrl.training.evaluating import without_labels
 from stand_in_hub import WRITE_TOKEN

@@ -12,12 +12,11 @@ from safetensors.torch import load
 import sgsrl
 import stand_in_hub
 from runs import ROOT, assert_same_weights, flags, weights, write_records
-from sgsrl.hub.upload import HubRepository
+from sgsrl.core.storage.model_files import GRAPHS
+from sgsrl.core.storage.uploading import HubRepository
 from sgsrl.inference.torch_models import load_model
-from sgsrl.layout_sgsrl import GRAPHS
-from sgsrl.repository_sgsrl import code_files
 from sgsrl.run_srl import main
-from sgsrl.training.arguments import SgsrlTrainingArguments
+from sgsrl.training.settings.arguments import SgsrlTrainingArguments
 from sgsrl.training.trainer import SgsrlTrainer
 from stand_in_hub import READ_TOKEN, WRITE_TOKEN, Repository
 
@@ -27,7 +26,12 @@ SOLD = {"words": ["Ravi", "sold", "it"], "frames": [{"predicate": 1}]}
 FILES = {
     *("README.md", "config.json", "handler.py", "model.safetensors", "processor_config.json"),
     *("requirements.txt", "tokenizer.json", "tokenizer_config.json"),
-    *code_files(lambda name: ROOT / name),
+    *(f"{door}_sgsrl.py" for door in ("configuration", "modeling", "processing", "pipeline")),
+    *("labeller_sgsrl.py", "records_sgsrl.py", "words_sgsrl.py"),
+    *(
+        "_".join(path.relative_to(ROOT).with_suffix("").parts) + "_sgsrl.py"
+        for path in ROOT.glob("core/**/[a-z]*.py")
+    ),
 }
 
 USE_AND_SAVE_AGAIN = """
@@ -196,7 +200,15 @@ def test_a_token_that_is_renewed_during_the_run_is_the_one_used(hub, tmp_path, m
     (tmp_path / "model" / "config.json").write_text("{}")
     monkeypatch.setattr(stand_in_hub, "WRITE_TOKEN", "hf_stand_in_renewed")
     with pytest.raises(ValueError, match="upload to tester/labeller failed"):
-        repository.upload(tmp_path / "model", "With the expired token", None)
+        repository.upload(tmp_path / "model")
     monkeypatch.setenv("HF_TOKEN", "hf_stand_in_renewed")
-    repository.upload(tmp_path / "model", "With the new one", None)
+    repository.upload(tmp_path / "model")
     assert hub.repositories[NAME].files == {"config.json": b"{}"}
+
+
+def test_an_upload_removes_an_earlier_releases_code_and_nothing_of_the_owners(hub, saved_model):
+    model, _ = load_model(saved_model)
+    model.push_to_hub(NAME, token=WRITE_TOKEN)
+    hub.repositories[NAME].files.update(dict.fromkeys(["crf_sgsrl.py", *GRAPHS, "notes.py"], b"-"))
+    model.push_to_hub(NAME, token=WRITE_TOKEN)
+    assert set(hub.repositories[NAME].files) == {*FILES, "notes.py"}

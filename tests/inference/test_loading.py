@@ -31,7 +31,7 @@ def test_an_export_labels_without_torch(int8_export):
 
 def test_a_full_model_without_torch_names_the_extra(saved_model):
     done = run_without(HEAVY, "sgsrl.load(sys.argv[1])", saved_model)
-    assert "pip install '.[train]'" in done.stderr.splitlines()[-1]
+    assert 'pip install "sgsrl[train]"' in done.stderr.splitlines()[-1]
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ import spacy
 from spacy.tokens import Doc, DocBin, Span
 
 import sgsrl
+from sgsrl.core.errors import InputError
 from sgsrl.inference.spacy_component import make_component
 from sgsrl.labeller_sgsrl import Labeller
-from sgsrl.records_sgsrl import InputError
 
 TEXT = "  Ravi sold\n the van to Zoë 🙂.\n\nMia cheered and Ana signed a lease."
 SENTENCES = ["Ravi sold the van to Zoë 🙂 .", "Mia cheered and Ana signed a lease ."]

@@ -8,8 +8,10 @@ from urllib.parse import urlsplit
 import numpy as np
 import pytest
 
+from sgsrl.core.options import Options
+from sgsrl.core.settings import Settings
+from sgsrl.core.text.sentences import split_sentences
 from sgsrl.labeller_sgsrl import Attention
-from sgsrl.text_sgsrl import split_sentences
 
 pytest.importorskip("gradio")
 
@@ -20,7 +22,7 @@ LONG = "Mia waited " + "on and " * 20 + "until Ravi waited too."
 class PastTenses:
     """Takes each word in -ed or `sold` for a predicate, and hangs each word from the one before."""
 
-    settings = SimpleNamespace(finds_predicates=True)
+    settings, options = Settings(), Options()
 
     def __init__(self):
         self.may_answer = threading.Event()
@@ -45,7 +47,7 @@ class PastTenses:
 
 @pytest.fixture(scope="module")
 def demo(browser):
-    from sgsrl.hub import demo
+    from sgsrl.inference import server as demo
 
     labeller = PastTenses()
     with pytest.MonkeyPatch.context() as patch:

@@ -1,7 +1,7 @@
 """The frames page in a browser: search, filters and pages."""
 
 from scoring_cases import record
-from sgsrl.inference.page import page_ends, render_fragment
+from sgsrl.pages.frames_page import page_ends, render_fragment
 
 MARKUP = "</noscript><img/src='x'/onerror=\"alert(1)\">&amp;"
 

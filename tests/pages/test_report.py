@@ -7,7 +7,7 @@ import pytest
 
 from scoring_cases import record
 from sgsrl.evaluation.analysis import analyze
-from sgsrl.evaluation.report import render_report
+from sgsrl.pages.report import render_report
 
 MARKUP = "</script><script>alert(1)</script><!--{{7*7}}\"'\u202e"
 SHOWN = MARKUP.replace("\u202e", "\\u202e")

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from scoring_cases import record
-from sgsrl.hub.drawing import draw_attention, draw_tree
 from sgsrl.labeller_sgsrl import Attention
+from sgsrl.pages.syntax_pictures import draw_attention, draw_tree
 
 
 @pytest.mark.parametrize(

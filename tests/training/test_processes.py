@@ -9,17 +9,17 @@ import torch
 
 from runs import ROOT, assert_same_weights, flags, results, starter, two_processes, weights
 from runs import write_records as write
-from sgsrl.training.checkpoints import begin_checkpoint
+from sgsrl.training.output.checkpoints import begin_checkpoint
 
 # Hiding a rare sense's weights is a dropout, with draws that depend on the batches.
-NO_SENSE_DROPOUT = "import sgsrl.senses_sgsrl as senses; senses._UNSEEN_WEIGHT = 0"
+NO_SENSE_DROPOUT = "import sgsrl.core.network.senses as senses; senses._UNSEEN_WEIGHT = 0"
 OWN_FOLDER = "import os; os.mkdir(os.environ['RANK']); os.chdir(os.environ['RANK'])"
 
 
 @pytest.fixture
 def one_step(trained, tmp_path, monkeypatch):
     """One step of plain SGD at rate 1, so that the weights move by exactly the gradient."""
-    monkeypatch.setattr("sgsrl.senses_sgsrl._UNSEEN_WEIGHT", 0)
+    monkeypatch.setattr("sgsrl.core.network.senses._UNSEEN_WEIGHT", 0)
     sentences = starter("train", 8)
     sentences[2:4] = [record | {"frames": []} for record in sentences[2:4]]  # A whole batch.
     del sentences[4]["heads"]

@@ -8,16 +8,16 @@ import yaml
 
 import sgsrl
 from runs import assert_same_weights, flags, results, starter, weights, write_records
+from sgsrl.core.options import Decoding
 from sgsrl.data.sources import read_records
 from sgsrl.evaluation.scorer import score_records
 from sgsrl.inference.torch_models import load_model
 from sgsrl.run_srl import main
-from sgsrl.settings_sgsrl import Decoding
-from sgsrl.training.models import prepare_model
-from sgsrl.training.recipes import RECIPES, parse_arguments
+from sgsrl.training.settings.recipes import RECIPES, parse_arguments
+from sgsrl.training.starting_model import prepare_model
 from support import frame, save_tiny_encoder
 
-PUBLISHED = Decoding(unique_core_roles=False)
+PUBLISHED = Decoding(unique_core_roles=False).to_saved()
 EVALUATE = {"do_eval": True, "train_file": None}
 
 
@@ -196,7 +196,7 @@ def test_a_model_that_saw_no_whole_sentence_does_not_guess_predicates(train, tmp
     partial = [record | {"partial": True} for record in starter("train", 8)]
     labeller = sgsrl.load(train(train_file=write_records(tmp_path / "p.jsonl", partial)))
     assert len(labeller.label(partial[:1])[0]["frames"]) == len(partial[0]["frames"])
-    with pytest.raises(ValueError, match="cannot find predicates"):
+    with pytest.raises(ValueError, match="not trained to find predicates"):
         labeller.label([{"words": ["Go"]}])
 
 

@@ -1,0 +1,1 @@
+"""Scores to decisions: predicates, senses, trees and tags."""

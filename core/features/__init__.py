@@ -1,0 +1,1 @@
+"""Words to the network's inputs: subwords, windows, the lexicon and batches."""

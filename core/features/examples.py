@@ -1,0 +1,150 @@
+"""Turns records into examples, one for each window of a sentence, and pads those into batches."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+import numpy as np
+
+from ..arrays import UNKNOWN, Batch, Candidate, Example, Integers
+from ..options import Options, Source
+from ..schema import Frame, Record
+from ..tags import bio_tags
+from ..text.tokenizing import spelling
+from .labels import LABELS, window_heads, window_labels
+from .lexicon import Lexicon
+from .rolesets import NO_SENSE, RolesetTable
+from .subwords import Subwords
+from .windows import Window, cut_windows
+
+_PADDING = dict.fromkeys(("word_starts", "word_ends", "predicate_marks", "heads"), 0)
+_PADDING |= dict.fromkeys(LABELS[1:], UNKNOWN)
+
+
+class ExampleMaker:
+    """The tokenizer, the roles and the lexicon of one model."""
+
+    def __init__(self, subwords: Subwords, roles: Sequence[str], lexicon: Lexicon) -> None:
+        self.subwords, self.lexicon = subwords, lexicon
+        self.tag_ids = {tag: index for index, tag in enumerate(bio_tags(roles))}
+        self._rolesets = RolesetTable(lexicon, subwords)
+
+    def encode(
+        self, records: Sequence[Record], options: Options | None = None, *, labels: bool = False
+    ) -> list[list[Example]]:
+        """Return each record's examples: one, or several if it is too long for the encoder."""
+        options = options or Options()
+        subwords = self.subwords.of_words(word for record in records for word in record["words"])
+        encoded = []
+        for record in records:
+            pieces = [subwords[word] for word in record["words"]]
+            marks = _predicate_marks(record, options.predicates)
+            named = {
+                frame["predicate"]: sense
+                for frame in given_frames(record, options.predicates)
+                if (sense := frame.get("sense")) and frame.get("spans") is None
+            }
+            examples = []
+            for window in cut_windows([len(word) for word in pieces], self.subwords.room):
+                ids, bounds = self._subword_ids(pieces[window.start : window.end])
+                candidates = self._candidates(record, window, marks, named)
+                example: Example = {
+                    "window": list(window),
+                    "input_ids": ids,
+                    "word_starts": bounds[:-1],
+                    "word_ends": bounds[1:],
+                    "predicate_marks": window.owned(marks, 0),
+                    "heads": window_heads(record, window, options.heads != "predicted"),
+                    "constituents": [
+                        [start - window.start, end - window.start]
+                        for start, end in record.get("constituents") or []
+                        if window.start <= start and end <= window.end
+                    ],
+                    "candidates": candidates,
+                }
+                if labels:
+                    taught = window_labels(record, window, candidates, self.tag_ids, self.lexicon)
+                    example = {**example, **taught}
+                examples.append(example)
+            encoded.append(examples)
+        return encoded
+
+    def collate(self, examples: Sequence[Example]) -> Batch:
+        ids = [example["input_ids"] for example in examples]
+        batch = {
+            "input_ids": _pad(ids, self.subwords.padding_id),
+            "attention_mask": _pad([[1] * len(row) for row in ids], 0),
+        }
+        for name, padding in _PADDING.items():
+            if name in examples[0]:
+                batch[name] = _pad([cast(Any, example)[name] for example in examples], padding)
+        phrases = [example["constituents"] for example in examples]
+        bounds = _pad([[bound for phrase in row for bound in phrase] for row in phrases], 0)
+        batch["constituents"] = bounds.reshape(len(examples), bounds.shape[1] // 2, 2)
+        if "labels" in examples[0]:
+            batch["labels"] = _pad_tags(examples, batch["heads"].shape[1])
+        return cast(Batch, batch | self._sense_inputs(examples))
+
+    def _subword_ids(self, pieces: list[list[int]]) -> tuple[list[int], list[int]]:
+        """Return the encoder's input, and where each word begins in it and the last one ends."""
+        ids = list(self.subwords.prefix)
+        bounds = [len(ids)]
+        for word in pieces:
+            ids += word
+            bounds.append(len(ids))
+        return ids + self.subwords.suffix, bounds
+
+    def _candidates(
+        self, record: Record, window: Window, marks: list[int], named: dict[int, str]
+    ) -> list[Candidate]:
+        """List the senses of each word that may be a predicate. A named sense has no rival."""
+        words = [spelling(word) for word in record["words"][window.start : window.end]]
+        is_open = window.owned(marks, 0)
+        found = [option for option in self.lexicon.candidates(words) if is_open[option.word]]
+        for position, name in named.items():
+            if window.own_start <= position < window.own_end:
+                word, sense = position - window.start, self.lexicon.index(name)
+                found = [option for option in found if option.word != word or option.sense == sense]
+                if sense is not None and all(option.word != word for option in found):
+                    found = sorted([*found, Candidate(word, word, sense, 0)], key=lambda c: c.word)
+        return found
+
+    def _sense_inputs(self, examples: Sequence[Example]) -> dict[str, Integers]:
+        """Lay all candidates end to end, and describe each distinct sense once."""
+        listed = [
+            (sentence, *candidate)
+            for sentence, example in enumerate(examples)
+            for candidate in example["candidates"]
+        ]
+        candidates = np.array(listed, dtype=np.int64).reshape(-1, 1 + len(Candidate._fields))
+        senses, rows = np.unique(candidates[:, 3], return_inverse=True)
+        candidates[:, 3] = 1 + rows
+        return {"candidates": candidates} | self._rolesets.arrays([NO_SENSE, *senses.tolist()])
+
+
+def given_frames(record: Record, predicates: Source) -> list[Frame]:
+    return [] if predicates == "predicted" else record.get("frames") or []
+
+
+def _predicate_marks(record: Record, source: Source) -> list[int]:
+    is_listed = source != "predicted" and record.get("frames") is not None
+    is_open = not is_listed or (source is None and record.get("partial"))
+    marks = [UNKNOWN if is_open else 0] * len(record["words"])
+    for frame in given_frames(record, source):
+        marks[frame["predicate"]] = 1
+    return marks
+
+
+def _pad(rows: Sequence[Sequence[int]], padding: int) -> Integers:
+    array = np.full((len(rows), max(map(len, rows))), padding, dtype=np.int64)
+    for target, row in zip(array, rows, strict=True):
+        target[: len(row)] = row
+    return array
+
+
+def _pad_tags(examples: Sequence[Example], words: int) -> Integers:
+    frames = max(1, *(len(example["labels"]) for example in examples))
+    labels = np.full((len(examples), frames, words), UNKNOWN, dtype=np.int64)
+    for row, example in zip(labels, examples, strict=True):
+        if tags := example["labels"]:
+            row[: len(tags), : len(tags[0])] = tags
+    return labels

@@ -1,0 +1,232 @@
+"""The senses that a word may have, its lemma, and what each sense's roles mean."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, Self
+
+from ..arrays import Candidate
+
+VERB, NOUN, ADJECTIVE = 1, 2, 4
+PARTS = {"VERB": VERB, "AUX": VERB, "NOUN": NOUN, "ADJ": ADJECTIVE}
+
+_CORE_NUMBERS = frozenset(range(6))
+_PARTICLE_REACH = 8  # The farthest in EWT's training split is 6 words after its verb.
+_NEAREST_PARTICLES = 2
+_RECENT = 4096  # So many entries stay unpacked.
+_CREDIT = (
+    "The rolesets are adapted from PropBank's frame files 3.1, by the PropBank project "
+    "(https://github.com/propbank/propbank-frames), under CC BY-SA 4.0 "
+    "(https://creativecommons.org/licenses/by-sa/4.0/). Only names, aliases and roles are kept."
+)
+
+
+class Roleset(NamedTuple):
+    """A sense's entry in PropBank's frame files."""
+
+    definition: str
+    roles: dict[int, tuple[str, str]]  # From a core number to its function tag and description.
+
+
+@dataclass
+class Entry:
+    """One lemma's forms, and its senses by name and particle ("" for none), with their parts."""
+
+    forms: dict[str, int] = field(default_factory=dict)
+    senses: dict[tuple[str, str], int] = field(default_factory=dict)
+
+
+class Usage(NamedTuple):
+    """How often training saw a sense, and with which core numbers."""
+
+    frames: int
+    numbers: frozenset[int]
+
+
+def form_of(word: str) -> str:
+    """Return the word as the lexicon lists it. It has no white space, which divides entries."""
+    return "_".join(word.lower().split())
+
+
+class Lexicon:
+    """PropBank's rolesets and the training data's senses, by the forms of their lemmas.
+
+    It is saved as lists of strings, each of which is parsed only when a word needs it.
+    The senses that training saw come first, and `counts` says how often it saw each.
+    """
+
+    def __init__(self, saved: Mapping[str, Any] | None = None) -> None:
+        self._saved = dict(saved or {})
+        self.senses: list[str] = self._saved.get("senses", [])
+        self._usage: list[str] = self._saved.get("usage", [])  # "194 012"
+        self._rolesets: list[str] = self._saved.get("rolesets", [])  # "give\t0PAG giver\t..."
+        self._lemmas: list[str] = self._saved.get("lemmas", [])  # "sell\t1sold ...\t17:off ..."
+        self.counts = [int(usage.split()[0]) for usage in self._usage]
+        self.has_rolesets = bool(self._rolesets)
+        self.has_lemmas: bool = self._saved.get("has_lemmas", False)
+        self._cache: dict[str, list[tuple[int, str, int]]] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._saved,)  # Without the caches, it pickles alike after any use.
+
+    @classmethod
+    def from_entries(
+        cls,
+        entries: Mapping[str, Entry],
+        usage: Mapping[str, Usage],
+        rolesets: Mapping[str, Roleset],
+        *,
+        has_lemmas: bool = True,
+    ) -> Self:
+        """Pack a lexicon. Of two lemmas that fit a word equally well, the earlier wins."""
+        senses = [*usage, *sorted(rolesets.keys() - usage.keys())]
+        ids = {sense: index for index, sense in enumerate(senses)}
+        saved = {
+            "has_lemmas": has_lemmas,
+            "senses": senses,
+            "usage": [f"{n} {''.join(map(str, sorted(numbers)))}" for n, numbers in usage.values()],
+            "lemmas": [_pack_entry(lemma, entry, ids) for lemma, entry in entries.items()],
+        }
+        if rolesets:
+            saved["credit"] = _CREDIT
+            saved["rolesets"] = [_pack_roleset(rolesets.get(sense)) for sense in senses]
+        return cls(saved)
+
+    def to_saved(self) -> dict[str, Any]:
+        return dict(self._saved)
+
+    def entries(self) -> dict[str, Entry]:
+        """Unpack every lemma, to build a larger lexicon from this one."""
+        return dict(map(self._entry, range(len(self._lemmas))))
+
+    def usage(self) -> dict[str, Usage]:
+        return {
+            sense: Usage(count, self._seen_numbers(index))
+            for index, (sense, count) in enumerate(zip(self.senses, self.counts, strict=False))
+        }
+
+    def candidates(self, words: Sequence[str]) -> list[Candidate]:
+        """List the senses that fit each word, and its particle where one is needed."""
+        forms = [form_of(word) for word in words]
+        found = []
+        for word, form in enumerate(forms):
+            after = forms[word + 1 : word + 1 + _PARTICLE_REACH]
+            for sense, particle, parts in self._readings(form):
+                if not particle:
+                    found.append(Candidate(word, word, sense, parts))
+                elif particle in after:
+                    partners = [i for i, other in enumerate(after, word + 1) if other == particle]
+                    found += [
+                        Candidate(word, i, sense, parts) for i in partners[:_NEAREST_PARTICLES]
+                    ]
+        return found
+
+    def index(self, sense: str) -> int | None:
+        return self._ids.get(sense)
+
+    def roleset(self, sense: str) -> Roleset | None:
+        index = self.index(sense)
+        return (
+            _unpack_roleset(self._rolesets[index]) if index is not None and self._rolesets else None
+        )
+
+    def lacks(self, sense: str) -> frozenset[int]:
+        """Give the core numbers that neither the sense's roleset nor the training data has."""
+        roleset = self.roleset(sense)
+        if roleset is None:
+            return frozenset()
+        return _CORE_NUMBERS.difference(roleset.roles, self._seen_numbers(self._ids[sense]))
+
+    def lemma(
+        self, word: str, pos: str | None, sense: str | None, particle: str | None = None
+    ) -> str:
+        """Give the word's dictionary form: of `found`, "find" or "found", as the sense says."""
+        form, part = form_of(word), PARTS.get(pos or "", 0)
+        lemma, best = word.lower(), (False, False)
+        for row in self._rows.get(form, ()):
+            name, entry = self._entry(row)
+            has_part = _fits(entry.forms[form], part)
+            # A noun or an adjective that the table has only as a verb's form is its own lemma.
+            if has_part or part == VERB:
+                has_sense = any(listed == sense for listed, _ in entry.senses)
+                if (fit := (has_sense, has_part)) > best:
+                    lemma, best = word.lower() if name == form else name, fit
+        return f"{lemma} {particle.lower()}" if particle else lemma
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {sense: index for index, sense in enumerate(self.senses)}
+
+    @cached_property
+    def _rows(self) -> dict[str, tuple[int, ...]]:
+        """For each form, the rows of its lemmas."""
+        rows: dict[str, tuple[int, ...]] = {}
+        for row, packed in enumerate(self._lemmas):
+            for item in packed.split("\t")[1].split():
+                form = item[1:]
+                rows[form] = (*rows.get(form, ()), row)
+        return rows
+
+    def _entry(self, row: int) -> tuple[str, Entry]:
+        lemma, forms, senses = self._lemmas[row].split("\t")
+        return lemma, Entry(
+            {item[1:]: int(item[0]) for item in forms.split()},
+            {(self.senses[i], particle): parts for i, particle, parts in _unpack_senses(senses)},
+        )
+
+    def _readings(self, form: str) -> Sequence[tuple[int, str, int]]:
+        """List a form's senses, each with the particle that it needs and its parts."""
+        if form not in self._rows:
+            return ()
+        if form not in self._cache:
+            merged: dict[tuple[int, str], int] = {}
+            for row in self._rows[form]:
+                entry = self._entry(row)[1]
+                own = entry.forms[form]
+                for (sense, particle), parts in entry.senses.items():
+                    if _fits(own, parts):
+                        key = (self._ids[sense], particle)
+                        merged[key] = merged.get(key, 0) | (own & parts or own | parts)
+            # Only listed forms are kept, so the cache cannot outgrow the lexicon.
+            self._cache[form] = [(*key, parts) for key, parts in sorted(merged.items())]
+        return self._cache[form]
+
+    def _seen_numbers(self, index: int) -> frozenset[int]:
+        seen = self._usage[index].partition(" ")[2] if index < len(self._usage) else ""
+        return frozenset(map(int, seen))
+
+
+def _fits(parts: int, others: int) -> bool:
+    """Tell whether two sets of parts of speech meet. An unknown set meets any."""
+    return not parts or not others or bool(parts & others)
+
+
+def _pack_entry(lemma: str, entry: Entry, ids: Mapping[str, int]) -> str:
+    forms = " ".join(f"{parts}{form}" for form, parts in sorted(entry.forms.items()))
+    senses = " ".join(
+        f"{parts}{ids[sense]}:{particle}".removesuffix("" if particle else ":")
+        for (sense, particle), parts in sorted(entry.senses.items())
+    )
+    return f"{lemma}\t{forms}\t{senses}"
+
+
+@lru_cache(_RECENT)
+def _unpack_senses(packed: str) -> Sequence[tuple[int, str, int]]:
+    items = ((item[0], *item[1:].partition(":")) for item in packed.split())
+    return tuple((int(sense), particle, int(parts)) for parts, sense, _, particle in items)
+
+
+@lru_cache(_RECENT)
+def _unpack_roleset(packed: str) -> Roleset | None:
+    if not packed:
+        return None
+    definition, *roles = packed.split("\t")
+    parts = (role.partition(" ") for role in roles if role)
+    return Roleset(definition, {int(tag[0]): (tag[1:], text) for tag, _, text in parts})
+
+
+def _pack_roleset(roleset: Roleset | None) -> str:
+    if roleset is None:
+        return ""
+    roles = "\t".join(f"{number}{tag} {text}" for number, (tag, text) in roleset.roles.items())
+    return f"{roleset.definition}\t{roles}"

@@ -1,0 +1,59 @@
+"""Words to subword ids, with nothing but the `tokenizers` library."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from tokenizers import Tokenizer
+
+from ..text.tokenizing import spelling
+
+_MAX_WORD_SUBWORDS = 16
+
+
+class Subwords:
+    """One model's tokenizer, from the text of its tokenizer.json.
+
+    `max_subwords` bounds the encoder's input, special tokens and the predicate's copy included.
+    """
+
+    def __init__(
+        self, definition: str, *, unknown: str | None, padding: str | None, max_subwords: int
+    ) -> None:
+        self._arguments = {
+            "definition": definition,
+            "unknown": unknown,
+            "padding": padding,
+            "max_subwords": max_subwords,
+        }
+        self._tokenizer = tokenizer = Tokenizer.from_str(definition)
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True  # "[SEP]" in a sentence is text.
+        self.unknown_id: int = (unknown and tokenizer.token_to_id(unknown)) or 0
+        self.padding_id: int = (padding and tokenizer.token_to_id(padding)) or 0
+
+        single = tokenizer.encode("a")
+        ids, parts = single.ids, single.sequence_ids
+        self.prefix: list[int] = ids[: parts.index(0)]
+        self.suffix: list[int] = ids[parts.index(0) + parts.count(0) :]
+        self._word_limit = max(1, min(_MAX_WORD_SUBWORDS, max_subwords // 8))
+        # The subwords that a sentence may have, once the special tokens and the predicate are in.
+        self.room: int = max_subwords - tokenizer.num_special_tokens_to_add(True) - self._word_limit
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self._arguments  # A pickled tokenizer forgets `encode_special_tokens`.
+
+    def __setstate__(self, arguments: dict[str, Any]) -> None:
+        Subwords.__init__(self, **arguments)
+
+    def of_words(self, words: Iterable[str]) -> dict[str, list[int]]:
+        """Give each distinct word its first few subwords, and at least one."""
+        return {
+            word: self.of_text(spelling(word))[: self._word_limit] or [self.unknown_id]
+            for word in set(words)
+        }
+
+    def of_text(self, text: str) -> list[int]:
+        # The space makes it a word's start in any tokenizer.
+        ids: list[int] = self._tokenizer.encode(f" {text}", add_special_tokens=False).ids
+        return ids

@@ -1,0 +1,1 @@
+"""Decisions to frames, and what follows from them."""

@@ -1,0 +1,73 @@
+"""The two ways through the encoder. Each gives a sentence's states, and each predicate's."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from .encoder import padding_bias, run_lower, run_upper
+
+_MAX_DISTANCE = 8
+# Keeps the predicate's state from drowning a word's own before training has begun.
+_PREDICATE_SCALE = 0.3
+
+
+class PairPass(nn.Module):
+    """The thesis's: the whole encoder reads `[CLS] sentence [SEP] predicate [SEP]`."""
+
+    def __init__(self, embedding: int, *, marks_predicate: bool) -> None:
+        super().__init__()
+        self.input_width = embedding
+        self.mark = nn.Embedding(2, embedding) if marks_predicate else None
+
+    def encode_sentences(self, encoder: Any, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
+        states: Tensor = encoder(input_ids=input_ids, attention_mask=attention_mask)[0]
+        return states
+
+    def forward(
+        self, encoder: Any, norm: nn.Module, inputs: dict[str, Tensor], hint: Tensor | None
+    ) -> Tensor:
+        """Return (predicates, words, hidden)."""
+        embeddings = encoder.get_input_embeddings()(inputs["input_ids"])
+        if self.mark is not None:
+            embeddings = embeddings + self.mark(inputs["marks"])
+        if hint is not None:
+            embeddings = embeddings + hint
+        masks = {key: inputs[key] for key in ("attention_mask", "token_type_ids") if key in inputs}
+        return gather(encoder(inputs_embeds=embeddings, **masks)[0], inputs["word_starts"])
+
+
+class UpperPass(nn.Module):
+    """Ours: the layers from `split` on read the lower ones' states, with the predicate marked."""
+
+    def __init__(self, hidden: int, split: int) -> None:
+        super().__init__()
+        self.input_width, self.split = hidden, split
+        self.distance = nn.Embedding(2 * _MAX_DISTANCE + 1, hidden)
+        self.projection = nn.Linear(hidden, hidden, bias=False)
+
+    def encode_sentences(self, encoder: Any, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
+        return run_lower(encoder, input_ids, attention_mask, self.split)
+
+    def forward(
+        self, encoder: Any, norm: nn.Module, inputs: dict[str, Tensor], hint: Tensor | None
+    ) -> Tensor:
+        """Return (predicates, words, hidden)."""
+        word_mask, positions = inputs["word_mask"], inputs["positions"][:, None]
+        states = inputs["states"][inputs["sentence_of"]]  # (predicates, 1 + words, hidden)
+        offsets = torch.arange(word_mask.shape[1], device=positions.device) - positions
+        marks = self.distance(offsets.clamp(-_MAX_DISTANCE, _MAX_DISTANCE) + _MAX_DISTANCE)
+        own = self.projection(norm(gather(states, 1 + positions))) * _PREDICATE_SCALE
+        marks = marks + (own if hint is None else own + hint)
+        bias = padding_bias(functional.pad(word_mask.long(), (1, 0), value=1), states.dtype)
+        states = states + functional.pad(marks, (0, 0, 1, 0))
+        return self.encode_upper(encoder, states, bias)[:, 1:]
+
+    def encode_upper(self, encoder: Any, states: Tensor, bias: Tensor) -> Tensor:
+        return run_upper(encoder, states, bias, self.split)
+
+
+def gather(states: Tensor, positions: Tensor) -> Tensor:
+    """Pick (rows, n) positions from (rows, positions, hidden) states."""
+    return states[torch.arange(states.shape[0], device=states.device)[:, None], positions]

@@ -1,0 +1,125 @@
+"""The layers that read the lexicon: one scores a word's senses, one tells the roles of the sense.
+
+Both read the lexicon's English through the encoder's own subword embeddings, so they serve for
+rolesets that training never saw, and the model needs no weights for those.
+"""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ..features.rolesets import FUNCTIONS, NO_SUBWORD, NUMBERS
+from ..tags import CORE_ROLES, core_number
+
+_SENSE_WIDTH = 128
+_ROLE_WIDTH = 64
+_MAX_PARTICLE_GAP = 4
+_ALIAS_KINDS = 8  # Three bits: as a verb, a noun, an adjective.
+# Training hides a sense's own weights with a probability of this / (this + its count), so that the
+# lexicon's entry alone must sometimes win, as it must for a new sense.
+_UNSEEN_WEIGHT = 1.0
+
+
+class ZeroLinear(nn.Linear):
+    """Starts at zero, so that adding it to a trained model changes no score."""
+
+
+class ZeroEmbedding(nn.Embedding):
+    """Starts at zero, as `ZeroLinear` does."""
+
+
+class SenseScorer(nn.Module):
+    """Scores each candidate as the product of its word's query and its sense's key."""
+
+    def __init__(self, hidden: int, embedding: int, senses: int, *, reads_lexicon: bool) -> None:
+        super().__init__()
+        self.reads_lexicon = reads_lexicon
+        self.query = nn.Sequential(nn.Linear(hidden, _SENSE_WIDTH), nn.GELU())
+        self.seen = nn.Linear(_SENSE_WIDTH, max(senses, 1))
+        if reads_lexicon:
+            self.meaning = ZeroLinear(embedding, _SENSE_WIDTH, bias=False)
+            self.particle = ZeroLinear(hidden, _SENSE_WIDTH, bias=False)
+            self.number = ZeroEmbedding(len(NUMBERS), _SENSE_WIDTH)
+            self.alias = ZeroEmbedding(_ALIAS_KINDS, _SENSE_WIDTH)
+            self.gap = ZeroEmbedding(1 + _MAX_PARTICLE_GAP, _SENSE_WIDTH)
+
+    def forward(
+        self,
+        features: Tensor,
+        embeddings: nn.Module,
+        *,
+        candidates: Tensor,
+        sense_ids: Tensor,
+        sense_counts: Tensor,
+        sense_numbers: Tensor,
+        sense_meanings: Tensor,
+    ) -> Tensor:
+        """Return (candidates,) logits, from (sentences, words, hidden) features."""
+        sentence, word, partner, sense_row, alias = (candidates[:, column] for column in range(5))
+        counts = sense_counts[sense_row]
+        is_seen = counts > 0
+        if self.training and self.reads_lexicon:
+            is_seen = torch.rand_like(counts.float()) * (counts + _UNSEEN_WEIGHT) < counts
+        ids = sense_ids[sense_row] * is_seen
+        keys = functional.embedding(ids, self.seen.weight) * is_seen[:, None]
+        if self.reads_lexicon:
+            entries = self.meaning(_pooled(embeddings, sense_meanings)) + self.number(sense_numbers)
+            gaps = (partner - word).abs().clamp(max=_MAX_PARTICLE_GAP)
+            particles = self.particle(functional.normalize(features, dim=2))[sentence, partner]
+            keys = keys + entries[sense_row] + self.alias(alias) + self.gap(gaps)
+            keys = keys + particles * (gaps > 0)[:, None]
+        logits: Tensor = (self.query(features)[sentence, word] * keys).sum(1)
+        return (logits + self.seen.bias[ids] * is_seen).float()
+
+
+class RolesetGuide(nn.Module):
+    """Tells the predicate pass what each core role of the chosen sense means.
+
+    ARG2 is a buyer for one sense and an instrument for another. So each word is matched against
+    the meaning of each numbered role, and that score is added to the role's emissions.
+    """
+
+    def __init__(
+        self, hidden: int, embedding: int, hint: int, roles: Sequence[str], dropout: float
+    ) -> None:
+        super().__init__()
+        self.function = nn.Embedding(len(FUNCTIONS), _ROLE_WIDTH)
+        self.meaning = nn.Linear(embedding, _ROLE_WIDTH, bias=False)
+        self.to_hint = ZeroLinear(CORE_ROLES * _ROLE_WIDTH, hint, bias=False)
+        self.query = ZeroLinear(hidden, 2 * _ROLE_WIDTH)
+        self.dropout = dropout
+        # Each tag's column among the matches: B and I for each number, then one of zeros.
+        numbers = [core_number(role) for role in roles]
+        self.columns = [2 * CORE_ROLES] + [
+            2 * CORE_ROLES if number is None else part * CORE_ROLES + number
+            for part in range(2)
+            for number in numbers
+        ]
+
+    def describe(self, embeddings: nn.Module, functions: Tensor, meanings: Tensor) -> Tensor:
+        """Return (predicates, core roles, width). Training sometimes withholds a whole roleset."""
+        if self.training:
+            is_hidden = torch.rand(len(functions), 1, device=functions.device) < self.dropout
+            functions = functions.masked_fill(is_hidden, FUNCTIONS.index("unknown"))
+            meanings = meanings.masked_fill(is_hidden[..., None], NO_SUBWORD)
+        slots = self.function(functions) + self.meaning(_pooled(embeddings, meanings))
+        return functional.dropout(slots, self.dropout, self.training)
+
+    def hint(self, slots: Tensor) -> Tensor:
+        """Return what is added to every word's input, (predicates, 1, hint)."""
+        hint: Tensor = self.to_hint(slots.flatten(1)[:, None])
+        return hint
+
+    def match(self, states: Tensor, slots: Tensor) -> Tensor:
+        """Return what is added to the emissions, (predicates, words, tags)."""
+        matches = torch.cat([query @ slots.mT for query in self.query(states).chunk(2, 2)], 2)
+        columns = torch.tensor(self.columns, device=states.device)
+        return functional.pad(matches * _ROLE_WIDTH**-0.5, (0, 1)).index_select(2, columns)
+
+
+def _pooled(embeddings: nn.Module, subwords: Tensor) -> Tensor:
+    """Return the direction of the sum of the last dimension's embeddings, or zeros for none."""
+    vectors = embeddings(subwords.clamp(min=0)).detach() * (subwords != NO_SUBWORD)[..., None]
+    return functional.normalize(vectors.sum(-2), dim=-1)

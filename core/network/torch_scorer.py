@@ -1,0 +1,61 @@
+"""Runs the torch model's two methods for `run_passes`, on whatever device it is."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from ..arrays import Floats
+from ..errors import InputError
+from ..features.grouping import Budget
+
+
+class TorchScorer:
+    """Without a `dtype`, it labels in bfloat16 on a GPU that has it natively, else in float32."""
+
+    workers = 1  # torch shares each product among its own threads.
+
+    def __init__(self, model: Any, *, dtype: torch.dtype | None = None) -> None:
+        self.model, self.settings = model, model.config
+        self.budget = Budget.for_device(model.device.type)
+        self.dtype = dtype or (torch.bfloat16 if _has_bfloat16(model.device) else torch.float32)
+
+    @property
+    def crf(self) -> Any:
+        return self.model.crf.arrays()
+
+    def score_sentences(self, inputs: Mapping[str, Any]) -> Any:
+        return self.model.score_sentences(**on_device(inputs, self.model.device))
+
+    def score_frames(self, inputs: Mapping[str, Any], output: str) -> Any:
+        return self.model.score_frames(**on_device(inputs, self.model.device))[output]
+
+    def zeros(self, shape: tuple[int, ...]) -> Tensor:
+        return torch.zeros(shape, device=self.model.device)
+
+    def to_numpy(self, scores: Tensor) -> Floats:
+        return scores.detach().cpu().numpy()
+
+    @contextmanager
+    def labelling(self) -> Iterator[None]:
+        if self.model.training:
+            raise InputError("a model in training mode labels at random: call model.eval() first")
+        is_mixed = self.dtype != torch.float32
+        precision = torch.autocast(
+            self.model.device.type, self.dtype if is_mixed else None, is_mixed
+        )
+        with torch.inference_mode(), precision:
+            yield
+
+
+def on_device(arrays: Mapping[str, Any], device: torch.device) -> dict[str, Tensor]:
+    return {name: torch.as_tensor(array, device=device) for name, array in arrays.items()}
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    if device.type != "cuda":
+        return False
+    with torch.cuda.device(device):
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))

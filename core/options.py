@@ -1,0 +1,105 @@
+"""The options of labelling, and whether a model can label a sentence under them."""
+
+from collections.abc import Container
+from dataclasses import asdict, dataclass, field, fields, replace
+from typing import Any, Literal, Self
+
+from .errors import InputError
+from .schema import Record
+from .settings import Settings
+
+AGREEMENT_TESTS = ("phrase", "phrase-or-word", "heads")
+Source = Literal["given", "predicted"] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decoding:
+    """What decoding enforces, beyond well-formed spans. A model saves its own defaults."""
+
+    unique_core_roles: bool = True
+    dependent_roles: bool = False  # R-X only with an X, and C-X only after one.
+    follow_roleset: bool = False  # Only the sense's core roles, and its particle in V.
+    min_span_score: float = 0.0  # A less likely argument is left out.
+    parse_penalty: float = 0.0  # For each span that disagrees with the parse; inf forbids them.
+    parse_test: str = "heads"
+    raw_tags: bool = False  # Also report the best tags under no constraint at all.
+
+    def __post_init__(self) -> None:
+        if self.parse_test not in AGREEMENT_TESTS:
+            raise InputError(
+                f"parse_test must be one of {', '.join(AGREEMENT_TESTS)}, got {self.parse_test!r}"
+            )
+        if not self.parse_penalty >= 0:
+            raise InputError(f"parse_penalty must be 0 or more, got {self.parse_penalty}")
+        if not 0 <= self.min_span_score <= 1:
+            raise InputError(f"min_span_score must be from 0 to 1, got {self.min_span_score}")
+
+    def to_saved(self) -> dict[str, Any]:
+        """Return what a config keeps. The penalty is text, as JSON has no infinity."""
+        saved = asdict(self) | {"parse_penalty": str(self.parse_penalty)}
+        del saved["raw_tags"]
+        return saved
+
+
+DECODING_OPTIONS = tuple(option.name for option in fields(Decoding))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """What to predict. A source of `None` uses what a record gives, and predicts what it lacks."""
+
+    heads: Source = None
+    predicates: Source = None
+    auxiliaries: bool = True
+    decoding: Decoding = field(default_factory=Decoding)
+
+    def __post_init__(self) -> None:
+        for name, value in ("heads", self.heads), ("predicates", self.predicates):
+            if value not in (None, "given", "predicted"):
+                raise InputError(f"{name} must be 'given' or 'predicted', got {value!r}")
+
+    @classmethod
+    def of_model(cls, settings: Settings) -> Self:
+        saved = dict(settings.decoding)
+        return cls(decoding=Decoding(parse_penalty=float(saved.pop("parse_penalty", 0)), **saved))
+
+    def updated(self, **changes: Any) -> Self:
+        """Change options by name, those of decoding too. For these, `None` changes nothing."""
+        names = ("heads", "predicates", "auxiliaries", *DECODING_OPTIONS)
+        if unknown := sorted(changes.keys() - names):
+            raise TypeError(f"unknown option {unknown[0]!r}; there are {', '.join(names)}")
+        decoding = {name: changes.pop(name, None) for name in DECODING_OPTIONS}
+        given = {name: value for name, value in decoding.items() if value is not None}
+        return replace(self, decoding=replace(self.decoding, **given), **changes)
+
+
+def check_request(given: Container[str], options: Options, settings: Settings | None) -> None:
+    """Refuse unless the model, or any model, can label a sentence that has the `given` keys."""
+    decoding = options.decoding
+    tree = "heads" if decoding.parse_test == "heads" else "constituents"
+    parses, finds = (settings.parses, settings.finds_predicates) if settings else (True, True)
+    if options.heads == "predicted" and not parses:
+        raise InputError("this model cannot predict heads: it was not trained to parse")
+    if options.predicates == "predicted" and not finds:
+        raise InputError("this model cannot find predicates: it was not trained to")
+    for key, is_needed, cause in [
+        ("heads", options.heads == "given", "heads 'given'"),
+        ("frames", options.predicates == "given", "predicates 'given'"),
+        ("frames", not finds, "a model not trained to find predicates"),
+        ("heads", settings and settings.needs_heads and not parses, "a model not trained to parse"),
+        (tree, decoding.parse_penalty and not (parses and tree == "heads"), "a parse_penalty"),
+    ]:
+        if is_needed and key not in given:
+            hint = ": `sgsrl convert --heads_from` adds them" if key == "heads" else ""
+            raise InputError(f"{cause} needs '{key}', and the sentence has none{hint}")
+
+
+def check_sentence(
+    record: Record, options: Options, settings: Settings | None, place: str | None = None
+) -> None:
+    """Do as `check_request`, and name the sentence by its `place`, its id or its first words."""
+    try:
+        check_request([key for key, own in record.items() if own is not None], options, settings)
+    except InputError as error:
+        name = place or repr(record.get("id") or " ".join(record["words"][:8]))
+        raise InputError(f"{name}: {error}") from None

@@ -1,0 +1,135 @@
+"""Runs the network's two passes over a batch, in any runtime, and decides what lies between."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Final, NamedTuple, Protocol
+
+import numpy as np
+
+from .arrays import Batch, Floats, Integers
+from .decoding.predicates import Choices, choose
+from .features.grouping import Budget, group_by_size
+from .settings import Settings
+
+# What `SgsrlModel.score_sentences` takes of a batch.
+SENTENCE_INPUTS: Final = (
+    "input_ids", "attention_mask", "word_starts", "word_ends", "candidates",
+    "sense_ids", "sense_counts", "sense_numbers", "sense_meanings",
+)  # fmt: skip
+
+
+class Scorer(Protocol):
+    """The two methods of `SgsrlModel`, in torch or in ONNX Runtime. Results stay in the runtime."""
+
+    settings: Settings
+    budget: Budget
+    workers: int  # So many batches are labelled at once, each in a thread of its own.
+
+    @property
+    def crf(self) -> Mapping[str, Floats]: ...
+    def score_sentences(self, inputs: Mapping[str, Any]) -> Mapping[str, Any]: ...
+    def score_frames(self, inputs: Mapping[str, Any], output: str) -> Any: ...
+    def zeros(self, shape: tuple[int, ...]) -> Any: ...
+    def to_numpy(self, scores: Any) -> Floats: ...
+    def labelling(self) -> AbstractContextManager[None]: ...
+
+
+class Passes(NamedTuple):
+    shared: Mapping[str, Any]  # What `score_sentences` gave.
+    choices: Choices
+    scores: Any  # (predicates, words, tags) emissions, or (predicates, words, words) attention
+
+
+class Run(NamedTuple):
+    rows: Integers  # Which of the batch's predicates.
+    width: int  # The words of the longest sentence among them.
+    inputs: dict[str, Any]  # The arguments of `SgsrlModel.score_frames`.
+
+
+def run_passes(
+    scorer: Scorer,
+    batch: Batch,
+    *,
+    skipped: Sequence[int] = (),
+    learning: bool = False,
+    output: str = "emissions",
+) -> Passes:
+    """Score the sentences, then their predicates. Those of the `skipped` senses get zeros."""
+    settings = scorer.settings
+    shared = scorer.score_sentences({key: batch[key] for key in SENTENCE_INPUTS})
+    scores = {name: scorer.to_numpy(own) for name, own in shared.items() if name != "states"}
+    choices = choose(settings, batch, scores, learning=learning)
+    wanted = np.flatnonzero(~np.isin(batch["sense_ids"][choices.sense_rows], skipped))
+    words = batch["heads"].shape[1]
+    columns = 1 + 2 * len(settings.roles) if output == "emissions" else words
+    results = scorer.zeros((len(choices.positions), words, columns))
+    for run in predicate_runs(settings, batch, shared, choices, scorer.budget, wanted):
+        own = scorer.score_frames(run.inputs, output)
+        results[run.rows, : run.width, : own.shape[2]] = own
+    return Passes(shared, choices, results)
+
+
+def predicate_runs(
+    settings: Settings,
+    batch: Batch,
+    shared: Mapping[str, Any],
+    choices: Choices,
+    budget: Budget,
+    wanted: Integers,
+) -> Iterator[Run]:
+    """Group the `wanted` predicates by length, and gather each group's inputs."""
+    sizes = choices.lengths[choices.sentence_of[wanted]]
+    for group in group_by_size(sizes, budget.positions, padding=budget.padding):
+        rows = wanted[group]
+        sentences, sentence_of = np.unique(choices.sentence_of[rows], return_inverse=True)
+        lengths, positions = choices.lengths[sentences], choices.positions[rows]
+        width = int(lengths.max())
+        inputs: dict[str, Any] = {
+            "sentence_of": sentence_of,
+            "positions": positions,
+            "word_mask": np.arange(width) < lengths[sentence_of, None],
+        }
+        if settings.shared_layers:
+            inputs["states"] = shared["states"][sentences, : 1 + width]
+        else:
+            inputs |= pair_inputs(settings, batch, choices.sentence_of[rows], positions)
+            inputs["word_starts"] = batch["word_starts"][choices.sentence_of[rows], :width]
+        if settings.needs_heads:
+            is_soft = settings.parses and settings.guidance_heads == "distribution"
+            heads = batch["heads"] if is_soft else choices.heads
+            inputs |= {"lengths": lengths, "heads": heads[sentences, :width]}
+            if is_soft:
+                inputs["head_scores"] = shared["head_scores"][sentences, :width, :width]
+        if settings.senses_inform_roles:
+            inputs["role_functions"] = batch["role_functions"][choices.sense_rows[rows]]
+            inputs["role_meanings"] = batch["role_meanings"][choices.sense_rows[rows]]
+        yield Run(rows, width, inputs)
+
+
+def pair_inputs(
+    settings: Settings, batch: Batch, sentence_of: Integers, positions: Integers
+) -> dict[str, Integers]:
+    """Turn `[CLS] sentence [SEP]` rows into `[CLS] sentence [SEP] predicate [SEP]` rows."""
+    ids, lengths = batch["input_ids"][sentence_of], batch["attention_mask"][sentence_of].sum(1)
+    starts, ends = (
+        own[sentence_of, positions, None] for own in (batch["word_starts"], batch["word_ends"])
+    )
+    copy_start = lengths[:, None] + len(settings.pair_infix)
+    copy_end = copy_start + (ends - starts)
+    pair_lengths = copy_end + len(settings.pair_suffix)
+    subwords = np.arange(pair_lengths.max())
+    sources = np.where(subwords < copy_start, subwords, subwords - copy_start + starts)
+    # Padding repeats whatever lies there: it is masked, and comes after every real position.
+    ids = np.take_along_axis(ids, sources.clip(0, ids.shape[1] - 1), 1)
+    for first, tokens in (lengths[:, None], settings.pair_infix), (copy_end, settings.pair_suffix):
+        for offset, token in enumerate(tokens):
+            ids[subwords == first + offset] = token
+    mask = subwords < pair_lengths
+    inputs = {
+        "input_ids": ids,
+        "attention_mask": mask.astype(np.int64),
+        "marks": ((subwords >= starts) & (subwords < ends)).astype(np.int64),
+    }
+    if settings.pair_token_type:
+        inputs["token_type_ids"] = ((subwords >= copy_start) & mask) * settings.pair_token_type
+    return inputs

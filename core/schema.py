@@ -1,0 +1,80 @@
+"""The record's keys and their types. docs/records.md says what each one means.
+
+A record is a plain JSON object. Keys that are not listed here pass through prediction, and in a
+user's record an optional key may be null, so read those with `get`.
+"""
+
+from collections.abc import Mapping
+from typing import Any, Required, TypeAlias, TypedDict, cast
+
+
+class Span(TypedDict, total=False):
+    """An argument, or the predicate's own words."""
+
+    role: Required[str]
+    start: Required[int]
+    end: Required[int]
+    text: str
+    score: float
+    head: int
+    gloss: str
+    char_start: int
+    char_end: int
+
+
+class Frame(TypedDict, total=False):
+    """A predicate and its spans."""
+
+    predicate: Required[int]
+    spans: list[Span]
+    sense: str | None
+    sense_score: float
+    definition: str
+    lemma: str
+    target: str | None
+    pos: str
+    negated: bool
+    score: float
+    window: list[int]
+    raw_tags: list[str]
+
+
+class Record(TypedDict, total=False):
+    """A sentence and its frames."""
+
+    words: Required[list[str]]
+    frames: list[Frame]
+    partial: bool
+    heads: list[int]
+    constituents: list[list[int]]
+    predicted: list[str]
+    id: str
+    document: str
+    table: str
+    row: int
+    line: int
+    text: str
+    char_start: int
+    char_end: int
+    paragraph_start: bool
+    fragment: bool
+    wordless: bool
+
+
+# A record after its place in the input, as messages give it: "train.jsonl, line 12".
+Located: TypeAlias = tuple[str, Record]
+
+# PropBank's rolesets that never take arguments, "going to", "have to" and "used to" among them.
+AUXILIARY_SENSES = frozenset({"be.03", "do.01", "get.24", "go.04", "have.01", "have.02", "use.03"})
+PARTS_OF_SPEECH = ("VERB", "AUX", "NOUN", "ADJ")
+
+
+def target_of(frame: Frame) -> str | None:
+    """Return the lemma by which `srl-eval.pl` pairs a frame with another."""
+    return (
+        frame.get("target") or (frame.get("sense") or "").rpartition(".")[0] or frame.get("lemma")
+    )
+
+
+def without(record: Mapping[str, Any], *keys: str) -> Record:
+    return cast(Record, {key: value for key, value in record.items() if key not in keys})

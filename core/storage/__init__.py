@@ -1,0 +1,1 @@
+"""A model's files: their format, upgrades, saving and uploading."""

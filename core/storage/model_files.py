@@ -1,0 +1,48 @@
+"""The names of a saved model's files, and the reading of them without torch."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+
+CARD = "README.md"
+CONFIG = "config.json"
+HANDLER = "handler.py"
+REQUIREMENTS = "requirements.txt"
+PROCESSOR_FILES = ("processor_config.json", "tokenizer.json", "tokenizer_config.json")
+# These are ONNX. An Inference Endpoint would not download a file with "onnx" in its name.
+GRAPHS = ("sentences.graph", "frames.graph")
+WEIGHTS = {"float32": "model.safetensors", "int8": "int8.safetensors"}
+
+# An export's config has these keys: the type of its weights, and the names that each graph takes.
+EXPORT_KEY = "onnx_weights"
+GRAPH_WEIGHTS = "onnx_initializers"
+# An upgraded export of format 1 has this type: only its encoder is in graphs.
+ENCODER_ONLY = "encoder"
+EXPORT_FILES = {kind: (*GRAPHS, file) for kind, file in WEIGHTS.items()}
+EXPORT_FILES[ENCODER_ONLY] = ("sentences.onnx", "predicates.onnx", "layers.safetensors")
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{path} is damaged or cut short ({error})") from None
+
+
+def holds_model(folder: Path) -> bool:
+    try:
+        return read_json(folder / CONFIG).get("model_type") == "sgsrl"
+    except (InputError, OSError):
+        return False
+
+
+def read_weights(path: Path) -> dict[str, Any]:
+    from safetensors import SafetensorError
+    from safetensors.numpy import load_file  # Commands that open no model are spared numpy.
+
+    try:
+        return load_file(path)
+    except SafetensorError as error:
+        raise InputError(f"{path.name} is damaged or cut short ({error})") from None

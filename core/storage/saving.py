@@ -1,0 +1,114 @@
+"""Makes a saved model's folder a whole Hub repository, which loads where sgsrl is not installed."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from transformers import PreTrainedConfig
+
+from ..features.lexicon import Lexicon
+from .model_files import (
+    CARD,
+    CONFIG,
+    EXPORT_KEY,
+    GRAPH_WEIGHTS,
+    GRAPHS,
+    HANDLER,
+    PROCESSOR_FILES,
+    REQUIREMENTS,
+    WEIGHTS,
+    holds_model,
+    read_json,
+)
+from .remote_code import MODEL_CODE, original_file, write_code
+from .safe_writing import own_files, replace_folder
+from .upgrades import upgrade_processor
+
+LIBRARIES = ("numpy>=2.0", "sentencex>=1.0", "torch>=2.13", "transformers>=5.10")
+
+_MODEL_FILES = (CONFIG, *PROCESSOR_FILES, *WEIGHTS.values(), *GRAPHS)
+_PLAIN_CARD = """\
+---
+library_name: transformers
+pipeline_tag: token-classification
+tags:
+- sgsrl
+- semantic-role-labeling
+---
+
+# A semantic role labeller
+
+This sgsrl model was saved outside a training run, so its data, accuracy and licence are unknown.
+
+```python
+import sgsrl
+srl = sgsrl.load("path/to/this/model")
+records = srl("The baker sold her old van yesterday.")
+```
+
+Or without sgsrl, after `pip install torch "transformers>=5.10" sentencex`:
+
+```python
+from transformers import pipeline
+srl = pipeline("token-classification", model="path/to/this/model", trust_remote_code=True)
+records = srl("The baker sold her old van yesterday.")
+```
+"""
+
+
+@contextmanager
+def saving(folder: str | os.PathLike[str]) -> Iterator[Path]:
+    """Give a draft folder, whose files go into `folder` together if the block ends well.
+
+    They replace only our own files or an sgsrl model's. New weights take the old ones' export away.
+    """
+    folder = Path(folder)
+    replaced = [*_MODEL_FILES, *(path.name for path in folder.glob("*_sgsrl.py"))]
+    replaced = replaced if holds_model(folder) else []
+    with replace_folder(folder, replace=replaced, keep=(CARD, HANDLER, REQUIREMENTS)) as draft:
+        yield draft
+        has_weights = (draft / CONFIG).exists()
+        for name in own_files(folder):
+            is_stale = has_weights and name.endswith(
+                (".safetensors", ".index.json", ".onnx", ".graph", ".py")
+            )
+            if not (is_stale or (draft / name).exists()):
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(folder / name, draft / name)
+
+
+def complete_repository(config: PreTrainedConfig, draft: Path, folder: Path) -> None:
+    """Put all but the weights and the config into `draft`.
+
+    A card or a processor that both folders lack comes from where the model was loaded.
+    """
+    for key in (EXPORT_KEY, GRAPH_WEIGHTS):
+        vars(config).pop(key, None)
+
+    def is_lacking(name: str) -> bool:
+        return not ((draft / name).exists() or (folder / name).exists())
+
+    write_code(draft, MODEL_CODE, origin := config.name_or_path)
+    wanted = list(filter(is_lacking, (*PROCESSOR_FILES, CARD)))
+    if wanted and (processor := _original_processor(config)):
+        for name in wanted:
+            if name == PROCESSOR_FILES[0]:
+                (draft / name).write_text(json.dumps(processor, indent=2) + "\n", encoding="utf-8")
+            elif source := original_file(origin, name):
+                shutil.copyfile(source, draft / name)
+    (draft / REQUIREMENTS).write_text("\n".join(LIBRARIES) + "\n", encoding="utf-8")
+    if is_lacking(CARD):
+        (draft / CARD).write_text(_PLAIN_CARD, encoding="utf-8")
+
+
+def _original_processor(config: PreTrainedConfig) -> dict[str, Any] | None:
+    """Return the original's processor_config.json, if it still describes this model."""
+    if not (path := original_file(config.name_or_path, PROCESSOR_FILES[0])):
+        return None
+    processor = upgrade_processor(read_json(path))
+    labels = processor.get("roles"), len(Lexicon(processor.get("lexicon")).counts)
+    return processor if labels == (config.roles, config.num_senses) else None

@@ -1,0 +1,120 @@
+"""Raw text to sentences, streamed through a window, with offsets that index the original."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from ..schema import Record
+from .line_breaks import block_starts
+from .sentence_ends import sentence_starts
+from .tokenizing import skip_spaces, split_words
+from .typesetting import SPACE, Mended
+
+# Text is read through a window of this size, which bounds memory and the size of a record.
+MAX_SENTENCE_CHARACTERS = 10_000
+# A fence that is not closed this soon is read as text, so a stray one hides nothing.
+MAX_CODE_CHARACTERS = 100_000
+
+_UP_TO_LAST_SPACE = re.compile(f".*[^{SPACE}](?=[{SPACE}])", re.DOTALL)
+# Tildes also underline headings and part scenes; those have more of them, or a blank line below.
+_FENCE = r"(?:`{3,9}(?=[^`\r\n]{0,80}[\r\n])|~~~(?=\ ?[\w+#-]{0,20}(?:\r\n?|\n)[ \t]{0,80}\S))"
+_OPENING_FENCE = re.compile(_FENCE)
+_PARAGRAPH_END = re.compile(rf"(?:\n|\r(?!\n))[^\S\r\n]*+(?:[\r\n]|{_FENCE})|\u2029")
+
+
+class _Reader:
+    """A place in a document that comes in chunks. It forgets the text behind it."""
+
+    def __init__(self, chunks: Iterable[str]) -> None:
+        self._chunks = iter(chunks)
+        self._buffer, self._position = "", 0
+        self.offset = self.column = 0
+
+    def ahead(self, size: int) -> tuple[str, int, int]:
+        """Return a text, and the bounds in it of the next `size` characters or all that remain."""
+        missing = size - (len(self._buffer) - self._position)
+        parts = []
+        while missing > 0 and (chunk := next(self._chunks, None)) is not None:
+            parts.append(chunk)
+            missing -= len(chunk)
+        if parts:
+            self._buffer, self._position = self._buffer[self._position :] + "".join(parts), 0
+        return self._buffer, self._position, min(self._position + size, len(self._buffer))
+
+    def advance(self, size: int) -> None:
+        start, end = self._position, self._position + size
+        line_end = max(self._buffer.rfind(mark, start, end) for mark in "\r\n")
+        self.column = self.column + size if line_end < 0 else end - line_end - 1
+        self._position, self.offset = end, self.offset + size
+
+
+def split_sentences(document: str | Iterable[str]) -> Iterator[Record]:
+    """Yield a record with `words`, `text`, `char_start` and `char_end` for each sentence.
+
+    The document may come in chunks, cut anywhere. A stretch with no sentence end within
+    `MAX_SENTENCE_CHARACTERS` is cut between words, and its pieces have `"fragment": true`.
+    """
+    reader = _Reader([document] if isinstance(document, str) else document)
+    after_cut = False
+    while _skip_to_prose(reader):
+        passage, finished = _next_passage(reader)
+        records = list(_split_passage(passage, reader.offset, reader.column))
+        cut = not finished and len(records) == 1
+        if finished or cut:
+            reader.advance(len(passage))
+        else:  # The last sentence may go on past the window: read it again.
+            reader.advance(records.pop()["char_start"] - reader.offset)
+        for record in records:
+            if cut or after_cut:
+                record["fragment"] = True
+            after_cut = cut
+            yield record
+
+
+def _skip_to_prose(reader: _Reader) -> bool:
+    """Pass white space and fenced code, and tell whether any text is left."""
+    while True:
+        text, start, end = reader.ahead(MAX_SENTENCE_CHARACTERS)
+        if start == end:
+            return False
+        if not (size := skip_spaces(text, start, end) - start or _code_size(reader)):
+            return True
+        reader.advance(size)
+
+
+def _code_size(reader: _Reader) -> int:
+    """Return the length of the fenced code that begins here, or 0."""
+    if not (fence := _OPENING_FENCE.match(*reader.ahead(MAX_SENTENCE_CHARACTERS))):
+        return 0
+    text, start, end = reader.ahead(MAX_CODE_CHARACTERS)
+    closing = re.compile(rf"[\r\n][ \t]*+{fence[0]}+").search(text, start, end)
+    return closing.end() - start if closing else 0
+
+
+def _next_passage(reader: _Reader) -> tuple[str, bool]:
+    """Return the paragraph ahead and True, or as many of its words as the window holds."""
+    text, start, end = reader.ahead(MAX_SENTENCE_CHARACTERS + 1)
+    if paragraph_end := _PARAGRAPH_END.search(text, start, end):
+        return text[start : paragraph_end.start()], True
+    if end - start <= MAX_SENTENCE_CHARACTERS:
+        return text[start:end], True
+    whole_words = _UP_TO_LAST_SPACE.match(text, start, end)
+    return text[start : whole_words.end() if whole_words else end - 1], False
+
+
+def _split_passage(passage: str, offset: int, column: int) -> Iterator[Record]:
+    for block_start, block_end in pairwise([0, *block_starts(passage, column), len(passage)]):
+        block = Mended(passage[block_start:block_end])
+        if not (bounds := split_words(block.text)):
+            continue
+        for first, last in pairwise([*sentence_starts(block.text, bounds), len(bounds)]):
+            words = [block.text[start:end] for start, end in bounds[first:last]]
+            if words[-1].endswith(".") and words[-1][-2:-1].isalpha():
+                words[-1:] = [words[-1][:-1], "."]  # "etc." also ends the sentence.
+            start, end = block.original(bounds[first][0], bounds[last - 1][1])
+            yield {
+                "text": passage[block_start + start : block_start + end],
+                "char_start": offset + block_start + start,
+                "char_end": offset + block_start + end,
+                "words": words,
+            }

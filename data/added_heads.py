@@ -1,0 +1,50 @@
+"""Give records the heads of a parser: from its CoNLL-U output, or from a saved model."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice, zip_longest
+from pathlib import Path
+
+from ..core.errors import InputError
+from ..core.schema import Located, Record
+from .sources import read_located
+
+_SENTENCES_AT_ONCE = 512
+
+
+def heads_from_file(located: Iterable[Located], path: str | Path, trees: str) -> Iterator[Located]:
+    """Copy the heads of a file that has the same words. Refuse it at the first difference."""
+    parses = read_located(path, trees=trees)
+    for location, record in _with_words(located):
+        place, parse = next(parses, (None, None))
+        if parse is None:
+            raise InputError(f"{location}: {path} ends before this sentence")
+        for number, pair in enumerate(zip_longest(parse["words"], record["words"]), 1):
+            if pair[0] != pair[1]:
+                theirs, ours = ("missing" if word is None else repr(word) for word in pair)
+                raise InputError(
+                    f"{place}: word {number} is {theirs}, but at {location} it is {ours}"
+                )
+        if parse.get("heads") is None:
+            raise InputError(f"{place}: the sentence has no heads")
+        yield location, record | {"heads": parse["heads"]}
+    if extra := next(parses, None):
+        raise InputError(f"{extra[0]}: this sentence comes after the corpus's last")
+
+
+def heads_from_parser(
+    located: Iterable[Located], parse: Callable[[list[Record]], list[Record]]
+) -> Iterator[Located]:
+    """Give each sentence the heads that `parse` finds, and list them under `predicted`."""
+    pending = _with_words(located)
+    while batch := list(islice(pending, _SENTENCES_AT_ONCE)):
+        sentences: list[Record] = [{"words": record["words"], "frames": []} for _, record in batch]
+        for (location, record), parsed in zip(batch, parse(sentences), strict=True):
+            predicted = ["heads", *(key for key in record.get("predicted") or [] if key != "heads")]
+            yield location, record | {"heads": parsed["heads"], "predicted": predicted}
+
+
+def _with_words(located: Iterable[Located]) -> Iterator[Located]:
+    for location, record in located:
+        if record.get("wordless"):
+            raise InputError(f"{location}: the source has no words, so it cannot be given heads")
+        yield location, record

@@ -1,0 +1,1 @@
+"""The corpus formats that have a row for each word."""

@@ -1,0 +1,109 @@
+"""CoNLL-2005, as the release's parallel column files or pasted into one."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ...core.errors import InputError
+from ...core.schema import Located, Record
+from ..text_files import plain_name
+from .blocks import Block, format_columns, read_blocks, word_cells
+from .brackets import argument_columns, check_column_order, parse_column, read_constituents
+from .props import parse_props, read_props_blocks
+from .sense_cells import sense_columns
+
+_LAYOUT = "word, tag, parse bit, named entity, sense, lemma and one per predicate"
+# Treebank trees first, then the parsers' that come with the release. `synt.upc` has only chunks.
+_SYNTAX = ("synt.wsj", "synt.gold", "synt", "synt.cha", "synt.col2")
+
+
+def read_pasted(path: str | Path) -> Iterator[Located]:
+    """Yield each sentence's location and its record. The sense column may be absent."""
+    lemma_column = None
+    for block in read_blocks(path, is_row=is_pasted_row):
+        if lemma_column is None:
+            has_senses = [len(cells) > 5 and "*" not in cells[5] for cells in block.rows]
+            lemma_column = 5 if 2 * sum(has_senses) > len(has_senses) else 4
+        columns = block.columns(lemma_column + 1, _LAYOUT)
+        block.check_words(columns[0])
+        record: Record = {"document": _document(path), "words": list(columns[0])}
+        if (constituents := read_constituents(block, columns[2])) is not None:
+            record["constituents"] = constituents
+        props = Block(block.name, [cells[lemma_column:] for cells in block.rows], block.lines)
+        record["frames"] = parse_props(props, columns[4] if lemma_column == 5 else None)
+        check_column_order(block, record["frames"])
+        yield block.location(), record
+
+
+def is_pasted_row(cells: list[str]) -> bool:
+    """Tell a row from a comment: in the Wall Street Journal, `#` is the pound sign."""
+    return len(cells) > 3 and ("*" in cells[2] or "*" in cells[3])
+
+
+def format_conll2005(record: Record) -> str:
+    """Write one sentence in the pasted form."""
+    words = word_cells(record)
+    lemmas, numbers = sense_columns(record)
+    tags, entities = ["XX"] * len(words), ["*"] * len(words)
+    return format_columns(
+        [words, tags, parse_column(record), entities, numbers, lemmas, *argument_columns(record)]
+    )
+
+
+def find_parallel(path: Path, kind: str) -> Path | None:
+    """Find `NAME.KIND` for `NAME.words` or `NAME.props`: beside it, or in `../KIND/`."""
+    wanted = plain_name(path).rpartition(".")[0] + f".{kind}"
+    above = path.parent.parent if path.parent.name not in ("", "..") else path.parent / ".."
+    for folder in (path.parent, above / kind):
+        if folder.is_dir():
+            names = (wanted, f"{wanted}.gz")
+            if found := [other for other in folder.iterdir() if other.name.lower() in names]:
+                return min(found)
+    return None
+
+
+def optional_parallels(words_path: Path) -> dict[str, Path | None]:
+    return {
+        "senses": find_parallel(words_path, "senses"),
+        "syntax": next(filter(None, (find_parallel(words_path, kind) for kind in _SYNTAX)), None),
+    }
+
+
+def read_parallel(words_path: Path, props_path: Path | None) -> Iterator[Located]:
+    """Join a `.words` file to its `.props`, and to its senses and trees where they are found."""
+    paths = {"props": props_path} | optional_parallels(words_path)
+    others = {kind: read_props_blocks(path) for kind, path in paths.items() if path}
+    for words in read_blocks(words_path, is_row=lambda cells: len(cells) == 1):
+        for row, cells in enumerate(words.rows):
+            if len(cells) > 1:
+                raise words.error(row, f"expected one word on the line, found {len(cells)}")
+        record: Record = {"document": _document(words_path), "words": [c[0] for c in words.rows]}
+        words.check_words(record["words"])
+        beside = {kind: _next_beside(words, others[kind], paths[kind]) for kind in others}
+        if syntax := beside.get("syntax"):
+            constituents = read_constituents(syntax, syntax.columns(2, "tag and parse bit")[-1])
+            if constituents is not None:
+                record["constituents"] = constituents
+        if props := beside.get("props"):
+            numbers = beside["senses"].columns(1, "sense")[0] if "senses" in beside else None
+            record["frames"] = parse_props(props, numbers)
+        yield beside.get("props", words).location(), record
+    for blocks in others.values():
+        if extra := next(blocks, None):
+            raise extra.error(0, f"this sentence comes after the last one of {words_path}")
+
+
+def _next_beside(words: Block, blocks: Iterator[Block], path: Path | None) -> Block:
+    block = next(blocks, None)
+    if block is None:
+        raise words.error(0, f"{path} ends before this sentence")
+    if len(block.rows) != len(words.rows):
+        raise InputError(
+            f"{block.location()}: this sentence has {len(block.rows)} rows, "
+            f"but the one at {words.location()} has {len(words.rows)} words"
+        )
+    return block
+
+
+def _document(path: str | Path) -> str:
+    return re.sub(r"(\.words|\.conll\w*)?(\.gz)?$", "", Path(path).name, flags=re.IGNORECASE)

@@ -1,0 +1,92 @@
+"""CoNLL-U, as a source of words and heads."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, cast
+
+from ...core.errors import InputError
+from ...core.schema import Record
+from .blocks import Block, as_cell, format_columns, read_blocks, split_cells
+from .thesis_trees import thesis_heads
+
+_LAYOUT = "ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS and MISC"
+_NOT_A_WORD = re.compile(r"[0-9]+[-.][0-9]+")  # A multiword token or an empty node.
+_COMMENT = re.compile(r"#\s*(sent_id|text|newdoc|newpar)(?:\s+id)?\s*(?:=\s*(.*))?")
+
+
+def read_conllu(
+    path: str | Path, *, trees: str = "ud", tagged: bool = False
+) -> Iterator[tuple[str, Record]]:
+    """Yield each sentence's location and its record, which has no frames.
+
+    With `tagged`, a record also has each word's lemma and UPOS tag, as `lemmas` and `tags`.
+    """
+    document = None
+    for block in read_blocks(path, split=_split):
+        notes = {m[1]: m[2] for m in map(_COMMENT.fullmatch, block.comments) if m}
+        document = notes.get("newdoc", document)
+        named = {"id": notes.get("sent_id"), "document": document, "text": notes.get("text")}
+        record: dict[str, Any] = {key: value for key, value in named.items() if value}
+        if "newpar" in notes or "newdoc" in notes:
+            record["paragraph_start"] = True
+        yield block.location(), cast(Record, record | _read_tree(block, trees, tagged))
+
+
+def format_conllu(record: Record, previous: Record | None = None) -> str:
+    """Write the words and heads. Records keep no relations, so each is `dep` or `root`."""
+    words = record["words"]
+    for word in words:
+        if not word or word != word.strip() or re.search("[\t\r\n\0]", word):
+            raise InputError(f"the word {word!r} cannot be a cell of a CoNLL-U file; use .jsonl")
+    comments = []
+    if record.get("document") != (previous and previous.get("document")):
+        name = record.get("document")
+        comments.append("# newdoc" if name is None else f"# newdoc id = {as_cell(name)}")
+    elif record.get("paragraph_start"):
+        comments.append("# newpar")
+    for key, note in (("id", "sent_id"), ("text", "text")):
+        if record.get(key) is not None:
+            comments.append(f"# {note} = " + re.sub("[\r\n\0]+", " ", str(record.get(key))))
+    blank = ["_"] * len(words)
+    heads = [str(head) for head in record.get("heads") or blank]
+    relations = [{"_": "_", "0": "root"}.get(head, "dep") for head in heads]
+    numbers = [str(number) for number in range(1, len(words) + 1)]
+    columns = [numbers, words, blank, blank, blank, blank, heads, relations, blank, blank]
+    return "".join(f"{comment}\n" for comment in comments) + format_columns(columns)
+
+
+def _split(line: str) -> list[str]:
+    # Between tabs a word may hold a space.
+    cells = line.strip().split("\t")
+    return cells if len(cells) == 10 else split_cells(line)
+
+
+def _read_tree(block: Block, trees: str, tagged: bool) -> dict[str, Any]:
+    tree = Block(block.name)
+    for row, cells in enumerate(block.rows):
+        if len(cells) != 10:
+            raise block.error(row, f"expected the 10 columns {_LAYOUT}, but found {len(cells)}")
+        if not _NOT_A_WORD.fullmatch(cells[0]):
+            tree.rows.append(cells)
+            tree.lines.append(block.lines[row])
+    if not tree.rows:
+        raise block.error(0, "the sentence has no row with a whole-number ID")
+    numbers, words, lemmas, tags, _, _, heads, relations, _, _ = (
+        [cell.strip(" ") for cell in column] for column in zip(*tree.rows, strict=True)
+    )
+    tree.check_numbering(numbers, 1)
+    record: dict[str, Any] = {"words": words} | ({"lemmas": lemmas, "tags": tags} if tagged else {})
+    if set(heads) == {"_"}:
+        return record
+    positions = {number: position for position, number in enumerate(["0", *numbers])}
+    for row, head in enumerate(heads):
+        if head not in positions:
+            raise tree.error(row, f"HEAD must be a number from 0 to {len(words)}, got {head!r}")
+    parents = [positions[head] for head in heads]
+    if trees == "thesis":
+        try:
+            parents = thesis_heads(parents, relations, tags)
+        except InputError as error:
+            raise tree.error(0, str(error)) from None
+    return record | {"heads": parents}

@@ -1,0 +1,1 @@
+"""The public corpora, downloaded and pinned."""

@@ -1,0 +1,88 @@
+"""Find a public corpus's file, or fetch it, whole or not at all."""
+
+import gzip
+import logging
+import os
+import re
+import tarfile
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from ...core.errors import InputError
+from ...core.storage.safe_writing import replace_file
+
+logger = logging.getLogger(__name__)
+
+
+_Content = TypeVar("_Content")
+
+
+def fetch(
+    url: str, corpus: str, data_dir: Path | None, read: Callable[[Path], _Content | None]
+) -> _Content:
+    """Read the URL's file, first downloading it if need be.
+
+    `read` gives the file's content, or None if that is not the pinned version.
+    """
+    path = find_file(url.rpartition("/")[2], corpus, data_dir)
+    if not path.exists():
+        if path.parent.exists() and not os.access(path.parent, os.W_OK):
+            raise InputError(f"{path} is missing, and its folder is read-only; it comes from {url}")
+        return _download(url, path, read)
+    if (content := _read_if_intact(path, read)) is None:
+        raise InputError(
+            f"{path}: the file is damaged or is not the pinned version; "
+            "delete it, and it will be downloaded again"
+        )
+    return content
+
+
+def find_file(name: str, corpus: str, data_dir: Path | None) -> Path:
+    """Look in `data_dir`, and in the corpus's folder below or beside it; else say where to save.
+
+    Without `data_dir`, each corpus has a folder in the user's Hugging Face cache.
+    """
+    if data_dir is None:
+        from huggingface_hub import constants
+
+        return Path(constants.HF_ASSETS_CACHE) / "sgsrl" / corpus / name
+    folder = Path(data_dir).expanduser()
+    paths = [folder / name, folder / corpus / name, folder.resolve().parent / corpus / name]
+    return next((path for path in paths if os.path.exists(path)), paths[0])  # noqa: PTH110
+
+
+def read_members(archive: Path, names: re.Pattern[str]) -> Iterator[tuple[re.Match[str], bytes]]:
+    """Stream the files whose names match out of a `.tar.gz`, without unpacking it."""
+    with gzip.open(archive) as stream, tarfile.open(fileobj=stream, mode="r:") as members:
+        for member in members:
+            match = names.fullmatch(member.name)
+            if match and member.isfile() and (file := members.extractfile(member)):
+                yield match, file.read()
+
+
+def _read_if_intact(path: Path, read: Callable[[Path], _Content | None]) -> _Content | None:
+    try:
+        return read(path)
+    except (tarfile.TarError, gzip.BadGzipFile, EOFError, zlib.error):
+        return None
+
+
+def _download(url: str, path: Path, read: Callable[[Path], _Content | None]) -> _Content:
+    # It retries, resumes and checks certificates, and sends a Hub token only if it is given one.
+    from huggingface_hub.file_download import http_get
+    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
+
+    logger.info("Downloading %s to %s", url, path)
+    advice = f"Run the command again, or save that file as {path} yourself"
+    try:
+        with replace_file(path) as draft:
+            with draft.open("wb") as file:
+                http_get(url, file, displayed_filename=path.name)
+            if (content := _read_if_intact(draft, read)) is None:
+                raise InputError(f"{url} was cut off or is not the pinned version. {advice}")
+    except (OSError, httpx.HTTPError) as error:
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        raise InputError(f"could not download {url}: {cause}. {advice}") from None
+    return content

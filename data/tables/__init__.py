@@ -1,0 +1,1 @@
+"""Tables of texts in, and the table of frames out."""

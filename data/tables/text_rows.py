@@ -1,0 +1,180 @@
+"""The rows of a table of texts: its header, its text column, and CSV as spreadsheets save it."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from typing import Any, NamedTuple, TypeAlias
+
+from ...core.errors import InputError
+from ..text_files import MAX_RECORD_CHARACTERS, check_size, join_pieces, plain_name
+
+# A row's location, and its cells.
+Cells: TypeAlias = tuple[str, list[str]]
+
+HEAD_ROWS = 30  # The header is among this many rows.
+
+_TEXT_COLUMNS = ("text", "sentence")
+_SEPARATORS = ",;\t|"
+_NO_SEPARATOR = "\ud800"  # No decoded text holds half of a surrogate pair.
+_DECLARED = re.compile(r"sep=([^\w\s\"]|\t)\s*")  # A first line that Excel obeys.
+
+
+class TextRow(NamedTuple):
+    """One row of a table: the text to label, and the other cells by their columns."""
+
+    location: str
+    text: str
+    cells: dict[str, Any]
+
+
+def choose_column(names: Collection[str], wanted: str | None) -> str | None:
+    """Give the text column's name as the table spells it, if there is one."""
+    spelt = {name.strip().casefold(): name for name in names} | {name: name for name in names}
+    choices = _TEXT_COLUMNS if wanted is None else (wanted, wanted.strip().casefold())
+    return next((spelt[choice] for choice in choices if choice in spelt), None)
+
+
+def no_column(location: str, names: Sequence[str], wanted: str | None) -> InputError:
+    missing = "'text' or 'sentence'" if wanted is None else repr(wanted)
+    listed = ", ".join(repr(name[:40]) for name in names[:40]) or "nothing"
+    return InputError(
+        f"{location}: there is no column {missing}; the header has {listed}. "
+        "Name the one to label with --text_column"
+    )
+
+
+def text_row(location: str, cells: dict[str, Any], column: str) -> TextRow:
+    """Take the text out of a row's cells. A missing one is empty."""
+    text = cells.pop(column, None)
+    if isinstance(text, list | dict):
+        raise InputError(f"{location}: {column!r} must be text, got {repr(text)[:80]}")
+    return TextRow(location, "" if text is None or text != text else str(text), cells)
+
+
+def find_header(rows: Sequence[list[str]], wanted: str | None) -> int | None:
+    """Find the fullest row that names the text column, unless it lies among the data."""
+    naming = [index for index, cells in enumerate(rows) if choose_column(cells, wanted) is not None]
+    if not naming:
+        return None
+    index = max(naming, key=lambda index: _filled(rows[index]))
+    above = _filled(rows[index - 1]) if index else 0
+    return index if above < max(_filled(rows[index]), 2) else None
+
+
+def likely_header(rows: Sequence[list[str]]) -> list[str]:
+    """Guess the header of a table that lacks the text column, so that a message can list it."""
+    return max(rows, key=_filled, default=[])
+
+
+def split_head(rows: Iterable[Cells]) -> tuple[list[list[str]], Iterator[Cells]]:
+    """Give the rows that may be the header, empty ones too, and then all the rows again."""
+    rows = iter(rows)
+    head = list(islice(rows, HEAD_ROWS))
+    return [cells for _, cells in head], chain(head, rows)
+
+
+def read_below_header(rows: Iterable[Cells], wanted: str | None, name: str) -> Iterator[TextRow]:
+    """Yield the rows under the header, less empty ones and repeats of the header."""
+    head, rows = split_head(rows)
+    if (index := find_header(head, wanted)) is None:
+        raise no_column(name, likely_header(head), wanted)
+    header = head[index]
+    names = _unique_names(header)
+    column = names[header.index(str(choose_column(header, wanted)))]
+    # Spreadsheets save empty columns after the last real one.
+    named = max(position for position, cell in enumerate(header, 1) if cell.strip())
+    for location, cells in islice(rows, index + 1, None):
+        if not _filled(cells) or cells == header:
+            continue
+        if _filled(cells[len(header) :]):
+            raise InputError(
+                f"{location}: this row has {len(cells)} cells, and the header {len(header)}; "
+                "a cell that holds the separator must be in double quotes"
+            )
+        padded = enumerate(zip(names, chain(cells, [""] * len(names)), strict=False))
+        row = {name: cell for position, (name, cell) in padded if cell or position < named}
+        yield text_row(location, row, column)
+
+
+def read_csv(pieces: Iterable[tuple[int, str]], name: str, wanted: str | None) -> Iterator[TextRow]:
+    """Read a table whose separator is the one that gives the widest header with the text column."""
+    lines = join_pieces(pieces, name)
+    head = list(islice(lines, HEAD_ROWS))
+    separators = "\t,;|" if plain_name(name).endswith((".tsv", ".tab")) else _SEPARATORS
+    if head and (declared := _DECLARED.fullmatch(head[0][1])):
+        separators, head = declared[1], head[1:]
+    trials = {separator: _trial(head, separator) for separator in separators}
+    headers = {
+        separator: rows[index]
+        for separator, rows in trials.items()
+        if (index := find_header(rows, wanted)) is not None
+    }
+    if not headers:
+        # The true separator is the one that most rows have.
+        rows = max(trials.values(), key=lambda rows: sum(len(cells) > 1 for cells in rows))
+        raise no_column(name, likely_header(rows), wanted)
+    separator = max(headers, key=lambda separator: len(headers[separator]))
+    split = _split_rows(chain(head, lines), name, separator, headers[separator])
+    return read_below_header(split, wanted, name)
+
+
+def _trial(lines: list[tuple[int, str]], separator: str) -> list[list[str]]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
+    with suppress(csv.Error):
+        return list(csv.reader((line for _, line in lines), delimiter=separator))
+    return []
+
+
+def _split_rows(
+    lines: Iterator[tuple[int, str]], name: str, separator: str, header: list[str]
+) -> Iterator[Cells]:
+    """Split strictly, since one stray quotation mark would swallow the rows after it."""
+    separator = separator if len(header) > 1 else _NO_SEPARATOR
+    # A table that was typed may have a space after each separator, even before a quoted cell.
+    spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
+    taken: list[tuple[int, str]] = []
+    returned: deque[tuple[int, str]] = deque()
+
+    def take() -> Iterator[str]:
+        size = 0
+        while line := (returned.popleft() if returned else next(lines, None)):
+            taken.append(line)
+            check_size(size := size + len(line[1]), f"{name}, line {taken[0][0]}")
+            yield line[1]
+
+    while True:
+        try:
+            rows = csv.reader(take(), delimiter=separator, skipinitialspace=spaced, strict=True)
+            cells = next(rows, None)
+        except csv.Error:
+            # Tab-separated files and plain lists are often written with no quoting at all.
+            cells = taken[0][1].rstrip("\r\n").split(separator)
+            if separator not in ("\t", _NO_SEPARATOR) or len(cells) != len(header):
+                raise InputError(
+                    f"{name}, line {taken[0][0]}: a quoted cell is not closed, or goes on after "
+                    'its closing mark; inside a cell, write " as ""'
+                ) from None
+            returned.extendleft(reversed(taken[1:]))
+        if cells is None:
+            return
+        yield f"{name}, line {taken[0][0]}", cells
+        taken.clear()
+
+
+def _unique_names(header: Sequence[str]) -> list[str]:
+    """Name empty and repeated columns as pandas does."""
+    names: dict[str, None] = {}
+    for position, cell in enumerate(header):
+        name = stem = cell.strip() or f"Unnamed: {position}"
+        repeats = 0
+        while name in names:
+            name = f"{stem}.{(repeats := repeats + 1)}"
+        names[name] = None
+    return list(names)
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)

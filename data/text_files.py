@@ -1,0 +1,114 @@
+"""Text files in, a piece or a line at a time: UTF-8 unless told, and gzip by extension."""
+
+import gzip
+import io
+import re
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, TextIO
+
+from ..core.errors import InputError
+
+STANDARD_INPUT = "-"
+PIECE_CHARACTERS = 65_536
+# The largest record, table row or line of a corpus. A whole book is a third of this.
+MAX_RECORD_CHARACTERS = 16_000_000
+
+_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
+
+
+def display_name(path: str | Path) -> str:
+    """Name a source as messages do."""
+    return "standard input" if str(path) == STANDARD_INPUT else str(path)
+
+
+def plain_name(path: str | Path) -> str:
+    """Give a file's name in lower case and without `.gz`: what decides its format."""
+    return Path(path).name.lower().removesuffix(".gz")
+
+
+def read_pieces(
+    path: str | Path, *, newline: str | None = None, encoding: str | None = None
+) -> Iterator[tuple[int, str]]:
+    """Yield each line of a file or of "-", with its number and ending; a long one in pieces.
+
+    A byte-order mark is dropped. Line endings become LF unless `newline=""`, as with `open`.
+    Give an `encoding` only where the user can choose it, as a message then says that they can.
+    """
+    name = display_name(path)
+    with ExitStack() as stack:
+        binary: Any
+        if str(path) == STANDARD_INPUT:
+            binary = sys.stdin.buffer
+        elif not Path(path).exists():
+            raise InputError(f"{name}: there is no such file")
+        elif Path(path).is_dir():
+            raise InputError(f"{name}: this is a folder, where a file is needed")
+        elif Path(path).suffix.lower() == ".gz":
+            binary = stack.enter_context(gzip.open(path))
+        else:
+            binary = stack.enter_context(Path(path).open("rb"))
+        # Bad bytes are escaped here and refused below, where their line is known.
+        text = io.TextIOWrapper(binary, encoding or "utf-8", "surrogateescape", newline)
+        try:
+            yield from _checked_pieces(text, name, encoding)
+        finally:
+            if not text.closed:
+                text.detach()  # Standard input stays open.
+
+
+def join_pieces(pieces: Iterable[tuple[int, str]], name: str) -> Iterator[tuple[int, str]]:
+    """Make whole lines of pieces, and refuse one that passes the limit before reading on."""
+    held: list[str] = []
+    number = 0
+    for number, piece in pieces:
+        if piece.endswith(("\n", "\r")):
+            yield number, "".join([*held, piece]) if held else piece
+            held.clear()
+        else:
+            held.append(piece)
+            check_size(sum(map(len, held)), f"{name}, line {number}")
+    if held:
+        yield number, "".join(held)
+
+
+def read_lines(path: str | Path) -> Iterator[tuple[int, str]]:
+    """Yield each line's number, from 1, and its text without the ending."""
+    for number, line in join_pieces(read_pieces(path), display_name(path)):
+        yield number, line.rstrip("\n")
+
+
+def check_size(characters: int, location: str) -> None:
+    if characters > MAX_RECORD_CHARACTERS:
+        raise InputError(
+            f"{location}: a record or row may have {MAX_RECORD_CHARACTERS:,} characters, "
+            "and this one has more"
+        )
+
+
+def _checked_pieces(text: TextIO, name: str, encoding: str | None) -> Iterator[tuple[int, str]]:
+    advice = "save the file as UTF-8"
+    if encoding:
+        advice += ", or name its encoding, such as --encoding cp1252 or --encoding utf-16"
+    not_text = f"not {(encoding or 'utf-8').upper()} text; {advice}"
+    number, last = 1, ""
+    try:
+        while piece := text.readline(PIECE_CHARACTERS):
+            if not piece.isascii() and _UNDECODED_BYTE.search(piece):
+                raise InputError(f"{name}, line {number}: these bytes are {not_text}")
+            if "\0" in piece:
+                raise InputError(f"{name}, line {number}: with a NUL byte, this is {not_text}")
+            if piece == "\n" and last.endswith("\r"):  # The limit fell inside a CRLF.
+                number -= 1
+            yield number, piece if last else piece.removeprefix("\ufeff")
+            number += piece.endswith(("\n", "\r"))
+            last = piece
+    except UnicodeError:
+        raise InputError(f"{name}: these bytes are {not_text}") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(
+            f"{name}, line {number}: the file is damaged or not gzip ({error})"
+        ) from None

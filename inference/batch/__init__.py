@@ -1,0 +1,1 @@
+"""The job behind `sgsrl predict`: its inputs, outputs, journal and processes."""

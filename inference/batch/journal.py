@@ -1,0 +1,82 @@
+"""The finished blocks of an unfinished output, kept on disk so that a run can go on from them."""
+
+import hashlib
+import json
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from ...core.schema import Located
+from ...core.storage.safe_writing import blaming, companion, lock_output
+
+
+@contextmanager
+def open_journal(output: Path, settings: str) -> Iterator["Journal"]:
+    """Lock the output and give its journal, which stays behind only if the run fails part-way."""
+    path = companion(output, "journal")
+    with lock_output(output), blaming(output):
+        try:
+            # Only its owner may read it, since the output may be private.
+            with open(path, "a+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                yield Journal(file, settings)
+            path.unlink()
+        finally:
+            if path.exists() and path.stat().st_size == 0:
+                path.unlink()
+
+
+class Journal:
+    """One JSON line for each block: a digest of the settings and the input, and the output.
+
+    A block's output is used again only where its digest matches, so nothing of another input,
+    model or options survives, and even standard input can be resumed. A line that an
+    interruption cut short matches nothing.
+    """
+
+    def __init__(self, file: BinaryIO, settings: str) -> None:
+        self.sentences = self.reused = 0  # All that were read, and those that were finished before.
+        self._file = file
+        self._settings = settings
+        self._pending: deque[str] = deque()
+
+    def skip_finished(self, blocks: Iterable[list[Located]]) -> Iterator[list[Located]]:
+        """Yield the blocks from the first that the journal lacks. `add` takes their outputs."""
+        self._file.seek(0)
+        kept, matching = 0, True
+        for block in blocks:
+            sentences = sum(bool(record["words"]) for _, record in block)
+            self.sentences += sentences
+            digest = hashlib.sha256(json.dumps([self._settings, block]).encode()).hexdigest()
+            if matching and _digest_of(self._file.readline()) == digest:
+                kept = self._file.tell()
+                self.reused += sentences
+                continue
+            if matching:
+                matching = False
+                self._file.truncate(kept)
+            self._pending.append(digest)
+            yield block
+        if matching:
+            self._file.truncate(kept)
+
+    def add(self, output: list[Located]) -> None:
+        """Keep the output of the earliest block that has none yet."""
+        self._file.write(json.dumps([self._pending.popleft(), output]).encode() + b"\n")
+        self._file.flush()
+
+    def outputs(self) -> Iterator[list[Located]]:
+        """Yield the output of every block, in order."""
+        self._file.seek(0)
+        for line in self._file:
+            yield [(location, record) for location, record in json.loads(line)[1]]
+
+
+def _digest_of(line: bytes) -> object:
+    try:
+        digest, _ = json.loads(line)
+    except (ValueError, TypeError):
+        return None
+    return digest if line.endswith(b"\n") else None

@@ -1,0 +1,163 @@
+"""The one table of output formats, and the writing of records in each, a block at a time."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import TextIO
+
+from ...core.errors import InputError
+from ...core.frames.display import escape_controls
+from ...core.schema import Located
+from ...core.storage.safe_writing import blaming, is_stream, open_binary_output, open_output
+from ...data.corpus_writing import format_records
+from ...data.detection import format_by_name
+from ...data.text_files import plain_name
+from ...extras import require
+
+# Each format, with the endings that choose it. A corpus's other names, as it is read, do too.
+FORMATS = {
+    "jsonl": (".jsonl",),
+    "csv": (".csv",),
+    "tsv": (".tsv",),
+    "parquet": (".parquet",),
+    "html": (".html", ".htm"),
+    "text": (".txt",),
+    "props": (".props",),
+    "conllu": (".conllu",),
+    "conll2005": (".conll05",),
+    "conll2012": (".gold_conll",),
+    "propbank": (),
+    "allennlp": (),
+}
+_TABLES = ("csv", "tsv", "parquet")
+_CORPORA = FORMATS.keys() - {*_TABLES, "html", "text"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Output:
+    """Where records go, to `path` or to standard output, and in which of `FORMATS`."""
+
+    path: Path | None
+    format: str
+    inputs: Sequence[str | Path] = ()  # A Parquet table keeps the column types of its sources.
+
+    @property
+    def is_file(self) -> bool:
+        return self.path is not None and not is_stream(self.path)
+
+    @property
+    def is_terminal(self) -> bool:
+        return self.path is None and sys.stdout.isatty()
+
+    def check(self, located: Located) -> None:
+        """Refuse a sentence that the format could not hold, before it is labelled."""
+        if self.format in _CORPORA - {"jsonl"} and located[1]["words"]:
+            list(format_records([(located[0], located[1] | {"frames": []})], self.format))
+
+    def write(
+        self, blocks: Iterable[Sequence[Located]], roles: Sequence[str] | None = None
+    ) -> None:
+        """Write the blocks as they come. A table has columns for `roles`, and any others found."""
+        if self.format in _TABLES:
+            self._write_table(blocks, roles)
+            return
+        # An input row without text has a place only in a table.
+        blocks = ([located for located in block if located[1]["words"]] for block in blocks)
+        with self._open() as file:
+            # The text format has escaped the user's control characters, and may hold colours.
+            escape = self.format != "text" and file.isatty()
+            for text in self._format(_flushing(blocks, file)):
+                file.write(escape_controls(text) if escape else text)
+
+    def _format(self, blocks: Iterable[Sequence[Located]]) -> Iterator[str]:
+        if self.format == "html":
+            from ...pages.frames_page import page_ends, render_fragment  # Jinja is slow to import.
+
+            before, after = page_ends()
+            yield before
+            for block in filter(None, blocks):
+                yield render_fragment([record for _, record in block])
+            yield after
+        elif self.format == "text":
+            from ...pages.terminal import format_text
+
+            colour = self.is_terminal and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
+            yield from (format_text(r, colour=colour) for block in blocks for _, r in block)
+        else:
+            yield from format_records(chain.from_iterable(blocks), self.format)
+
+    def _write_table(
+        self, blocks: Iterable[Sequence[Located]], roles: Sequence[str] | None
+    ) -> None:
+        from ...data.tables.table_writing import spooled_table, stream_table
+
+        if self.format != "parquet" and roles is not None and not self.is_file:
+            with self._open() as file:
+                records = (record for block in _flushing(blocks, file) for _, record in block)
+                stream_table(file, records, roles, self.format)
+            return
+        folder = None
+        if self.path and self.is_file:
+            (folder := self.path.resolve().parent).mkdir(parents=True, exist_ok=True)
+        records = (record for block in blocks for _, record in block)
+        with (
+            blaming(self.path or "standard output"),
+            spooled_table(records, roles or (), folder) as table,
+        ):
+            if self.path and self.format == "parquet":
+                with open_binary_output(self.path) as binary:
+                    table.write_parquet(binary, self.inputs)
+            else:
+                with self._open() as file:
+                    table.write_text(file, self.format, mark=self.is_file)
+
+    @contextmanager
+    def _open(self) -> Iterator[TextIO]:
+        if self.path:
+            with open_output(self.path) as file:
+                yield file
+        else:
+            with blaming("standard output"):
+                yield sys.stdout
+                sys.stdout.flush()
+
+
+def choose_output(
+    name: str | None, kind: str | None, inputs: Sequence[str | Path], *, on_terminal: str = "jsonl"
+) -> Output:
+    """Take the format that is asked for, or else the one that the name stands for."""
+    path = None if name in (None, "-") else Path(str(name))
+    if path and path.is_dir():
+        raise InputError(f"{path}: this is a folder, where a file name is needed")
+    if kind is None:
+        kind = _format_for(path) if path else on_terminal if sys.stdout.isatty() else "jsonl"
+    if kind == "parquet":
+        require("tables", purpose="Parquet output", modules=("pyarrow",))
+        if path is None or path.suffix.lower() == ".gz":
+            raise InputError("Parquet output needs an --output, without .gz: it is compressed")
+    return Output(path=path, format=kind, inputs=inputs)
+
+
+def _format_for(path: Path) -> str:
+    suffix = Path(plain_name(path)).suffix
+    kind = next((kind for kind in FORMATS if suffix in FORMATS[kind]), format_by_name(path))
+    if kind is None and (not suffix or is_stream(path)):
+        return "jsonl"
+    if kind is None or kind not in FORMATS:
+        endings = ", ".join(suffixes[0] for suffixes in FORMATS.values() if suffixes)
+        raise InputError(
+            f"{path}: the name does not say which format to write; "
+            f"end it in one of {endings}, or give --format"
+        )
+    return kind
+
+
+def _flushing(blocks: Iterable[Sequence[Located]], file: TextIO) -> Iterator[Sequence[Located]]:
+    """Pass the blocks on, and show each one's output before waiting for the next."""
+    for block in blocks:
+        yield block
+        file.flush()

@@ -1,0 +1,135 @@
+"""Edits an exported ONNX graph so that it takes its weights by name, as floats or as integers.
+
+ONNX Runtime's own dynamic quantizer gives all of a batch one scale. A few outliers then cost every
+word its precision, and a sentence's labels depend on its batch. Here each word has its own scale.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
+
+from ...core.storage.int8 import SCALES
+
+_RUNTIME_DOMAIN = "com.microsoft"
+_CONSTANTS = {
+    "int8.last_axis": np.array([-1]),
+    "int8.step": np.array(1 / 127, np.float32),
+    "int8.tiny": np.array(1e-12, np.float32),
+    "int8.one": np.array(1, np.float32),
+    "int8.zero_point": np.array(128, np.uint8),
+}
+
+
+def attach_weights(model: ModelProto, weights: Mapping[str, Any], file: str) -> list[str]:
+    """Turn the graph's inputs that are weights into references to `file`, and name those it uses.
+
+    A weight that has scales in `weights` is an int8 matrix.
+    """
+    graph = model.graph
+    matrices = {own.name for own in graph.input if own.name + SCALES in weights}
+    nodes = _without_unused(_with_integers(list(graph.node), matrices), graph.output)
+    used = {name for node in nodes for name in node.input}
+    inputs = [own for own in graph.input if own.name in used and own.name not in weights]
+    names = sorted(used & weights.keys())
+    initializers = [
+        *graph.initializer,
+        *(numpy_helper.from_array(array, name) for name, array in _CONSTANTS.items()),
+        *(_reference(name, weights[name], file) for name in names),
+    ]
+    kept = [tensor for tensor in initializers if tensor.name in used]
+    # A new graph also leaves out the exporter's notes, which hold local paths.
+    for node in nodes:
+        del node.metadata_props[:]
+    graph.CopyFrom(helper.make_graph(nodes, graph.name, inputs, graph.output, kept))
+    model.opset_import.append(helper.make_opsetid(_RUNTIME_DOMAIN, 1))
+    return names
+
+
+def _reference(name: str, array: Any, file: str) -> TensorProto:
+    kind = helper.np_dtype_to_tensor_dtype(array.dtype)
+    tensor = TensorProto(name=name, dims=array.shape, data_type=kind)
+    tensor.data_location = TensorProto.EXTERNAL
+    tensor.external_data.add(key="location", value=file)
+    return tensor
+
+
+def _with_integers(nodes: list[NodeProto], matrices: set[str]) -> list[NodeProto]:
+    """Multiply by, and look up in, the matrices as integers. Any other use gets floats."""
+    transposed = {
+        node.output[0]: node.input[0]
+        for node in nodes
+        if node.op_type == "Transpose" and node.input[0] in matrices
+    }
+    rewritten = [node for matrix in sorted(matrices) for node in _other_forms(matrix)]
+    quantized = set()
+    for node in nodes:
+        if node.op_type == "MatMul" and node.input[1] in transposed:
+            if (states := node.input[0]) not in quantized:
+                quantized.add(states)
+                rewritten += _quantize_rows(states)
+            rewritten += _multiply(states, transposed[node.input[1]], node.output[0])
+        elif node.op_type == "Gather" and node.input[0] in matrices and _picks_rows(node):
+            rewritten += _look_up(node.input[0], node.input[1], node.output[0])
+        else:
+            node.input[:] = [f"{name}.float" if name in matrices else name for name in node.input]
+            rewritten.append(node)
+    return rewritten
+
+
+def _picks_rows(gather: NodeProto) -> bool:
+    return all(attribute.i == 0 for attribute in gather.attribute if attribute.name == "axis")
+
+
+def _without_unused(nodes: list[NodeProto], outputs: Any) -> list[NodeProto]:
+    needed, kept = {output.name for output in outputs}, []
+    for node in reversed(nodes):
+        if needed.intersection(node.output):
+            needed.update(node.input)
+            kept.append(node)
+    return kept[::-1]
+
+
+def _step(kind: str, inputs: str, output: str, value: str, **attributes: Any) -> NodeProto:
+    """Make a node, in whose names `$` stands for `value`."""
+    names = [name.replace("$", value) for name in inputs.split()]
+    return helper.make_node(kind, names, [output.replace("$", value)], **attributes)
+
+
+def _other_forms(matrix: str) -> Iterator[NodeProto]:
+    """ONNX Runtime works out those that are used once, as it loads the graph."""
+    yield _step("Transpose", "$", "$.columns", matrix)
+    yield _step("Unsqueeze", f"${SCALES} int8.last_axis", "$.row_scales", matrix)
+    yield _step("Cast", "$", "$.steps", matrix, to=TensorProto.FLOAT)
+    yield _step("Mul", "$.steps $.row_scales", "$.float", matrix)
+
+
+def _look_up(matrix: str, ids: str, output: str) -> Iterator[NodeProto]:
+    yield _step("Gather", f"{matrix} {ids}", "$.int8_rows", output)
+    yield _step("Gather", f"{matrix}.row_scales {ids}", "$.row_scales", output)
+    yield _step("Cast", "$.int8_rows", "$.steps", output, to=TensorProto.FLOAT)
+    yield _step("Mul", "$.steps $.row_scales", "$", output)
+
+
+def _quantize_rows(states: str) -> Iterator[NodeProto]:
+    """Make `{states}.int8`, and `{states}.scale` with one value for each row."""
+    yield _step("ReduceMax", "$ int8.last_axis", "$.high", states)
+    yield _step("ReduceMin", "$ int8.last_axis", "$.low", states)
+    yield _step("Neg", "$.low", "$.depth", states)
+    yield _step("Max", "$.high $.depth int8.tiny", "$.peak", states)
+    yield _step("Mul", "$.peak int8.step", "$.scale", states)
+    # QuantizeLinear takes scales along one axis only, so the rows are laid end to end.
+    yield _step("Flatten", "$", "$.rows", states, axis=-1)
+    yield _step("Reshape", "$.scale int8.last_axis", "$.flat_scale", states)
+    yield _step("Shape", "$.flat_scale", "$.count", states)
+    yield _step("Expand", "int8.zero_point $.count", "$.zeros", states)
+    yield _step("QuantizeLinear", "$.rows $.flat_scale $.zeros", "$.flat_int8", states, axis=0)
+    yield _step("Shape", "$", "$.shape", states)
+    yield _step("Reshape", "$.flat_int8 $.shape", "$.int8", states)
+
+
+def _multiply(states: str, matrix: str, output: str) -> Iterator[NodeProto]:
+    inputs = f"{states}.int8 {matrix}.columns int8.one {matrix}{SCALES} int8.zero_point"
+    yield _step("MatMulIntegerToFloat", inputs, "$.unscaled", output, domain=_RUNTIME_DOMAIN)
+    yield _step("Mul", f"$.unscaled {states}.scale", "$", output)

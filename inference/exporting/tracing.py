@@ -1,0 +1,133 @@
+"""Writes a model's two methods as ONNX graphs, beside the one file of weights that both read."""
+
+import copy
+import logging
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from onnx import ModelProto
+from safetensors.numpy import save_file
+from torch import Tensor, nn
+
+from ...core.network.torch_scorer import TorchScorer, on_device
+from ...core.passes import SENTENCE_INPUTS, predicate_runs, run_passes
+from ...core.schema import Record
+from ...core.storage.int8 import LOOKUP_LEVELS, PRODUCT_LEVELS, quantize
+from ...core.storage.model_files import EXPORT_KEY, GRAPH_WEIGHTS, GRAPHS, WEIGHTS
+from ...modeling_sgsrl import SgsrlModel
+from ...processing_sgsrl import SgsrlProcessor
+from .graphs import attach_weights
+
+# The last dimensions of these inputs are the same in every batch.
+_FIXED_DIMENSIONS = dict.fromkeys(["candidates", "sense_meanings", "states", "role_functions"], 1)
+_FIXED_DIMENSIONS["role_meanings"] = 2
+
+
+class _Method(nn.Module):
+    """One of the model's methods, as a module's `forward`."""
+
+    def __init__(self, model: SgsrlModel, name: str) -> None:
+        super().__init__()
+        self.model, self.name = model, name
+
+    def forward(self, inputs: dict[str, Tensor]) -> Any:
+        return getattr(self.model, self.name)(**inputs)
+
+
+class _WithWeights(nn.Module):
+    """A method whose weights are inputs, so that the exporter neither folds nor renames them."""
+
+    def __init__(self, method: _Method, inputs: list[str], weights: list[str]) -> None:
+        super().__init__()
+        self.methods = [method]  # In a list, its own weights stay out of the graph.
+        self.input_names, self.weight_names = inputs, [f"model.{name}" for name in weights]
+
+    def forward(self, inputs: list[Tensor], weights: list[Tensor]) -> list[Tensor]:
+        state = dict(zip(self.weight_names, weights, strict=True))
+        named = dict(zip(self.input_names, inputs, strict=True))
+        return list(torch.func.functional_call(self.methods[0], state, (named,)).values())
+
+
+def write_export(model: SgsrlModel, processor: SgsrlProcessor, folder: Path, *, int8: bool) -> None:
+    """Put the graphs, their weights and a config that names them into `folder`.
+
+    The folder is a draft of the caller's, which adds the processor's files.
+    """
+    model = copy.deepcopy(model).float().cpu().eval().requires_grad_(False)
+    vars(model).pop("forward", None)
+    # Loading and lookups cost less than ONNX's spelt-out form of the fused kernel.
+    model.encoder.set_attn_implementation("eager")
+    weights = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
+    kind = "int8" if int8 else "float32"
+    weights = quantize(weights, _levels(model)) if int8 else weights
+    save_file(weights, folder / WEIGHTS[kind], {"format": "pt"})
+    used = []
+    for file, (method, inputs) in zip(GRAPHS, _samples(model, processor).items(), strict=True):
+        graph = _trace(_Method(model, method), inputs)
+        used.append(attach_weights(graph, weights, WEIGHTS[kind]))
+        (folder / file).write_bytes(graph.SerializeToString())
+    model.config.update({EXPORT_KEY: kind, GRAPH_WEIGHTS: used})
+    model.config.to_json_file(folder / "config.json")
+
+
+def _levels(model: SgsrlModel) -> dict[str, int]:
+    """Name the matrices to quantize. The tags' classifier is small, and its errors count most."""
+    return {
+        f"{name}.weight": LOOKUP_LEVELS if isinstance(module, nn.Embedding) else PRODUCT_LEVELS
+        for name, module in model.named_modules()
+        if isinstance(module, nn.Embedding | nn.Linear) and module is not model.classifier
+    }
+
+
+def _samples(model: SgsrlModel, processor: SgsrlProcessor) -> dict[str, dict[str, Tensor]]:
+    """Give each method a padded batch. No size in it is 0 or 1, which the tracer takes as fixed."""
+    records: list[Record] = [
+        {"words": ["a"] * n, "frames": [{"predicate": 0}, {"predicate": 1}]} for n in (4, 3, 2)
+    ]
+    examples = processor.examples
+    batch = examples.collate([example for (example,) in examples.encode(records)])
+    batch["candidates"] = np.zeros((7, batch["candidates"].shape[1]), dtype=np.int64)
+    arrays: Any = batch
+    arrays |= {key: arrays[key][[0] * 9] for key in batch if key.startswith(("sense_", "role_"))}
+    sentences = on_device({name: batch[name] for name in SENTENCE_INPUTS}, model.device)
+    shared = model.score_sentences(**sentences)
+    _, choices, _ = run_passes(scorer := TorchScorer(model), batch)
+    everyone = np.arange(len(choices.positions))
+    (run,) = predicate_runs(model.config, batch, shared, choices, scorer.budget, everyone)
+    return {"score_sentences": sentences, "score_frames": on_device(run.inputs, model.device)}
+
+
+def _trace(method: _Method, inputs: dict[str, Tensor]) -> ModelProto:
+    weights = dict(method.model.state_dict())
+    shapes = [
+        dict.fromkeys(range(tensor.ndim - _FIXED_DIMENSIONS.get(name, 0)), torch.export.Dim.AUTO)
+        for name, tensor in inputs.items()
+    ]
+    with _quiet():
+        program = torch.onnx.export(
+            _WithWeights(method, list(inputs), list(weights)).eval(),
+            ([tensor.contiguous() for tensor in inputs.values()], list(weights.values())),
+            input_names=[*inputs, *weights],
+            output_names=list(method(inputs)),
+            dynamic_shapes=(shapes, [None] * len(weights)),
+            dynamo=True,
+            verbose=False,
+        )
+    assert program is not None
+    return program.model_proto
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Hide the exporter's advice, on which a user cannot act."""
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.disable(logging.NOTSET)

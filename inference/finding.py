@@ -1,0 +1,81 @@
+"""Finds a model's folder: on the disk, in the package or on the Hub."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ..core.errors import InputError
+from ..core.storage.model_files import CONFIG, EXPORT_FILES, EXPORT_KEY, PROCESSOR_FILES, read_json
+from ..core.storage.safe_writing import AnyPath, file_digest
+from ..core.storage.upgrades import upgrade_config
+
+READY_MODELS = ("english",)
+_PACKAGED = Path(__file__).parents[1] / "models"
+_MODEL_SUFFIXES = {".bin", ".data", ".graph", ".json", ".model", ".onnx", ".safetensors"}
+_HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
+
+
+def resolve(name: AnyPath | None) -> AnyPath:
+    """Give a ready model's folder for its name, unless the working directory has such a folder."""
+    if name is None:
+        return _PACKAGED / READY_MODELS[0]
+    return _PACKAGED / name if name in READY_MODELS and not Path(name).is_dir() else name
+
+
+def fetch_model(name: AnyPath | None, **hub: Any) -> tuple[Path, dict[str, Any]]:
+    """Return the local folder of an sgsrl model, and its config. Only what labels is downloaded."""
+    config = read_config(name, **hub)
+    if config["model_type"] != "sgsrl":
+        raise InputError(
+            f"{name} is a bare {config['model_type']} encoder, not an sgsrl model: "
+            "fine-tune it with run_srl.py first"
+        )
+    weights = EXPORT_FILES.get(config.get(EXPORT_KEY, ""), ("*.safetensors", "*.index.json"))
+    folder = _folder(resolve(name), [CONFIG, *PROCESSOR_FILES, *weights], hub)
+    needed = [file for file in (*PROCESSOR_FILES, *weights) if "*" not in file]
+    if missing := [file for file in needed if not (folder / file).is_file()]:
+        raise InputError(f"{name} is not a whole saved model: it lacks {', '.join(missing)}")
+    return folder, config
+
+
+def read_config(name: AnyPath | None, **hub: Any) -> dict[str, Any]:
+    """Return the config.json of an encoder, or of an sgsrl model in today's format."""
+    path = _folder(resolve(name), [CONFIG], hub) / CONFIG
+    config = read_json(path) if path.is_file() else {}
+    if "model_type" not in config:
+        raise InputError(f"{name} holds no model: it has no config.json that names a model type")
+    return upgrade_config(config) if config["model_type"] == "sgsrl" else config
+
+
+def is_saved_model(name: AnyPath, **hub: Any) -> bool:
+    """Tell an sgsrl model from a bare encoder."""
+    return bool(read_config(name, **hub)["model_type"] == "sgsrl")
+
+
+def model_files(folder: Path) -> list[Path]:
+    return [p for p in sorted(folder.iterdir()) if p.suffix in _MODEL_SUFFIXES and p.is_file()]
+
+
+def digest_model(folder: Path) -> list[str]:
+    """Identify a model by its files' content, since training again keeps the name."""
+    return list(map(file_digest, model_files(folder)))
+
+
+def _folder(name: AnyPath, files: Sequence[str], hub: dict[str, Any]) -> Path:
+    path = Path(name).expanduser()
+    if path.is_dir():
+        return path
+    if path.exists():
+        raise InputError(f"{name} is a file: give the model's folder")
+    if not (isinstance(name, str) and _HUB_NAME.fullmatch(name)):
+        raise InputError(f"{name}: there is no such folder")
+    from huggingface_hub import snapshot_download  # It is slow to import.
+
+    try:
+        return Path(snapshot_download(name, allow_patterns=list(files), **hub))
+    except Exception as error:  # The client's and its transports' errors share no other base.
+        cause = " ".join(str(error).split())[:300]
+        raise InputError(
+            f"{name} is neither a model's folder nor a model that the Hub serves: {cause}"
+        ) from error

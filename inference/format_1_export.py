@@ -1,0 +1,69 @@
+"""Runs an export of format 1, which has its encoder in graphs and all else in torch."""
+
+import re
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
+
+from ..configuration_sgsrl import SgsrlConfig
+from ..core.network.predicate_passes import PairPass, UpperPass, gather
+from ..core.storage.exports import count_cores, open_session, run
+from ..core.storage.model_files import ENCODER_ONLY, EXPORT_FILES
+from ..core.storage.upgrades import WEIGHT_NAMES
+from ..modeling_sgsrl import SgsrlModel
+
+
+class _Graphs:
+    """Replaces the parts of a pass that run the encoder."""
+
+    sentences: Any
+    predicates: Any
+
+    def encode_sentences(self, encoder: Any, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
+        return _run(self.sentences, input_ids=input_ids, attention_mask=attention_mask)
+
+
+class _PairGraphs(_Graphs, PairPass):
+    def forward(
+        self, encoder: Any, norm: nn.Module, inputs: dict[str, Tensor], hint: Tensor | None
+    ) -> Tensor:
+        return gather(_run(self.predicates, **inputs), inputs["word_starts"])
+
+
+class _UpperGraphs(_Graphs, UpperPass):
+    def encode_upper(self, encoder: Any, states: Tensor, bias: Tensor) -> Tensor:
+        return _run(self.predicates, states=states, bias=bias)
+
+
+class Format1Export(SgsrlModel):
+    """Runs the encoder in ONNX Runtime and the rest in torch. It can only label."""
+
+    @classmethod
+    def from_folder(cls, folder: Path) -> Self:
+        with torch.device("meta"):
+            model = cls(SgsrlConfig.from_pretrained(folder))
+        model.encoder = None
+        *graphs, layers = EXPORT_FILES[ENCODER_ONLY]
+        passes: Any = model.predicate_pass
+        passes.__class__ = _UpperGraphs if model.config.shared_layers else _PairGraphs
+        passes.sentences, passes.predicates = (
+            open_session(file, (folder / file).read_bytes(), {}, count_cores()) for file in graphs
+        )
+        weights = load_file(folder / layers)
+        for pattern, renamed in WEIGHT_NAMES.items():
+            weights = {re.sub(pattern, renamed, name): own for name, own in weights.items()}
+        model.load_state_dict(weights, assign=True)
+        model.train(False)
+        return model
+
+    def get_input_embeddings(self) -> Any:
+        # Asked for only to build the model, and for layers that format 1 does not have.
+        return self.encoder and self.encoder.get_input_embeddings()
+
+
+def _run(session: Any, **inputs: Tensor) -> Tensor:
+    arrays = {name: tensor.numpy() for name, tensor in inputs.items()}
+    return torch.from_numpy(run(session, None, arrays)[0])

@@ -1,0 +1,55 @@
+"""The frames page: one file, written a block of sentences at a time."""
+
+import html
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from ..core.frames.display import (
+    frame_lemma,
+    frame_name,
+    is_negated,
+    is_unsure,
+    one_line,
+    shown_spans,
+)
+from ..core.frames.drawing import draw_sentence
+from ..core.schema import Frame, Record, Span
+from ..words_sgsrl import spaced_words
+from .rendering import render
+
+
+def render_fragment(records: Iterable[Record]) -> str:
+    """Return each sentence's drawing, with what the page's search needs to know of it."""
+    return "".join(map(_entry, records))
+
+
+def page_ends() -> tuple[str, str]:
+    """Return what goes before and after any number of fragments to make a page."""
+    before, _, after = render("frames.html").partition("</main>")
+    return before, f"</main>{after}"
+
+
+def _entry(record: Record) -> str:
+    # A browser with scripts keeps what is in <noscript> as one string, so a large page opens
+    # quickly, and the script builds only the sentences in view. One without scripts shows them all.
+    words = spaced_words(record)
+    index = [words, [_index(record, frame) for frame in record.get("frames") or []]]
+    packed = json.dumps(index, ensure_ascii=False, separators=(",", ":"))
+    attribute = html.escape(packed, quote=False).replace("'", "&#39;")
+    return f"<noscript data-index='{attribute}'>{draw_sentence(record, words)}</noscript>\n"
+
+
+def _index(record: Record, frame: Frame) -> list[Any]:
+    """Give the frame as `readFrame` in frames.js takes it."""
+    spans = [
+        [one_line(span["role"]), span["start"], span["end"], _head(span), int(is_unsure(span))]
+        for span in shown_spans(frame)
+    ]
+    names = [frame_lemma(record, frame), frame_name(record, frame)]
+    return [names, one_line(str(frame.get("pos") or "")), int(is_negated(frame)), spans]
+
+
+def _head(span: Span) -> int | None:
+    head = span.get("head")
+    return head if isinstance(head, int) and span["start"] <= head < span["end"] else None

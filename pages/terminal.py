@@ -1,0 +1,55 @@
+"""Frames as text for a person to read in a terminal."""
+
+from textwrap import shorten
+
+from ..core.frames.display import (
+    frame_name,
+    is_negated,
+    one_line,
+    role_group,
+    sentence_text,
+    span_meaning,
+    window_note,
+)
+from ..core.schema import Record, Span
+from ..core.tags import is_predicate_role
+
+# A few of PropBank's glosses are whole sentences.
+_LONGEST_MEANING = 36
+_ANSI_STYLES = {
+    "predicate": "1;31",
+    "arg0": "34",
+    "arg1": "32",
+    "arg2": "35",
+    "core": "36",
+    "modifier": "33",
+}
+
+
+def format_text(record: Record, *, colour: bool = False) -> str:
+    """Write the sentence, one line of spans for each frame, and a blank line."""
+
+    def paint(text: str, style: str) -> str:
+        return f"\x1b[{style}m{text}\x1b[0m" if colour else text
+
+    frames = record.get("frames") or []
+    names = [("NOT " if is_negated(frame) else "") + frame_name(record, frame) for frame in frames]
+    width = min(max(map(len, names), default=0), 24)
+    lines = [paint(one_line(sentence_text(record)), "1")]
+    for name, frame in zip(names, frames, strict=True):
+        parts = [
+            paint(_format_span(record, span), _ANSI_STYLES[role_group(span["role"])])
+            for span in sorted(frame.get("spans") or [], key=lambda span: span["start"])
+        ]
+        if note := window_note(frame):
+            parts.append(paint(f"({note})", "2"))
+        lines.append(f"  {name:<{width}}  {' '.join(parts)}".rstrip())
+    return "\n".join(lines) + "\n\n"
+
+
+def _format_span(record: Record, span: Span) -> str:
+    label = one_line(span["role"])
+    if not is_predicate_role(span["role"]) and (meaning := span_meaning(span)):
+        label += f" {shorten(meaning, _LONGEST_MEANING, placeholder='…')}"
+    text = span.get("text") or " ".join(record["words"][span["start"] : span["end"]])
+    return f"[{label}: {one_line(text)}]"

@@ -1,0 +1,47 @@
+"""transformers opens the ready model as it lies, and what it saves needs no sgsrl."""
+
+import json
+import subprocess
+import sys
+
+import sgsrl
+
+TEXT = "Ravi sold the van to Mia, but she never paid."
+OPEN_AND_SAVE = """
+import json, sys
+from transformers import AutoModel, AutoProcessor, pipeline
+
+folder, text, saved = sys.argv[1:]
+model = AutoModel.from_pretrained(folder, trust_remote_code=True)
+processor = AutoProcessor.from_pretrained(folder, trust_remote_code=True)
+labelled = pipeline(model=folder, trust_remote_code=True, device="cpu")(text)
+records = [{"words": record["words"]} for record in labelled]
+print(json.dumps([labelled, processor.decode(model(**processor(records)), records)]))
+model.save_pretrained(saved)
+"""
+
+
+def spans(records):
+    found = (span for record in records for frame in record["frames"] for span in frame["spans"])
+    return [(span["role"], span["start"], span["end"]) for span in found]
+
+
+def test_auto_classes_open_the_ready_model_and_save_a_whole_one(ready_model, tmp_path):
+    expected = spans(sgsrl.load()(TEXT))
+    hidden = "import sys; sys.modules['sgsrl'] = None"
+    first, second = tmp_path / "first", tmp_path / "second"
+    for start, folder, saved in ("", ready_model, first), (hidden, first, second):
+        command = [sys.executable, "-c", start + OPEN_AND_SAVE, folder, TEXT, saved]
+        done = subprocess.run(command, cwd=tmp_path, stdin=subprocess.DEVNULL, capture_output=True)
+        assert done.returncode == 0, done.stderr.decode()
+        assert list(map(spans, json.loads(done.stdout))) == [expected, expected]
+    code = [{p.name: p.read_bytes() for p in folder.glob("*.py")} for folder in (first, second)]
+    assert code[0] == code[1]
+
+
+def test_the_ready_model_has_an_exports_links_and_no_copy_of_the_code(ready_model, int8_export):
+    ready, fresh = (
+        {p.name: p.read_text() for p in f.glob("*.py")} for f in (ready_model, int8_export)
+    )
+    assert ready == fresh
+    assert [code.count("\n") for code in ready.values()] == [1] * 4

@@ -1,0 +1,54 @@
+"""A run goes on from exactly the blocks that an earlier one finished."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from sgsrl.core.errors import InputError
+from sgsrl.inference.batch.journal import open_journal
+
+
+def run(folder, letters, *, settings="", interrupted=False):
+    """Return the letters that had to be worked on, and the output."""
+    worked = ""
+    try:
+        with open_journal(folder / "out", settings) as journal:
+            for ((place, record),) in journal.skip_finished(
+                [("", {"words": [x]})] for x in letters
+            ):
+                worked += record["words"][0]
+                journal.add([(place, {"words": [record["words"][0].upper()]})])
+            if interrupted:
+                raise KeyboardInterrupt
+            return worked, "".join(record["words"][0] for ((_, record),) in journal.outputs())
+    except KeyboardInterrupt:
+        return None
+
+
+@pytest.mark.parametrize(
+    ("letters", "settings", "worked"),
+    [("abcd", "", "d"), ("abc", "", ""), ("ab", "", ""), ("axc", "", "xc"), ("abc", "new", "abc")],
+)
+def test_only_unchanged_blocks_are_used_again(tmp_path, letters, settings, worked):
+    run(tmp_path, "abc", interrupted=True)
+    assert run(tmp_path, letters, settings=settings) == (worked, letters.upper())
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_journal_cut_at_any_byte_loses_and_repeats_nothing(tmp_path):
+    run(tmp_path, "aab", interrupted=True)
+    (path,) = tmp_path.iterdir()
+    assert path.stat().st_mode & 0o077 == 0
+    whole = path.read_bytes()
+    for size in range(len(whole) + 1):
+        path.write_bytes(whole[:size])
+        assert run(tmp_path, "aab") == ("aab"[whole[:size].count(b"\n") :], "AAB")
+
+
+def test_a_second_run_on_one_output_is_refused(tmp_path):
+    with (
+        open_journal(tmp_path / "out", ""),
+        ThreadPoolExecutor(1) as pool,
+        pytest.raises(InputError, match="another run"),
+    ):
+        pool.submit(run, tmp_path, "a").result()

@@ -1,0 +1,165 @@
+"""Build a model's lexicon from PropBank's rolesets, the training data and a lemma library."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache
+from operator import itemgetter
+
+from ...core.features.lexicon import ADJECTIVE, NOUN, PARTS, VERB, Entry, Lexicon, Usage, form_of
+from ...core.schema import Frame, Record
+from ...core.tags import is_predicate_role
+from ...core.text.tokenizing import spelling
+from ...data.corpora.frame_files import FrameEntry
+
+_TAGS = {VERB: "VERB", NOUN: "NOUN", ADJECTIVE: "ADJ"}
+_ALIAS_PARTS = {"v": VERB, "n": NOUN, "j": ADJECTIVE}
+_PHRASAL_SENSE = re.compile(r"[a-z-]+(?:_[a-z]+)+\.[0-9]+")
+_CORE_NUMBER = re.compile(r"(?:[CR]-)?(?:ARG|A)([0-5])")
+
+
+def build_lexicon(
+    train: list[Record], known: Lexicon, rolesets: Mapping[str, FrameEntry] | None
+) -> Lexicon:
+    """Add the training data's senses, and PropBank's if given, to a lexicon.
+
+    The senses that `known` was trained on keep their places, and so their weights.
+    """
+    table = _Table()
+    if known.has_lemmas:
+        table.entries.update(known.entries())
+    else:
+        for word, entry in known.entries().items():
+            for sense, _ in entry.senses:
+                table.add_frame([word], {"predicate": 0, "sense": sense})
+    earlier = list(table.entries)
+    for sense, listed in (rolesets or {}).items():
+        table.add_aliases(sense, listed.aliases)
+    counts = Counter(table.add_frame(record["words"], frame) for record, frame in _frames(train))
+
+    lemmas = [*earlier, *sorted(table.entries, key=lambda lemma: (-counts[lemma], lemma))]
+    meanings = {sense: found for sense in known.senses if (found := known.roleset(sense))}
+    meanings |= {sense: listed.roleset for sense, listed in (rolesets or {}).items()}
+    entries = {lemma: table.entries[lemma] for lemma in lemmas}
+    return Lexicon.from_entries(entries, _count_usage(train, known), meanings)
+
+
+class _Table:
+    """The lemmas so far, each with its forms and senses."""
+
+    def __init__(self) -> None:
+        self.entries: dict[str, Entry] = defaultdict(Entry)
+
+    def add_aliases(self, sense: str, aliases: tuple[tuple[str, str], ...]) -> None:
+        stem, named = _split_name(sense)
+        spellings = [(form_of(text), _ALIAS_PARTS[pos]) for text, pos in aliases if pos != "l"]
+        whole_words = {alias for alias, _ in spellings}
+        for alias, part in spellings:
+            first, particle = _split_name(alias)
+            if not particle:
+                # `check` is listed under check_in.02, but only `check in` has that sense.
+                is_bare = named and alias in _inflect(stem, VERB)
+                self._add(alias, part, sense, named if is_bare else "")
+            elif named or first in whole_words:
+                self._add(first, part, sense, particle)
+                if part == NOUN or _is_noun(first + particle):
+                    self._add(first + particle, NOUN, sense, "")
+            else:
+                self._add(alias.replace("_", "-"), part, sense, "")
+
+    def add_frame(self, words: list[str], frame: Frame) -> str:
+        """Enter a training frame's word under its lemma, and return that lemma."""
+        form, sense = form_of(spelling(words[frame["predicate"]])), frame.get("sense")
+        stem, named = _split_name(form_of(sense or ""))
+        lemma, parts = _lemma_and_parts(form, frame, stem)
+        # Only in PropBank's way of naming does an underscore come before a particle.
+        if _PHRASAL_SENSE.fullmatch(sense or "") and (
+            lemma == stem or form in _inflect(stem, VERB)
+        ):
+            particle = named
+        else:
+            particle = _marked_particle(words, frame)
+        for part in [part for part in _TAGS if part & parts] or [0]:
+            self._add(lemma, part, sense, particle)
+        forms = self.entries[lemma].forms
+        forms[form] = forms.get(form, 0) | parts
+        return lemma
+
+    def _add(self, lemma: str, part: int, sense: str | None, particle: str) -> None:
+        entry = self.entries[lemma]
+        for form in _inflect(lemma, part):
+            entry.forms[form] = entry.forms.get(form, 0) | part
+        if sense:
+            entry.senses[sense, particle] = entry.senses.get((sense, particle), 0) | part
+
+
+def _frames(train: list[Record]) -> Iterator[tuple[Record, Frame]]:
+    return ((record, frame) for record in train for frame in record.get("frames") or [])
+
+
+def _count_usage(train: list[Record], known: Lexicon) -> dict[str, Usage]:
+    usage = known.usage()
+    named = [(sense, frame) for _, frame in _frames(train) if (sense := frame.get("sense"))]
+    for sense, frame in sorted(named, key=itemgetter(0)):
+        roles = (_CORE_NUMBER.match(span["role"]) for span in frame.get("spans") or [])
+        count, numbers = usage.get(sense, Usage(0, frozenset()))
+        usage[sense] = Usage(count + 1, numbers | {int(m[1]) for m in roles if m})
+    return usage
+
+
+def _split_name(name: str) -> tuple[str, str]:
+    """Split `turn_off.07` or `turn_off` into `turn` and `off`; `turn.01` into `turn` and ""."""
+    first, second, *_ = [*name.rsplit(".", 1)[0].split("_"), ""]
+    return first, second
+
+
+def _marked_particle(words: list[str], frame: Frame) -> str:
+    """Give the first word after the predicate that `V` or `C-V` holds, as CoNLL-2005 marks it."""
+    positions = sorted(
+        position
+        for span in frame.get("spans") or []
+        if is_predicate_role(span["role"])
+        for position in range(max(span["start"], frame["predicate"] + 1), span["end"])
+    )
+    return next((form_of(spelling(words[i])) for i in positions if words[i].isalpha()), "")
+
+
+def _lemma_and_parts(form: str, frame: Frame, stem: str) -> tuple[str, int]:
+    """Take the frame's own lemma and `pos`, and ask the library for what it does not give."""
+    part = PARTS.get(str(frame.get("pos")), 0)
+    given = str(frame.get("lemma") or "").lower().split()
+    if given and part:
+        return given[0], part
+    stem = given[0] if given else stem
+    # The library cannot tell whether `'s` is `be` or `have`, but the sense can.
+    if stem and part in (0, VERB) and (form in _inflect(stem, VERB) or form.startswith("'")):
+        return stem, VERB
+    lemmas = _lemmas(form)
+    lemma = next(iter(given or [v for k, v in lemmas.items() if part in (0, k)]), form)
+    return lemma, part or sum(k for k, v in lemmas.items() if v == lemma)
+
+
+@cache
+def _lemmas(form: str) -> dict[int, str]:
+    """Give a form's lemma for each part of speech that it can be."""
+    import lemminflect
+
+    found = lemminflect.getAllLemmas(form)
+    return {part: form_of(found[tag][0]) for part, tag in _TAGS.items() if tag in found}
+
+
+@cache
+def _inflect(lemma: str, part: int) -> frozenset[str]:
+    """List a lemma's forms. The library guesses those of verbs and nouns that it does not list."""
+    import lemminflect
+
+    if not part or not lemma[-1:].isalpha():
+        return frozenset({lemma})
+    found = lemminflect.getAllInflections(lemma, _TAGS[part])
+    if part != ADJECTIVE and {lemma}.issuperset(f for forms in found.values() for f in forms):
+        found = lemminflect.getAllInflectionsOOV(lemma, _TAGS[part])
+    return frozenset({lemma, *(form_of(form) for forms in found.values() for form in forms)})
+
+
+def _is_noun(word: str) -> bool:
+    return _lemmas(word).get(NOUN) == word

@@ -1,0 +1,204 @@
+"""Reads and checks all of a run's sentences before anything is trained."""
+
+import logging
+import random
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import datasets
+
+from ...core.errors import InputError
+from ...core.schema import Located, Record
+from ...data.corpora.public import MASC
+from ...data.ontonotes import records_from_rows
+from ...data.sources import read_located
+from ...inference.batch.reading import read_sentences
+from ..settings.arguments import DataArguments, SgsrlTrainingArguments
+from .label_checks import (
+    announce_overlap,
+    announce_roles,
+    check_role_spellings,
+    check_span_texts,
+    without_predicted_heads,
+)
+
+logger = logging.getLogger(__name__)
+
+_STARTER = Path(__file__).parents[2] / "data" / "starter"
+_PARQUET = "refs/convert/parquet"
+
+
+@dataclass
+class Corpus:
+    train: list[Record]
+    unlabeled: list[Record]
+    scored: dict[str, list[Located]]  # Dev and the tests, by the prefix of their figures' names.
+
+    @property
+    def dev(self) -> list[Record]:
+        return [record for _, record in self.scored.get("eval", [])]
+
+
+def load_corpus(
+    data: DataArguments, training: SgsrlTrainingArguments, start: Mapping[str, Any]
+) -> Corpus:
+    """Read every part that the run needs. `start` is the config of its starting model."""
+    data = replace(data, trees=kind_of_tree(data, start.get("trees")))
+    known_roles = start.get("roles") or []
+    train, unlabeled = _read_training(data, training) if training.do_train else ([], [])
+    scored = {}
+    if training.do_eval:
+        dev = _read(data, "dev", data.validation_file, "validation_file")
+        scored["eval"] = dev[: data.max_eval_samples]
+        _check_labelled(scored["eval"], data.validation_file or "the dev data")
+    if training.do_predict:
+        files: list[str | None] = [*data.test_file] if data.test_file else [None]
+        for file, prefix in zip(files, _test_prefixes(data.test_file or []), strict=True):
+            scored[prefix] = _read(data, "test", file, "test_file")
+            _check_labelled(scored[prefix], file or "the test data")
+
+    held_out = [sentence for part in scored.values() for sentence in part]
+    check_span_texts(train + held_out)
+    check_role_spellings(train + held_out, known_roles)
+    announce_roles(train, held_out, known_roles)
+    for prefix, part in scored.items():
+        announce_overlap(train, part, "dev" if prefix == "eval" else prefix)
+    records = [record for _, record in train]
+    return Corpus(
+        _gold_heads_only(records) if training.heads_weight else records, unlabeled, scored
+    )
+
+
+def kind_of_tree(data: DataArguments, known: str | None) -> str:
+    """Return the kind of a run's heads, where its starting model has the `known` kind."""
+    if data.trees and known and data.trees != known:
+        raise InputError(f"trees {data.trees}: the saved model has {known} trees, so leave it out")
+    return data.trees or known or "ud"
+
+
+def _read_training(
+    data: DataArguments, training: SgsrlTrainingArguments
+) -> tuple[list[Located], list[Record]]:
+    """Return the labelled sentences, and the unlabelled ones."""
+    for source in (data.train_file or f"{data.dataset_name}:", data.unlabeled_file or ""):
+        if source.startswith(MASC):
+            raise InputError("MASC is a benchmark only: score on it, and train on other data")
+    everything = _read(data, "train", data.train_file, "train_file")
+    locations = {id(record): location for location, record in everything}
+    records = [record for _, record in everything]
+    chosen, rest = split_by_document(records, data.train_fraction, training.data_order_seed)
+    chosen = chosen[: data.max_train_samples]
+    train = [(locations[id(record)], record) for record in chosen]
+    _check_labelled(train, data.train_file or "the training data")
+    unlabeled = rest[: round(data.unlabeled_from_rest * len(train))]
+    if data.unlabeled_file and not data.teacher:
+        sentences = read_sentences(
+            data.unlabeled_file, data_dir=data.corpus_folder, trees=data.trees
+        )
+        if not (others := [record for _, record in sentences]):
+            raise InputError(f"{data.unlabeled_file} holds no sentence")
+        unlabeled += others
+    logger.info("Training on %s.", describe(chosen))
+    return train, unlabeled
+
+
+def _gold_heads_only(records: list[Record]) -> list[Record]:
+    kept = [without_predicted_heads(record) for record in records]
+    if dropped := sum(len(new) < len(old) for new, old in zip(kept, records, strict=True)):
+        logger.info(
+            "The heads of %s sentences are a model's own, and are not learnt. Where you have "
+            'corrected them, take "heads" out of the record\'s "predicted".',
+            f"{dropped:,}",
+        )
+    return kept
+
+
+def split_by_document(
+    records: list[Record], fraction: float, seed: int
+) -> tuple[list[Record], list[Record]]:
+    """Take shuffled documents up to `fraction` of the sentences, and return them and the rest.
+
+    The last one is cut at that count, and its remainder is in neither part. For one seed, a
+    smaller fraction is part of a larger one. A sentence without `document` is a document.
+    """
+    if fraction == 1:
+        return records, []
+    by_name: dict[str | int, list[Record]] = defaultdict(list)
+    for number, record in enumerate(records):
+        by_name[number if record.get("document") is None else str(record["document"])].append(
+            record
+        )
+    documents = list(by_name.values())
+    random.Random(seed).shuffle(documents)
+    wanted = max(1, round(fraction * len(records)))
+    chosen: list[Record] = []
+    rest: list[Record] = []
+    for document in documents:
+        (chosen if len(chosen) < wanted else rest).extend(document)
+    return chosen[:wanted], rest
+
+
+def count_predicates(records: list[Record]) -> int:
+    return sum(len(record.get("frames") or []) for record in records)
+
+
+def describe(records: list[Record]) -> str:
+    return f"{len(records):,} sentences with {count_predicates(records):,} predicates"
+
+
+def _read(data: DataArguments, split: str, file: str | None, flag: str) -> list[Located]:
+    if file:
+        return _read_source(file, data)
+    if data.dataset_name is None:
+        raise InputError(f"there is no {split} data: give --{flag} or --dataset_name")
+    if data.dataset_name in ("ewt", "masc"):
+        return _read_source(f"{data.dataset_name}:{split}", data)
+    if data.dataset_name == "starter":
+        if split == "test":
+            raise InputError("the starter corpus has no test part: give --test_file")
+        return _read_source(str(_STARTER / f"{split}.jsonl"), data)
+    return _read_hub(data, "validation" if split == "dev" else split)
+
+
+def _read_hub(data: DataArguments, part: str) -> list[Located]:
+    name, revision = data.dataset_name, data.dataset_revision
+    # The Hub's Parquet copy has no configurations, but a folder for each.
+    subset = {"data_dir" if revision == _PARQUET else "name": data.dataset_config_name}
+    try:
+        # Streamed, so that no cache keeps a copy of a licensed corpus.
+        rows = datasets.load_dataset(name, split=part, revision=revision, streaming=True, **subset)
+        records = list(records_from_rows(rows))
+    except (OSError, RuntimeError, ValueError) as error:
+        hint = f"\nFor its Parquet copy, pass --dataset_revision {_PARQUET}"
+        raise InputError(
+            f"cannot load {part} of {name}: {error}{hint if 'script' in str(error) else ''}"
+        ) from error
+    return [(f"{name}, {part}, sentence {n}", record) for n, record in enumerate(records, 1)]
+
+
+def _read_source(source: str, data: DataArguments) -> list[Located]:
+    sentences = list(read_located(source, data_dir=data.corpus_folder, trees=str(data.trees)))
+    if any(record.get("wordless") for _, record in sentences):
+        raise InputError(f"{source} has labels but no words, so a model cannot read it")
+    return sentences
+
+
+def _check_labelled(sentences: list[Located], name: str) -> None:
+    if not any(frame.get("spans") for _, r in sentences for frame in r.get("frames") or []):
+        raise InputError(f"{name} has no frame with spans, so no roles to learn or to score")
+
+
+def _test_prefixes(files: list[str]) -> list[str]:
+    if len(files) < 2:
+        return ["test"]
+    # Name each by the parts of its file name that the others lack: test.wsj.gz is test_wsj.
+    parts = [re.findall(r"[^\W_]+", Path(file).name) for file in files]
+    common = set(parts[0]).intersection(*parts)
+    names = ["_".join(part for part in own if part not in common) for own in parts]
+    if len(set(names) - {""}) < len(names):
+        names = [str(number) for number in range(1, len(files) + 1)]
+    return [f"test_{name}" for name in names]

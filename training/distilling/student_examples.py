@@ -1,0 +1,142 @@
+"""The sentences that a teacher labelled, as a student's examples, and mixed with gold."""
+
+import json
+from array import array
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any, cast
+
+import datasets
+import numpy as np
+import torch
+from torch import Tensor
+
+from ...core.arrays import UNKNOWN, Example
+from ...core.errors import InputError
+from ...core.features.examples import ExampleMaker
+from ...core.features.labels import right_candidate
+from ...core.features.windows import Window
+from ...core.schema import Record
+from ...data.builder import example_sizes
+
+
+class TaughtSentences:
+    """An index of the files of `TeacherLabels`, at 20 bytes a sentence. Batches read from them.
+
+    Sentences that are `held_out` are left out. `senses` are those that the teacher can name.
+    """
+
+    def __init__(
+        self,
+        files: Sequence[Path],
+        examples: ExampleMaker,
+        *,
+        senses: Collection[str],
+        held_out: Collection[tuple[str, ...]] = (),
+    ) -> None:
+        self.files, self.examples = list(files), examples
+        self._named = {examples.lexicon.index(sense) for sense in senses}
+        rows = array("I")
+        for number, path in enumerate(self.files):
+            offset = 0
+            with path.open("rb") as file:
+                for line in file:
+                    record = _parse(line, path)
+                    if (words := tuple(record["words"])) not in held_out:
+                        size = len(words), self._count_subwords(words), len(record["frames"])
+                        rows.extend([number, offset, *size])
+                    offset += len(line)
+        if not rows:
+            raise InputError("every unlabelled sentence is also in the dev or test data")
+        columns = np.reshape(rows, (-1, 5)).T
+        self._numbers, self._offsets, self.words, self.subwords, self.predicates = columns
+
+    def __len__(self) -> int:
+        return len(self._offsets)
+
+    def read(self, indices: Sequence[int]) -> list[Example]:
+        """Return an example for each window of these sentences."""
+        records = list(map(self._record, indices))
+        return [
+            self._softened(example, record)
+            for record, examples in zip(
+                records, self.examples.encode(records, labels=True), strict=True
+            )
+            for example in examples
+        ]
+
+    def _count_subwords(self, words: Sequence[str]) -> int:
+        subwords = self.examples.subwords
+        pieces = subwords.of_words(words)
+        return len(subwords.prefix + subwords.suffix) + sum(len(pieces[word]) for word in words)
+
+    def _record(self, index: int) -> Record:
+        path = self.files[self._numbers[index]]
+        with path.open("rb") as file:
+            file.seek(self._offsets[index])
+            return _parse(file.readline(), path)
+
+    def _softened(self, example: Example, record: Any) -> Example:
+        """Put the teacher's probabilities in place of the tags, and keep to senses that it knows.
+
+        Its choice of a sense says nothing against one that it could not have chosen.
+        """
+        window = Window(*example["window"])
+        frames = [
+            f for f in record["frames"] if window.own_start <= f["predicate"] < window.own_end
+        ]
+        example["tag_scores"] = [frame["tag_scores"][window.start : window.end] for frame in frames]
+        example["labels"] = [[UNKNOWN] * len(tags) for tags in example["labels"]]
+        senses = example["sense_labels"]
+        example["candidates"] = kept = [
+            candidate
+            for candidate in example["candidates"]
+            if senses[candidate.word] == UNKNOWN or candidate.sense in self._named
+        ]
+        for frame in frames:
+            word = frame["predicate"] - window.start
+            own = [candidate for candidate in kept if candidate.word == word]
+            senses[word] = right_candidate(frame, own, window, self.examples.lexicon)
+        return example
+
+
+class MixedSentences:
+    """An epoch: the taught sentences, and each gold one `gold_weight` times on average."""
+
+    def __init__(
+        self, gold: datasets.Dataset, taught: TaughtSentences, *, gold_weight: float, seed: int
+    ) -> None:
+        self.gold, self.taught = gold, taught
+        order = np.random.default_rng(seed).permutation(len(gold))
+        self._drawn = np.resize(order, round(gold_weight * len(gold)))
+        subwords, predicates = (sizes[self._drawn] for sizes in example_sizes(gold))
+        self.subwords = np.concatenate([taught.subwords, subwords])
+        self.predicates = np.concatenate([taught.predicates, predicates])
+
+    def __len__(self) -> int:
+        return len(self.subwords)
+
+    def __getitems__(self, indices: Sequence[int]) -> list[Example]:
+        first_gold = len(self.taught)
+        gold = [self.gold[int(self._drawn[i - first_gold])] for i in indices if i >= first_gold]
+        return gold + self.taught.read([index for index in indices if index < first_gold])
+
+
+def tag_targets(examples: Sequence[Example], tag_ids: dict[str, int]) -> Tensor:
+    """Return the teacher's probabilities, (predicates, words, tags), with 0 where it gave none."""
+    counts = [example["predicate_marks"].count(1) for example in examples]
+    width = max(len(example["predicate_marks"]) for example in examples)
+    targets = np.zeros((sum(counts), width, len(tag_ids)), dtype=np.float32)
+    for first, example in zip(np.cumsum([0, *counts]), examples, strict=False):
+        for row, frame in enumerate(example.get("tag_scores", []), first):
+            for word, scores in enumerate(frame):
+                for tag, score in scores.items():
+                    targets[row, word, tag_ids[tag]] = score
+    return torch.from_numpy(targets)
+
+
+def _parse(line: bytes, path: Path) -> Record:
+    try:
+        return cast(Record, dict(json.loads(line)))
+    except (TypeError, ValueError):
+        raise InputError(f"{path} is damaged: delete it, and the teacher labels it again") from None

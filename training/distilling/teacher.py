@@ -1,0 +1,71 @@
+"""A teacher: a labeller that also says how likely it finds each tag at each word."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from ...core.arrays import Floats, Integers
+from ...core.frames.frame_reader import FrameReader, Passage
+from ...core.network.crf import Chain
+from ...core.tags import is_predicate_role
+from ...inference.loading import load
+from ...labeller_sgsrl import Labeller
+from ..losses.distillation import soft_marginals
+
+_LEAST_PROBABILITY = 0.01
+
+
+class _SoftReader(FrameReader):
+    """Adds `tag_scores` to each frame: for each of the sentence's words, its likely tags."""
+
+    def extra_keys(
+        self, passages: Sequence[Passage], emissions: Floats, lengths: Integers
+    ) -> dict[str, list[Any]]:
+        own = self.transitions
+        start, between, end = map(torch.tensor, (own.start, own.between, own.end))
+        chain = Chain(start, between, end, own.dense)
+        marginals = soft_marginals(chain, torch.from_numpy(emissions), torch.from_numpy(lengths))
+        return {"tag_scores": list(map(self._likely_tags, passages, marginals.exp().numpy()))}
+
+    def _likely_tags(self, passage: Passage, probabilities: Floats) -> list[dict[str, float]]:
+        """A word outside the window has none."""
+        scores: list[dict[str, float]] = [{} for _ in passage.words]
+        rounded = probabilities.astype(float).round(3)
+        for word, tag in np.argwhere(rounded >= _LEAST_PROBABILITY).tolist():
+            scores[passage.window.start + word][self.tags[tag]] = rounded.item(word, tag)
+        return scores
+
+
+class Teacher(Labeller):
+    reader_class = _SoftReader
+
+    @classmethod
+    def open(cls, folder: Path, device: torch.device) -> "Teacher":
+        labeller = load(folder, device=device)
+        return cls(labeller.scorer, labeller.examples)
+
+    def teach(self, sentences: Sequence[list[str]]) -> list[dict[str, Any]]:
+        """Return records with only what a student learns from."""
+        records = self.label([{"words": words} for words in sentences])
+        return [
+            {
+                "words": record["words"],
+                "heads": record.get("heads"),
+                "frames": list(map(_essentials, record["frames"])),
+            }
+            for record in records
+        ]
+
+
+def _essentials(frame: Any) -> dict[str, Any]:
+    """The arguments are in `tag_scores`, but only `V` tells which particle goes with the sense."""
+    spans = [
+        {key: span[key] for key in ("role", "start", "end")}
+        for span in frame["spans"]
+        if is_predicate_role(span["role"])
+    ]
+    kept = {key: frame[key] for key in ("predicate", "sense", "pos", "tag_scores") if key in frame}
+    return kept | {"spans": spans}

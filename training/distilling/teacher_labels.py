@@ -1,0 +1,108 @@
+"""Has a teacher label a text once, in blocks that stay on disk for this run and for later ones."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from ...core.errors import InputError
+from ...core.features.examples import ExampleMaker
+from ...core.features.lexicon import Lexicon
+from ...core.options import Options, check_sentence
+from ...core.schema import Record
+from ...core.settings import Settings
+from ...core.storage.model_files import PROCESSOR_FILES, read_json
+from ...core.storage.safe_writing import check_output, is_stream, open_output
+from ...core.storage.upgrades import upgrade_processor
+from ...core.text.streaming import make_blocks
+from ...inference.batch.reading import read_sentences
+from ...inference.finding import digest_model, fetch_model
+from ..losses.distillation import TEMPERATURE
+from ..output.run_folder import LABELS_FOLDER
+from ..ranks import together
+from ..settings.arguments import Arguments
+from .student_examples import TaughtSentences
+from .teacher import Teacher
+
+logger = logging.getLogger(__name__)
+
+# A sentence costs its words times its predicates, and a longer one is mostly a list or a table.
+MAX_WORDS = 100
+_BLOCK_WORDS = 16384
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
+
+
+class TeacherLabels:
+    """The files that hold, or are to hold, the teacher's labels: a JSON line for each sentence.
+
+    A file is named by a digest of the teacher's weights and its sentences, and appears whole. So
+    a run takes up any that an earlier one finished, and never those of another teacher or text.
+    """
+
+    def __init__(self, arguments: Arguments, *, trees: str) -> None:
+        data, self._args = arguments.data, arguments.training
+        self._source, self._data = str(data.unlabeled_file), data
+        self.teacher, config = fetch_model(str(data.teacher), cache_dir=arguments.model.cache_dir)
+        self.roles: list[str] = config["roles"]
+        self.folder = Path(data.teacher_labels or Path(str(self._args.output_dir), LABELS_FOLDER))
+        self._check(config, trees)
+        self._identity = [digest_model(self.teacher), TEMPERATURE]
+        self.files = [file for file, _ in self._blocks()]
+        if not self.files:
+            raise InputError(f"{self._source} holds no sentence of at most {MAX_WORDS} words")
+
+    def learn(self, examples: ExampleMaker, held_out: Iterable[Record]) -> TaughtSentences:
+        """Have the teacher label what it has not yet, and return all but the `held_out` ones."""
+        together(self._write_missing)
+        processor = read_json(self.teacher / PROCESSOR_FILES[0])
+        senses = Lexicon(upgrade_processor(processor).get("lexicon")).senses
+        scored = {tuple(record["words"]) for record in held_out}
+        return TaughtSentences(self.files, examples, senses=senses, held_out=scored)
+
+    def _write_missing(self) -> None:
+        """Label this process's share of the blocks that have no file yet."""
+        args = self._args
+        own = self.files[args.process_index :: args.world_size]
+        if not (missing := {file for file in own if not file.exists()}):
+            return
+        logger.info("The teacher's labels go to %s, where a later run finds them.", self.folder)
+        teacher = Teacher.open(self.teacher, args.device)
+        is_quiet = args.disable_tqdm or args.process_index > 0
+        done = len(own) - len(missing)
+        with tqdm(desc="Teacher", total=len(own), initial=done, disable=is_quiet) as progress:
+            for file, sentences in self._blocks():
+                if file in missing:
+                    missing.remove(file)
+                    records = teacher.teach(sentences)
+                    with open_output(file) as output:
+                        output.writelines(_line(record) for record in records)
+                    progress.update()
+        if missing:
+            raise InputError(f"{self._source} changed while it was labelled: run this again")
+
+    def _blocks(self) -> Iterator[tuple[Path, list[list[str]]]]:
+        """Yield the fraction's blocks, which are spread evenly and part of any larger one's."""
+        located = read_sentences(self._source, data_dir=self._data.corpus_folder)
+        sentences = (record["words"] for _, record in located if not record.get("wordless"))
+        sized = ((words, len(words)) for words in sentences if len(words) <= MAX_WORDS)
+        for number, block in enumerate(make_blocks(sized, _BLOCK_WORDS)):
+            if number * _GOLDEN_RATIO % 1 < self._data.unlabeled_fraction:
+                digest = hashlib.sha256(json.dumps([self._identity, block]).encode())
+                yield self.folder / f"{digest.hexdigest()[:32]}.jsonl", block
+
+    def _check(self, teacher: dict[str, Any], trees: str) -> None:
+        if self._source == "-" or is_stream(self._source):
+            raise InputError("a teacher reads unlabeled_file twice, so it cannot be a pipe")
+        check_output(self.folder, [self._source])
+        name, settings = self._data.teacher, Settings.from_config(teacher)
+        check_sentence({"words": []}, Options(), settings, f"{name} cannot teach from text")
+        if settings.parses and settings.trees not in (None, trees):
+            raise InputError(f"the teacher {name} has {settings.trees} trees, and this run {trees}")
+
+
+def _line(record: dict[str, Any]) -> str:
+    return json.dumps(record, separators=(",", ":")) + "\n"

@@ -1,0 +1,1 @@
+"""What a run minimises, beyond the model's own loss."""

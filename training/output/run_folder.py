@@ -1,0 +1,136 @@
+"""A run's output folder: which of its files are ours, and how a model or figures replace them."""
+
+import json
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError
+from transformers.trainer import TRAINER_STATE_NAME
+from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_NAME
+
+from ...core.errors import InputError
+from ...core.schema import Record
+from ...core.storage.model_files import CARD, HANDLER, PROCESSOR_FILES, REQUIREMENTS, holds_model
+from ...core.storage.safe_writing import (
+    MANIFEST,
+    lock_output,
+    open_output,
+    own_files,
+    replace_folder,
+)
+from ...data.jsonl import write_jsonl
+
+RESULTS = "all_results.json"
+# The fingerprint of the run that the checkpoints belong to, and of the one that made the model.
+STARTED = ".run-fingerprint"
+FINISHED = ".run-finished"
+LABELS_FOLDER = "teacher-labels"
+MODEL_FILES = (CONFIG_NAME, SAFE_WEIGHTS_NAME, *PROCESSOR_FILES, CARD, HANDLER, REQUIREMENTS)
+
+_IGNORE_FILE = ".gitignore"
+_IGNORED = f"""\
+# These hold your sentences or local paths. git and `hf upload` leave them out.
+*_predictions.jsonl
+{RESULTS}
+{TRAINER_STATE_NAME}
+checkpoint-*/
+evaluation/
+{LABELS_FOLDER}/
+.run-*
+.sgsrl-*
+"""
+
+
+@contextmanager
+def holding(folder: Path) -> Iterator[None]:
+    """Keep other runs out of the folder, and leave no empty folder behind."""
+    made = [path for path in (folder.resolve(), *folder.resolve().parents) if not path.exists()]
+    try:
+        with lock_output(folder, folder=True):
+            yield
+    finally:
+        with suppress(OSError):
+            for path in made:
+                path.rmdir()
+
+
+def replaceable(folder: Path) -> set[str]:
+    """Name the files that we can show to be ours."""
+    names = own_files(folder)
+    if holds_model(folder):
+        names |= {CONFIG_NAME, SAFE_WEIGHTS_NAME, *PROCESSOR_FILES}
+    return {name for name in names if (folder / name).is_file()}
+
+
+def check_free(folder: Path, names: Iterable[str]) -> None:
+    """Refuse to write files of these names, if one would replace someone else's."""
+    present = {name for name in names if (folder / name).exists()} - {MANIFEST, _IGNORE_FILE}
+    if present and (taken := sorted(present - replaceable(folder))):
+        raise InputError(
+            f"this run would replace {folder / taken[0]}, which is not as sgsrl wrote it: "
+            "move it, or choose another --output_dir"
+        )
+
+
+@contextmanager
+def replace_output(folder: Path) -> Iterator[Path]:
+    """Give a draft folder, whose files take the place of ours, all together or not at all."""
+    earlier = replaceable(folder)
+    with (
+        naming_failures(folder),
+        replace_folder(folder, replace=earlier, keep=[_IGNORE_FILE]) as draft,
+    ):
+        yield draft
+        (draft / _IGNORE_FILE).write_text(_IGNORED, encoding="utf-8")
+        stale = [name for name in earlier if not (draft / name).exists()]
+    for name in stale:
+        (folder / name).unlink(missing_ok=True)
+
+
+@contextmanager
+def naming_failures(folder: Path) -> Iterator[None]:
+    """Say what a failed write means, which torch, safetensors and tokenizers do not."""
+    try:
+        yield
+    except Exception as error:
+        is_write = isinstance(error, SafetensorError) or any(
+            sign in str(error) for sign in ("os error", "inline_container", "iostream")
+        )
+        if isinstance(error, OSError) or not is_write:
+            raise
+        raise InputError(
+            f"{folder} could not be written, and its disk may be full: {error}"
+        ) from error
+
+
+def evaluation_folder(folder: Path) -> Path:
+    """Place the figures of a run that only evaluates, apart from a model's own."""
+    is_models = (folder / CONFIG_NAME).exists() or (folder / STARTED).exists()
+    return folder / "evaluation" if is_models else folder
+
+
+def result_names(prefixes: Iterable[str]) -> list[str]:
+    return [*(f"{prefix}_predictions.jsonl" for prefix in prefixes), RESULTS]
+
+
+def write_results(
+    folder: Path, results: dict[str, Any], predictions: dict[str, list[Record]]
+) -> None:
+    for name, records in zip(result_names(predictions), predictions.values(), strict=False):
+        write_jsonl(folder / name, records)
+    with open_output(folder / RESULTS) as file:
+        file.write(json.dumps(results, indent=2, sort_keys=True) + "\n")
+
+
+def replace_results(
+    folder: Path, results: dict[str, Any], predictions: dict[str, list[Record]]
+) -> None:
+    """Write an evaluation. An earlier one's predictions for other parts stay."""
+    with replace_output(folder) as draft:
+        for name in replaceable(folder):
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(folder / name, draft / name)
+        write_results(draft, results, predictions)

@@ -1,0 +1,1 @@
+"""A run's arguments, from a recipe and flags."""

@@ -1,0 +1,161 @@
+"""Builds the model that a run starts from: a new one on an encoder, or a saved one, extended."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from transformers import AutoConfig, AutoTokenizer, PreTrainedConfig
+
+from ..configuration_sgsrl import SgsrlConfig
+from ..core.errors import InputError
+from ..core.features.lexicon import Lexicon
+from ..core.schema import Record
+from ..core.storage.model_files import EXPORT_KEY
+from ..inference.finding import fetch_model, is_saved_model
+from ..inference.loading import load
+from ..inference.torch_models import load_model
+from ..labeller_sgsrl import Labeller
+from ..modeling_sgsrl import SgsrlModel
+from ..processing_sgsrl import SgsrlProcessor
+from .abilities import abilities, check_guidance, learn_lexicon
+from .evaluating import float32_labeller
+from .settings.arguments import Arguments, ModelArguments
+
+logger = logging.getLogger(__name__)
+
+_DEFAULT_MAX_SUBWORDS = 512
+_MIN_SUBWORDS = 16
+_SETTINGS = (
+    "shared_layers",
+    "guidance",
+    "guidance_softmax",
+    "guidance_heads",
+    "mark_predicate",
+    "bio_transitions",
+    "bio_penalty",
+    "dropout",
+    "senses_inform_roles",
+)
+# A saved model's weights mean nothing under other values of these.
+_ARCHITECTURE = ("shared_layers", "guidance", "guidance_softmax", "mark_predicate")
+
+
+def prepare_model(
+    arguments: Arguments, train: list[Record], other_roles: Sequence[str] = ()
+) -> tuple[SgsrlModel, SgsrlProcessor]:
+    """Return a model that knows the labels of `train`, and the `other_roles`."""
+    frames = (frame for record in train for frame in record.get("frames") or [])
+    roles = {*other_roles, *(span["role"] for frame in frames for span in frame.get("spans") or [])}
+    own = arguments.model
+    name = own.model_name_or_path
+    settings = {key: value for key in _SETTINGS if (value := getattr(own, key)) is not None}
+    if not is_saved_model(name, cache_dir=own.cache_dir):
+        return _from_encoder(arguments, settings, train, roles)
+
+    saved, processor = load_model(name, cache_dir=own.cache_dir)
+    _check_unchanged(arguments, vars(saved.config), _ARCHITECTURE)
+    settings = {key: value for key, value in settings.items() if key not in _ARCHITECTURE}
+    processor.max_subwords = _max_subwords(own, saved.config.encoder_config, processor.max_subwords)
+    lexicon = learn_lexicon(arguments, train, processor.examples.lexicon)
+    processor = _with_labels(processor, roles, lexicon)
+    found = abilities(arguments, train, processor, saved.config)
+    config = SgsrlConfig.from_dict(saved.config.to_dict() | found | settings)
+    config.name_or_path = name
+    check_guidance(config, arguments, train)
+    _set_dropout(config.encoder_config, own.encoder_dropout)
+    return _grown(saved, config), processor
+
+
+def saved_labeller(arguments: Arguments) -> Labeller:
+    """Open a saved model to evaluate it in float32, or an export to evaluate it as it is."""
+    own = arguments.model
+    folder, config = fetch_model(own.model_name_or_path, cache_dir=own.cache_dir)
+    _check_unchanged(arguments, config, _SETTINGS)
+    if EXPORT_KEY in config:
+        if "max_subwords" in arguments.flags:
+            raise InputError("an export is evaluated as it is: leave out --max_subwords")
+        return load(folder, device="cpu")
+    model, processor = load_model(folder)
+    processor.max_subwords = _max_subwords(own, model.config.encoder_config, processor.max_subwords)
+    return float32_labeller(model.to(arguments.training.device), processor)
+
+
+def _check_unchanged(arguments: Arguments, saved: dict[str, Any], keys: Sequence[str]) -> None:
+    """Refuse a flag that the saved model cannot obey. A recipe's value only gives way."""
+    for key in keys:
+        if getattr(arguments.model, key) not in (None, saved.get(key)):
+            if key in arguments.flags:
+                raise InputError(f"the saved model's {key} is {saved.get(key)}: leave out --{key}")
+            logger.info("Keeping the saved model's %s: %s.", key, saved.get(key))
+
+
+def _from_encoder(
+    arguments: Arguments, settings: dict[str, Any], train: list[Record], roles: set[str]
+) -> tuple[SgsrlModel, SgsrlProcessor]:
+    own = arguments.model
+    name = own.model_name_or_path
+    options: dict[str, Any] = {"cache_dir": own.cache_dir, "trust_remote_code": False}
+    encoder = AutoConfig.from_pretrained(name, dtype=torch.float32, **options)
+    if getattr(encoder, "is_encoder_decoder", False):
+        raise InputError(f"{name} is an encoder-decoder model: give an encoder, such as BERT")
+    _set_dropout(encoder, own.encoder_dropout)
+    tokenizer = AutoTokenizer.from_pretrained(name, **options)
+    bare = SgsrlProcessor(
+        tokenizer, max_subwords=_max_subwords(own, encoder, _DEFAULT_MAX_SUBWORDS)
+    )
+    processor = _with_labels(bare, roles, learn_lexicon(arguments, train, Lexicon()))
+    found = abilities(arguments, train, processor, None)
+    if not any(record.get("heads") for record in train):
+        settings.setdefault("guidance", "none")
+    # The Trainer would copy these into the config itself, with a warning.
+    for key in ("bos_token_id", "eos_token_id", "pad_token_id"):
+        settings[key] = getattr(tokenizer, key)
+    config = SgsrlConfig(encoder_config=encoder, **processor.pair_settings() | found | settings)
+    check_guidance(config, arguments, train)
+    return SgsrlModel.from_encoder(name, config, **options), processor
+
+
+def _with_labels(known: SgsrlProcessor, roles: set[str], lexicon: Lexicon) -> SgsrlProcessor:
+    """Return a processor with the lexicon, and any new roles after the known ones."""
+    return SgsrlProcessor(
+        known.tokenizer,
+        roles=known.roles + sorted(roles - set(known.roles)),
+        lexicon=lexicon.to_saved(),
+        max_subwords=known.max_subwords,
+    )
+
+
+def _grown(saved: SgsrlModel, config: SgsrlConfig) -> SgsrlModel:
+    """Copy the saved weights into a model with more roles, senses or layers, each to its place."""
+    model = SgsrlModel(config)
+    tag_ids = config.label2id or {}
+    tags = torch.tensor([tag_ids[tag] for tag in (saved.config.id2label or {}).values()])
+    weights = model.state_dict()
+    for name, old in saved.state_dict().items():
+        if name == "crf.transitions":
+            weights[name][tags[:, None], tags] = old
+        elif name.startswith(("crf.", "classifier.")):
+            weights[name][tags] = old
+        elif name.startswith("sense_scorer.seen."):
+            weights[name][: len(old)] = old
+        elif name in weights:
+            weights[name].copy_(old)
+    return model
+
+
+def _max_subwords(arguments: ModelArguments, encoder: PreTrainedConfig, default: int) -> int:
+    # The RoBERTa family counts positions from 2, and so has 514 of them for 512 subwords.
+    positions = getattr(encoder, "max_position_embeddings", None) or default + 2
+    limit = positions if encoder.model_type in ("bert", "distilbert") else positions - 2
+    chosen = arguments.max_subwords or min(limit, default)
+    if not _MIN_SUBWORDS <= chosen <= limit:
+        raise InputError(f"max_subwords must be from {_MIN_SUBWORDS} to {limit}, got {chosen}")
+    return chosen
+
+
+def _set_dropout(encoder: PreTrainedConfig, rate: float | None) -> None:
+    if rate is not None:
+        for key, value in encoder.to_dict().items():
+            if "dropout" in key and isinstance(value, float):
+                setattr(encoder, key, rate)
