@@ -78,6 +78,8 @@ class SgsrlConfig(OwnCode, PreTrainedConfig, Settings):
                 raise InputError(f"{name} must be one of {', '.join(choices)}, got {value!r}")
         if not 0 <= self.dropout < 1:
             raise InputError(f"dropout must be from 0 to below 1, got {self.dropout}")
+        if self.lora_rank and self.lora_from_layer >= self.encoder_config.num_hidden_layers:
+            raise InputError(f"the encoder has no layer {self.lora_from_layer} for lora_from_layer")
         if not self.shared_layers:
             return
         if (kind := self.encoder_config.model_type) not in SPLITTABLE_ENCODERS:

@@ -17,11 +17,12 @@ from transformers.utils.generic import ModelOutput
 from .configuration_sgsrl import SgsrlConfig
 from .core.arrays import UNKNOWN, Arrays, Batch
 from .core.frames.frame_reader import Decisions
+from .core.network.adapters import add_adapters, frozen_names, merge_adapters
 from .core.network.crf import Crf
 from .core.network.encoder import encoder_options
 from .core.network.guidance import Trees, arc_matrices, guidance_mask, guided_weights
 from .core.network.losses import count_labels, sum_losses, weigh
-from .core.network.parser import HeadScorer
+from .core.network.parser import HeadScorer, RelationScorer
 from .core.network.predicate_passes import PairPass, UpperPass, gather
 from .core.network.senses import RolesetGuide, SenseScorer, ZeroEmbedding, ZeroLinear
 from .core.network.torch_scorer import TorchScorer
@@ -35,6 +36,7 @@ from .core.storage.uploading import Publishable
 from .core.storage.weights import int8_weights, load_whole
 
 _INDICATOR_WIDTH = 2
+_JUDGE_WIDTH = 128
 
 
 @dataclass
@@ -79,6 +81,12 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
         if config.names_pos:
             self.pos_classifier = nn.Linear(hidden, len(PARTS_OF_SPEECH))
 
+        if config.relations:
+            self.relation_scorer = RelationScorer(hidden, len(config.relations), config.dropout)
+        if config.judges_happened:
+            self.judge = nn.Sequential(
+                nn.Linear(hidden, _JUDGE_WIDTH), nn.GELU(), nn.Linear(_JUDGE_WIDTH, 1)
+            )
         self.predicate_pass = (
             UpperPass(hidden, config.shared_layers)
             if config.shared_layers
@@ -97,15 +105,17 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
             bio_penalty=config.bio_penalty,
         )
         self.post_init()
+        if config.lora_rank:
+            add_adapters(self.encoder, config.lora_rank, config.lora_from_layer)
+        if config.encoder_name:
+            frozen = frozen_names(self.encoder).values()
+            self._keys_to_ignore_on_save = {f"encoder.{name}" for name in frozen}
 
     @classmethod
     def from_encoder(cls, name_or_path: str, config: SgsrlConfig, **options: Any) -> Self:
         """Build a model around a pretrained encoder, ready to fine-tune."""
-        model = cls(config)
-        options |= encoder_options(config.encoder_config) | {"dtype": torch.float32}
-        load = partial(AutoModel.from_pretrained, name_or_path)
-        pretrained = load_whole(load, name_or_path, "encoder", **options)
-        model.encoder.float().load_state_dict(pretrained.state_dict())
+        model = cls(config).float()
+        model._load_encoder(name_or_path, **options)
         return model
 
     @classmethod
@@ -120,7 +130,13 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
                 kwargs["config"] = config
             source, kwargs["state_dict"] = None, weights
         load = partial(super().from_pretrained, source, *args)
-        return load_whole(load, name_or_path, "sgsrl model", **kwargs)
+        loaded = load_whole(load, name_or_path, "sgsrl model", **kwargs)
+        model = loaded[0] if isinstance(loaded, tuple) else loaded
+        if model.config.encoder_name:
+            hub = {key: kwargs[key] for key in ("cache_dir", "local_files_only") if key in kwargs}
+            revision = model.config.encoder_revision
+            model._load_encoder(model.config.encoder_name, revision=revision, **hub)
+        return loaded
 
     def save_pretrained(  # type: ignore[override]
         self, save_directory: str | os.PathLike[str], *, processor: Any = None, **kwargs: Any
@@ -140,6 +156,25 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
             )
             super().save_pretrained(draft, **kwargs)
 
+    def own_weights(self) -> dict[str, Tensor]:
+        """Return the weights that are saved: all but those of a frozen encoder from the Hub."""
+        left = self._keys_to_ignore_on_save or ()
+        return {name: own for name, own in self.state_dict().items() if name not in left}
+
+    def merged(self) -> Self:
+        """Make this a model without adapters, which gives the same scores sooner."""
+        merge_adapters(self.encoder)
+        self.config.update({"lora_rank": 0, "encoder_name": None, "encoder_revision": None})
+        self._keys_to_ignore_on_save = set()
+        return self
+
+    def _load_encoder(self, name_or_path: str, **options: Any) -> None:
+        options |= encoder_options(self.config.encoder_config) | {"dtype": torch.float32}
+        load = partial(AutoModel.from_pretrained, name_or_path)
+        weights = load_whole(load, name_or_path, "encoder", **options).state_dict()
+        own = {name: weights[plain] for plain, name in frozen_names(self.encoder).items()}
+        self.encoder.load_state_dict(own, strict=False)
+
     def get_input_embeddings(self) -> Any:
         return self.encoder.get_input_embeddings()
 
@@ -155,6 +190,7 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
         attention_mask: Tensor,
         word_starts: Tensor,
         word_ends: Tensor,
+        heads: Tensor,
         **senses: Tensor,
     ) -> dict[str, Tensor]:
         """Score what a sentence's predicates share. `Arrays` describes the arguments.
@@ -164,7 +200,9 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
             predicate_logits: (sentences, words).
             sense_logits: (candidates,).
             head_scores: (sentences, words, words), log probabilities, if the model parses.
-            pos_logits: (sentences, words, 4), if the model names parts of speech.
+            relation_logits: (sentences, words, relations), if it names relations.
+            pos_logits: (sentences, words, 4), if it names parts of speech.
+            happened_logits: (sentences, words), if it judges that.
         """
         subwords = self.predicate_pass.encode_sentences(self.encoder, input_ids, attention_mask)
         states = gather(subwords, functional.pad(word_starts, (1, 0)))
@@ -176,6 +214,11 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
         }
         if self.config.parses:
             scores["head_scores"] = self.head_scorer(features, word_ends > 0)
+        if self.config.relations:
+            arcs = arc_matrices(heads, (word_ends > 0).sum(1), scores.get("head_scores"))
+            scores["relation_logits"] = self.relation_scorer(features, arcs)
+        if self.config.judges_happened:
+            scores["happened_logits"] = self.judge(features)[..., 0].float()
         if self.config.names_pos:
             scores["pos_logits"] = self.pos_classifier(features).float()
         return scores

@@ -36,9 +36,11 @@ class SgsrlProcessor(OwnCode, Publishable, ProcessorMixin):
         roles: list[str] | None = None,
         lexicon: dict[str, Any] | None = None,
         max_subwords: int = 512,
+        relations: list[str] | None = None,
     ) -> None:
         super().__init__(tokenizer)  # type: ignore[no-untyped-call]
         self.roles = list(roles or [])
+        self.relations = list(relations or [])
         self.lexicon = lexicon
         self.max_subwords = max_subwords
 
@@ -64,7 +66,7 @@ class SgsrlProcessor(OwnCode, Publishable, ProcessorMixin):
             padding=self.tokenizer.pad_token,
             max_subwords=self.max_subwords,
         )
-        return ExampleMaker(subwords, self.roles, Lexicon(self.lexicon))
+        return ExampleMaker(subwords, self.roles, Lexicon(self.lexicon), self.relations)
 
     def __call__(
         self, records: Record | Sequence[Record], *, heads: Source = None, predicates: Source = None

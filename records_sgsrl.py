@@ -14,7 +14,7 @@ _FLAG = ((bool,), "true or false")
 # The optional keys that need no more than a type. Each may also be null.
 _FRAME_KEYS = {
     **dict.fromkeys(("lemma", "target", "pos", "definition"), _TEXT),
-    **dict.fromkeys(("score", "sense_score"), _NUMBER),
+    **dict.fromkeys(("score", "sense_score", "happened"), _NUMBER),
     "negated": _FLAG,
 }
 _SPAN_KEYS = {"gloss": _TEXT, "score": _NUMBER}
@@ -46,6 +46,10 @@ def _check_record(record: dict[str, Any]) -> Record:
         raise InputError("'words' holds half of a surrogate pair, which is not Unicode text")
     if record.get("heads") is not None:
         check_heads(record["heads"], len(words))
+    if (relations := record.get("relations")) is not None and not (
+        _is_list_of(str, relations) and len(relations) == len(words)
+    ):
+        raise InputError(f"'relations' must have a name for each word, got {_show(relations)}")
     if record.get("constituents") is not None:
         _check_constituents(record["constituents"], len(words))
     if record.get("frames") is not None:
@@ -107,6 +111,8 @@ def _check_frames(frames: object, length: int) -> None:
         if sense is not None and not (isinstance(sense, str) and sense):
             raise InputError(f"'sense' must be a string such as 'sell.01', got {_show(sense)}")
         _check_types(frame, _FRAME_KEYS)
+        if not 0 <= (frame.get("happened") or 0) <= 1:
+            raise InputError(f"'happened' must be from 0 to 1, got {frame['happened']}")
         if (window := frame.get("window")) is not None:
             if not isinstance(window, list) or len(window) != 2:
                 raise InputError(f"'window' must be [start, end], got {_show(window)}")

@@ -16,8 +16,12 @@ logger = logging.getLogger(__name__)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="a model's folder or name")
     parser.add_argument("output", metavar="OUT", type=Path, help="a new or an empty folder")
-    parser.add_argument(
+    kind = parser.add_mutually_exclusive_group()
+    kind.add_argument(
         "--int8", action="store_true", help="quantize it: a quarter the size, and faster on a CPU"
+    )
+    kind.add_argument(
+        "--adapter", action="store_true", help="pack only what a LoRA run learnt, and no graphs"
     )
 
 
@@ -29,7 +33,7 @@ def run(args: argparse.Namespace) -> None:
     from transformers import ProcessorMixin
 
     from ..core.storage.remote_code import original_file, write_links
-    from ..inference.exporting.tracing import write_export
+    from ..inference.exporting.tracing import write_adapter, write_export
     from ..inference.torch_models import load_model
 
     model, processor = load_model(args.model)
@@ -38,5 +42,8 @@ def run(args: argparse.Namespace) -> None:
         write_links(draft)
         if card := original_file(model.config.name_or_path, CARD):
             shutil.copyfile(card, draft / CARD)
-        write_export(model, processor, draft, int8=args.int8)
+        if args.adapter:
+            write_adapter(model, draft)
+        else:
+            write_export(model, processor, draft, int8=args.int8)
     logger.info("Wrote %s. `sgsrl.load` and `sgsrl predict` take it in place of the model.", output)

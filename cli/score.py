@@ -12,6 +12,8 @@ _NAMES = {
     "seqeval_strict_f1": "seqeval strict F1 (not the official F1)",
     "predicate_f1": "Predicate F1",
     "uas": "Unlabelled attachment (UAS)",
+    "las": "Labelled attachment (LAS)",
+    "happened_r": "Whether it happened: Pearson's r",
     "sense_accuracy": "Sense accuracy",
     "lemma_accuracy": "Lemma accuracy",
     "pos_accuracy": "Part-of-speech accuracy",

@@ -14,6 +14,7 @@ Array = TypeVar("Array")
 UNKNOWN = -100
 # Finite, so that a tag that cannot be reached gives a zero gradient and not NaN.
 IMPOSSIBLE = -1e9
+CERTAIN = 1000
 
 
 class Candidate(NamedTuple):
@@ -33,6 +34,8 @@ class Labels(TypedDict, total=False):
     predicate_labels: list[int]
     sense_labels: list[int]
     pos_labels: list[int]
+    relation_labels: list[int]
+    happened_labels: list[int]
 
 
 class Example(Labels):
@@ -71,6 +74,8 @@ class Arrays(TypedDict, Generic[Array]):
     predicate_labels: NotRequired[Array]
     sense_labels: NotRequired[Array]  # The right one's rank among the word's candidates.
     pos_labels: NotRequired[Array]
+    relation_labels: NotRequired[Array]
+    happened_labels: NotRequired[Array]  # A probability, in parts of `CERTAIN`.
 
 
 Batch: TypeAlias = Arrays[Integers]

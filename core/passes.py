@@ -13,7 +13,7 @@ from .settings import Settings
 
 # What `SgsrlModel.score_sentences` takes of a batch.
 SENTENCE_INPUTS: Final = (
-    "input_ids", "attention_mask", "word_starts", "word_ends", "candidates",
+    "input_ids", "attention_mask", "word_starts", "word_ends", "heads", "candidates",
     "sense_ids", "sense_counts", "sense_numbers", "sense_meanings",
 )  # fmt: skip
 

@@ -34,6 +34,7 @@ class Frame(TypedDict, total=False):
     target: str | None
     pos: str
     negated: bool
+    happened: float
     score: float
     window: list[int]
     raw_tags: list[str]
@@ -46,6 +47,7 @@ class Record(TypedDict, total=False):
     frames: list[Frame]
     partial: bool
     heads: list[int]
+    relations: list[str]
     constituents: list[list[int]]
     predicted: list[str]
     id: str

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 GUIDANCES = ("none", "full", "parent", "tree", "predicate", "subclause", "path")
 TREELESS_GUIDANCES = ("none", "full")
 # A slope and an intercept on a probability's logit that leave it as it is.
 UNCALIBRATED = (1.0, 0.0)
 LOSS_WEIGHTS = {"tags": 1.0, "heads": 8.0, "predicates": 8.0, "senses": 0.5, "pos": 0.5}
+LOSS_WEIGHTS |= {"relations": 4.0, "happened": 2.0}
 
 
 @dataclass(kw_only=True, repr=False)
@@ -28,12 +29,18 @@ class Settings:
     bio_penalty: float = 10.0
     dropout: float = 0.1
     senses_inform_roles: bool = True
+    lora_rank: int = 0  # Above 0, the encoder is frozen but for adapters of this rank.
+    lora_from_layer: int = 0
     loss_weights: dict[str, float] = field(default_factory=LOSS_WEIGHTS.copy)
 
     # Read off the tokenizer: what goes between a sentence's input and the predicate, and after it.
     pair_infix: list[int] = field(default_factory=list)
     pair_suffix: list[int] = field(default_factory=list)
     pair_token_type: int = 0
+
+    # With adapters, the frozen encoder is not saved if it can be had from the Hub as this.
+    encoder_name: str | None = None
+    encoder_revision: str | None = None
 
     # What it was trained to do.
     roles: list[str] = field(default_factory=list)
@@ -44,6 +51,9 @@ class Settings:
     predicate_in_v: bool = True
     reads_lexicon: bool = True  # It scores a sense by its lexicon entry too, and explains frames.
     names_pos: bool = True
+    senses_follow_pos: bool = True  # A noun's sense is unlikely for what it takes for a verb.
+    relations: list[str] = field(default_factory=list)  # The UD relations that it names.
+    judges_happened: bool = False
     # Senses that never had an argument, as auxiliaries': they get `V` alone, and no predicate pass.
     bare_senses: list[str] = field(default_factory=list)
 

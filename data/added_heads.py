@@ -5,10 +5,11 @@ from itertools import islice, zip_longest
 from pathlib import Path
 
 from ..core.errors import InputError
-from ..core.schema import Located, Record
+from ..core.schema import Located, Record, without
 from .sources import read_located
 
 _SENTENCES_AT_ONCE = 512
+_TREE = ("heads", "relations")
 
 
 def heads_from_file(located: Iterable[Located], path: str | Path, trees: str) -> Iterator[Located]:
@@ -26,7 +27,7 @@ def heads_from_file(located: Iterable[Located], path: str | Path, trees: str) ->
                 )
         if parse.get("heads") is None:
             raise InputError(f"{place}: the sentence has no heads")
-        yield location, record | {"heads": parse["heads"]}
+        yield location, _with_tree(record, parse)
     if extra := next(parses, None):
         raise InputError(f"{extra[0]}: this sentence comes after the corpus's last")
 
@@ -39,8 +40,14 @@ def heads_from_parser(
     while batch := list(islice(pending, _SENTENCES_AT_ONCE)):
         sentences: list[Record] = [{"words": record["words"], "frames": []} for _, record in batch]
         for (location, record), parsed in zip(batch, parse(sentences), strict=True):
-            predicted = ["heads", *(key for key in record.get("predicted") or [] if key != "heads")]
-            yield location, record | {"heads": parsed["heads"], "predicted": predicted}
+            kept = [key for key in record.get("predicted") or [] if key not in _TREE]
+            predicted = [*(key for key in _TREE if key in parsed), *kept]
+            yield location, _with_tree(record, parsed) | {"predicted": predicted}
+
+
+def _with_tree(record: Record, parse: Record) -> Record:
+    result = without(record, "relations") | {"heads": parse["heads"]}
+    return result | {"relations": parse["relations"]} if parse.get("relations") else result
 
 
 def _with_words(located: Iterable[Located]) -> Iterator[Located]:

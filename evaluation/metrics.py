@@ -1,7 +1,7 @@
 """Every figure that gold and predicted records allow, as one flat dictionary."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from statistics import fmean
+from statistics import StatisticsError, correlation, fmean
 from typing import TypeAlias
 
 from ..core.frames.headwords import span_head
@@ -54,6 +54,8 @@ def other_figures(
         "seqeval_strict_f1": seqeval_strict_f1(gold, predicted) if seqeval else None,
         "predicate_f1": _predicate_f1(pairs),
         "uas": _mean(_attachments(pairs)),
+        "las": _mean(_labelled_attachments(pairs)),
+        "happened_r": _happened_correlation(pairs),
         "sense_accuracy": _mean(_agreements(pairs, "sense")),
         "lemma_accuracy": _mean(_agreements(pairs, "lemma")),
         "pos_accuracy": _mean(_agreements(pairs, "pos")),
@@ -154,6 +156,31 @@ def _attachments(pairs: _Pairs) -> Iterator[bool]:
         if _supplied(predicted, "heads") and gold.get("heads") and predicted.get("heads"):
             for right, found in zip(gold["heads"], predicted["heads"], strict=True):
                 yield right == found
+
+
+def _labelled_attachments(pairs: _Pairs) -> Iterator[bool]:
+    """Compare heads and relations, less their subtypes, as the CoNLL 2018 shared task does."""
+
+    def arcs(record: Record) -> Iterator[tuple[int, str]]:
+        relations = (relation.partition(":")[0] for relation in record["relations"])
+        return zip(record["heads"], relations, strict=True)
+
+    for pair in pairs:
+        has_both = all(record.get("heads") and record.get("relations") for record in pair)
+        if has_both and _supplied(pair[1], "heads"):
+            yield from map(tuple.__eq__, *map(arcs, pair))
+
+
+def _happened_correlation(pairs: _Pairs) -> float | None:
+    judged = [
+        (right["happened"], found["happened"])
+        for right, found in _shared_frames(pairs)
+        if None not in (right.get("happened"), found.get("happened"))
+    ]
+    try:
+        return correlation([right for right, _ in judged], [found for _, found in judged])
+    except StatisticsError:  # There are too few, or one side is constant.
+        return None
 
 
 def _shared_frames(pairs: _Pairs) -> Iterator[tuple[Frame, Frame]]:

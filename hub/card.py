@@ -38,6 +38,8 @@ _FIGURES = {
     "predicate_f1": "predicate F1",
     "sense_accuracy": "sense accuracy",
     "uas": "attachment (UAS)",
+    "las": "labelled attachment",
+    "happened_r": "`happened`, 100 × r",
 }
 _USE = re.compile(
     r'^(srl = (?:pipeline\("token-classification", model=|sgsrl\.load\()")[^"\n]*', re.MULTILINE

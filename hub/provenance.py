@@ -17,6 +17,9 @@ class Credit(NamedTuple):
 EWT = Credit(
     "the English Web Treebank", "universal-dependencies/universal_dependencies", "cc-by-sa-4.0"
 )
+IT_HAPPENED = Credit("the English Web Treebank with It Happened", "it-happened", EWT.licence)
+FRAME_EXAMPLES = Credit("the examples in PropBank's frame files", "propbank-examples", EWT.licence)
+MEGA = Credit("MegaVeridicality", "megaveridicality", EWT.licence)
 MASC = Credit("MASC", "masc")
 STARTER = Credit("sgsrl's model-labelled starter corpus", "sgsrl-starter", "apache-2.0")
 OWN = Credit("a corpus that is not published here")
@@ -27,6 +30,7 @@ class Provenance:
     """The defaults are those of a run that we know nothing about."""
 
     train: Credit = OWN
+    mixed: tuple[Credit, ...] = ()
     unlabeled: Credit | None = None
     dev: Credit = OWN
     tests: tuple[Credit, ...] = ()

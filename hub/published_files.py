@@ -23,7 +23,7 @@ _PATH_KEYS = ("_dir", "_file", "_path")
 def copy_published(folder: Path, target: Path) -> None:
     """Copy what `sgsrl.load` reads of a model or an export, and its card."""
     _, config = fetch_model(folder)  # It refuses a folder that lacks a file.
-    weights = EXPORT_FILES.get(config.get(EXPORT_KEY, ""), [WEIGHTS["float32"]])
+    weights = EXPORT_FILES.get(config.get(EXPORT_KEY, ""), WEIGHTS.values())
     names = {CARD, CONFIG, *PROCESSOR_FILES, *weights}
     target.mkdir(parents=True, exist_ok=True)
     for name in names:

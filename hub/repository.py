@@ -49,7 +49,8 @@ def write_repository(
     """Fill an empty folder from a saved model or an export. Both keep their card."""
     source, config = fetch_model(name, cache_dir=cache_dir)
     model, processor = load_model(name, cache_dir=cache_dir)
-    model.save_pretrained(draft, processor=processor)
+    # An endpoint's graphs need the whole encoder.
+    model.merged().save_pretrained(draft, processor=processor)
     saved = read_json(draft / CONFIG)
     try:
         if EXPORT_KEY in config:  # It is published as it is, so that it labels as it did.

@@ -78,7 +78,7 @@ def _requirements(config: dict[str, Any]) -> str:
     runtime = ["onnxruntime"] if EXPORT_KEY in config else []
     if config.get(EXPORT_KEY) not in WEIGHTS:
         require("train", purpose="a Space for a full model", modules=("torch", "transformers"))
-        runtime += ["torch", "transformers"]
+        runtime += ["torch", "transformers", *["peft"] * bool(config.get("lora_rank"))]
     # A build such as 2.13.0+cpu is not on the package index.
     pins = [f"{name}=={version(name).partition('+')[0]}" for name in (*_LIBRARIES, *runtime)]
     return "\n".join([*sorted(pins), "spaces"]) + "\n"

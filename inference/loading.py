@@ -31,8 +31,10 @@ def load(name: AnyPath | None = None, *, device: Any = None, **options: Any) -> 
     is_whole_export = config.get(EXPORT_KEY) in WEIGHTS
     if is_whole_export and str(device or "cpu") == "cpu":
         return Labeller(*open_export(folder), **options)
-    kind = "on this device" if is_whole_export else "without an export of today's format"
+    kind = "on this device" if is_whole_export else "with this model"
     require("train", purpose=f"{name or folder.name}: labelling {kind}", modules=_TORCH_MODULES)
+    if config.get("lora_rank"):
+        require("train", purpose=f"{name}: a model with adapters", modules=("peft",))
     from .torch_models import torch_labeller
 
     return torch_labeller(folder, config, device, **options)

@@ -30,7 +30,16 @@ Json = dict[str, Any]
 # stay the same when tokens are merged.
 _GROUP = "sgsrl"
 _MODEL_FILES = (CARD, CONFIG, *GRAPHS, *PROCESSOR_FILES, "*.safetensors", "*.index.json", "*.onnx")
-_FRAME_KEYS = ("sense", "sense_score", "definition", "lemma", "pos", "negated", "score")
+_FRAME_KEYS: tuple[str, ...] = (
+    "sense",
+    "sense_score",
+    "definition",
+    "lemma",
+    "pos",
+    "negated",
+    "score",
+)
+_FRAME_KEYS += ("happened",)
 
 
 class SgsrlComponent:

@@ -40,7 +40,7 @@ def torch_labeller(folder: Path, config: dict[str, Any], device: Any, **options:
     if config.get(EXPORT_KEY) == ENCODER_ONLY:
         model: SgsrlModel = Format1Export.from_folder(folder)  # It stays on the CPU.
     else:
-        model = _open_model(folder).to(chosen)
+        model = _open_model(folder).merged().to(chosen)
     return Labeller(TorchScorer(model), _open_processor(folder).examples, **options)
 
 

@@ -12,10 +12,11 @@ from ..core.schema import PARTS_OF_SPEECH, Frame, Record
 from ..core.settings import UNCALIBRATED
 from ..core.tags import is_predicate_role
 from ..data.corpora.frame_files import read_rolesets
+from ..data.corpora.public import corpus_name
 from ..processing_sgsrl import SgsrlProcessor
 from .corpus.lexicon_building import build_lexicon
 from .corpus.splits import kind_of_tree
-from .settings.arguments import Arguments
+from .settings.arguments import Arguments, SgsrlTrainingArguments
 
 logger = logging.getLogger(__name__)
 
@@ -30,12 +31,23 @@ def learn_lexicon(arguments: Arguments, train: list[Record], known: Lexicon) -> 
         if data.lexicon == "propbank" and not known.has_rolesets:
             raise InputError("--lexicon propbank needs senses in the data, and a senses_weight")
         return known
-    is_ewt = (data.train_file or data.dataset_name) in ("ewt", "ewt:train")
+    is_ewt = corpus_name(data.train_file or f"{data.dataset_name}:") in ("ewt", "it-happened")
     wants_rolesets = data.lexicon == "propbank" or (data.lexicon is None and is_ewt)
     rolesets = None
     if wants_rolesets and not known.has_rolesets:
         rolesets = read_rolesets(data.corpus_folder)
     return build_lexicon(train, known, rolesets)
+
+
+def roles_in(train: list[Record]) -> set[str]:
+    return {span["role"] for frame in _frames(train) for span in frame.get("spans") or []}
+
+
+def relations_in(train: list[Record], args: SgsrlTrainingArguments) -> set[str]:
+    """Name the relations that the run teaches, which it does only with their heads."""
+    trees = [record for record in train if record.get("heads")]
+    found = {relation for record in trees for relation in record.get("relations") or []}
+    return found if args.relations_weight and args.heads_weight else set()
 
 
 def abilities(
@@ -50,6 +62,8 @@ def abilities(
         "parses": has_heads and args.heads_weight > 0,
         "finds_predicates": has_whole and args.predicates_weight > 0,
         "names_pos": has_pos and args.senses_weight > 0 and lexicon.has_lemmas,
+        "judges_happened": args.happened_weight > 0
+        and any(frame.get("happened") is not None for frame in frames),
     }
     found: dict[str, Any] = {key: learnt[key] or getattr(saved, key, False) for key in learnt}
     for key, task in ("parses", "parse"), ("finds_predicates", "find predicates"):
@@ -60,11 +74,13 @@ def abilities(
     is_new = saved is None or not saved.reads_lexicon
     return found | {
         "roles": processor.roles,
+        "relations": processor.relations,
         "num_senses": len(lexicon.counts),
         "trees": kind_of_tree(arguments.data, known) if has_heads else known,
         "predicate_in_v": in_v and (saved is None or saved.predicate_in_v),
         "bare_senses": _bare_senses(frames, lexicon, saved) if in_v else [],
         "reads_lexicon": True,
+        "senses_follow_pos": True,
         "senses_inform_roles": lexicon.has_rolesets
         if is_new
         else saved and saved.senses_inform_roles,

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from safetensors.torch import load_file
-from torch import Tensor, nn
+from torch import Tensor
 from transformers import TrainerCallback
 from transformers.utils import SAFE_WEIGHTS_NAME
 
+from ..modeling_sgsrl import SgsrlModel
 from .output.checkpoints import checkpoint_path
 from .settings.arguments import SgsrlTrainingArguments
 
@@ -23,7 +24,7 @@ class BestModel(TrainerCallback):
     """
 
     def __init__(
-        self, model: nn.Module, args: SgsrlTrainingArguments, *, starts_trained: bool
+        self, model: SgsrlModel, args: SgsrlTrainingArguments, *, starts_trained: bool
     ) -> None:
         self.model, self.step = model, 0
         self._chooses = args.ends_with_best and args.eval_strategy != "no"
@@ -61,12 +62,12 @@ class BestModel(TrainerCallback):
         if args.start_share and not self._start:
             logger.info("The starting model lacked a skill, so it gets no start_share.")
         # Weights between the two often do better than either (Wortsman et al., 2022).
-        for name, weights in self.model.state_dict().items() if self._start else ():
+        for name, weights in self.model.own_weights().items() if self._start else ():
             weights.lerp_(self._start[name].to(weights.device), args.start_share)
         self._chooses, self._best, self._start = False, {}, {}
 
     def _copy(self) -> dict[str, Tensor]:
-        return {name: part.to("cpu", copy=True) for name, part in self.model.state_dict().items()}
+        return {name: part.to("cpu", copy=True) for name, part in self.model.own_weights().items()}
 
     def _restore(self, args: Any, state: Any) -> None:
         step = state.best_global_step
@@ -77,7 +78,7 @@ class BestModel(TrainerCallback):
                 logger.warning("The best step's checkpoint, %s, is gone: keeping the last.", own)
                 return
             self._best = {step: load_file(path)}
-        self.model.load_state_dict(self._best[step])
+        self.model.load_state_dict(self._best[step], strict=False)
         self.step = step
         if step == 0:
             logger.warning("No step did better on dev than the starting model, so it is kept.")

@@ -12,6 +12,7 @@ from ..core.errors import InputError
 from ..core.schema import Record
 from ..data.builder import build_dataset
 from ..inference.torch_models import load_model
+from .abilities import roles_in
 from .calibration import calibrate, copy_calibration
 from .corpus.splits import Corpus, count_predicates, describe
 from .distilling.teacher_labels import TeacherLabels
@@ -35,7 +36,14 @@ from .unlabeled import check_constraint_data, freeze_agreeing_spans, freeze_synt
 
 logger = logging.getLogger(__name__)
 
-_SKILLS = ("parses", "finds_predicates", "names_pos", "reads_lexicon", "senses_inform_roles")
+_SKILLS: tuple[str, ...] = (
+    "parses",
+    "finds_predicates",
+    "names_pos",
+    "reads_lexicon",
+    "senses_inform_roles",
+)
+_SKILLS += ("relations", "judges_happened")
 
 
 def fit(
@@ -125,7 +133,9 @@ def _make_trainer(
             "without them first, and give it as --model_name_or_path"
         )
     set_seed(args.seed)
-    model, processor = prepare_model(arguments, corpus.train, lessons.roles if lessons else [])
+    rewritten = corpus.rewritten.records if corpus.rewritten else []
+    roles = {*roles_in(rewritten), *(lessons.roles if lessons else [])}
+    model, processor = prepare_model(arguments, corpus.labelled, roles)
     check_constraint_data(arguments, corpus.train, corpus.unlabeled, parses=model.config.parses)
     parts = {"train_dataset": corpus.train}
     if corpus.unlabeled:
@@ -140,6 +150,10 @@ def _make_trainer(
     built = {key: build_dataset(part, processor.examples, scratch) for key, part in parts.items()}
     if extra := len(built["train_dataset"]) - len(corpus.train):
         logger.info("Sentences too long for the encoder are cut into windows: %d more.", extra)
+    built["mixed"] = [
+        (build_dataset(records, processor.examples, scratch), weight)
+        for records, weight in corpus.added
+    ]
     if lessons:
         held_out = (record for part in corpus.scored.values() for _, record in part)
         built["taught"] = taught = lessons.learn(processor.examples, held_out)

@@ -1,5 +1,6 @@
 """Makes the loaders of training batches. All that a loader holds can be sent to a worker."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,32 +39,31 @@ class _SeededLoader(DataLoader[Any]):
 
 
 def training_loader(
-    labelled: datasets.Dataset,
+    labelled: Sequence[tuple[datasets.Dataset, float]],
     collator: Collator,
     args: SgsrlTrainingArguments,
     *,
     unlabeled: datasets.Dataset | None = None,
     taught: TaughtSentences | None = None,
 ) -> DataLoader[Any]:
-    """Return this process's batches, which `set_epoch` deals anew."""
-    dataset: Any
+    """Return this process's batches, which `set_epoch` deals anew. Each part has a weight."""
+    parts = [part.add_column("unlabeled", [False] * len(part)) for part, _ in labelled]
+    if unlabeled is not None:
+        parts.append(unlabeled.add_column("unlabeled", [True] * len(unlabeled)))
+    dataset: Any = datasets.concatenate_datasets(parts)
+    lengths, predicates = example_sizes(dataset)
+    weights = np.concatenate([np.full(len(part), weight) for part, weight in labelled])
     if taught is not None:
-        dataset = MixedSentences(
-            labelled, taught, gold_weight=args.gold_weight, seed=args.data_order_seed
-        )
-        lengths, predicates = dataset.subwords, dataset.predicates
-    else:
-        parts = [part for part in (labelled, unlabeled) if part is not None]
-        dataset = datasets.concatenate_datasets(
-            [part.add_column("unlabeled", [bool(n)] * len(part)) for n, part in enumerate(parts)]
-        )
-        lengths, predicates = example_sizes(dataset)
+        dataset = MixedSentences(dataset, taught)
+        lengths, predicates = np.r_[lengths, taught.subwords], np.r_[predicates, taught.predicates]
+        weights = np.r_[weights * args.gold_weight, np.ones(len(taught))]
     batches = SentenceBatches(
         lengths,
         np.clip(predicates, 1, None if args.predicates_per_batch else 1),
         batch_cost=args.predicates_per_batch or args.per_device_train_batch_size,
         order=args.train_sampling_strategy,
         seed=args.data_order_seed,
+        weights=weights,
         is_plentiful=taught is not None,
         process=args.process_index,
         processes=args.world_size,

@@ -1,14 +1,12 @@
 """Groups the parameters by their learning rate and weight decay."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
+from ..core.network.adapters import layer_number
 from ..modeling_sgsrl import SgsrlModel
 from .settings.arguments import SgsrlTrainingArguments
-
-_LAYER_NUMBER = re.compile(r"\.layers?\.(\d+)\.")
 
 
 def parameter_groups(
@@ -30,6 +28,6 @@ def parameter_groups(
 def _learning_rate(name: str, layers: int, args: SgsrlTrainingArguments) -> float:
     if not name.startswith("encoder."):
         return args.head_learning_rate or args.learning_rate
-    if match := _LAYER_NUMBER.search(name):
-        return args.learning_rate * args.layer_decay ** (layers - 1 - int(match[1]))
+    if (number := layer_number(name)) is not None:
+        return args.learning_rate * args.layer_decay ** (layers - 1 - number)
     return args.learning_rate * args.layer_decay ** (layers if "embeddings" in name else 0)

@@ -13,7 +13,7 @@ from ..evaluation.metrics import measure
 from ..inference.batch.inputs import kind_by_name
 from ..labeller_sgsrl import Labeller
 from .corpus.label_checks import without_predicted_heads
-from .corpus.splits import Corpus
+from .corpus.splits import Corpus, mixed_source
 from .evaluating import label_gold
 from .output.checkpoints import list_checkpoints
 from .output.run_folder import check_free, naming_failures, replaceable
@@ -28,6 +28,7 @@ def check_inputs(arguments: Arguments, folder: Path, results: Iterable[str]) -> 
     """Refuse a run that would replace or remove what it reads, or read what it writes."""
     data = arguments.data
     given = [data.train_file, data.validation_file, *(data.test_file or [])]
+    given += [mixed_source(item)[0] for item in data.mix or []]
     sources = [str(Path(source).expanduser()) for source in given if source]
     texts = [data.unlabeled_file] if data.unlabeled_file else []  # It need not be a corpus.
     earlier = [name for name in replaceable(folder) if name.endswith(".jsonl")]

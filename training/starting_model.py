@@ -1,7 +1,9 @@
 """Builds the model that a run starts from: a new one on an encoder, or a saved one, extended."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -11,14 +13,16 @@ from ..configuration_sgsrl import SgsrlConfig
 from ..core.errors import InputError
 from ..core.features.lexicon import Lexicon
 from ..core.schema import Record
-from ..core.storage.model_files import EXPORT_KEY
+from ..core.settings import Settings
+from ..core.storage.model_files import CONFIG, EXPORT_KEY
+from ..core.storage.weights import saved_file
 from ..inference.finding import fetch_model, is_saved_model
 from ..inference.loading import load
 from ..inference.torch_models import load_model
 from ..labeller_sgsrl import Labeller
 from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
-from .abilities import abilities, check_guidance, learn_lexicon
+from .abilities import abilities, check_guidance, learn_lexicon, relations_in, roles_in
 from .evaluating import float32_labeller
 from .settings.arguments import Arguments, ModelArguments
 
@@ -26,28 +30,21 @@ logger = logging.getLogger(__name__)
 
 _DEFAULT_MAX_SUBWORDS = 512
 _MIN_SUBWORDS = 16
-_SETTINGS = (
-    "shared_layers",
-    "guidance",
-    "guidance_softmax",
-    "guidance_heads",
-    "mark_predicate",
-    "bio_transitions",
-    "bio_penalty",
-    "dropout",
-    "senses_inform_roles",
-)
+
 # A saved model's weights mean nothing under other values of these.
-_ARCHITECTURE = ("shared_layers", "guidance", "guidance_softmax", "mark_predicate")
+_ARCHITECTURE = (
+    *("shared_layers", "guidance", "guidance_softmax", "mark_predicate"),
+    *("lora_rank", "lora_from_layer"),
+)
+_SETTINGS = [own.name for own in fields(Settings) if hasattr(ModelArguments, own.name)]
 
 
 def prepare_model(
-    arguments: Arguments, train: list[Record], other_roles: Sequence[str] = ()
+    arguments: Arguments, train: list[Record], other_roles: Iterable[str] = ()
 ) -> tuple[SgsrlModel, SgsrlProcessor]:
     """Return a model that knows the labels of `train`, and the `other_roles`."""
-    frames = (frame for record in train for frame in record.get("frames") or [])
-    roles = {*other_roles, *(span["role"] for frame in frames for span in frame.get("spans") or [])}
-    own = arguments.model
+    roles = {*other_roles, *roles_in(train)}
+    own, relations = arguments.model, relations_in(train, arguments.training)
     name = own.model_name_or_path
     settings = {key: value for key in _SETTINGS if (value := getattr(own, key)) is not None}
     if not is_saved_model(name, cache_dir=own.cache_dir):
@@ -58,7 +55,7 @@ def prepare_model(
     settings = {key: value for key, value in settings.items() if key not in _ARCHITECTURE}
     processor.max_subwords = _max_subwords(own, saved.config.encoder_config, processor.max_subwords)
     lexicon = learn_lexicon(arguments, train, processor.examples.lexicon)
-    processor = _with_labels(processor, roles, lexicon)
+    processor = _with_labels(processor, roles, relations, lexicon)
     found = abilities(arguments, train, processor, saved.config)
     config = SgsrlConfig.from_dict(saved.config.to_dict() | found | settings)
     config.name_or_path = name
@@ -104,10 +101,16 @@ def _from_encoder(
     bare = SgsrlProcessor(
         tokenizer, max_subwords=_max_subwords(own, encoder, _DEFAULT_MAX_SUBWORDS)
     )
-    processor = _with_labels(bare, roles, learn_lexicon(arguments, train, Lexicon()))
+    relations = relations_in(train, arguments.training)
+    processor = _with_labels(bare, roles, relations, learn_lexicon(arguments, train, Lexicon()))
     found = abilities(arguments, train, processor, None)
     if not any(record.get("heads") for record in train):
         settings.setdefault("guidance", "none")
+    if settings.get("lora_rank") and not Path(name).is_dir():
+        options["revision"] = Path(
+            str(saved_file(name, CONFIG, cache_dir=own.cache_dir))
+        ).parent.name
+        settings |= {"encoder_name": name, "encoder_revision": options["revision"]}
     # The Trainer would copy these into the config itself, with a warning.
     for key in ("bos_token_id", "eos_token_id", "pad_token_id"):
         settings[key] = getattr(tokenizer, key)
@@ -116,11 +119,14 @@ def _from_encoder(
     return SgsrlModel.from_encoder(name, config, **options), processor
 
 
-def _with_labels(known: SgsrlProcessor, roles: set[str], lexicon: Lexicon) -> SgsrlProcessor:
-    """Return a processor with the lexicon, and any new roles after the known ones."""
+def _with_labels(
+    known: SgsrlProcessor, roles: set[str], relations: set[str], lexicon: Lexicon
+) -> SgsrlProcessor:
+    """Return a processor with the lexicon, and any new roles and relations after the known ones."""
     return SgsrlProcessor(
         known.tokenizer,
         roles=known.roles + sorted(roles - set(known.roles)),
+        relations=known.relations + sorted(relations - set(known.relations)),
         lexicon=lexicon.to_saved(),
         max_subwords=known.max_subwords,
     )
@@ -137,7 +143,7 @@ def _grown(saved: SgsrlModel, config: SgsrlConfig) -> SgsrlModel:
             weights[name][tags[:, None], tags] = old
         elif name.startswith(("crf.", "classifier.")):
             weights[name][tags] = old
-        elif name.startswith("sense_scorer.seen."):
+        elif name.startswith(("sense_scorer.seen.", "relation_scorer.")):
             weights[name][: len(old)] = old
         elif name in weights:
             weights[name].copy_(old)

@@ -1,7 +1,7 @@
 """The `Trainer` subclass: batches of sentences, several loss terms, and safe saving."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
 from itertools import islice
@@ -63,6 +63,7 @@ class SgsrlTrainer(Trainer):
 
     `train_dataset` and `unlabeled_dataset` come from `data.builder`, and `eval_dataset` is a list
     of records. `taught` are a teacher's sentences, which take the place of unlabelled ones.
+    `mixed` are more data sets, each with its weight.
     The card tells of `provenance`, and of any `results` that are set.
     """
 
@@ -82,6 +83,7 @@ class SgsrlTrainer(Trainer):
         *,
         processing_class: SgsrlProcessor,
         train_dataset: datasets.Dataset | None = None,
+        mixed: Sequence[tuple[datasets.Dataset, float]] = (),
         unlabeled_dataset: datasets.Dataset | None = None,
         taught: TaughtSentences | None = None,
         eval_dataset: Any = None,
@@ -95,6 +97,9 @@ class SgsrlTrainer(Trainer):
                 "several GPUs need one process each: start with `accelerate launch --multi_gpu`, "
                 "or choose one with CUDA_VISIBLE_DEVICES"
             )
+        if model.config.lora_rank:
+            for name, parameter in model.encoder.named_parameters():
+                parameter.requires_grad_(".lora_" in name)
         if args.freeze_word_embeddings:
             model.get_input_embeddings().requires_grad_(False)
         super().__init__(
@@ -113,7 +118,7 @@ class SgsrlTrainer(Trainer):
         self._guard = DivergenceGuard(args, self._trial_loss)
         for callback in (self._guard, self.best, CheckpointRotation()):
             self.add_callback(callback)
-        self.unlabeled_dataset, self.taught = unlabeled_dataset, taught
+        self.mixed, self.unlabeled_dataset, self.taught = mixed, unlabeled_dataset, taught
         self.objective = Objective(
             model.config, model.crf, args, semi_supervised=unlabeled_dataset is not None
         )
@@ -131,7 +136,7 @@ class SgsrlTrainer(Trainer):
 
     def get_train_dataloader(self) -> DataLoader[Any]:
         return training_loader(
-            self.train_dataset,
+            [(self.train_dataset, 1.0), *self.mixed],
             self.data_collator,
             self.args,
             unlabeled=self.unlabeled_dataset,

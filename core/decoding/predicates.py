@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..arrays import IMPOSSIBLE, UNKNOWN, Batch, Floats, Integers
+from ..features.lexicon import PARTS
+from ..schema import PARTS_OF_SPEECH
 from ..settings import Settings
 from .trees import best_trees
 
@@ -15,6 +17,9 @@ _LEAST_PROBABILITY = 1e-6
 # and this times the probability that the tree hangs its particle on the word.
 _FREQUENCY_WEIGHT, _UNSEEN_COUNT = 0.15, 0.01
 _ATTACHMENT_WEIGHT = 8.0
+# What it loses if the word has the sense only as another part of speech: `dice` is no `die.01`.
+_OTHER_PART_COST = 4.0
+_PART_BITS = np.array([PARTS[name] for name in PARTS_OF_SPEECH])
 
 
 @dataclass(frozen=True)
@@ -29,8 +34,10 @@ class Choices:
     sense_scores: Floats
     partners: Integers  # The position of the sense's particle, or else the predicate's own.
     parts_of_speech: Integers | None
+    happened: Floats | None
     lengths: Integers  # (sentences,)
     heads: Integers  # (sentences, words), given or parsed; `UNKNOWN` where neither
+    relations: Integers | None  # (sentences, words)
 
 
 def choose(
@@ -65,8 +72,10 @@ def choose(
         sense_scores=calibrated(sense_scores, settings.sense_calibration),
         partners=np.where(winners[:, 3] > 0, winners[:, 2], positions),
         parts_of_speech=scores["pos_logits"][rows].argmax(1) if settings.names_pos else None,
+        happened=_sigmoid(scores["happened_logits"][rows]) if settings.judges_happened else None,
         lengths=lengths,
         heads=heads,
+        relations=_relations(settings, scores, heads) if settings.relations else None,
     )
 
 
@@ -75,6 +84,13 @@ def calibrated(probabilities: Floats, line: Sequence[float]) -> Floats:
     slope, intercept = line
     clipped = probabilities.clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
     return _sigmoid(slope * np.log(clipped / (1 - clipped)) + intercept)
+
+
+def _relations(settings: Settings, scores: Mapping[str, Floats], heads: Integers) -> Integers:
+    """Give each word its likeliest relation. Only a root is `root`, and every root is."""
+    is_root = np.array(settings.relations) == "root"
+    fits = (heads == 0)[..., None] == is_root
+    return np.asarray(np.where(fits, scores["relation_logits"], IMPOSSIBLE).argmax(2))
 
 
 def _rivals(candidates: Integers, sentence_of: Integers, positions: Integers, words: int) -> Any:
@@ -89,13 +105,16 @@ def _sense_priors(settings: Settings, batch: Batch, scores: Mapping[str, Floats]
 
     The parser knows a particle from a preposition even for a verb that training never saw with it.
     """
-    sentence, word, partner, sense_row, _ = batch["candidates"].T
+    sentence, word, partner, sense_row, parts = batch["candidates"].T
     priors = _FREQUENCY_WEIGHT * np.log(batch["sense_counts"][sense_row] + _UNSEEN_COUNT)
     if (
         settings.parses and settings.trees == "ud"
     ):  # In the thesis's, a preposition hangs there too.
         attached = np.exp(scores["head_scores"][sentence, partner, word]) * (partner != word)
         priors += _ATTACHMENT_WEIGHT * attached
+    if settings.names_pos and settings.senses_follow_pos:
+        taken_for = _PART_BITS[scores["pos_logits"][sentence, word].argmax(1)]
+        priors -= _OTHER_PART_COST * ((parts > 0) & (parts & taken_for == 0))
     return np.asarray(priors, dtype=np.float32)
 
 

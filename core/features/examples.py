@@ -23,9 +23,16 @@ _PADDING |= dict.fromkeys(LABELS[1:], UNKNOWN)
 class ExampleMaker:
     """The tokenizer, the roles and the lexicon of one model."""
 
-    def __init__(self, subwords: Subwords, roles: Sequence[str], lexicon: Lexicon) -> None:
+    def __init__(
+        self,
+        subwords: Subwords,
+        roles: Sequence[str],
+        lexicon: Lexicon,
+        relations: Sequence[str] = (),
+    ) -> None:
         self.subwords, self.lexicon = subwords, lexicon
         self.tag_ids = {tag: index for index, tag in enumerate(bio_tags(roles))}
+        self._relation_ids = {relation: index for index, relation in enumerate(relations)}
         self._rolesets = RolesetTable(lexicon, subwords)
 
     def encode(
@@ -62,7 +69,9 @@ class ExampleMaker:
                     "candidates": candidates,
                 }
                 if labels:
-                    taught = window_labels(record, window, candidates, self.tag_ids, self.lexicon)
+                    taught = window_labels(
+                        record, window, candidates, self.tag_ids, self._relation_ids, self.lexicon
+                    )
                     example = {**example, **taught}
                 examples.append(example)
             encoded.append(examples)

@@ -1,8 +1,8 @@
-"""What one window of a labelled sentence teaches: its tags, heads, predicates and senses."""
+"""What one window of a labelled sentence teaches: its tags, tree, predicates and senses."""
 
 from collections.abc import Mapping, Sequence
 
-from ..arrays import UNKNOWN, Candidate, Labels
+from ..arrays import CERTAIN, UNKNOWN, Candidate, Labels
 from ..schema import PARTS_OF_SPEECH, Frame, Record, Span
 from ..tags import is_predicate_role, spans_to_tags
 from .lexicon import Lexicon
@@ -19,12 +19,15 @@ def window_labels(
     window: Window,
     candidates: Sequence[Candidate],
     tag_ids: Mapping[str, int],
+    relation_ids: Mapping[str, int],
     lexicon: Lexicon,
 ) -> Labels:
     length = window.end - window.start
     is_complete = record.get("frames") is not None and not record.get("partial")
     predicates = window.owned([0 if is_complete else UNKNOWN] * len(record["words"]), UNKNOWN)
     senses, parts, tags = [UNKNOWN] * length, [UNKNOWN] * length, []
+    happened = [UNKNOWN] * length
+    relations = (record.get("relations") or [""] * window.end)[window.start : window.end]
     for frame in sorted(record.get("frames") or [], key=lambda frame: frame["predicate"]):
         if window.own_start <= frame["predicate"] < window.own_end:
             word = frame["predicate"] - window.start
@@ -33,6 +36,8 @@ def window_labels(
             senses[word] = right_candidate(frame, own, window, lexicon)
             if frame.get("pos") in PARTS_OF_SPEECH:
                 parts[word] = PARTS_OF_SPEECH.index(frame["pos"])
+            if frame.get("happened") is not None:
+                happened[word] = round(CERTAIN * frame["happened"])
             tags.append(_tags(frame, window, tag_ids))
     return {
         "labels": tags,
@@ -40,6 +45,8 @@ def window_labels(
         "predicate_labels": predicates,
         "sense_labels": senses,
         "pos_labels": parts,
+        "relation_labels": [relation_ids.get(relation, UNKNOWN) for relation in relations],
+        "happened_labels": happened,
     }
 
 

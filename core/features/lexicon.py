@@ -6,8 +6,8 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
 from ..arrays import Candidate
+from .lemmas import ADJECTIVE, NOUN, VERB, guess_lemma
 
-VERB, NOUN, ADJECTIVE = 1, 2, 4
 PARTS = {"VERB": VERB, "AUX": VERB, "NOUN": NOUN, "ADJ": ADJECTIVE}
 
 _CORE_NUMBERS = frozenset(range(6))
@@ -77,6 +77,7 @@ class Lexicon:
         rolesets: Mapping[str, Roleset],
         *,
         has_lemmas: bool = True,
+        dictionary: Mapping[str, str] | None = None,
     ) -> Self:
         """Pack a lexicon. Of two lemmas that fit a word equally well, the earlier wins."""
         senses = [*usage, *sorted(rolesets.keys() - usage.keys())]
@@ -90,7 +91,7 @@ class Lexicon:
         if rolesets:
             saved["credit"] = _CREDIT
             saved["rolesets"] = [_pack_roleset(rolesets.get(sense)) for sense in senses]
-        return cls(saved)
+        return cls(saved | ({"dictionary": dictionary} if dictionary else {}))
 
     def to_saved(self) -> dict[str, Any]:
         return dict(self._saved)
@@ -151,7 +152,19 @@ class Lexicon:
                 has_sense = any(listed == sense for listed, _ in entry.senses)
                 if (fit := (has_sense, has_part)) > best:
                     lemma, best = word.lower() if name == form else name, fit
+        if not any(best) and form.replace("-", "").isalpha() and part in self._dictionary:
+            lemma = guess_lemma(form, part, *self._dictionary[part])
         return f"{lemma} {particle.lower()}" if particle else lemma
+
+    @cached_property
+    def _dictionary(self) -> dict[int, tuple[set[str], dict[str, str]]]:
+        """For a part of speech, its base forms and its irregular ones: "mouse mice:mouse"."""
+        unpacked = {}
+        for part, packed in self._saved.get("dictionary", {}).items():
+            items = packed.split()
+            irregular = dict(item.split(":") for item in items if ":" in item)
+            unpacked[int(part)] = set(items), irregular
+        return unpacked
 
     @cached_property
     def _ids(self) -> dict[str, int]:

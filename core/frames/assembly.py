@@ -1,6 +1,7 @@
 """Joins a sentence's labelled windows into a record, and says what follows from its frames."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import cast
 
 from ..arrays import UNKNOWN, Example
@@ -19,14 +20,8 @@ from .role_meanings import general_meaning
 _NEGATION_ROLES = {"ARGM-NEG", "AM-NEG"}
 # A given frame's keys that are always worked out anew, and those that a bare predicate keeps.
 _RESULTS = (
-    "score",
-    "spans",
-    "window",
-    "raw_tags",
-    "sense_score",
-    "definition",
-    "negated",
-    "target",
+    *("score", "spans", "window", "raw_tags", "sense_score", "definition"),
+    *("negated", "happened", "target"),
 )
 _NAMES = ("sense", "lemma", "pos")
 
@@ -56,10 +51,14 @@ def _joined(
 ) -> Record:
     result = record.copy()
     # What an earlier prediction supplied, and we took as given, is still not gold.
-    predicted = {*(record.get("predicted") or [])} & {"heads", "predicates"}
+    predicted = {*(record.get("predicted") or [])} & {"heads", "relations", "predicates"}
     if trees := [part.heads for part in parts if part.heads is not None]:
         result["heads"] = join_heads([part.window for part in parts], trees)
-        predicted.add("heads")
+        predicted = predicted - {"relations"} | {"heads"}
+        result.pop("relations", None)  # They were another tree's.
+    if parts[0].relations is not None and result.get("relations") is None:
+        result["relations"] = _joined_relations(parts, result["heads"])
+        predicted.add("relations")
     if any(UNKNOWN in example["predicate_marks"] for example in examples):
         result.pop("partial", None)
         predicted.add("predicates")
@@ -72,6 +71,18 @@ def _joined(
             frame["target"] = targets[frame["predicate"]]
     result["predicted"] = sorted(predicted)
     return result
+
+
+def _joined_relations(parts: list[Labelled], heads: list[int]) -> list[str]:
+    """A window's root that hangs on another word once they are joined has no known relation."""
+    owned = (
+        (relations or [])[window.own_start - window.start : window.own_end - window.start]
+        for window, _, _, relations in parts
+    )
+    return [
+        "root" if not head else "dep" if relation == "root" else relation
+        for relation, head in zip(chain.from_iterable(owned), heads, strict=True)
+    ]
 
 
 def _merged(given: Frame | None, labelled: Frame) -> Frame:
@@ -91,6 +102,8 @@ def _explain(record: Record, settings: Settings, lexicon: Lexicon) -> None:
     # In the thesis's trees a phrase's head is its preposition, which tells a reader nothing.
     heads = record.get("heads") if settings.trees == "ud" else None
     for frame in record["frames"]:
+        if heads and settings.relations:
+            _add_particle(record, frame)
         roleset = lexicon.roleset(frame.get("sense") or "")
         for span in frame["spans"]:
             if heads:
@@ -104,6 +117,16 @@ def _explain(record: Record, settings: Settings, lexicon: Lexicon) -> None:
                 span["gloss"] = gloss.lower()  # The frame files have `Buyer` beside `buyer`.
     if _NEGATION_ROLES.intersection(settings.roles):
         mark_negation(record | {"heads": heads or []})
+
+
+def _add_particle(record: Record, frame: Frame) -> None:
+    """Name a phrasal verb whole, `tell off`, where no roleset has done so."""
+    if frame.get("pos") == "VERB" and " " not in (frame.get("lemma") or " "):
+        for word in range(frame["predicate"] + 1, len(record["words"])):
+            is_own = record["heads"][word] == frame["predicate"] + 1
+            if is_own and record["relations"][word] == "compound:prt":
+                frame["lemma"] += f" {record['words'][word].lower()}"
+                return
 
 
 def _drop_auxiliaries(record: Record, keep: set[int]) -> None:

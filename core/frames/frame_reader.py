@@ -53,6 +53,7 @@ class Labelled(NamedTuple):
     window: Window
     frames: list[Frame]
     heads: list[int] | None  # None unless the model parsed it.
+    relations: list[str] | None
 
 
 class FrameReader:
@@ -78,10 +79,15 @@ class FrameReader:
     ) -> list[Labelled]:
         """Return one result for each row of the batch. `emissions` is (predicates, words, tags)."""
         labelled = []
-        for (_, window), given, heads in zip(passages, batch["heads"], choices.heads, strict=True):
-            was_parsed = given[0] == UNKNOWN and heads[0] != UNKNOWN
-            own = heads[: window.end - window.start].tolist() if was_parsed else None
-            labelled.append(Labelled(window, [], own))
+        for row, (_, window) in enumerate(passages):
+            words, relations = slice(window.end - window.start), None
+            was_parsed = batch["heads"][row, 0] == UNKNOWN and choices.heads[row, 0] != UNKNOWN
+            heads = choices.heads[row, words].tolist() if was_parsed else None
+            if choices.relations is not None:
+                relations = [
+                    self.settings.relations[i] for i in choices.relations[row, words].tolist()
+                ]
+            labelled.append(Labelled(window, [], heads, relations))
         if not len(emissions):
             return labelled
 
@@ -171,6 +177,8 @@ class FrameReader:
             particle = None if partner == position else spelling(words[partner])
             frame["lemma"] = self.lexicon.lemma(spelling(words[position]), pos, sense, particle)
             frame["pos"] = pos
+        if choices.happened is not None:
+            frame["happened"] = round(choices.happened.item(row), 4)
         frame["score"] = round(choices.predicate_scores.item(row), 4)
         return frame
 

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ..arrays import IMPOSSIBLE, Arrays
+from ..arrays import CERTAIN, IMPOSSIBLE, Arrays
 from ..decoding.predicates import Choices
 from .crf import Chain, log_likelihood
 from .parser import heads_to_columns
@@ -20,6 +20,8 @@ def count_labels(batch: Arrays[Tensor]) -> dict[str, Tensor]:
         "predicates": (batch["predicate_labels"] >= 0).sum(),
         "senses": (batch["sense_labels"] >= 0).sum(),
         "pos": (batch["pos_labels"] >= 0).sum(),
+        "relations": (batch["relation_labels"] >= 0).sum(),
+        "happened": (batch["happened_labels"] >= 0).sum(),
     }
 
 
@@ -30,7 +32,7 @@ def sum_losses(
     emissions: Tensor,
     chain: Chain,
 ) -> dict[str, Tensor]:
-    """Return each term's sum. One for a layer that the model lacks is 0."""
+    """Return the sum of each term whose layer the model has."""
     sentence_of, positions, rivals, lengths = (
         torch.as_tensor(array, device=emissions.device)
         for array in (choices.sentence_of, choices.positions, choices.rivals, choices.lengths)
@@ -44,15 +46,19 @@ def sum_losses(
     sense_logits = functional.pad(scores["sense_logits"], (0, 1), value=IMPOSSIBLE)[rivals]
     sums = {
         "tags": -(likelihoods * (is_given[rows] & (tags[:, 0] >= 0))).sum(),
-        "heads": emissions.new_zeros(()),
-        "predicates": _predicate_loss(scores["predicate_logits"], batch["predicate_labels"]),
+        "predicates": _binary_loss(scores["predicate_logits"], batch["predicate_labels"]),
         "senses": _class_loss(sense_logits, batch["sense_labels"][rows]),
-        "pos": emissions.new_zeros(()),
     }
     if "head_scores" in scores:
         sums["heads"] = _head_loss(scores["head_scores"], batch["head_labels"])
     if "pos_logits" in scores:
         sums["pos"] = _class_loss(scores["pos_logits"][rows], batch["pos_labels"][rows])
+    if "relation_logits" in scores:
+        labels = batch["relation_labels"].flatten()
+        sums["relations"] = _class_loss(scores["relation_logits"].flatten(0, 1), labels)
+    if "happened_logits" in scores:
+        shares = batch["happened_labels"] / CERTAIN
+        sums["happened"] = _binary_loss(scores["happened_logits"], shares)
     return sums
 
 
@@ -75,7 +81,7 @@ def _head_loss(scores: Tensor, heads: Tensor) -> Tensor:
     return -(scores.gather(2, heads_to_columns(heads)[..., None])[..., 0] * (heads >= 0)).sum()
 
 
-def _predicate_loss(logits: Tensor, labels: Tensor) -> Tensor:
+def _binary_loss(logits: Tensor, labels: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(
-        logits, (labels == 1).float(), weight=(labels >= 0).float(), reduction="sum"
+        logits, labels.clamp(min=0).float(), weight=(labels >= 0).float(), reduction="sum"
     )

@@ -100,7 +100,8 @@ def complete_repository(config: PreTrainedConfig, draft: Path, folder: Path) -> 
                 (draft / name).write_text(json.dumps(processor, indent=2) + "\n", encoding="utf-8")
             elif source := original_file(origin, name):
                 shutil.copyfile(source, draft / name)
-    (draft / REQUIREMENTS).write_text("\n".join(LIBRARIES) + "\n", encoding="utf-8")
+    libraries = [*LIBRARIES, "peft>=0.22"] if config.lora_rank else LIBRARIES
+    (draft / REQUIREMENTS).write_text("\n".join(libraries) + "\n", encoding="utf-8")
     if is_lacking(CARD):
         (draft / CARD).write_text(_PLAIN_CARD, encoding="utf-8")
 

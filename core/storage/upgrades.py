@@ -4,6 +4,7 @@
 | --- | --- | --- |
 | 1 | 0.1.0 | Senses by word forms alone. An export has only its encoder in graphs. |
 | 2 | 0.2.0 | The lexicon and its layers, parts of speech, saved decoding, and whole exports. |
+| 3 | 0.4.0 | Relations, `happened`, adapters, and a dictionary of lemmas. |
 """
 
 from importlib import import_module
@@ -43,6 +44,8 @@ def upgrade_config(config: dict[str, Any]) -> dict[str, Any]:
         config = (
             config | _FORMAT_1_LACKS | ({EXPORT_KEY: ENCODER_ONLY} if EXPORT_KEY in config else {})
         )
+    if version <= 2:
+        config = config | {"senses_follow_pos": False}
     return config | {"format_version": FORMAT_VERSION}
 
 

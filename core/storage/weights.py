@@ -47,7 +47,7 @@ def load_whole(load: Callable[..., Any], name: Any, kind: str, **options: Any) -
         raise InputError(f"{name}: model.safetensors is damaged or cut short ({error})") from None
     finally:
         logging.set_verbosity(verbosity)
-    if missing := sorted(report["missing_keys"]):
+    if missing := sorted({*report["missing_keys"]} - {*(model._keys_to_ignore_on_save or ())}):
         names = ", ".join(missing[:3]) + (", ..." if len(missing) > 3 else "")
         raise InputError(f"{name} is not a whole {kind}: it lacks {len(missing)} weights ({names})")
     model.name_or_path = model.config.name_or_path = str(name)

@@ -1,4 +1,4 @@
-"""CoNLL-U, as a source of words and heads."""
+"""CoNLL-U, as a source of words and trees."""
 
 import re
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ def read_conllu(
 
 
 def format_conllu(record: Record, previous: Record | None = None) -> str:
-    """Write the words and heads. Records keep no relations, so each is `dep` or `root`."""
+    """Write the words and their tree. Without relations, each is `dep` or `root`."""
     words = record["words"]
     for word in words:
         if not word or word != word.strip() or re.search("[\t\r\n\0]", word):
@@ -50,7 +50,8 @@ def format_conllu(record: Record, previous: Record | None = None) -> str:
             comments.append(f"# {note} = " + re.sub("[\r\n\0]+", " ", str(record.get(key))))
     blank = ["_"] * len(words)
     heads = [str(head) for head in record.get("heads") or blank]
-    relations = [{"_": "_", "0": "root"}.get(head, "dep") for head in heads]
+    unnamed = [{"_": "_", "0": "root"}.get(head, "dep") for head in heads]
+    relations = list(map(as_cell, record.get("relations") or unnamed))
     numbers = [str(number) for number in range(1, len(words) + 1)]
     columns = [numbers, words, blank, blank, blank, blank, heads, relations, blank, blank]
     return "".join(f"{comment}\n" for comment in comments) + format_columns(columns)
@@ -84,6 +85,9 @@ def _read_tree(block: Block, trees: str, tagged: bool) -> dict[str, Any]:
         if head not in positions:
             raise tree.error(row, f"HEAD must be a number from 0 to {len(words)}, got {head!r}")
     parents = [positions[head] for head in heads]
+    # A writer that knows no relations calls them all `dep`.
+    if trees == "ud" and "_" not in relations and set(relations) != {"root", "dep"}:
+        return record | {"heads": parents, "relations": relations}
     if trees == "thesis":
         try:
             parents = thesis_heads(parents, relations, tags)

@@ -46,7 +46,7 @@ def read_ewt(split: str, data_dir: Path | None = None, *, trees: str = "ud") -> 
     if split not in SPLITS:
         raise InputError(f"EWT's splits are {', '.join(SPLITS)}; got {split!r}")
     check_trees(trees)
-    sentences = _fetch_treebank(data_dir, split, trees)
+    sentences = fetch_treebank(data_dir, split, trees)
     skeletons = fetch_skeletons(_SKELETON, PROPBANK_DOCUMENTS, PROPBANK_SHA256, data_dir)
     skipped: Counter[str] = Counter()
     records = [
@@ -135,7 +135,7 @@ def _name_predicate(frame: Frame, words: list[str], lemmas: list[str], tags: lis
     return cast(Frame, {"predicate": predicate, "sense": frame["sense"], **names, **frame})
 
 
-def _fetch_treebank(data_dir: Path | None, split: str, trees: str) -> list[Record]:
+def fetch_treebank(data_dir: Path | None, split: str, trees: str) -> list[Record]:
     def read(path: Path) -> list[Record] | None:
         if hashlib.sha256(path.read_bytes()).hexdigest() != UD_SHA256[split]:
             return None

@@ -14,7 +14,7 @@ FRAMES_URL = "https://github.com/propbank/propbank-frames/archive/refs/tags/v3.1
 # GitHub does not promise the same archive bytes, so this is of the parsed `rolesets_sha256`.
 FRAMES_SHA256 = "96d1f326bb3942d6681773103ca7903d0a664d6510dfe1592a8dd5d2a1d1e49f"
 
-_FRAME_FILE = re.compile(r"[^/]+/frames/[^/]+\.xml")
+FRAME_FILE = re.compile(r"[^/]+/frames/[^/]+\.xml")
 _CORE_NUMBER = re.compile("[0-5]")
 
 
@@ -41,7 +41,7 @@ def read_rolesets(data_dir: Path | None = None) -> dict[str, FrameEntry]:
 def parse_archive(archive: Path) -> dict[str, FrameEntry]:
     rolesets = {
         element.get("id", ""): _read_roleset(element)
-        for _, content in read_members(archive, _FRAME_FILE)
+        for _, content in read_members(archive, FRAME_FILE)
         for element in ElementTree.fromstring(content).iter("roleset")
     }
     return dict(sorted(rolesets.items()))

@@ -24,7 +24,7 @@ _CORE_ROLES = tuple(f"ARG{number}" for number in range(6))
 # A record's keys that say nothing of where it came from, so that a table has no column for them.
 _RECORD_KEYS = frozenset(
     {"words", "frames", "heads", "constituents", "text", "char_start", "char_end", "table", "row"}
-    | {"partial", "predicted", "fragment", "paragraph_start", "wordless"}
+    | {"relations", "partial", "predicted", "fragment", "paragraph_start", "wordless"}
 )
 # In a record, this goes before an input column that has the name of such a key.
 _ESCAPE = "column:"

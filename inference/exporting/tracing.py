@@ -14,11 +14,12 @@ from onnx import ModelProto
 from safetensors.numpy import save_file
 from torch import Tensor, nn
 
+from ...core.errors import InputError
 from ...core.network.torch_scorer import TorchScorer, on_device
 from ...core.passes import SENTENCE_INPUTS, predicate_runs, run_passes
 from ...core.schema import Record
 from ...core.storage.int8 import LOOKUP_LEVELS, PRODUCT_LEVELS, quantize
-from ...core.storage.model_files import EXPORT_KEY, GRAPH_WEIGHTS, GRAPHS, WEIGHTS
+from ...core.storage.model_files import CONFIG, EXPORT_KEY, GRAPH_WEIGHTS, GRAPHS, WEIGHTS
 from ...modeling_sgsrl import SgsrlModel
 from ...processing_sgsrl import SgsrlProcessor
 from .graphs import attach_weights
@@ -58,7 +59,7 @@ def write_export(model: SgsrlModel, processor: SgsrlProcessor, folder: Path, *, 
 
     The folder is a draft of the caller's, which adds the processor's files.
     """
-    model = copy.deepcopy(model).float().cpu().eval().requires_grad_(False)
+    model = copy.deepcopy(model).merged().float().cpu().eval().requires_grad_(False)
     vars(model).pop("forward", None)
     # Loading and lookups cost less than ONNX's spelt-out form of the fused kernel.
     model.encoder.set_attn_implementation("eager")
@@ -72,7 +73,19 @@ def write_export(model: SgsrlModel, processor: SgsrlProcessor, folder: Path, *, 
         used.append(attach_weights(graph, weights, WEIGHTS[kind]))
         (folder / file).write_bytes(graph.SerializeToString())
     model.config.update({EXPORT_KEY: kind, GRAPH_WEIGHTS: used})
-    model.config.to_json_file(folder / "config.json")
+    model.config.to_json_file(folder / CONFIG)
+
+
+def write_adapter(model: SgsrlModel, folder: Path) -> None:
+    """Put only the learnt weights into `folder`, in eight bits, as they are made floats to run."""
+    if not model.config.encoder_name:
+        raise InputError(
+            "--adapter needs a model trained with lora_rank, on an encoder of the Hub's"
+        )
+    weights = {name: tensor.numpy() for name, tensor in model.own_weights().items()}
+    levels = dict.fromkeys(_levels(model).keys() & weights.keys(), LOOKUP_LEVELS)
+    save_file(quantize(weights, levels), folder / WEIGHTS["int8"], {"format": "pt"})
+    model.config.to_json_file(folder / CONFIG)
 
 
 def _levels(model: SgsrlModel) -> dict[str, int]:

@@ -176,3 +176,16 @@ def test_disagreement_is_averaged_over_frames_with_arguments_against_the_gold_pa
     result = figures([gold], [predicted | {"constituents": [[0, 1], [1, 3]]}])
     assert result["disagreement_rate"] == (1 / 2 + 1) / 2
     assert result["disagreement_rate_phrase_or_word"] == result["disagreement_rate_heads"] == 1 / 2
+
+
+def test_labelled_attachment_ignores_subtypes_and_happened_is_a_correlation():
+    def sentence(heads, relations, values):
+        frames = [{"predicate": at, "happened": value} for at, value in enumerate(values)]
+        tree = {"heads": heads, "relations": relations.split(), "predicted": ["heads"]}
+        return [{"words": list("abcd"), "frames": frames} | tree]
+
+    gold = sentence([2, 0, 2, 2], "nsubj:pass root obj obl", [0, 0.5, 1])
+    found = sentence([2, 0, 2, 3], "nsubj root iobj obl", [0.2, 0.6, 0.4])
+    figures = measure(gold, found, seqeval=False)
+    assert (figures["uas"], figures["las"]) == (0.75, 0.5)
+    assert figures["happened_r"] == pytest.approx(0.5)

@@ -15,8 +15,9 @@ _LENGTH_NOISE, _TIE_NOISE = 0.1, 0.03
 class SentenceBatches(Sampler[list[int]]):
     """This process's batches. Every epoch and every process has the same number of them.
 
-    A batch's `costs` add up to `batch_cost` on average. The last `unlabeled` sentences do not
-    count toward an epoch: each epoch draws `unlabeled_ratio` of them for each other sentence.
+    A batch's `costs` add up to `batch_cost` on average. An epoch sees a sentence `weights` times
+    on average, and none again before its like have had their turn. The last `unlabeled` sentences
+    do not count toward an epoch: it draws `unlabeled_ratio` of them for each other sentence.
     """
 
     def __init__(
@@ -27,6 +28,7 @@ class SentenceBatches(Sampler[list[int]]):
         batch_cost: int,
         order: str,
         seed: int,
+        weights: ArrayLike = 1.0,
         is_plentiful: bool = False,
         process: int = 0,
         processes: int = 1,
@@ -36,13 +38,14 @@ class SentenceBatches(Sampler[list[int]]):
         self.lengths = np.array(lengths)
         self.labelled = len(self.lengths) - unlabeled
         self.costs = np.array(costs)
+        self.weights = np.broadcast_to(weights, self.labelled)
         self.order = order
         self.seed = seed
         self.noise = _TIE_NOISE if is_plentiful else _LENGTH_NOISE
         self.process, self.processes = process, processes
         self.drawn = round(unlabeled_ratio * self.labelled) if unlabeled else 0
-        steps = math.ceil(self.costs[: self.labelled].sum() / batch_cost / processes)
-        self.steps = max(1, min(steps, self.labelled // processes))
+        steps = math.ceil(self.costs[: self.labelled] @ self.weights / batch_cost / processes)
+        self.steps = max(1, min(steps, int(self.weights.sum()) // processes))
         self.epoch = 0
 
     def set_epoch(self, epoch: int) -> None:
@@ -54,7 +57,7 @@ class SentenceBatches(Sampler[list[int]]):
     def __iter__(self) -> Iterator[list[int]]:
         random = np.random.default_rng([self.seed, self.epoch])
         count = self.steps * self.processes
-        labelled = self._ordered(np.arange(self.labelled), random)
+        labelled = self._ordered(self._due(), random)
         batches = _cut(np.resize(labelled, max(count, len(labelled))), self.costs, count)
         if self.drawn:
             pool = random.permutation(np.arange(self.labelled, len(self.lengths)))
@@ -63,6 +66,11 @@ class SentenceBatches(Sampler[list[int]]):
         turns = np.arange(count) if self.order == "sequential" else random.permutation(count)
         for turn in turns[self.process :: self.processes]:
             yield batches[turn].tolist()
+
+    def _due(self) -> NDArray[np.intp]:
+        phases = np.random.default_rng(self.seed).random(self.labelled)
+        before, after = (np.floor(phases + self.weights * (self.epoch + n)) for n in (0, 1))
+        return np.repeat(np.arange(self.labelled), (after - before).astype(int))
 
     def _ordered(self, indices: NDArray[np.intp], random: np.random.Generator) -> NDArray[np.intp]:
         if self.order == "sequential":

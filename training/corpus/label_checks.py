@@ -67,10 +67,11 @@ def announce_overlap(train: Sequence[Located], scored: Sequence[Located], name: 
 
 
 def without_predicted_heads(record: Record) -> Record:
-    """Leave out heads that a model gave, which are no gold to learn from or to score against."""
-    if "heads" not in (record.get("predicted") or []):
-        return record
-    return without(record, "heads")
+    """Leave out a tree that a model gave, which is no gold to learn from or to score against."""
+    predicted = record.get("predicted") or []
+    if "heads" in predicted:
+        return without(record, "heads", "relations")
+    return without(record, "relations") if "relations" in predicted else record
 
 
 def _spans(sentences: Iterable[Located]) -> Iterator[tuple[str, Record, Span]]:

@@ -3,19 +3,24 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cache
-from operator import itemgetter
 
-from ...core.features.lexicon import ADJECTIVE, NOUN, PARTS, VERB, Entry, Lexicon, Usage, form_of
+from ...core.features.lemmas import ADJECTIVE, NOUN, VERB
+from ...core.features.lexicon import PARTS, Entry, Lexicon, Usage, form_of
 from ...core.schema import Frame, Record
-from ...core.tags import is_predicate_role
+from ...core.tags import core_number, is_predicate_role
 from ...core.text.tokenizing import spelling
 from ...data.corpora.frame_files import FrameEntry
+from .word_forms import (
+    PART_NAMES,
+    british_spellings,
+    inflect,
+    is_typo,
+    lemmas_of,
+    packed_dictionary,
+)
 
-_TAGS = {VERB: "VERB", NOUN: "NOUN", ADJECTIVE: "ADJ"}
 _ALIAS_PARTS = {"v": VERB, "n": NOUN, "j": ADJECTIVE}
 _PHRASAL_SENSE = re.compile(r"[a-z-]+(?:_[a-z]+)+\.[0-9]+")
-_CORE_NUMBER = re.compile(r"(?:[CR]-)?(?:ARG|A)([0-5])")
 
 
 def build_lexicon(
@@ -37,11 +42,15 @@ def build_lexicon(
         table.add_aliases(sense, listed.aliases)
     counts = Counter(table.add_frame(record["words"], frame) for record, frame in _frames(train))
 
+    table.mend()
     lemmas = [*earlier, *sorted(table.entries, key=lambda lemma: (-counts[lemma], lemma))]
     meanings = {sense: found for sense in known.senses if (found := known.roleset(sense))}
     meanings |= {sense: listed.roleset for sense, listed in (rolesets or {}).items()}
     entries = {lemma: table.entries[lemma] for lemma in lemmas}
-    return Lexicon.from_entries(entries, _count_usage(train, known), meanings)
+    dictionary = packed_dictionary() if meanings else None
+    return Lexicon.from_entries(
+        entries, _count_usage(train, known), meanings, dictionary=dictionary
+    )
 
 
 class _Table:
@@ -58,7 +67,7 @@ class _Table:
             first, particle = _split_name(alias)
             if not particle:
                 # `check` is listed under check_in.02, but only `check in` has that sense.
-                is_bare = named and alias in _inflect(stem, VERB)
+                is_bare = named and alias in inflect(stem, VERB)
                 self._add(alias, part, sense, named if is_bare else "")
             elif named or first in whole_words:
                 self._add(first, part, sense, particle)
@@ -73,21 +82,28 @@ class _Table:
         stem, named = _split_name(form_of(sense or ""))
         lemma, parts = _lemma_and_parts(form, frame, stem)
         # Only in PropBank's way of naming does an underscore come before a particle.
-        if _PHRASAL_SENSE.fullmatch(sense or "") and (
-            lemma == stem or form in _inflect(stem, VERB)
-        ):
+        if _PHRASAL_SENSE.fullmatch(sense or "") and (lemma == stem or form in inflect(stem, VERB)):
             particle = named
         else:
             particle = _marked_particle(words, frame)
-        for part in [part for part in _TAGS if part & parts] or [0]:
+        for part in [part for part in PART_NAMES if part & parts] or [0]:
             self._add(lemma, part, sense, particle)
         forms = self.entries[lemma].forms
         forms[form] = forms.get(form, 0) | parts
         return lemma
 
+    def mend(self) -> None:
+        """Drop the forms that only a typo supports, and give British spellings their senses."""
+        for lemma, entry in list(self.entries.items()):
+            entry.forms = {f: parts for f, parts in entry.forms.items() if not is_typo(f, lemma)}
+            for spelt in british_spellings(lemma):
+                for (sense, particle), parts in entry.senses.items():
+                    for part in (part for part in PART_NAMES if part & parts):
+                        self._add(spelt, part, sense, particle)
+
     def _add(self, lemma: str, part: int, sense: str | None, particle: str) -> None:
         entry = self.entries[lemma]
-        for form in _inflect(lemma, part):
+        for form in inflect(lemma, part):
             entry.forms[form] = entry.forms.get(form, 0) | part
         if sense:
             entry.senses[sense, particle] = entry.senses.get((sense, particle), 0) | part
@@ -98,12 +114,18 @@ def _frames(train: list[Record]) -> Iterator[tuple[Record, Frame]]:
 
 
 def _count_usage(train: list[Record], known: Lexicon) -> dict[str, Usage]:
+    """A sense keeps the larger of its old count and its new one, as the data may be the same."""
+    counts: Counter[str] = Counter()
+    numbers: dict[str, set[int | None]] = defaultdict(set)
+    for _, frame in _frames(train):
+        if sense := frame.get("sense"):
+            counts[sense] += 1
+            numbers[sense] |= {core_number(span["role"]) for span in frame.get("spans") or []}
     usage = known.usage()
-    named = [(sense, frame) for _, frame in _frames(train) if (sense := frame.get("sense"))]
-    for sense, frame in sorted(named, key=itemgetter(0)):
-        roles = (_CORE_NUMBER.match(span["role"]) for span in frame.get("spans") or [])
-        count, numbers = usage.get(sense, Usage(0, frozenset()))
-        usage[sense] = Usage(count + 1, numbers | {int(m[1]) for m in roles if m})
+    for sense in sorted(counts):
+        count, seen = usage.get(sense, Usage(0, frozenset()))
+        found = {number for number in numbers[sense] if number is not None}
+        usage[sense] = Usage(max(count, counts[sense]), seen | found)
     return usage
 
 
@@ -132,34 +154,12 @@ def _lemma_and_parts(form: str, frame: Frame, stem: str) -> tuple[str, int]:
         return given[0], part
     stem = given[0] if given else stem
     # The library cannot tell whether `'s` is `be` or `have`, but the sense can.
-    if stem and part in (0, VERB) and (form in _inflect(stem, VERB) or form.startswith("'")):
+    if stem and part in (0, VERB) and (form in inflect(stem, VERB) or form.startswith("'")):
         return stem, VERB
-    lemmas = _lemmas(form)
+    lemmas = lemmas_of(form)
     lemma = next(iter(given or [v for k, v in lemmas.items() if part in (0, k)]), form)
     return lemma, part or sum(k for k, v in lemmas.items() if v == lemma)
 
 
-@cache
-def _lemmas(form: str) -> dict[int, str]:
-    """Give a form's lemma for each part of speech that it can be."""
-    import lemminflect
-
-    found = lemminflect.getAllLemmas(form)
-    return {part: form_of(found[tag][0]) for part, tag in _TAGS.items() if tag in found}
-
-
-@cache
-def _inflect(lemma: str, part: int) -> frozenset[str]:
-    """List a lemma's forms. The library guesses those of verbs and nouns that it does not list."""
-    import lemminflect
-
-    if not part or not lemma[-1:].isalpha():
-        return frozenset({lemma})
-    found = lemminflect.getAllInflections(lemma, _TAGS[part])
-    if part != ADJECTIVE and {lemma}.issuperset(f for forms in found.values() for f in forms):
-        found = lemminflect.getAllInflectionsOOV(lemma, _TAGS[part])
-    return frozenset({lemma, *(form_of(form) for forms in found.values() for form in forms)})
-
-
 def _is_noun(word: str) -> bool:
-    return _lemmas(word).get(NOUN) == word
+    return lemmas_of(word).get(NOUN) == word

@@ -1,19 +1,20 @@
 """Reads and checks all of a run's sentences before anything is trained."""
 
 import logging
+import math
 import random
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import datasets
 
 from ...core.errors import InputError
 from ...core.schema import Located, Record
-from ...data.corpora.public import MASC
+from ...data.corpora.public import CORPORA, corpus_name
 from ...data.ontonotes import records_from_rows
 from ...data.sources import read_located
 from ...inference.batch.reading import read_sentences
@@ -25,6 +26,7 @@ from .label_checks import (
     check_span_texts,
     without_predicted_heads,
 )
+from .rewrites import Rewriter
 
 logger = logging.getLogger(__name__)
 
@@ -32,11 +34,27 @@ _STARTER = Path(__file__).parents[2] / "data" / "starter"
 _PARQUET = "refs/convert/parquet"
 
 
+class Mixed(NamedTuple):
+    records: list[Record]
+    weight: float  # How often an epoch sees each of them, on average.
+
+
 @dataclass
 class Corpus:
     train: list[Record]
     unlabeled: list[Record]
     scored: dict[str, list[Located]]  # Dev and the tests, by the prefix of their figures' names.
+    mixed: list[Mixed] = field(default_factory=list)  # Corpora beside `train`.
+    rewritten: Mixed | None = None
+
+    @property
+    def labelled(self) -> list[Record]:
+        """Every sentence that was labelled in its own right, and so no rewritten one."""
+        return [*self.train, *(record for part in self.mixed for record in part.records)]
+
+    @property
+    def added(self) -> list[Mixed]:
+        return [*self.mixed, *filter(None, [self.rewritten])]
 
     @property
     def dev(self) -> list[Record]:
@@ -61,16 +79,52 @@ def load_corpus(
             scored[prefix] = _read(data, "test", file, "test_file")
             _check_labelled(scored[prefix], file or "the test data")
 
+    mixed = [_read_mixed(item, data) for item in data.mix or [] if training.do_train]
+    learnt = train + [sentence for part, _ in mixed for sentence in part]
     held_out = [sentence for part in scored.values() for sentence in part]
-    check_span_texts(train + held_out)
-    check_role_spellings(train + held_out, known_roles)
-    announce_roles(train, held_out, known_roles)
+    check_span_texts(learnt + held_out)
+    check_role_spellings(learnt + held_out, known_roles)
+    announce_roles(learnt, held_out, known_roles)
     for prefix, part in scored.items():
-        announce_overlap(train, part, "dev" if prefix == "eval" else prefix)
-    records = [record for _, record in train]
-    return Corpus(
-        _gold_heads_only(records) if training.heads_weight else records, unlabeled, scored
-    )
+        announce_overlap(learnt, part, "dev" if prefix == "eval" else prefix)
+
+    def records(located: list[Located]) -> list[Record]:
+        own = [record for _, record in located]
+        return _gold_heads_only(own) if training.heads_weight else own
+
+    corpus = Corpus(records(train), unlabeled, scored, [Mixed(records(p), w) for p, w in mixed])
+    if data.rewrites and training.do_train:
+        corpus.rewritten = _rewritten(corpus.train, data.rewrites, training)
+    return corpus
+
+
+def mixed_source(item: str) -> tuple[str, float]:
+    """Split `SOURCE=WEIGHT`. Without a weight it is 1."""
+    match = re.fullmatch(r"(.+)=(\d*\.?\d+)", item)
+    return (match[1], float(match[2])) if match else (item, 1.0)
+
+
+def _read_mixed(item: str, data: DataArguments) -> tuple[list[Located], float]:
+    source, weight = mixed_source(item)
+    _refuse_benchmark(source)
+    sentences = _read_source(source, data)
+    logger.info("Mixed in, at %g: %s, %s.", weight, source, describe([r for _, r in sentences]))
+    return sentences, weight
+
+
+def _rewritten(train: list[Record], share: float, training: SgsrlTrainingArguments) -> Mixed:
+    """Make enough for each epoch to see others."""
+    each_epoch = share * len(train)
+    wanted = math.ceil(each_epoch * max(training.num_train_epochs, 1))
+    if not (records := Rewriter(train, training.data_order_seed).rewrite(wanted)):
+        raise InputError("rewrites needs training sentences with spans, heads and UD's relations")
+    logger.info("Rewritten: %s.", describe(records))
+    return Mixed(records, each_epoch / len(records))
+
+
+def _refuse_benchmark(source: str | None) -> None:
+    if corpus_name(source) == "masc":
+        raise InputError("MASC is a benchmark only: score on it, and train on other data")
 
 
 def kind_of_tree(data: DataArguments, known: str | None) -> str:
@@ -84,9 +138,8 @@ def _read_training(
     data: DataArguments, training: SgsrlTrainingArguments
 ) -> tuple[list[Located], list[Record]]:
     """Return the labelled sentences, and the unlabelled ones."""
-    for source in (data.train_file or f"{data.dataset_name}:", data.unlabeled_file or ""):
-        if source.startswith(MASC):
-            raise InputError("MASC is a benchmark only: score on it, and train on other data")
+    _refuse_benchmark(data.train_file or f"{data.dataset_name}:")
+    _refuse_benchmark(data.unlabeled_file)
     everything = _read(data, "train", data.train_file, "train_file")
     locations = {id(record): location for location, record in everything}
     records = [record for _, record in everything]
@@ -108,7 +161,9 @@ def _read_training(
 
 def _gold_heads_only(records: list[Record]) -> list[Record]:
     kept = [without_predicted_heads(record) for record in records]
-    if dropped := sum(len(new) < len(old) for new, old in zip(kept, records, strict=True)):
+    if dropped := sum(
+        "heads" in old and "heads" not in new for new, old in zip(kept, records, strict=True)
+    ):
         logger.info(
             "The heads of %s sentences are a model's own, and are not learnt. Where you have "
             'corrected them, take "heads" out of the record\'s "predicted".',
@@ -155,7 +210,7 @@ def _read(data: DataArguments, split: str, file: str | None, flag: str) -> list[
         return _read_source(file, data)
     if data.dataset_name is None:
         raise InputError(f"there is no {split} data: give --{flag} or --dataset_name")
-    if data.dataset_name in ("ewt", "masc"):
+    if data.dataset_name in CORPORA:
         return _read_source(f"{data.dataset_name}:{split}", data)
     if data.dataset_name == "starter":
         if split == "test":

@@ -17,7 +17,6 @@ from ...core.features.examples import ExampleMaker
 from ...core.features.labels import right_candidate
 from ...core.features.windows import Window
 from ...core.schema import Record
-from ...data.builder import example_sizes
 
 
 class TaughtSentences:
@@ -101,25 +100,18 @@ class TaughtSentences:
 
 
 class MixedSentences:
-    """An epoch: the taught sentences, and each gold one `gold_weight` times on average."""
+    """The gold sentences, and after them the taught ones."""
 
-    def __init__(
-        self, gold: datasets.Dataset, taught: TaughtSentences, *, gold_weight: float, seed: int
-    ) -> None:
+    def __init__(self, gold: datasets.Dataset, taught: TaughtSentences) -> None:
         self.gold, self.taught = gold, taught
-        order = np.random.default_rng(seed).permutation(len(gold))
-        self._drawn = np.resize(order, round(gold_weight * len(gold)))
-        subwords, predicates = (sizes[self._drawn] for sizes in example_sizes(gold))
-        self.subwords = np.concatenate([taught.subwords, subwords])
-        self.predicates = np.concatenate([taught.predicates, predicates])
 
     def __len__(self) -> int:
-        return len(self.subwords)
+        return len(self.gold) + len(self.taught)
 
     def __getitems__(self, indices: Sequence[int]) -> list[Example]:
-        first_gold = len(self.taught)
-        gold = [self.gold[int(self._drawn[i - first_gold])] for i in indices if i >= first_gold]
-        return gold + self.taught.read([index for index in indices if index < first_gold])
+        first = len(self.gold)
+        gold = [self.gold[index] for index in indices if index < first]
+        return gold + self.taught.read([index - first for index in indices if index >= first])
 
 
 def tag_targets(examples: Sequence[Example], tag_ids: dict[str, int]) -> Tensor:

@@ -54,6 +54,7 @@ class Teacher(Labeller):
             {
                 "words": record["words"],
                 "heads": record.get("heads"),
+                "relations": record.get("relations"),
                 "frames": list(map(_essentials, record["frames"])),
             }
             for record in records
@@ -67,5 +68,9 @@ def _essentials(frame: Any) -> dict[str, Any]:
         for span in frame["spans"]
         if is_predicate_role(span["role"])
     ]
-    kept = {key: frame[key] for key in ("predicate", "sense", "pos", "tag_scores") if key in frame}
+    kept = {
+        key: frame[key]
+        for key in ("predicate", "sense", "pos", "happened", "tag_scores")
+        if key in frame
+    }
     return kept | {"spans": spans}

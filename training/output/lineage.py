@@ -12,11 +12,25 @@ from huggingface_hub import ModelCard
 from transformers.utils.hub import cached_file
 
 from ...core.storage.model_files import CARD
-from ...hub.provenance import EWT, MASC, OWN, STARTER, UNKNOWN_LICENCE, Credit, Provenance
+from ...data.corpora.public import CORPORA
+from ...hub.provenance import (
+    EWT,
+    FRAME_EXAMPLES,
+    IT_HAPPENED,
+    MASC,
+    MEGA,
+    OWN,
+    STARTER,
+    UNKNOWN_LICENCE,
+    Credit,
+    Provenance,
+)
 from ...inference.finding import is_saved_model
+from ..corpus.splits import mixed_source
 from ..settings.arguments import Arguments
 
 _KNOWN = {"ewt": EWT, "masc": MASC, "starter": STARTER}
+_KNOWN |= {str(own.dataset_id): own for own in (IT_HAPPENED, FRAME_EXAMPLES, MEGA)}
 # From the least to the most demanding: a model takes the last that any of its sources has.
 _LICENCES = ("apache-2.0", "cc-by-sa-4.0", UNKNOWN_LICENCE)
 
@@ -35,7 +49,9 @@ def trace(arguments: Arguments) -> Provenance:
     start, cache_dir = arguments.model.model_name_or_path, arguments.model.cache_dir
     train = _source(data.train_file, data.dataset_name)
     unlabeled = _source(data.unlabeled_file, None) if data.unlabeled_file else None
-    sources = [train, unlabeled] if unlabeled else [train]
+    mixed = tuple(_source(mixed_source(item)[0], None) for item in data.mix or [])
+    sources = [train, *mixed, *filter(None, [unlabeled])]
+    sources += [EWT] * (IT_HAPPENED in sources)
     licences = [source.licence for source in sources]
     datasets = [source.dataset_id for source in sources]
     base_model = _hub_name(start)
@@ -51,6 +67,7 @@ def trace(arguments: Arguments) -> Provenance:
     test_files: list[str | None] = [*data.test_file] if data.test_file else [None]
     return Provenance(
         train=train,
+        mixed=mixed,
         unlabeled=unlabeled,
         dev=_source(data.validation_file, data.dataset_name),
         tests=tuple(_source(file, data.dataset_name) for file in test_files),
@@ -101,13 +118,16 @@ def _public_value(name: str, value: Any, *, is_choice: bool) -> str:
             return value
         if name.endswith("_file") and _source(value, None) != OWN:
             return value
+        if name == "mix":
+            source, weight = mixed_source(value)
+            return value if _source(source, None) != OWN else f"MIX={weight:g}"
     return name.upper()
 
 
 def _source(file: str | None, dataset_name: str | None) -> Credit:
     if file:
-        public = re.fullmatch("(ewt|masc):(train|dev|test)", file)
-        return _KNOWN[public[1]] if public else OWN
+        name, _, split = file.partition(":")
+        return _KNOWN[name] if split in CORPORA.get(name, ()) else OWN
     if dataset_name in _KNOWN:
         return _KNOWN[dataset_name]
     name = _hub_name(dataset_name)

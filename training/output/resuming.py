@@ -45,6 +45,7 @@ def fingerprint(arguments: Arguments, corpus: Corpus, teacher_labels: Sequence[P
     """Identify a run by its arguments, its number of processes and the content of its data."""
     settings = {k: v for k, v in arguments.given.items() if not k.startswith(_INCIDENTAL)}
     data = [content_hash(part) for part in (corpus.train, corpus.dev, corpus.unlabeled)]
+    data += [content_hash(part.records) for part in corpus.added]
     data += [file.name for file in teacher_labels]
     text = json.dumps([settings, data, arguments.training.world_size], sort_keys=True, default=str)
     return hashlib.sha256(text.encode()).hexdigest()
@@ -118,7 +119,7 @@ def check_fits(checkpoint: Path, model: SgsrlModel) -> None:
         roles = json.loads((checkpoint / CONFIG_NAME).read_bytes()).get("roles")
     except (OSError, SafetensorError, ValueError) as error:
         raise InputError(f"{checkpoint} cannot be read to resume from: {error}") from error
-    wanted = {name: list(weights.shape) for name, weights in model.state_dict().items()}
+    wanted = {name: list(weights.shape) for name, weights in model.own_weights().items()}
     if shapes != wanted or roles != model.config.roles:
         raise InputError(
             f"{checkpoint} has other layers or labels than this run's model, so it cannot be "

@@ -47,6 +47,8 @@ class ModelArguments:
     senses_inform_roles: bool | None = _option(
         None, "Let a sense's roleset inform the roles; by default where the lexicon has rolesets."
     )
+    lora_rank: int | None = _option(None, "Freeze the encoder, and learn adapters of this rank.")
+    lora_from_layer: int | None = _option(None, "The lowest layer that gets adapters, from 0.")
     dropout: float | None = _option(None, "Dropout in the layers on top of the encoder.")
     encoder_dropout: float | None = _option(None, "Replaces the encoder's own dropout rates.")
     max_subwords: int | None = _option(None, "Longest encoder input; by default at most 512.")
@@ -58,7 +60,7 @@ class DataArguments:
     """What to learn from and evaluate on. A file replaces the data set's part of that name."""
 
     dataset_name: str | None = _option(
-        None, "starter, ewt, masc, or a Hub data set shaped like conll2012_ontonotesv5."
+        None, "starter, ewt, it-happened, masc, or a Hub data set like conll2012_ontonotesv5."
     )
     dataset_config_name: str | None = _option(None, "The Hub data set's configuration.")
     dataset_revision: str | None = _option(None, "The Hub data set's branch, tag or commit.")
@@ -75,6 +77,10 @@ class DataArguments:
         ["propbank", "none"],
     )
     train_file: str | None = _option(None, "A corpus file or folder. Sets dataset_name aside.")
+    mix: list[str] | None = _option(  # noqa: RUF009
+        None, "More corpora to train on, each as SOURCE=WEIGHT: how often an epoch sees a sentence."
+    )
+    rewrites: float = _option(0.0, "Each epoch adds this share of rewritten sentences.")
     validation_file: str | None = _option(None, "Evaluated each epoch.")
     test_file: list[str] | None = _option(None, "Each is evaluated at the end.")  # noqa: RUF009
     unlabeled_file: str | None = _option(None, "Text or records, for a teacher or a constraint.")
@@ -143,6 +149,8 @@ class SgsrlTrainingArguments(TrainingArguments):
         LOSS_WEIGHTS["predicates"], "Weight of the predicate finder's loss."
     )
     senses_weight: float = _option(LOSS_WEIGHTS["senses"], "Weight of the sense classifier's loss.")
+    relations_weight: float = _option(LOSS_WEIGHTS["relations"], "Weight of the relations' loss.")
+    happened_weight: float = _option(LOSS_WEIGHTS["happened"], "Weight of the loss of `happened`.")
     semantic_weight: float = _option(0.0, "Weight λ of the semantic loss for unique core roles.")
     syntactic_weight: float = _option(0.0, "Weight α2 of the syntactic-inconsistency loss.")
     unlabeled_path: str = _option(

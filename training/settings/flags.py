@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ...core.errors import InputError
+from ...data.corpora.public import CORPORA
 
 # Any other flag of the library's is refused, so that a new one is never ignored in silence.
 _OBEYED = {
@@ -50,7 +51,8 @@ _RANGES: dict[str, tuple[Callable[[float], bool], str]] = {
     "0 or more": (
         lambda value: 0 <= value < math.inf,
         "learning_rate weight_decay warmup_steps max_grad_norm shared_layers bio_penalty "
-        "unlabeled_from_rest dataloader_num_workers eval_delay *_weight",
+        "lora_rank lora_from_layer rewrites unlabeled_from_rest dataloader_num_workers eval_delay "
+        "*_weight",
     ),
     "0 or more, or inf": (lambda value: value >= 0, "parse_penalty"),
     "above 0, or -1": (lambda value: value > 0 or value == -1, "max_steps"),
@@ -91,6 +93,8 @@ def check_together(given: dict[str, Any]) -> None:
         raise InputError("warmup_steps needs lr_scheduler_type constant_with_warmup, not constant")
     if given.get("unlabeled_from_rest") and given.get("train_fraction", 1) == 1:
         raise InputError("unlabeled_from_rest needs a train_fraction below 1, to leave a rest")
+    if given.get("lora_from_layer") and given.get("lora_rank") is None:
+        raise InputError("lora_from_layer needs a lora_rank")
     if given.get("teacher") and not given.get("unlabeled_file"):
         raise InputError("a teacher needs text to label: give --unlabeled_file")
     for name in ("teacher_labels", "unlabeled_fraction", "gold_weight"):
@@ -106,7 +110,7 @@ def check_together(given: dict[str, Any]) -> None:
         for name in ("eval_strategy", "eval_steps", "eval_on_start", "metric_for_best_model"):
             if given.get(name) not in (None, False, "no"):
                 raise InputError(f"{name} needs dev data: give --validation_file")
-    if given.get("dataset_name") in (None, "starter", "ewt", "masc"):
+    if given.get("dataset_name") in (None, "starter", *CORPORA):
         for name in ("dataset_config_name", "dataset_revision"):
             if given.get(name):
                 raise InputError(f"{name} needs a data set of the Hub's as dataset_name")

@@ -103,7 +103,7 @@ def test_candidates_say_by_which_parts_of_speech_a_form_reaches_them(lexicon):
         (("agreed", "ADJ", "agree.01"), "agreed"),
         (("broke", None, None), "break"),
         (("turned", "VERB", "turn_off.07", "OFF"), "turn off"),
-        (("Zorbled", "VERB", None), "zorbled"),
+        (("Zorbled", "VERB", None), "zorble"),
     ],
 )
 def test_the_lemma_follows_the_sense_and_the_part_of_speech(lexicon, asked, expected):
@@ -122,10 +122,10 @@ def test_a_sense_lacks_only_what_neither_its_roleset_nor_training_has(lexicon):
     assert lexicon.lacks("give.LV") == set()
 
 
-def test_further_training_keeps_the_senses_places_and_adds_counts(lexicon):
+def test_further_training_keeps_the_senses_places_and_their_larger_counts(lexicon):
     assert (lexicon.senses[:2], lexicon.counts) == (["give.LV", "turn_on.13"], [2, 1])
     more = build_lexicon([seen("agreed", "agree.01"), seen("gave", "give.LV")], lexicon, None)
-    assert (more.senses[:3], more.counts) == (["give.LV", "turn_on.13", "agree.01"], [3, 1, 1])
+    assert (more.senses[:3], more.counts) == (["give.LV", "turn_on.13", "agree.01"], [2, 1, 1])
     assert more.lacks("turn_on.13") == {2, 4, 5}
     assert readings(more, "turns off") == {"turn.01", "turn_off.07@1"}
 

@@ -61,7 +61,7 @@ def test_it_labels_as_it_did(saved, name):
 def test_it_labels_the_same_once_saved_in_todays_format(saved, name, tmp_path):
     model, _ = load_model(saved / name)
     model.save_pretrained(tmp_path)
-    assert json.loads((tmp_path / "config.json").read_text())["format_version"] == 2
+    assert json.loads((tmp_path / "config.json").read_text())["format_version"] == 3
     assert_labels_as_before(tmp_path, saved / f"{name}.json")
 
 

@@ -48,3 +48,15 @@ def test_a_fraction_is_seeded_nested_and_shares_no_document_with_the_rest():
     assert not {r["document"] for r in large} & {r["document"] for r in rest}
     assert len(rest) == 700 - 77
     assert split_by_document(records, 0.02, seed=2)[0] != small
+
+
+@given(st.lists(st.sampled_from([0, 0.25, 1, 2.5]), min_size=8, max_size=30), st.integers(0, 9))
+def test_four_epochs_see_each_sentence_as_its_weight_says(weights, seed):
+    weights = [1, *weights]
+    ones = [1] * len(weights)
+    batches = SentenceBatches(ones, ones, batch_cost=50, order="random", seed=seed, weights=weights)
+    seen = []
+    for epoch in range(4):
+        batches.set_epoch(epoch)
+        seen += [index for batch in batches for index in batch]
+    assert [seen.count(index) for index in range(len(weights))] == [4 * w for w in weights]
