@@ -1,5 +1,6 @@
 """Syntax-guided semantic role labelling. Imports nothing heavy, so that the command starts fast."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from .labeller_sgsrl import Labeller as Labeller
 
 __version__ = "0.4.0"
+
+# ONNX Runtime sends usage reports unless this is set before any library imports it.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Each is imported when it is first used.
 _PUBLIC = {

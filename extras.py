@@ -11,7 +11,7 @@ _MODULES = {
     "train": ("torch", "transformers", "accelerate", "datasets", "onnxscript"),
     "demo": ("gradio",),
     "tables": ("pyarrow", "openpyxl"),
-    "documents": ("markitdown", "mammoth", "pdfplumber"),
+    "documents": ("lxml", "pdfminer", "docx"),
 }
 
 

@@ -114,7 +114,8 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
     @classmethod
     def from_encoder(cls, name_or_path: str, config: SgsrlConfig, **options: Any) -> Self:
         """Build a model around a pretrained encoder, ready to fine-tune."""
-        model = cls(config).float()
+        model = cls(config)
+        model.encoder.float()
         model._load_encoder(name_or_path, **options)
         return model
 

@@ -18,6 +18,7 @@ _FRAME_KEYS = {
     "negated": _FLAG,
 }
 _SPAN_KEYS = {"gloss": _TEXT, "score": _NUMBER}
+_BIO_TAG = re.compile("O|[BI]-.+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -113,6 +114,9 @@ def _check_frames(frames: object, length: int) -> None:
         _check_types(frame, _FRAME_KEYS)
         if not 0 <= (frame.get("happened") or 0) <= 1:
             raise InputError(f"'happened' must be from 0 to 1, got {frame['happened']}")
+        tags = frame.get("raw_tags") or []
+        if not (_is_list_of(str, tags) and all(map(_BIO_TAG.fullmatch, tags))):
+            raise InputError("'raw_tags' must be a list of tags such as 'B-ARG0'")
         if (window := frame.get("window")) is not None:
             if not isinstance(window, list) or len(window) != 2:
                 raise InputError(f"'window' must be [start, end], got {_show(window)}")

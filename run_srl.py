@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from sgsrl.cli.main import report_mistakes
+from sgsrl.core.frames.display import escape_controls
 from sgsrl.extras import require
 from sgsrl.pages.terminal import format_text
 
@@ -49,7 +50,7 @@ def _run(argv: Sequence[str]) -> None:
 def _print_figures(outcome: Outcome, *, trained: bool) -> None:
     results = outcome.results
     for prefix, table in outcome.tables.items():
-        print(f"\n{table}")
+        print(escape_controls(f"\n{table}"))
         print(
             f"Official F1 on {'dev' if prefix == 'eval' else prefix}: "
             f"{100 * results[f'{prefix}_f1']:.2f} "
@@ -59,8 +60,8 @@ def _print_figures(outcome: Outcome, *, trained: bool) -> None:
             f"seqeval strict F1 {100 * results[f'{prefix}_seqeval_strict_f1']:.2f}"
         )
     if trained:
-        print(f"The model is in {outcome.folder}")
-    print(f"All figures are in {outcome.folder / 'all_results.json'}")
+        print(escape_controls(f"The model is in {outcome.folder}"))
+    print(escape_controls(f"All figures are in {outcome.folder / 'all_results.json'}"))
 
 
 def _print_demonstration(outcome: Outcome) -> None:

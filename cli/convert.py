@@ -1,7 +1,7 @@
 """Convert corpora between formats, and add heads from a parser."""
 
 import argparse
-import sys
+import logging
 from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import islice
@@ -11,11 +11,15 @@ from ..core.errors import InputError
 from ..core.schema import Located
 from ..core.storage.safe_writing import lock_output
 from ..data.added_heads import heads_from_file, heads_from_parser
+from ..data.allennlp import is_verbal
 from ..data.detection import format_by_name
+from ..data.slips import checked_labels
 from ..data.sources import check_corpus_output, input_files, read_located
 from ..inference.batch.outputs import FORMATS, Output, choose_output
 from ..inference.finding import READY_MODELS
 from .shared_flags import add_data_dir, add_trees
+
+logger = logging.getLogger(__name__)
 
 _SENTENCES_AT_ONCE = 256
 
@@ -48,24 +52,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     check_corpus_output(args.output, args.sources, data_dir=args.data_dir)
     output = choose_output(args.output, args.format, args.sources)
-    sentences = predicates = 0
+    sentences = predicates = verbs = 0
 
     def read() -> Iterator[Located]:
-        nonlocal sentences, predicates
+        nonlocal sentences, predicates, verbs
         for source in args.sources:
             for located in read_located(source, data_dir=args.data_dir, trees=args.trees or "ud"):
                 sentences += 1
-                predicates += len(located[1].get("frames") or [])
+                frames = located[1].get("frames") or []
+                predicates += len(frames)
+                verbs += sum(map(is_verbal, frames))
                 yield located
 
-    located = read() if args.heads_from is None else _with_heads(read(), args, output)
+    located = checked_labels(read())
     if args.heads_from is None:
         _check_turnable(args.sources, args.trees)
+    else:
+        located = _with_heads(located, args, output)
     with lock_output(args.output) if output.is_file else nullcontext():
         output.write(iter(lambda: list(islice(located, _SENTENCES_AT_ONCE)), []))
+    if output.format == "allennlp" and verbs < predicates:
+        logger.warning(
+            "Left out %d noun(s) and adjective(s): allennlp holds verbs", predicates - verbs
+        )
+        predicates = verbs
     if output.path:
         counts = f"{sentences:,} sentence(s) with {predicates:,} predicate(s)"
-        print(f"Wrote {counts} to {args.output}", file=sys.stderr)
+        logger.info("Wrote %s to %s", counts, args.output)
 
 
 def _with_heads(
@@ -92,5 +105,5 @@ def _check_turnable(sources: list[str], trees: str | None) -> None:
         if file == "-" or format_by_name(file) == "jsonl":
             raise InputError(
                 f"{file}: --trees thesis cannot turn the heads of records, which keep no "
-                "relations; convert from the CoNLL-U file"
+                "tags; convert from the CoNLL-U file"
             )

@@ -6,6 +6,7 @@ import socket
 from pathlib import Path
 
 from ..core.errors import InputError
+from ..core.frames.display import escape_controls
 from ..extras import require
 
 
@@ -36,12 +37,13 @@ def run(args: argparse.Namespace) -> None:
         from ..hub.space import write_space
 
         write_space(args.model, args.space)
-        print(
+        steps = (
             f"The Space is in {args.space}. To upload it:\n\n"
             "  hf repos create USER/SPACE --type space --space-sdk gradio "
             "--flavor zero-a10g --private\n"
             f"  hf upload USER/SPACE {shlex.quote(str(args.space))} . --type space"
         )
+        print(escape_controls(steps))
         return
 
     if args.port:

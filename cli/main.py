@@ -8,9 +8,11 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import NoReturn
 
 from .. import __version__
 from ..core.errors import InputError
+from ..core.frames.display import escape_controls
 
 # Each is a module beside this one, with `add_arguments(parser)` and `run(args)`. The help lines are
 # here so that only the chosen module is imported: some of them bring in torch.
@@ -26,6 +28,16 @@ COMMANDS = {
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
+
+
+class _Escaping(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return escape_controls(super().format(record))
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(escape_controls(message))
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -53,14 +65,14 @@ def report_mistakes(command: Callable[[], None]) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except (InputError, OSError) as error:
-        print(f"sgsrl: error: {_describe(error)}", file=sys.stderr)
+        print(escape_controls(f"sgsrl: error: {_describe(error)}"), file=sys.stderr)
         _settle_standard_output()
         return 1
     return 0
 
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="sgsrl",
         description="Syntax-guided semantic role labelling.",
         epilog="To train a model: accelerate launch -m sgsrl.run_srl [RECIPE]",
@@ -80,6 +92,7 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 @contextmanager
 def _notes_on_standard_error() -> Iterator[None]:
     logger, handler = logging.getLogger("sgsrl"), logging.StreamHandler(sys.stderr)
+    handler.setFormatter(_Escaping())
     level = logger.level
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)

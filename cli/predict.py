@@ -1,7 +1,6 @@
 """Label text or a corpus."""
 
 import argparse
-import codecs
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,6 +11,7 @@ from ..core.options import AGREEMENT_TESTS
 from ..core.schema import Located
 from ..core.storage.model_files import CONFIG, PROCESSOR_FILES
 from ..core.storage.safe_writing import check_output
+from ..data.documents import UnreadableDocument
 from ..data.sources import input_files
 from ..data.text_files import STANDARD_INPUT
 from ..inference.batch.inputs import INPUT_FORMATS, kind_by_name, list_inputs
@@ -57,7 +57,6 @@ def _add_input_arguments(reading: argparse._ArgumentGroup) -> None:
     )
     reading.add_argument(
         "--encoding",
-        type=_encoding,
         default="utf-8",
         metavar="NAME",
         help="of text, CSV, JSON and HTML, such as cp1252 (default: utf-8)",
@@ -105,33 +104,17 @@ def _add_output_arguments(writing: argparse._ArgumentGroup) -> None:
 
 
 def _add_decoding_arguments(decoding: argparse._ArgumentGroup) -> None:
-    decoding.add_argument(
-        "--repeat_core_roles",
-        action=argparse.BooleanOptionalAction,
-        help="let a frame hold a core role twice",
-    )
-    decoding.add_argument(
-        "--dependent_roles",
-        action=argparse.BooleanOptionalAction,
-        help="allow R-X and C-X only with an X",
-    )
-    decoding.add_argument(
-        "--follow_roleset",
-        action=argparse.BooleanOptionalAction,
-        help="allow only the sense's core roles, and keep its particle in V",
-    )
-    decoding.add_argument(
-        "--min_span_score",
-        type=float,
-        metavar="X",
-        help="leave out an argument whose probability is below this",
-    )
-    decoding.add_argument(
-        "--parse_penalty",
-        type=float,
-        metavar="X",
-        help="the cost of a span that disagrees with the parse; inf forbids it",
-    )
+    for flag, text in [
+        ("--repeat_core_roles", "let a frame hold a core role twice"),
+        ("--dependent_roles", "allow R-X and C-X only with an X"),
+        ("--follow_roleset", "allow only the sense's core roles, and keep its particle in V"),
+    ]:
+        decoding.add_argument(flag, action=argparse.BooleanOptionalAction, help=text)
+    for flag, text in [
+        ("--min_span_score", "leave out an argument whose probability is below this"),
+        ("--parse_penalty", "the cost of a span that disagrees with the parse; inf forbids it"),
+    ]:
+        decoding.add_argument(flag, type=float, metavar="X", help=text)
     decoding.add_argument(
         "--parse_test", choices=AGREEMENT_TESTS, help="when a span agrees with the parse"
     )
@@ -152,9 +135,10 @@ def run(args: argparse.Namespace) -> None:
         for source in args.files or [STANDARD_INPUT]
         for file in list_inputs(source, args.input_format, output=args.output)
     ]
-    opened = [path for file in files for path in input_files(file, data_dir=args.data_dir)]
+    names = [file.name for file in files]
+    opened = [path for name in names for path in input_files(name, data_dir=args.data_dir)]
     check_output(args.output or "-", opened)
-    output = choose_output(args.output, args.format, files, on_terminal="text")
+    output = choose_output(args.output, args.format, names, on_terminal="text")
     reading = Reading(
         input_format=args.input_format,
         lines=args.lines,
@@ -162,12 +146,19 @@ def run(args: argparse.Namespace) -> None:
         encoding=args.encoding,
         data_dir=args.data_dir,
     )
-    if typed := any(map(is_typed, files)):
+    if typed := any(map(is_typed, names)):
         print("Type text, and end it with Ctrl-D.", file=sys.stderr)
+
+    unread: list[str] = []
 
     def read(trees: str) -> Iterator[Located]:
         for file in files:
-            yield from read_file(file, replace(reading, trees=trees))
+            try:
+                yield from read_file(file, replace(reading, trees=trees))
+            except UnreadableDocument as error:
+                if len(files) == 1:
+                    raise
+                unread.append(str(error))
 
     args.unique_core_roles = None if args.repeat_core_roles is None else not args.repeat_core_roles
     Job(
@@ -178,6 +169,8 @@ def run(args: argparse.Namespace) -> None:
         trees=args.trees,
         block_words=1 if typed else args.block_words,
     ).run(read)
+    if unread:
+        raise InputError("\n".join(["the other files are labelled, but not these:", *unread]))
 
 
 def _is_input(first: str) -> bool:
@@ -188,11 +181,3 @@ def _is_input(first: str) -> bool:
     if path.is_dir():
         return not any(any(path.glob(f"{below}{sign}")) for below in ("", "*/") for sign in _SIGNS)
     return first == STANDARD_INPUT or path.exists() or kind_by_name(first) is not None
-
-
-def _encoding(name: str) -> str:
-    try:
-        "".encode(name)
-    except (LookupError, ValueError):
-        raise argparse.ArgumentTypeError(f"{name!r} is not a text encoding") from None
-    return codecs.lookup(name).name

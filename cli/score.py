@@ -3,6 +3,7 @@
 import argparse
 import json
 
+from ..core.frames.display import escape_controls
 from ..evaluation.metrics import other_figures
 from ..evaluation.scorer import score_records
 from .scoring_inputs import add_gold_arguments, read_aligned
@@ -43,7 +44,7 @@ def run(args: argparse.Namespace) -> None:
     if args.json:
         print(json.dumps(score.as_dict() | others, indent=2, ensure_ascii=False))
         return
-    print(score.table(), end="\n\n")
+    print(escape_controls(score.table()), end="\n\n")
     for key, value in {"token_accuracy": score.token_accuracy, **others}.items():
         figure = str(value) if isinstance(value, int) else f"{100 * value:.2f}"
         print(f"{_NAMES[key]:<52}{figure:>8}")

@@ -1,17 +1,15 @@
 """What `score` and `analyze` share: reading gold and predicted files that must line up."""
 
 import argparse
-import re
 from collections.abc import Sequence
 
 from ..core.errors import InputError
-from ..core.schema import Located, Record
+from ..core.schema import Record
+from ..data.slips import checked_labels
 from ..data.sources import read_located
 from ..data.text_files import STANDARD_INPUT, display_name
-from ..evaluation.pairing import frames_of, is_labelled, pair_located
+from ..evaluation.pairing import frames_of, is_labelled, pair_located, spans_of
 from .shared_flags import add_data_dir, add_trees
-
-_BIO_TAG = re.compile("O|[BI]-.+")
 
 
 def add_gold_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,23 +24,15 @@ def read_aligned(
     """Read the gold records and each source's predictions, which must match them word for word."""
     if [args.gold, *sources].count(STANDARD_INPUT) > 1:
         raise InputError("standard input can be given only once")
-    gold = list(read_located(args.gold, data_dir=args.data_dir, trees=args.trees))
+    gold = list(checked_labels(read_located(args.gold, data_dir=args.data_dir, trees=args.trees)))
     if not any(is_labelled(record) for _, record in gold):
         raise InputError(f"{display_name(args.gold)}: no sentence has 'frames' to score against")
     systems = []
+    roles = [*{s["role"]: 0 for _, r in gold for frame in frames_of(r) for s in spans_of(frame)}]
     for source in sources:
         located = read_located(source, data_dir=args.data_dir, trees=args.trees)
-        records = [record for _, record in pair_located(gold, map(_check_raw_tags, located))]
+        records = [record for _, record in pair_located(gold, checked_labels(located, roles))]
         if not any(map(is_labelled, records)):
             raise InputError(f"{display_name(source)}: no sentence has 'frames' to score")
         systems.append(records)
     return [record for _, record in gold], systems
-
-
-def _check_raw_tags(located: Located) -> Located:
-    location, record = located
-    for frame in frames_of(record):
-        tags = frame.get("raw_tags") or []
-        if not isinstance(tags, list) or not all(_BIO_TAG.fullmatch(str(tag)) for tag in tags):
-            raise InputError(f"{location}: 'raw_tags' must be a list of tags such as 'B-ARG0'")
-    return located

@@ -53,6 +53,7 @@ class Record(TypedDict, total=False):
     id: str
     document: str
     table: str
+    sheet: str
     row: int
     line: int
     text: str

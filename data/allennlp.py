@@ -1,6 +1,7 @@
 """The objects that AllenNLP's SRL predictor returns: `words`, and BIO tags for each verb."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import Any
 
 from ..core.errors import InputError
@@ -32,9 +33,11 @@ def from_allennlp(prediction: dict[str, Any]) -> Record:
 
 
 def to_allennlp(record: Record) -> dict[str, Any]:
-    """Write one sentence. A verb gets a `predicate` only if its tags do not show where it is."""
-    words = record["words"]
-    frames = ordered_frames(record)
+    """Write one sentence's verbs. One gets a `predicate` only if its tags do not show its place."""
+    words, everything = record["words"], ordered_frames(record)
+    frames = [
+        _with_nouns_arguments(frame, everything, record) for frame in everything if is_verbal(frame)
+    ]
     names = [words[frame["predicate"]] for frame in frames]
     tags = [spans_to_tags(frame["spans"], len(words)) for frame in frames]
     verbs = []
@@ -52,6 +55,54 @@ def to_allennlp(record: Record) -> dict[str, Any]:
             verb["predicate"] = frames[number]["predicate"]
         verbs.append(verb)
     return {"words": list(words), "verbs": verbs}
+
+
+def is_verbal(frame: Frame) -> bool:
+    return frame.get("pos") not in ("NOUN", "ADJ")
+
+
+def join_sentences(records: Iterable[Record]) -> Record:
+    """Make one sentence of an input's, since AllenNLP answers each input once."""
+    joined: Record = {"words": [], "heads": [], "frames": []}
+    for record in records:
+        shift = len(joined["words"])
+        joined["words"] += record["words"]
+        heads = record.get("heads") or [0] * len(record["words"])
+        joined["heads"] += [head and head + shift for head in heads]
+        for frame in ordered_frames(record):
+            spans = [
+                s | {"start": s["start"] + shift, "end": s["end"] + shift} for s in frame["spans"]
+            ]
+            joined["frames"].append(
+                frame | {"predicate": frame["predicate"] + shift, "spans": spans}
+            )
+    return joined
+
+
+def _with_nouns_arguments(verb: Frame, frames: Sequence[Frame], record: Record) -> Frame:
+    """Give `make` in `Jo made a decision` the arguments of `decision`, and that as its object."""
+    spans = [span for span in verb["spans"] if span["role"] not in ("ARGM-PRR", "C-ARGM-PRR")]
+    named = [span for span in verb["spans"] if span["role"] == "ARGM-PRR"]
+    nouns = [
+        frame
+        for frame in frames
+        for span in named
+        if not is_verbal(frame) and span["start"] <= frame["predicate"] < span["end"]
+    ]
+    if not nouns:
+        return verb
+    taken = {at for span in (*spans, *named) for at in range(span["start"], span["end"])}
+    for span in nouns[0]["spans"]:
+        words, is_modifier = range(span["start"], span["end"]), span["role"] == "ARGM-ADJ"
+        if taken.isdisjoint(words) and not is_modifier and span["role"] != "ARGM-LVB":
+            spans.append(span)
+            taken.update(words)
+    role = "ARGM-PRR" if any(span["role"] == "ARG1" for span in spans) else "ARG1"
+    heads, start, end = record.get("heads") or [], named[0]["start"], named[0]["end"]
+    while heads and start and start - 1 not in taken and start < heads[start - 1] <= end:
+        start -= 1  # Its article and adjectives.
+    spans.append({"role": role, "start": start, "end": end})
+    return verb | {"spans": sorted(spans, key=itemgetter("start"))}
 
 
 def check_tags(tags: object, length: int) -> list[str]:

@@ -9,6 +9,7 @@ from ..core.errors import InputError
 from .columns.blocks import Block, split_cells
 from .columns.brackets import parse_cell
 from .columns.conll2005 import is_pasted_row
+from .columns.deep_srl import is_deep_srl
 from .text_files import plain_name, read_pieces
 
 # "conll2012" stands for the PropBank release's columns too: they share an extension.
@@ -37,7 +38,7 @@ def format_by_content(path: Path) -> str:
         return kind
     raise InputError(
         f"{path}, line {number}: this is not a corpus in a known format: JSONL, .props, "
-        "CoNLL-2005, CoNLL-2012, PropBank or CoNLL-U"
+        "CoNLL-2005, CoNLL-2012, PropBank, CoNLL-U or deep_srl's"
     )
 
 
@@ -55,6 +56,8 @@ def is_row(line: str) -> bool:
 
 
 def format_of_row(line: str) -> str | None:
+    if is_deep_srl(line):
+        return "deep_srl"
     cells = split_cells(line.strip())
     if len(cells) >= 8 and cells[1].isdigit() and cells[2].isdigit() and cells[5] != "_":
         return "conll2012"

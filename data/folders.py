@@ -1,6 +1,7 @@
 """Choose the files to read in a folder, so that no sentence is read twice."""
 
-import glob
+import heapq
+import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -21,12 +22,20 @@ _SPLITS = {
 
 
 def visible_files(folder: Path) -> list[Path]:
-    """List the files in a folder and those below it, by path. Hidden ones are left out."""
-    # Unlike `Path.rglob`, this follows links to folders and passes over hidden names.
-    below = glob.glob("**/*", root_dir=folder, recursive=True)  # noqa: PTH207
-    paths = sorted(folder / name for name in below)
-    # Word and Excel keep a `~$` file beside one that is open.
-    return [path for path in paths if not path.is_dir() and not path.name.startswith("~$")]
+    """List the files in a folder and below it, by path, each once however many links lead to it."""
+    found: dict[Path, Path] = {}
+    seen = {folder.resolve()}
+    waiting = [(False, folder)]  # Whether a link leads there: the other ways come first.
+    while waiting:
+        is_linked, path = heapq.heappop(waiting)
+        if not path.is_dir():
+            found.setdefault(Path(os.path.realpath(path)), path)
+        elif path == folder or path.resolve() not in seen:
+            seen.add(path.resolve())
+            # Word and Excel keep a `~$` file beside one that is open.
+            for below in (own for own in path.iterdir() if not own.name.startswith((".", "~$"))):
+                heapq.heappush(waiting, (is_linked or below.is_symlink(), below))
+    return sorted(found.values())
 
 
 def corpus_files(folder: Path, among: Iterable[Path] | None = None) -> list[Path]:

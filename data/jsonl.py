@@ -33,6 +33,8 @@ def records_in(value: Any, location: str) -> Iterator[Located]:
         if ontonotes.is_row(value):
             yield from ontonotes.read_row(value, location)
             return
+        if value.get("verbs") == value.get("words") == []:
+            return  # The answer to an empty input.
         if "verbs" in value:
             try:
                 value = from_allennlp(value)

@@ -1,19 +1,25 @@
 """Guards around the libraries that read packed files: workbooks, Parquet and documents."""
 
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..core.errors import InputError
 
-MAX_UNPACKED_BYTES = 2_000_000_000
 
-
-def check_unpacked_size(path: Path) -> None:
+def check_unpacked_size(
+    path: Path, limit: int, what: str, counts: Callable[[str], bool] = lambda _: True
+) -> None:
+    """Refuse an archive whose members that count are too large, by sizes that zipfile enforces."""
     with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"{path}: unpacked, it has more than {MAX_UNPACKED_BYTES:,} bytes")
+        if (
+            sum(member.file_size for member in archive.infolist() if counts(member.filename))
+            > limit
+        ):
+            raise InputError(
+                f"{path}: unpacked, {what} may have {limit:,} bytes, and there are more"
+            )
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from .columns.blocks import read_blocks
 from .columns.conll2005 import find_parallel, optional_parallels, read_parallel, read_pasted
 from .columns.conll2012 import read_conll2012
 from .columns.conllu import read_conllu
+from .columns.deep_srl import read_deep_srl
 from .columns.propbank import read_propbank
 from .columns.props import read_props
 from .columns.thesis_trees import check_trees
@@ -112,6 +113,8 @@ def _read_file(path: Path, trees: str) -> Iterator[Located]:
             return read_jsonl(path)
         case "conllu":
             return read_conllu(path, trees=trees)
+        case "deep_srl":
+            return read_deep_srl(path)
         case "conll2005":
             return read_pasted(path)
         case "conll2012":

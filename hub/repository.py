@@ -17,8 +17,10 @@ from ..core.storage.model_files import (
     EXPORT_KEY,
     GRAPH_WEIGHTS,
     REQUIREMENTS,
+    WEIGHTS,
     read_json,
 )
+from ..inference.exporting.graphs import place_weights
 from ..inference.exporting.tracing import write_export
 from ..inference.finding import fetch_model
 from ..inference.torch_models import load_model
@@ -33,8 +35,8 @@ ENDPOINT_LIBRARIES = (
     "numpy>=1.26",
     "onnxruntime>=1.22",
     "safetensors>=0.5",
-    "sentencex>=1.0",
-    "tokenizers>=0.21,<1",
+    "sentencex>=1.0.11",
+    "tokenizers>=0.21.1,<1",
 )
 
 
@@ -56,6 +58,7 @@ def write_repository(
         if EXPORT_KEY in config:  # It is published as it is, so that it labels as it did.
             for file in EXPORT_FILES[config[EXPORT_KEY]]:
                 shutil.copyfile(source / file, draft / file)
+            place_weights(draft, WEIGHTS[config[EXPORT_KEY]])
         else:
             logger.info("Exporting the model for its endpoint, which takes up to a minute.")
             write_export(model, processor, draft, int8=False)

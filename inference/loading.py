@@ -29,7 +29,7 @@ def load(name: AnyPath | None = None, *, device: Any = None, **options: Any) -> 
     hub = {key: options.pop(key) for key in _HUB_OPTIONS if key in options}
     folder, config = fetch_model(name, **hub)
     is_whole_export = config.get(EXPORT_KEY) in WEIGHTS
-    if is_whole_export and str(device or "cpu") == "cpu":
+    if is_whole_export and (device is None or str(device) == "cpu"):
         return Labeller(*open_export(folder), **options)
     kind = "on this device" if is_whole_export else "with this model"
     require("train", purpose=f"{name or folder.name}: labelling {kind}", modules=_TORCH_MODULES)

@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any, cast
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
+from ..core.errors import InputError
 from ..core.schema import Frame
 from ..core.storage.model_files import CARD, CONFIG, GRAPHS, PROCESSOR_FILES
 from ..core.storage.safe_writing import replace_folder
@@ -57,9 +58,14 @@ class SgsrlComponent:
         self.model = folder.resolve() if folder and folder.is_dir() else model
         self.revision, self.device, self.options = revision, device, options
         self._labellers: dict[int, Labeller] = {}
+        _add_extension()
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_labellers": {}}
+
+    def __setstate__(self, state: Json) -> None:
+        vars(self).update(state)
+        _add_extension()
 
     @property
     def labeller(self) -> Labeller:
@@ -81,12 +87,14 @@ class SgsrlComponent:
 
         for batch in make_blocks(((doc, 1) for doc in docs), batch_size):
             sentences = [_sentences(doc) for doc in batch]
-            records = [{"words": [t.text for t in tokens]} for own in sentences for tokens in own]
+            records = [
+                {"words": [word.text for word in words]} for own in sentences for words in own
+            ]
             results = iter(self.labeller(records, **self.options))
             for doc, own in zip(batch, sentences, strict=True):
                 frames = [
-                    _by_characters(frame, tokens)
-                    for tokens in own
+                    _by_characters(frame, words)
+                    for words in own
                     for frame in next(results)[0]["frames"]
                 ]
                 doc.spans[_GROUP] = SpanGroup(doc, name=_GROUP, attrs={"frames": frames})
@@ -123,8 +131,18 @@ def make_component(
     return SgsrlComponent(model, revision=revision, device=device, options=options)
 
 
-def _sentences(doc: Doc) -> list[list[Token]]:
-    """Return each sentence's tokens, less white space. Without spaCy's sentences, use ours."""
+def _add_extension() -> None:
+    if not Doc.has_extension("frames"):
+        Doc.set_extension("frames", getter=_frames)
+    elif getattr(Doc.get_extension("frames")[2], "__module__", None) != __name__:
+        raise InputError(
+            "another package has set doc._.frames, which sgsrl's component needs: "
+            'first call Doc.remove_extension("frames")'
+        )
+
+
+def _sentences(doc: Doc) -> list[list[Span]]:
+    """Return each sentence's words. Without spaCy's sentences, use ours."""
     from ..core.text.sentences import split_sentences
 
     if doc.has_annotation("SENT_START"):
@@ -136,22 +154,43 @@ def _sentences(doc: Doc) -> list[list[Token]]:
     groups = (
         tokens[bisect_left(starts, start) : bisect_left(starts, end)] for start, end in bounds
     )
-    return [group for group in groups if group]
+    return [_words(group) for group in groups if group]
 
 
-def _by_characters(frame: Frame, tokens: list[Token]) -> Json:
+def _words(tokens: list[Token]) -> list[Span]:
+    """Give a word for each token, but one for the three of `re-elected`, as the model knows it."""
+    from ..core.text.tokenizing import split_words
+
+    doc, offset = tokens[0].doc, tokens[0].idx
+    text = doc[tokens[0].i : tokens[-1].i + 1].text
+    whole = {
+        offset + start: offset + end
+        for start, end in split_words(text)
+        if "-" in text[start:end] and text[start:end].replace("-", "", 1).isalpha()
+    }
+    words: list[Span] = []
+    for token in tokens:
+        if words and token.idx + len(token) <= whole.get(words[-1].start_char, 0):
+            words[-1] = doc[words[-1].start : token.i + 1]
+        else:
+            words.append(doc[token.i : token.i + 1])
+    return words
+
+
+def _by_characters(frame: Frame, words: list[Span]) -> Json:
+    """A word of several tokens is pointed to by its last."""
     spans = []
     for span in frame["spans"]:
-        last = tokens[span["end"] - 1]
         details: Json = {key: span.get(key) for key in ("score", "gloss") if key in span}
         if "head" in span:
-            details["head"] = tokens[span["head"]].idx
-        spans.append((span["role"], tokens[span["start"]].idx, last.idx + len(last), details))
+            details["head"] = words[span["head"]][-1].idx
+        bounds = words[span["start"]].start_char, words[span["end"] - 1].end_char
+        spans.append((span["role"], *bounds, details))
     kept = {key: frame.get(key) for key in _FRAME_KEYS if key in frame}
     if "window" in frame:
-        first, last = tokens[frame["window"][0]], tokens[frame["window"][1] - 1]
-        kept["window"] = first.idx, last.idx + len(last)
-    return {"predicate": tokens[frame["predicate"]].idx, **kept, "spans": spans}
+        start, end = frame["window"]
+        kept["window"] = words[start].start_char, words[end - 1].end_char
+    return {"predicate": words[frame["predicate"]][-1].idx, **kept, "spans": spans}
 
 
 def _frames(doc: Doc) -> list[Json] | None:
@@ -179,6 +218,3 @@ def _span(doc: Doc, start: int, end: int, role: str = "") -> Span:
 
 def _token(doc: Doc, start: int) -> Token:
     return _span(doc, start, start + 1)[0]
-
-
-Doc.set_extension("frames", getter=_frames, force=True)

@@ -4,7 +4,7 @@ import re
 
 from ..tags import base_role
 
-_MEANINGS = {
+MEANINGS = {
     "V": "predicate",
     "ARG0": "doer or cause",
     "ARG1": "thing affected or described",
@@ -44,4 +44,4 @@ def general_meaning(role: str) -> str | None:
     A `C-` or `R-` role takes its base's. ARG2 to ARG5 vary by sense: theirs is the usual one.
     """
     # CoNLL-2005 spells ARG0 as A0, and ARGM-TMP as AM-TMP.
-    return _MEANINGS.get(re.sub(r"^A(?=[0-5A]$|M-)", "ARG", base_role(role)))
+    return MEANINGS.get(re.sub(r"^A(?=[0-5A]$|M-)", "ARG", base_role(role)))

@@ -5,9 +5,10 @@ theirs by name from one safetensors file, from which the torch model can be made
 """
 
 import json
+import math
 import os
 from collections.abc import Mapping
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,9 @@ from .upgrades import upgrade_config, upgrade_processor
 
 # About a sixth of labelling holds Python's lock, so more workers would only wait for it.
 _MAX_WORKERS = 8
+# A container's share of the CPU, in the two versions of Linux's control groups.
+_CGROUP = Path("/sys/fs/cgroup")
+_CPU_QUOTAS = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])
 
 
 class OnnxScorer:
@@ -96,10 +100,11 @@ def open_export(folder: Path) -> tuple[OnnxScorer, ExampleMaker]:
 
 def open_session(file: str, graph: bytes, weights: Mapping[str, Any], threads: int = 1) -> Any:
     """Start a graph. `weights` must outlive the session."""
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # It sends usage reports by default.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # For a model's own copy of this code.
     import onnxruntime
     from onnxruntime.capi.onnxruntime_pybind11_state import InvalidProtobuf
 
+    onnxruntime.disable_telemetry_events()  # In case it was imported before sgsrl.
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     # Idle threads would otherwise spin on the cores that other work needs.
@@ -121,4 +126,11 @@ def count_cores() -> int:
     """Count the cores that this process may use, or those that `OMP_NUM_THREADS` asks for."""
     if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(asked):
         return int(asked)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    for files in _CPU_QUOTAS:
+        with suppress(OSError, ValueError):  # There is no such file, or it says "max".
+            quota, period = map(int, " ".join((_CGROUP / f).read_text() for f in files).split())
+            cores = min(cores, math.ceil(quota / period)) if quota > 0 else cores
+    return cores

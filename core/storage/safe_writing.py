@@ -87,7 +87,7 @@ def lock_output(path: AnyPath, *, folder: bool = False) -> Iterator[None]:
 
 
 @contextmanager
-def replace_file(path: AnyPath) -> Iterator[Path]:
+def replace_file(path: AnyPath, *, mode: int = 0o666) -> Iterator[Path]:
     """Give a draft to write to, which replaces the file `path` if the block ends well."""
     target = Path(path).resolve()
     if target.is_dir():
@@ -95,7 +95,7 @@ def replace_file(path: AnyPath) -> Iterator[Path]:
     draft = companion(target, uuid.uuid4().hex[:8])
     with blaming(path):
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft.touch(0o600 if target.exists() else 0o666, exist_ok=False)
+        draft.touch(0o600 if target.exists() else mode, exist_ok=False)
     try:
         fresh = draft.stat()
         with blaming(path):

@@ -28,7 +28,7 @@ from .remote_code import MODEL_CODE, original_file, write_code
 from .safe_writing import own_files, replace_folder
 from .upgrades import upgrade_processor
 
-LIBRARIES = ("numpy>=2.0", "sentencex>=1.0", "torch>=2.13", "transformers>=5.10")
+LIBRARIES = ("numpy>=2.0", "sentencex>=1.0.11", "torch>=2.13", "transformers>=5.10")
 
 _MODEL_FILES = (CONFIG, *PROCESSOR_FILES, *WEIGHTS.values(), *GRAPHS)
 _PLAIN_CARD = """\

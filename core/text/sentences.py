@@ -18,6 +18,11 @@ MAX_CODE_CHARACTERS = 100_000
 _UP_TO_LAST_SPACE = re.compile(f".*[^{SPACE}](?=[{SPACE}])", re.DOTALL)
 # Tildes also underline headings and part scenes; those have more of them, or a blank line below.
 _FENCE = r"(?:`{3,9}(?=[^`\r\n]{0,80}[\r\n])|~~~(?=\ ?[\w+#-]{0,20}(?:\r\n?|\n)[ \t]{0,80}\S))"
+# As in `It closed in 1920.[12][note 3] Then`, but not after `et al.` or an initial.
+_CITATIONS = re.compile(
+    r"""(?<!\bal)(?<!\b[A-Z])[.!?]["'”’)]?((?:\[(?:[a-z]+ )?(?:[\d,–-]{1,12}|[a-z]|needed)\])++)"""
+    r"""(?=\s*+\Z|\s++[^a-z])"""
+)
 _OPENING_FENCE = re.compile(_FENCE)
 _PARAGRAPH_END = re.compile(rf"(?:\n|\r(?!\n))[^\S\r\n]*+(?:[\r\n]|{_FENCE})|\u2029")
 
@@ -102,8 +107,17 @@ def _next_passage(reader: _Reader) -> tuple[str, bool]:
     return text[start : whole_words.end() if whole_words else end - 1], False
 
 
+def _blocks(passage: str, column: int) -> Iterator[tuple[int, int]]:
+    """Give the bounds of the stretches that no sentence crosses. Citation marks lie in none."""
+    for start, end in pairwise([0, *block_starts(passage, column), len(passage)]):
+        for marks in _CITATIONS.finditer(passage, start, end) if "[" in passage else ():
+            yield start, marks.start(1)
+            start = marks.end()
+        yield start, end
+
+
 def _split_passage(passage: str, offset: int, column: int) -> Iterator[Record]:
-    for block_start, block_end in pairwise([0, *block_starts(passage, column), len(passage)]):
+    for block_start, block_end in _blocks(passage, column):
         block = Mended(passage[block_start:block_end])
         if not (bounds := split_words(block.text)):
             continue

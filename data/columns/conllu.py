@@ -1,28 +1,32 @@
-"""CoNLL-U, as a source of words and trees."""
+"""CoNLL-U: words and trees, and roles where crfsrl has put them in the DEPS column."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, cast
 
 from ...core.errors import InputError
-from ...core.schema import Record
+from ...core.schema import Frame, Record
+from ...core.tags import tags_to_spans
 from .blocks import Block, as_cell, format_columns, read_blocks, split_cells
 from .thesis_trees import thesis_heads
 
 _LAYOUT = "ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS and MISC"
 _NOT_A_WORD = re.compile(r"[0-9]+[-.][0-9]+")  # A multiword token or an empty node.
+_ROLE = r"\d+:(?:O|[BI]-[^|\s]+|\[prd\])"
+_ROLES = re.compile(rf"{_ROLE}(?:\|{_ROLE})*")
 _COMMENT = re.compile(r"#\s*(sent_id|text|newdoc|newpar)(?:\s+id)?\s*(?:=\s*(.*))?")
 
 
 def read_conllu(
     path: str | Path, *, trees: str = "ud", tagged: bool = False
 ) -> Iterator[tuple[str, Record]]:
-    """Yield each sentence's location and its record, which has no frames.
+    """Yield each sentence's location and its record.
 
     With `tagged`, a record also has each word's lemma and UPOS tag, as `lemmas` and `tags`.
     """
-    document = None
+    document, has_roles = None, Path(path).is_file() and _has_roles(path)
     for block in read_blocks(path, split=_split):
         notes = {m[1]: m[2] for m in map(_COMMENT.fullmatch, block.comments) if m}
         document = notes.get("newdoc", document)
@@ -30,7 +34,7 @@ def read_conllu(
         record: dict[str, Any] = {key: value for key, value in named.items() if value}
         if "newpar" in notes or "newdoc" in notes:
             record["paragraph_start"] = True
-        yield block.location(), cast(Record, record | _read_tree(block, trees, tagged))
+        yield block.location(), cast(Record, record | _read_tree(block, trees, tagged, has_roles))
 
 
 def format_conllu(record: Record, previous: Record | None = None) -> str:
@@ -57,13 +61,35 @@ def format_conllu(record: Record, previous: Record | None = None) -> str:
     return "".join(f"{comment}\n" for comment in comments) + format_columns(columns)
 
 
+def _has_roles(path: str | Path) -> bool:
+    """Tell by the first DEPS that is filled, since a sentence without predicates has none."""
+    rows = (cells for block in read_blocks(path, split=_split) for cells in block.rows)
+    filled = (cells[8] for cells in rows if len(cells) == 10 and cells[8] != "_")
+    return _ROLES.fullmatch(next(filled, "")) is not None
+
+
+def _read_frames(tree: Block, cells: list[str]) -> list[Frame]:
+    """Read cells such as `2:B-ARG0|7:O`, in which `0:[prd]` marks a predicate."""
+    tags: dict[int, list[str]] = defaultdict(lambda: ["O"] * len(cells))
+    for row, cell in enumerate(cells):
+        if cell != "_" and not _ROLES.fullmatch(cell):
+            raise tree.error(row, f"DEPS has {cell!r} where roles such as 2:B-ARG0 belong")
+        for number, tag in re.findall(r"(\d+):([^|]+)", cell):
+            own = tags[row if tag == "[prd]" else int(number) - 1]
+            own[row] = own[row] if tag == "[prd]" else tag
+    for predicate, own in tags.items():
+        if predicate in range(len(own)) and own[predicate] == "O":
+            own[predicate] = "B-V"
+    return [{"predicate": at, "spans": tags_to_spans(tags[at])} for at in sorted(tags)]
+
+
 def _split(line: str) -> list[str]:
     # Between tabs a word may hold a space.
     cells = line.strip().split("\t")
     return cells if len(cells) == 10 else split_cells(line)
 
 
-def _read_tree(block: Block, trees: str, tagged: bool) -> dict[str, Any]:
+def _read_tree(block: Block, trees: str, tagged: bool, has_roles: bool) -> dict[str, Any]:
     tree = Block(block.name)
     for row, cells in enumerate(block.rows):
         if len(cells) != 10:
@@ -73,11 +99,13 @@ def _read_tree(block: Block, trees: str, tagged: bool) -> dict[str, Any]:
             tree.lines.append(block.lines[row])
     if not tree.rows:
         raise block.error(0, "the sentence has no row with a whole-number ID")
-    numbers, words, lemmas, tags, _, _, heads, relations, _, _ = (
+    numbers, words, lemmas, tags, _, _, heads, relations, roles, _ = (
         [cell.strip(" ") for cell in column] for column in zip(*tree.rows, strict=True)
     )
     tree.check_numbering(numbers, 1)
     record: dict[str, Any] = {"words": words} | ({"lemmas": lemmas, "tags": tags} if tagged else {})
+    if has_roles or _ROLES.fullmatch(roles[0]):
+        record["frames"] = _read_frames(tree, roles)
     if set(heads) == {"_"}:
         return record
     positions = {number: position for position, number in enumerate(["0", *numbers])}

@@ -3,39 +3,48 @@
 import logging
 import re
 import warnings
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from datetime import datetime, time
 from pathlib import Path
 from typing import Any
 
-from ...extras import require
-from ..packed_files import check_unpacked_size, refusing_damage
+from openpyxl import load_workbook
+from openpyxl.utils.escape import unescape
+
+from ...core.errors import InputError
+from ..packed_files import refusing_damage
 from .text_rows import (
     Cells,
+    Oddities,
+    Place,
     TextRow,
+    choose_column,
     find_header,
     likely_header,
     no_column,
     read_below_header,
     split_head,
 )
+from .workbook_survey import Survey, survey_workbook
 
 logger = logging.getLogger(__name__)
 
+_UNSAVED = "\uffff"  # No workbook can hold this character.
+
 
 def read_excel(path: Path, wanted: str | None) -> Iterator[TextRow]:
-    """Read each visible sheet that has the text column. Of several, rows say their `sheet`."""
-    require("tables", purpose=f"{path}: an Excel workbook", modules=("openpyxl",))
-    from openpyxl import load_workbook
+    """Read each visible sheet that has the text column."""
 
     with refusing_damage(path, "an Excel workbook"):
-        check_unpacked_size(path)
+        surveys = survey_workbook(path)
         with warnings.catch_warnings(action="ignore"):  # They are of styles that it cannot save.
             workbook = load_workbook(path, read_only=True, data_only=True, keep_links=False)
         with closing(workbook):
             visible = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
-            sheets = {sheet.title: split_head(_rows(sheet, path)) for sheet in visible}
+            surveyed = {sheet.title: surveys[sheet._worksheet_path] for sheet in visible}
+            sheets = {s.title: split_head(_rows(s, surveyed[s.title], path)) for s in visible}
             chosen = {
                 title: rows
                 for title, (head, rows) in sheets.items()
@@ -50,19 +59,52 @@ def read_excel(path: Path, wanted: str | None) -> Iterator[TextRow]:
                         "%s: passed over the sheet %r, which has no text column", path, title
                     )
             for title, rows in chosen.items():
-                for row in read_below_header(rows, wanted, str(path)):
-                    yield (
-                        row._replace(cells={"sheet": title} | row.cells) if len(chosen) > 1 else row
-                    )
+                filled = _fill_merged(rows, surveyed[title], wanted)
+                yield from _saved(read_below_header(filled, wanted, str(path)))
 
 
-def _rows(sheet: Any, path: Path) -> Iterator[Cells]:
+def _rows(sheet: Any, survey: Survey, path: Path) -> Iterator[Cells]:
     sheet.reset_dimensions()  # Some writers give a wrong size, which would cut the sheet short.
     width = 0
     for number, row in enumerate(sheet.iter_rows(), 1):
-        cells = [_text(cell) for cell in row]
+        cells = [
+            _UNSAVED if (number, at) in survey.unsaved else _text(cell)
+            for at, cell in enumerate(row, 1)
+        ]
         width = max(width, len(cells))
-        yield f"{path}, sheet {sheet.title}, row {number}", cells + [""] * (width - len(cells))
+        place = Place(f"{path}, sheet {sheet.title}, row {number}", number, sheet.title)
+        yield place, cells + [""] * (width - len(cells))
+
+
+def _fill_merged(rows: Iterator[Cells], survey: Survey, wanted: str | None) -> Iterator[Cells]:
+    """Give a merged cell's value to each of its rows. A merged text is still labelled once."""
+    head, rows = split_head(rows)
+    index = find_header(head, wanted) or 0
+    text_column = 1 + head[index].index(str(choose_column(head[index], wanted)))
+    starting = defaultdict(list)
+    for first, last, column in survey.merged:
+        if first > index + 1 and column != text_column:
+            starting[first].append((column - 1, last))
+    held: dict[int, tuple[str, int]] = {}  # A column's value, and the last row that has it.
+    for place, cells in rows:
+        held |= {
+            at: (cells[at], last) for at, last in starting.pop(place.row, []) if at < len(cells)
+        }
+        for at, (value, last) in held.items():
+            cells[at] = value if place.row <= last else cells[at]
+        yield place, cells
+
+
+def _saved(rows: Iterable[TextRow]) -> Iterator[TextRow]:
+    advice = "a formula without a saved value: open the workbook in a spreadsheet, and save it"
+    lacking = Oddities(advice)
+    for row in rows:
+        if row.text == _UNSAVED:
+            raise InputError(f"{row.place.location}: the text is {advice}")
+        if unsaved := [name for name, cell in row.cells.items() if cell == _UNSAVED]:
+            lacking.add(row.place)
+        yield row._replace(cells=row.cells | dict.fromkeys(unsaved, ""))
+    lacking.report()
 
 
 def _text(cell: Any) -> str:
@@ -73,4 +115,4 @@ def _text(cell: Any) -> str:
         return value.date().isoformat()
     if isinstance(value, int) and re.fullmatch("0{2,40}", cell.number_format or ""):
         return str(value).zfill(len(cell.number_format))  # A code that shows as 007.
-    return "" if value is None else str(value)
+    return "" if value is None else str(unescape(str(value)))  # A carriage return is `_x000D_`.

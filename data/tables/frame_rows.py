@@ -20,14 +20,20 @@ FRAME_COLUMNS: dict[str, type] = {
     **dict.fromkeys(("char_start", "char_end"), int),
 }
 
+# Where a row of an input table was: its file, any sheet, and its number there.
+ORIGIN_COLUMNS: dict[str, type] = {"table": str, "sheet": str, "row": int}
 _CORE_ROLES = tuple(f"ARG{number}" for number in range(6))
 # A record's keys that say nothing of where it came from, so that a table has no column for them.
 _RECORD_KEYS = frozenset(
     {"words", "frames", "heads", "constituents", "text", "char_start", "char_end", "table", "row"}
-    | {"relations", "partial", "predicted", "fragment", "paragraph_start", "wordless"}
+    | {"relations", "sheet", "partial", "predicted", "fragment", "paragraph_start", "wordless"}
 )
 # In a record, this goes before an input column that has the name of such a key.
 _ESCAPE = "column:"
+
+
+class LongInteger:
+    """Stands for the type of a whole number that 64 bits hold as such, but not as a float."""
 
 
 def to_rows(
@@ -56,28 +62,36 @@ def as_keys(cells: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
+def carried_size(record: Record) -> int:
+    """Count the characters of the input's other cells, which each of its sentences carries."""
+    return sum(len(str(value)) for key, value in record.items() if key not in _RECORD_KEYS)
+
+
 def stream_rows(records: Iterable[Record]) -> Iterator[tuple[Row, Row]]:
     """Yield the input's cells and the frame's, for each row of the table.
 
     Records that follow each other with the same cells are the sentences of one input row.
     """
-    for (_, _, cells), sentences in groupby(records, key=_origin):
+    for (origin, cells), sentences in groupby(records, key=_origin):
         found = False
         for record in sentences:
             for event in _events(record):
                 found = True
-                yield cells, event
+                yield cells, event | origin
         if not found:
-            yield cells, {}
+            yield cells, origin
 
 
 def name_columns(passed: Iterable[str], roles: Iterable[str]) -> dict[str, tuple[int, str]]:
     """Give the header: each column's name, with its half of a row (0 or 1) and its key there."""
     heads = [f"{role}_head" for role in _CORE_ROLES]
-    bases = {base_role(role) for role in roles if _has_column(role)} - {*FRAME_COLUMNS, *heads}
+    bases = {base_role(role) for role in roles if _has_column(role)}
+    origin = [name for name in ORIGIN_COLUMNS if name in bases]
+    bases -= {*FRAME_COLUMNS, *heads, *origin}
     if all(role in _CORE_ROLES for role in filter(is_core_role, bases)):
         bases |= set(_CORE_ROLES)
     own = [*FRAME_COLUMNS, *sorted(bases, key=lambda role: (not is_core_role(role), role)), *heads]
+    own += origin
     header: dict[str, tuple[int, str]] = {}
     keys = dict.fromkeys(passed)
     for key in keys:
@@ -99,11 +113,11 @@ def cell_text(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _origin(record: Record) -> tuple[object, object, Row]:
+def _origin(record: Record) -> tuple[Row, Row]:
     if not isinstance(record, Mapping) or "words" not in record:
         raise InputError(f"rows are made from labelled records, got {repr(record)[:80]}")
     cells = {k.removeprefix(_ESCAPE): v for k, v in record.items() if k not in _RECORD_KEYS}
-    return record.get("table"), record.get("row"), cells
+    return {key: record.get(key) for key in ORIGIN_COLUMNS if key in record}, cells
 
 
 def _events(record: Record) -> Iterator[Row]:

@@ -2,20 +2,21 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ...core.errors import InputError
+from ...core.text.streaming import make_blocks
 from ..packed_files import refusing_damage
-from ..text_files import plain_name
-from .frame_rows import Row, cell_text
-from .text_rows import TextRow, choose_column, no_column, text_row
+from ..text_files import check_size, plain_name
+from .frame_rows import LongInteger, Row, cell_text
+from .text_rows import Place, TextRow, choose_column, no_column, text_row
 
-_ROWS_READ = 256
-_ROWS_WRITTEN = 4096
+_ROWS_READ = 32
+_CHARACTERS_WRITTEN = 4_000_000
 
 
 def read_parquet(path: Path, wanted: str | None) -> Iterator[TextRow]:
@@ -27,10 +28,13 @@ def read_parquet(path: Path, wanted: str | None) -> Iterator[TextRow]:
         names = file.schema_arrow.names
         if (column := choose_column(names, wanted)) is None:
             raise no_column(str(path), names, wanted)
+        for group in map(file.metadata.row_group, range(file.num_row_groups)):
+            check_size(group.total_byte_size // max(group.num_rows, 1), str(path))
         batches = file.iter_batches(_ROWS_READ, use_threads=False)
-        rows = (row for batch in batches for row in zip(*map(_values, batch.columns), strict=True))
+        rows = (row for batch in batches for row in _rows(batch, names.index(column), path))
         for number, row in enumerate(rows, 1):
-            yield text_row(f"{path}, row {number}", dict(zip(names, row, strict=True)), column)
+            cells = dict(zip(names, row, strict=True))
+            yield text_row(Place(f"{path}, row {number}", number), cells, column)
 
 
 def write_parquet(
@@ -39,7 +43,8 @@ def write_parquet(
     """Write rows, given each column's Arrow type or the types of its values."""
     schema = pa.schema({k: _type_for(v) if isinstance(v, set) else v for k, v in types.items()})
     with pq.ParquetWriter(file, schema) as writer:
-        while batch := list(islice(rows, _ROWS_WRITTEN)):
+        sized = ((row, sum(len(str(cell)) for cell in row.values())) for row in rows)
+        for batch in make_blocks(sized, _CHARACTERS_WRITTEN):
             arrays = [_array([row.get(own.name) for row in batch], own.type) for own in schema]
             writer.write_batch(pa.record_batch(arrays, schema=schema))
 
@@ -55,6 +60,17 @@ def input_types(inputs: Iterable[str | Path]) -> dict[str, pa.DataType]:
                 found.setdefault(field.name, set()).add(field.type)
     agreed = {name: kinds.pop() for name, kinds in found.items() if len(kinds) == 1}
     return {name: kind for name, kind in agreed.items() if _is_spelt(kind) or _is_plain(kind)}
+
+
+def _rows(batch: pa.RecordBatch, text_column: int, path: Path) -> Iterator[tuple[Any, ...]]:
+    columns = batch.columns
+    kind = getattr(columns[text_column].type, "value_type", columns[text_column].type)
+    if "binary" in str(kind):  # Some writers do not mark their text as text.
+        try:
+            columns[text_column] = columns[text_column].cast(pa.large_string())
+        except pa.ArrowInvalid:
+            raise InputError(f"{path}: the text column holds bytes that are not UTF-8") from None
+    return zip(*map(_values, columns), strict=True)
 
 
 def _values(array: pa.Array) -> list[Any]:
@@ -75,8 +91,10 @@ def _array(values: list[Any], kind: pa.DataType) -> pa.Array:
 def _type_for(types: set[type]) -> pa.DataType:
     if types == {bool}:
         return pa.bool_()
+    if types and types <= {int, LongInteger}:
+        return pa.int64()
     if types and types <= {int, float}:
-        return pa.float64() if float in types else pa.int64()
+        return pa.float64()
     return pa.string()
 
 

@@ -15,7 +15,16 @@ from typing import BinaryIO, TextIO
 from ...core.errors import InputError
 from ...core.frames.display import escape_controls
 from ...core.schema import Record
-from .frame_rows import FRAME_COLUMNS, Row, cell_text, lay_out, name_columns, stream_rows
+from .frame_rows import (
+    FRAME_COLUMNS,
+    ORIGIN_COLUMNS,
+    LongInteger,
+    Row,
+    cell_text,
+    lay_out,
+    name_columns,
+    stream_rows,
+)
 
 _SEPARATORS = {"csv": ",", "tsv": "\t"}
 # What a spreadsheet would take for a formula. A negative number is only a number.
@@ -34,8 +43,7 @@ class Table:
     def add(self, cells: Row, event: Row) -> None:
         self.roles.update(event)
         for name, value in cells.items():
-            too_large = isinstance(value, int) and abs(value) >= 2**63
-            self.passed[name] |= set() if value is None else {str if too_large else type(value)}
+            self.passed[name] |= set() if value is None else {_kind(value)}
         line = json.dumps([cells, event], ensure_ascii=False)
         self.is_ascii &= line.isascii()
         self.spool.write(line + "\n")
@@ -52,7 +60,7 @@ class Table:
 
         passed = self.passed | input_types(inputs)
         types = {
-            name: {FRAME_COLUMNS.get(key, str)} if half else passed[key]
+            name: {(FRAME_COLUMNS | ORIGIN_COLUMNS).get(key, str)} if half else passed[key]
             for name, (half, key) in name_columns(self.passed, self.roles).items()
         }
         write_parquet(file, self._rows(), types)
@@ -82,9 +90,10 @@ def stream_table(file: TextIO, records: Iterable[Record], roles: Sequence[str], 
     header, passed = None, set()
     for row in stream_rows(records):
         if header is None:
-            header, passed = name_columns(row[0], roles), set(row[0])
+            header = name_columns(row[0], [*roles, *row[1]])
+            passed = {*row[0], *row[1]}
             _write_line(file, header, kind)
-        if late := row[0].keys() - passed:
+        if late := (row[0].keys() | row[1].keys() & ORIGIN_COLUMNS.keys()) - passed:
             raise InputError(
                 f"the column {min(late)!r} is not in the first row, so the header lacks it; "
                 "write the table to a file, with --output"
@@ -92,6 +101,12 @@ def stream_table(file: TextIO, records: Iterable[Record], roles: Sequence[str], 
         _write_line(file, lay_out(header, row).values(), kind)
     if header is None:
         _write_line(file, name_columns((), roles), kind)
+
+
+def _kind(value: object) -> type:
+    if not isinstance(value, int) or abs(value) <= 2**53:
+        return type(value)
+    return LongInteger if abs(value) < 2**63 else str
 
 
 def _write_line(file: TextIO, values: Iterable[object], kind: str) -> None:

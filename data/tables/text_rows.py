@@ -1,18 +1,31 @@
 """The rows of a table of texts: its header, its text column, and CSV as spreadsheets save it."""
 
 import csv
+import logging
 import re
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from dataclasses import dataclass
+from itertools import chain, count, islice, takewhile
+from operator import not_
 from typing import Any, NamedTuple, TypeAlias
 
 from ...core.errors import InputError
 from ..text_files import MAX_RECORD_CHARACTERS, check_size, join_pieces, plain_name
 
-# A row's location, and its cells.
-Cells: TypeAlias = tuple[str, list[str]]
+
+class Place(NamedTuple):
+    """Where a row is: as a message says it, and by the number that a spreadsheet gives it."""
+
+    location: str
+    row: int
+    sheet: str | None = None
+
+
+Cells: TypeAlias = tuple[Place, list[str]]
+
+logger = logging.getLogger(__name__)
 
 HEAD_ROWS = 30  # The header is among this many rows.
 
@@ -25,9 +38,27 @@ _DECLARED = re.compile(r"sep=([^\w\s\"]|\t)\s*")  # A first line that Excel obey
 class TextRow(NamedTuple):
     """One row of a table: the text to label, and the other cells by their columns."""
 
-    location: str
+    place: Place
     text: str
     cells: dict[str, Any]
+
+
+@dataclass
+class Oddities:
+    """Counts the rows that have one kind of flaw, for one note when the table ends."""
+
+    flaw: str
+    rows: int = 0
+    first: str = ""
+
+    def add(self, place: Place) -> None:
+        self.rows, self.first = self.rows + 1, self.first or place.location
+
+    def report(self) -> None:
+        if self.rows:
+            logger.warning(
+                "%s row(s) have %s; the first is %s", f"{self.rows:,}", self.flaw, self.first
+            )
 
 
 def choose_column(names: Collection[str], wanted: str | None) -> str | None:
@@ -46,22 +77,25 @@ def no_column(location: str, names: Sequence[str], wanted: str | None) -> InputE
     )
 
 
-def text_row(location: str, cells: dict[str, Any], column: str) -> TextRow:
+def text_row(place: Place, cells: dict[str, Any], column: str) -> TextRow:
     """Take the text out of a row's cells. A missing one is empty."""
     text = cells.pop(column, None)
     if isinstance(text, list | dict):
-        raise InputError(f"{location}: {column!r} must be text, got {repr(text)[:80]}")
-    return TextRow(location, "" if text is None or text != text else str(text), cells)
+        raise InputError(f"{place.location}: {column!r} must be text, got {repr(text)[:80]}")
+    text = "" if text is None or text != text else str(text)
+    check_size(len(text), place.location)
+    return TextRow(place, text, cells)
 
 
 def find_header(rows: Sequence[list[str]], wanted: str | None) -> int | None:
-    """Find the fullest row that names the text column, unless it lies among the data."""
+    """Find the first row that names the text column and is no title, unless data lies above it."""
     naming = [index for index, cells in enumerate(rows) if choose_column(cells, wanted) is not None]
     if not naming:
         return None
-    index = max(naming, key=lambda index: _filled(rows[index]))
-    above = _filled(rows[index - 1]) if index else 0
-    return index if above < max(_filled(rows[index]), 2) else None
+    widest = max(_width(rows[index]) for index in naming)
+    index = next(index for index in naming if 2 * _width(rows[index]) > widest)
+    above = _width(rows[index - 1]) if index else 0
+    return index if above < max(_width(rows[index]), 2) else None
 
 
 def likely_header(rows: Sequence[list[str]]) -> list[str]:
@@ -86,17 +120,21 @@ def read_below_header(rows: Iterable[Cells], wanted: str | None, name: str) -> I
     column = names[header.index(str(choose_column(header, wanted)))]
     # Spreadsheets save empty columns after the last real one.
     named = max(position for position, cell in enumerate(header, 1) if cell.strip())
-    for location, cells in islice(rows, index + 1, None):
+    short = Oddities(f"fewer cells than the header's {named}, so cells may be in the wrong column")
+    for place, cells in islice(rows, index + 1, None):
         if not _filled(cells) or cells == header:
             continue
         if _filled(cells[len(header) :]):
             raise InputError(
-                f"{location}: this row has {len(cells)} cells, and the header {len(header)}; "
+                f"{place.location}: this row has {len(cells)} cells, and the header {len(header)}; "
                 "a cell that holds the separator must be in double quotes"
             )
+        if len(cells) < named:
+            short.add(place)
         padded = enumerate(zip(names, chain(cells, [""] * len(names)), strict=False))
         row = {name: cell for position, (name, cell) in padded if cell or position < named}
-        yield text_row(location, row, column)
+        yield text_row(place, row, column)
+    short.report()
 
 
 def read_csv(pieces: Iterable[tuple[int, str]], name: str, wanted: str | None) -> Iterator[TextRow]:
@@ -145,7 +183,7 @@ def _split_rows(
             check_size(size := size + len(line[1]), f"{name}, line {taken[0][0]}")
             yield line[1]
 
-    while True:
+    for number in count(1):
         try:
             rows = csv.reader(take(), delimiter=separator, skipinitialspace=spaced, strict=True)
             cells = next(rows, None)
@@ -160,7 +198,7 @@ def _split_rows(
             returned.extendleft(reversed(taken[1:]))
         if cells is None:
             return
-        yield f"{name}, line {taken[0][0]}", cells
+        yield Place(f"{name}, line {taken[0][0]}", number), cells
         taken.clear()
 
 
@@ -174,6 +212,12 @@ def _unique_names(header: Sequence[str]) -> list[str]:
             name = f"{stem}.{(repeats := repeats + 1)}"
         names[name] = None
     return list(names)
+
+
+def _width(cells: Sequence[str]) -> int:
+    """Count the filled cells, and the few empty ones before them that pandas gives its index."""
+    filled, leading = _filled(cells), len(list(takewhile(not_, map(str.strip, cells))))
+    return filled + (leading if leading <= filled else 0)
 
 
 def _filled(cells: Sequence[str]) -> int:

@@ -5,13 +5,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ...core.errors import InputError
+from ...core.frames.drawing import CSS
 from ...data.corpora.public import is_public
 from ...data.detection import format_by_name
 from ...data.documents import DOCUMENTS
 from ...data.folders import corpus_files, visible_files
-from ...data.sources import read_records
 from ...data.text_files import STANDARD_INPUT, plain_name
 
 logger = logging.getLogger(__name__)
@@ -43,6 +44,14 @@ _UNREAD = {
 _ABOUT_A_FOLDER = re.compile(r"(readme|licen[cs]e|copying|notice|changelog)(\..*)?")
 
 
+_PAGE_HEAD_BYTES = 8192  # Our pages' style sheet begins within these.
+
+
+class Input(NamedTuple):
+    name: str
+    in_folder: bool = False  # Then `input_format` has chosen it, and does not say how to read it.
+
+
 def suffix_of(source: str | Path) -> str:
     return Path(plain_name(source)).suffix
 
@@ -56,38 +65,35 @@ def kind_by_name(source: str | Path) -> str | None:
 
 def list_inputs(
     source: str, input_format: str | None = None, *, output: str | None = None
-) -> list[str]:
+) -> list[Input]:
     """Give the source, or a folder's files. Refuse now what we cannot read, and not hours later.
 
-    The run's `output` may lie in the folder. It is listed only if it could be a user's input.
+    The run's `output` may lie in the folder. It is listed only if it is of the kind that is read.
     """
     if source == STANDARD_INPUT or is_public(source):
-        return [source]
+        return [Input(source)]
     if not source or not Path(source).exists():
         raise InputError(f"{source}: there is no such file or folder")
-    if Path(source).is_dir():
-        files = visible_files(Path(source))
-        written = Path(output).resolve() if output else None
-        own = [path for path in files if written and path.resolve() == written]
-        chosen = _choose(
-            Path(source), [path for path in files if path not in own] or own, input_format
-        )
-        own = [path for path in own if kind_by_name(path) == kind_by_name(chosen[0])]
-        return [str(path) for path in chosen + [p for p in own if not _is_made_from(p, chosen[0])]]
-    if input_format is None and (reason := _UNREAD.get(suffix_of(source))):
-        raise InputError(f"{source}: sgsrl does not read {reason}")
-    return [source]
+    if not Path(source).is_dir():
+        if input_format is None and (reason := _UNREAD.get(suffix_of(source))):
+            raise InputError(f"{source}: sgsrl does not read {reason}")
+        return [Input(source)]
+    files = [path for path in visible_files(Path(source)) if not _is_our_page(path)]
+    written = Path(output).resolve() if output else None
+    own = [path for path in files if written and path.resolve() == written]
+    chosen = _choose(Path(source), [path for path in files if path not in own] or own, input_format)
+    own = [path for path in own if kind_by_name(path) == kind_by_name(chosen[0])]
+    return [Input(str(path), in_folder=True) for path in chosen + own]
 
 
-def _is_made_from(output: Path, source: Path) -> bool:
-    """Tell whether the output holds our predictions for the input that begins with `source`."""
-    try:
-        first = next(read_records(output))
-        if "table" in first:
-            return bool(first["table"] == str(source))
-        return "predicted" in first and first["words"] == next(read_records(source))["words"]
-    except InputError:
+def _is_our_page(path: Path) -> bool:
+    if path.suffix.lower() not in (".html", ".htm") or not path.is_file():
         return False
+    with path.open("rb") as file:
+        is_ours = CSS.partition("{")[0].encode() + b"{" in file.read(_PAGE_HEAD_BYTES)
+    if is_ours:
+        logger.info("%s: passed over, as it is a page that sgsrl wrote", path)
+    return is_ours
 
 
 def _choose(folder: Path, files: Sequence[Path], input_format: str | None) -> list[Path]:

@@ -13,9 +13,10 @@ from tqdm import tqdm
 from ... import __version__
 from ...core.errors import InputError
 from ...core.options import check_sentence
-from ...core.schema import Located
+from ...core.schema import Located, Record
 from ...core.storage.safe_writing import check_output
 from ...core.text.streaming import BLOCK_WORDS, make_blocks
+from ...data.tables.frame_rows import carried_size
 from ...labeller_sgsrl import Labeller
 from ..finding import digest_model, fetch_model, model_files
 from ..loading import load
@@ -24,6 +25,8 @@ from .outputs import Output
 from .processes import Block, Mapper, share_work
 
 logger = logging.getLogger(__name__)
+
+_CHARACTERS_A_WORD = 512
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,7 +70,7 @@ class Job:
         logger.info(f"Wrote {journal.sentences:,} sentence(s) to {path}{reused}")
 
     def _blocks(self, sentences: Iterable[Located]) -> Iterator[Block]:
-        sized = ((located, len(located[1]["words"]) or 1) for located in sentences)
+        sized = ((located, _size(located[1])) for located in sentences)
         seconds = 1 if sys.stderr.isatty() else 60
         with tqdm(
             unit=" sentences", delay=seconds, mininterval=seconds, disable=self.output.is_terminal
@@ -85,6 +88,11 @@ class Job:
             check_sentence(record, labeller.options, labeller.settings, location)
         self.output.check(located)
         return located
+
+
+def _size(record: Record) -> int:
+    """Count a sentence's words, and more for long cells beside it, so that a block stays small."""
+    return (len(record["words"]) or 1) + carried_size(record) // _CHARACTERS_A_WORD
 
 
 def open_model(name: str | None, output: Output, **options: Any) -> tuple[Path, Labeller]:

@@ -65,8 +65,8 @@ class Output:
         if self.format in _TABLES:
             self._write_table(blocks, roles)
             return
-        # An input row without text has a place only in a table.
-        blocks = ([located for located in block if located[1]["words"]] for block in blocks)
+        if self.format != "allennlp":  # Like a table, it has a place for an input without text.
+            blocks = ([located for located in block if located[1]["words"]] for block in blocks)
         with self._open() as file:
             # The text format has escaped the user's control characters, and may hold colours.
             escape = self.format != "text" and file.isatty()

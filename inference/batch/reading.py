@@ -1,5 +1,6 @@
 """The sentences to label, streamed from text, tables, documents or a corpus."""
 
+import codecs
 import re
 import sys
 import tempfile
@@ -16,14 +17,22 @@ from ...core.text.sentences import split_sentences
 from ...data.columns.blocks import split_cells
 from ...data.columns.brackets import parse_cell
 from ...data.detection import format_by_name, format_of_row, is_row
-from ...data.documents import DOCUMENTS, read_document
+from ...data.documents import DOCUMENTS, PAGES, read_document
 from ...data.jsonl import read_values, records_in
 from ...data.sources import checked, read_located
 from ...data.tables.frame_rows import as_keys
-from ...data.tables.text_rows import TextRow, choose_column, no_column, read_csv, text_row
+from ...data.tables.text_rows import (
+    Oddities,
+    Place,
+    TextRow,
+    choose_column,
+    no_column,
+    read_csv,
+    text_row,
+)
 from ...data.text_files import STANDARD_INPUT, display_name, read_pieces
 from ...extras import require
-from .inputs import kind_by_name, list_inputs, suffix_of
+from .inputs import Input, kind_by_name, list_inputs, suffix_of
 
 Pieces: TypeAlias = Iterator[tuple[int, str]]
 
@@ -48,6 +57,12 @@ class Reading:
     data_dir: Path | None = None
     trees: str = "ud"
 
+    def __post_init__(self) -> None:
+        try:
+            "".encode(self.encoding)
+        except (LookupError, ValueError):
+            raise InputError(f"{self.encoding!r} is not a text encoding") from None
+
 
 def read_sentences(source: str, **options: Any) -> Iterator[Located]:
     """Yield the sentences of a file, a folder, "-" or a public corpus. Options are `Reading`'s."""
@@ -56,10 +71,12 @@ def read_sentences(source: str, **options: Any) -> Iterator[Located]:
         yield from (located for located in read_file(file, reading) if located[1]["words"])
 
 
-def read_file(source: str, reading: Reading) -> Iterator[Located]:
+def read_file(file: Input, reading: Reading) -> Iterator[Located]:
     """Yield each sentence. A table's row that has none gives one record without `words`."""
+    source = file.name
     name, suffix = display_name(source), suffix_of(source)
-    if suffix in DOCUMENTS:
+    is_as_typed = reading.input_format == "text" and suffix in PAGES and not file.in_folder
+    if suffix in DOCUMENTS and not is_as_typed:
         yield from _read_text(read_document(Path(source), reading.encoding), name, reading)
         return
     if suffix in (".xlsx", ".xlsm", ".parquet"):
@@ -111,7 +128,7 @@ def _has_columns(line: str) -> bool:
     kind, cells = format_of_row(line), split_cells(line.strip())
     if kind in _PARSE_COLUMN:
         return "*" in cells[_PARSE_COLUMN[kind]] and bool(parse_cell(cells[_PARSE_COLUMN[kind]]))
-    return kind == "conllu" and line.count("\t") == 9
+    return kind == "deep_srl" or (kind == "conllu" and line.count("\t") == 9)
 
 
 def _read_text(text: str | Pieces, name: str, reading: Reading) -> Iterator[Located]:
@@ -153,44 +170,53 @@ def _read_packed(path: Path, wanted: str | None) -> Iterator[TextRow]:
         from ...data.tables.parquet import read_parquet
 
         return read_parquet(path, wanted)
+    require("tables", purpose=f"{path}: an Excel workbook", modules=("openpyxl",))
     from ...data.tables.excel import read_excel
 
     return read_excel(path, wanted)
 
 
 def _read_rows(rows: Iterable[TextRow], name: str, reading: Reading) -> Iterator[Located]:
-    for number, row in enumerate(rows, 1):
-        yield from _read_row(row, name, number, reading)
+    for row in rows:
+        yield from _read_row(row, name, reading)
 
 
-def _read_row(row: TextRow, name: str, number: int, reading: Reading) -> Iterator[Located]:
+def _read_row(row: TextRow, name: str, reading: Reading) -> Iterator[Located]:
     _refuse_unused(name, "a table", {"--lines": reading.lines})
-    keys, found = as_keys(row.cells) | {"table": name, "row": number}, False
+    (location, number, sheet), found = row.place, False
+    keys = as_keys(row.cells) | {
+        "table": name,
+        **({"sheet": sheet} if sheet else {}),
+        "row": number,
+    }
     try:
         for record in split_sentences(row.text):
             found = True
-            yield row.location, cast(Record, {**keys, **record})
+            yield location, cast(Record, {**keys, **record})
     except InputError as error:
-        raise InputError(f"{row.location}: {error}") from None
+        raise InputError(f"{location}: {error}") from None
     if not found:
-        yield row.location, cast(Record, keys | {"words": [], "frames": []})
+        yield location, cast(Record, keys | {"words": [], "frames": []})
 
 
 def _read_json(values: Iterable[tuple[str, Any]], name: str, reading: Reading) -> Iterator[Located]:
     """Read records as they are, and other objects and strings as the rows of a table."""
-    number, column = 0, None
+    number, column, lacking = 0, None, Oddities("no text column, and so no sentences")
     for number, (location, value) in enumerate(values, 1):
         if isinstance(value, str):
-            yield from _read_row(TextRow(location, value, {}), name, number, reading)
+            yield from _read_row(TextRow(Place(location, number), value, {}), name, reading)
         elif isinstance(value, dict) and (reading.text_column or not _is_record(value)):
             # Some writers leave an empty cell's key out.
             column = choose_column(value, reading.text_column) or column
             if column is None:
                 raise no_column(location, list(value), reading.text_column)
-            yield from _read_row(text_row(location, value, column), name, number, reading)
+            if column not in value:
+                lacking.add(Place(location, number))
+            yield from _read_row(text_row(Place(location, number), value, column), name, reading)
         else:
             _refuse_unused(name, "a corpus", {"--lines": reading.lines})
             yield from checked(records_in(value, location))
+    lacking.report()
     if not number:
         raise InputError(f"{name}: there are no records in it")
 
@@ -205,7 +231,9 @@ def _is_record(value: dict[str, Any]) -> bool:
 def _read_corpus(source: str, pieces: Pieces, reading: Reading) -> Iterator[Located]:
     name = display_name(source)
     flags = {"--lines": reading.lines, "--text_column": reading.text_column is not None}
-    _refuse_unused(name, "a corpus", flags | {"--encoding": reading.encoding != "utf-8"})
+    _refuse_unused(
+        name, "a corpus", flags | {"--encoding": codecs.lookup(reading.encoding).name != "utf-8"}
+    )
     if source != STANDARD_INPUT and (Path(source).is_file() or kind_by_name(source) == "corpus"):
         yield from read_located(source, data_dir=reading.data_dir, trees=reading.trees)
         return

@@ -4,13 +4,16 @@ ONNX Runtime's own dynamic quantizer gives all of a batch one scale. A few outli
 word its precision, and a sentence's labels depend on its batch. Here each word has its own scale.
 """
 
+import json
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
 from ...core.storage.int8 import SCALES
+from ...core.storage.model_files import GRAPHS
 
 _RUNTIME_DOMAIN = "com.microsoft"
 _CONSTANTS = {
@@ -22,8 +25,8 @@ _CONSTANTS = {
 }
 
 
-def attach_weights(model: ModelProto, weights: Mapping[str, Any], file: str) -> list[str]:
-    """Turn the graph's inputs that are weights into references to `file`, and name those it uses.
+def attach_weights(model: ModelProto, weights: Mapping[str, Any]) -> list[str]:
+    """Turn the graph's inputs that are weights into references, and name those it uses.
 
     A weight that has scales in `weights` is an int8 matrix.
     """
@@ -36,7 +39,7 @@ def attach_weights(model: ModelProto, weights: Mapping[str, Any], file: str) -> 
     initializers = [
         *graph.initializer,
         *(numpy_helper.from_array(array, name) for name, array in _CONSTANTS.items()),
-        *(_reference(name, weights[name], file) for name in names),
+        *(_reference(name, weights[name]) for name in names),
     ]
     kept = [tensor for tensor in initializers if tensor.name in used]
     # A new graph also leaves out the exporter's notes, which hold local paths.
@@ -47,11 +50,31 @@ def attach_weights(model: ModelProto, weights: Mapping[str, Any], file: str) -> 
     return names
 
 
-def _reference(name: str, array: Any, file: str) -> TensorProto:
+def place_weights(folder: Path, weights_file: str) -> None:
+    """Say in each graph where in the file its weights lie, so that any runtime can open it."""
+    with (folder / weights_file).open("rb") as file:
+        header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
+        data_start = file.tell()
+    for path in (folder / name for name in GRAPHS):
+        model = ModelProto.FromString(path.read_bytes())
+        for tensor in model.graph.initializer:
+            if tensor.data_location == TensorProto.EXTERNAL:
+                start, end = header[tensor.name]["data_offsets"]
+                place = {
+                    "location": weights_file,
+                    "offset": data_start + start,
+                    "length": end - start,
+                }
+                del tensor.external_data[:]
+                for key, value in place.items():
+                    tensor.external_data.add(key=key, value=str(value))
+        path.write_bytes(model.SerializeToString())
+
+
+def _reference(name: str, array: Any) -> TensorProto:
     kind = helper.np_dtype_to_tensor_dtype(array.dtype)
     tensor = TensorProto(name=name, dims=array.shape, data_type=kind)
     tensor.data_location = TensorProto.EXTERNAL
-    tensor.external_data.add(key="location", value=file)
     return tensor
 
 

@@ -22,7 +22,7 @@ from ...core.storage.int8 import LOOKUP_LEVELS, PRODUCT_LEVELS, quantize
 from ...core.storage.model_files import CONFIG, EXPORT_KEY, GRAPH_WEIGHTS, GRAPHS, WEIGHTS
 from ...modeling_sgsrl import SgsrlModel
 from ...processing_sgsrl import SgsrlProcessor
-from .graphs import attach_weights
+from .graphs import attach_weights, place_weights
 
 # The last dimensions of these inputs are the same in every batch.
 _FIXED_DIMENSIONS = dict.fromkeys(["candidates", "sense_meanings", "states", "role_functions"], 1)
@@ -70,8 +70,9 @@ def write_export(model: SgsrlModel, processor: SgsrlProcessor, folder: Path, *, 
     used = []
     for file, (method, inputs) in zip(GRAPHS, _samples(model, processor).items(), strict=True):
         graph = _trace(_Method(model, method), inputs)
-        used.append(attach_weights(graph, weights, WEIGHTS[kind]))
+        used.append(attach_weights(graph, weights))
         (folder / file).write_bytes(graph.SerializeToString())
+    place_weights(folder, WEIGHTS[kind])
     model.config.update({EXPORT_KEY: kind, GRAPH_WEIGHTS: used})
     model.config.to_json_file(folder / CONFIG)
 

@@ -46,10 +46,9 @@ def dev(shared, tmp_path_factory):
         ),
         (["out.conll05.gz"], ["words", "constituents", "frames"]),
         (["out.conllu"], ["id", "document", "text", "words", "heads"]),
-        (["out.jsonl", "--format", "allennlp"], ["words"]),
         (["out.props"], []),
     ],
-    ids=["conll2012", "propbank", "conll2005", "conllu", "allennlp", "props"],
+    ids=["conll2012", "propbank", "conll2005", "conllu", "props"],
 )
 def test_ewt_is_written_in_each_format_and_read_back_unchanged(dev, options, keys):
     path, records = dev
@@ -59,10 +58,26 @@ def test_ewt_is_written_in_each_format_and_read_back_unchanged(dev, options, key
     assert "heads" in keys or labels(back) == labels(records)
 
 
-def test_several_sources_go_into_one_file_in_order(capsys):
+def test_allennlps_format_keeps_ewts_verbs_and_counts_the_rest(dev, caplog):
+    path, records = dev
+    run(path, "--output", "out.jsonl", "--format", "allennlp")
+    back, others = list(read_records("out.jsonl")), 0
+    assert only(back, ["words"]) == only(records, ["words"])
+    for record, read in zip(records, back, strict=True):
+        verbs = [frame for frame in record["frames"] if frame.get("pos") not in ("NOUN", "ADJ")]
+        others += len(record["frames"]) - len(verbs)
+        for verb, frame in zip(verbs, read["frames"], strict=True):
+            assert frame["predicate"] == verb["predicate"]
+            if not any(span["role"] == "ARGM-PRR" for span in verb["spans"]):
+                assert frame["spans"] == verb["spans"]
+    assert f"Left out {others} noun(s)" in caplog.text
+
+
+def test_several_sources_go_into_one_file_in_order(caplog):
+    caplog.set_level("INFO")
     run("a.conll05", "a.gold_conll", "--output", "new/out.jsonl.gz")
     assert only(read_records("new/out.jsonl.gz")) == RECORDS * 2
-    assert capsys.readouterr().err.startswith("Wrote 6 sentence(s) with 6 predicate(s)")
+    assert caplog.messages[-1].startswith("Wrote 6 sentence(s) with 6 predicate(s)")
 
 
 def test_a_file_that_is_read_beside_the_named_one_is_an_input_too(tmp_path):
@@ -96,7 +111,9 @@ def test_a_dash_is_standard_output(capsys):
 def test_heads_come_from_a_conllu_file():
     run("a.jsonl", "--heads_from", "a.conllu", "--output", "out.jsonl")
     expected = [record | {"heads": heads} for record, heads in zip(RECORDS, HEADS, strict=True)]
-    assert list(read_records("out.jsonl")) == expected
+    converted = list(read_records("out.jsonl"))
+    relations = [record.pop("relations") for record in converted]
+    assert converted == expected and relations[1] == ["root", "punct"]
 
 
 def test_heads_come_from_a_saved_model_and_the_labels_stay(saved_model):

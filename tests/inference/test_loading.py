@@ -74,3 +74,14 @@ def test_an_export_of_a_newer_format_is_refused(int8_export, tmp_path):
     (tmp_path / "config.json").write_text(json.dumps(config))
     with pytest.raises(sgsrl.InputError, match="upgrade sgsrl"):
         sgsrl.load(tmp_path)
+
+
+@pytest.mark.parametrize("device", [0, "0"])
+def test_device_0_is_a_gpu(int8_export, device):
+    import torch
+
+    if torch.cuda.is_available():
+        assert sgsrl.load(int8_export, device=device).scorer.model.device == torch.device("cuda:0")
+    else:
+        with pytest.raises(sgsrl.InputError, match="the device '0' cannot be used"):
+            sgsrl.load(int8_export, device=device)

@@ -2,6 +2,8 @@
 
 import pickle
 import shutil
+import subprocess
+import sys
 import tomllib
 from importlib.metadata import EntryPoint
 from pathlib import Path
@@ -120,3 +122,32 @@ def test_several_processes_give_what_one_does(nlp):
 def test_a_missing_model_is_named(tmp_path):
     with pytest.raises(InputError, match="no such folder"):
         next(make(tmp_path / "absent").pipe([TEXT]))
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [("The voters re-elected the mayor.", "re-elected"), ("Ana co-wrote the book.", "co-wrote")],
+)
+def test_a_word_that_spacy_splits_at_its_prefix_is_one_predicate(text, word):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sgsrl")
+    (frame,) = nlp(text)._.frames
+    assert [span.text for span in frame["spans"] if span.label_ == "V"] == [word]
+    assert frame["predicate"].text == word[3:]
+
+
+@pytest.mark.parametrize("kind", ["default=[]", "getter=len"])
+def test_another_packages_extension_is_left_alone(kind):
+    script = f"""
+import spacy
+from spacy.tokens import Doc
+Doc.set_extension("frames", {kind})
+theirs = Doc.get_extension("frames")
+nlp = spacy.blank("en")
+try:
+    nlp.add_pipe("sgsrl")
+except ValueError as error:
+    print(error)
+assert Doc.get_extension("frames") == theirs
+"""
+    assert "another package" in subprocess.check_output([sys.executable, "-c", script], text=True)

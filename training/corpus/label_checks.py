@@ -1,44 +1,12 @@
-"""Finds the slips in labelled data that would train or score in silence, and says what is new."""
+"""Says what is new or shared in a run's data, and leaves out the trees that are no gold."""
 
 import logging
-import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from ...core.errors import InputError
 from ...core.schema import Located, Record, Span, without
-from ...core.text.tokenizing import spelling
-from ...words_sgsrl import locate_words
 
 logger = logging.getLogger(__name__)
-
-
-def check_span_texts(sentences: Iterable[Located]) -> None:
-    """Refuse a span whose `text` and bounds disagree, as one of the two was edited alone."""
-    for location, record, span in _spans(sentences):
-        if isinstance(text := span.get("text"), str) and not _reads(record, span, text):
-            words = " ".join(record["words"][span["start"] : span["end"]])
-            raise InputError(
-                f"{location}: {span['role']} has the text {text!r:.80}, but its start and end "
-                f"[{span['start']}, {span['end']}) cover {words!r:.80}. "
-                "Correct the bounds, and correct or delete the text"
-            )
-
-
-def check_role_spellings(sentences: Iterable[Located], known: Sequence[str]) -> None:
-    """Refuse a role that respells one that the model knows, or a commoner one in the data."""
-    places = defaultdict(list)
-    for location, _, span in _spans(sentences):
-        places[span["role"]].append(location)
-    spellings = {_role_key(role): role for role in known}
-    for role in sorted(places, key=lambda role: -len(places[role])):
-        usual = spellings.setdefault(_role_key(role), role)
-        if usual != role and role not in known:
-            whose = "the model's" if usual in known else f"{len(places[usual]):,} spans'"
-            raise InputError(
-                f"{places[role][0]}: the role {role!r} is another spelling of {whose} {usual!r}: "
-                f"rename it ({len(places[role]):,} in all)"
-            )
 
 
 def announce_roles(
@@ -79,21 +47,6 @@ def _spans(sentences: Iterable[Located]) -> Iterator[tuple[str, Record, Span]]:
         for frame in record.get("frames") or []:
             for span in frame.get("spans") or []:
                 yield location, record, span
-
-
-def _reads(record: Record, span: Span, text: str) -> bool:
-    words = record["words"][span["start"] : span["end"]]
-    if "".join(text.split()) in (
-        "".join("".join(w).split()) for w in (words, map(spelling, words))
-    ):
-        return True
-    # In raw text a word may be broken over two lines, or hold a ligature.
-    return locate_words(text, words) is not None
-
-
-def _role_key(role: str) -> str:
-    """Give `Arg0`, `ARG-0` and `A0` one key, and so `argm_tmp` and `AM-TMP`."""
-    return re.sub(r"^([CR]?)ARG(?=[\dAM])", r"\1A", re.sub(r"[\s_-]", "", role).upper())
 
 
 def _listed(counts: Counter[str], *, leave: Sequence[str]) -> str:

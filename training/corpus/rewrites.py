@@ -268,7 +268,8 @@ class Rewriter:
         )
         if form == "been" and helper != "had":
             words[helpers[0]] = "have" if is_plural or noun == "me" else "has"
-        record, by = own.record, [Added("by", agent, "case", (agent,)), *subject]
+        record = own.record
+        by: list[Item] = [Added("by", agent, "case", (agent,)), *subject]
         is_pronoun = own.words[agent].lower() in (*_OBJECT_CASE, "you", "it")
         if not keeps_agent and self.random.random() < (0.9 if is_pronoun else 0.3):
             record, by = _without_agent(record, verb, subject), []

@@ -16,16 +16,11 @@ from ...core.errors import InputError
 from ...core.schema import Located, Record
 from ...data.corpora.public import CORPORA, corpus_name
 from ...data.ontonotes import records_from_rows
+from ...data.slips import checked_labels
 from ...data.sources import read_located
 from ...inference.batch.reading import read_sentences
 from ..settings.arguments import DataArguments, SgsrlTrainingArguments
-from .label_checks import (
-    announce_overlap,
-    announce_roles,
-    check_role_spellings,
-    check_span_texts,
-    without_predicted_heads,
-)
+from .label_checks import announce_overlap, announce_roles, without_predicted_heads
 from .rewrites import Rewriter
 
 logger = logging.getLogger(__name__)
@@ -82,8 +77,7 @@ def load_corpus(
     mixed = [_read_mixed(item, data) for item in data.mix or [] if training.do_train]
     learnt = train + [sentence for part, _ in mixed for sentence in part]
     held_out = [sentence for part in scored.values() for sentence in part]
-    check_span_texts(learnt + held_out)
-    check_role_spellings(learnt + held_out, known_roles)
+    list(checked_labels(learnt + held_out, known_roles))
     announce_roles(learnt, held_out, known_roles)
     for prefix, part in scored.items():
         announce_overlap(learnt, part, "dev" if prefix == "eval" else prefix)
@@ -149,9 +143,7 @@ def _read_training(
     _check_labelled(train, data.train_file or "the training data")
     unlabeled = rest[: round(data.unlabeled_from_rest * len(train))]
     if data.unlabeled_file and not data.teacher:
-        sentences = read_sentences(
-            data.unlabeled_file, data_dir=data.corpus_folder, trees=data.trees
-        )
+        sentences = read_sentences(data.unlabeled_file, trees=data.trees, **data.reading)
         if not (others := [record for _, record in sentences]):
             raise InputError(f"{data.unlabeled_file} holds no sentence")
         unlabeled += others

@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +17,14 @@ from ...core.options import Options, check_sentence
 from ...core.schema import Record
 from ...core.settings import Settings
 from ...core.storage.model_files import PROCESSOR_FILES, read_json
-from ...core.storage.safe_writing import check_output, is_stream, open_output
+from ...core.storage.safe_writing import check_output, is_stream, replace_file
 from ...core.storage.upgrades import upgrade_processor
 from ...core.text.streaming import make_blocks
 from ...inference.batch.reading import read_sentences
 from ...inference.finding import digest_model, fetch_model
 from ..losses.distillation import TEMPERATURE
 from ..output.run_folder import LABELS_FOLDER
-from ..ranks import together
+from ..ranks import on_main, together
 from ..settings.arguments import Arguments
 from .student_examples import TaughtSentences
 from .teacher import Teacher
@@ -33,6 +34,7 @@ logger = logging.getLogger(__name__)
 # A sentence costs its words times its predicates, and a longer one is mostly a list or a table.
 MAX_WORDS = 100
 _BLOCK_WORDS = 16384
+_IGNORED = f"# A teacher's labels, which hold your text.\n/{'?' * 32}.jsonl\n/.*.sgsrl-*"
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
@@ -57,11 +59,23 @@ class TeacherLabels:
 
     def learn(self, examples: ExampleMaker, held_out: Iterable[Record]) -> TaughtSentences:
         """Have the teacher label what it has not yet, and return all but the `held_out` ones."""
+        on_main(self._keep_private)
         together(self._write_missing)
         processor = read_json(self.teacher / PROCESSOR_FILES[0])
         senses = Lexicon(upgrade_processor(processor).get("lexicon")).senses
         scored = {tuple(record["words"]) for record in held_out}
         return TaughtSentences(self.files, examples, senses=senses, held_out=scored)
+
+    def _keep_private(self) -> None:
+        """The files hold the user's text, and the folder may hold other things too."""
+        self.folder.mkdir(0o700, parents=True, exist_ok=True)
+        rules = self.folder / ".gitignore"
+        if not rules.exists() or _IGNORED not in rules.read_text("utf-8", "replace"):
+            with rules.open("a", encoding="utf-8") as file:
+                file.write(f"\n{_IGNORED}\n")
+        for path in self.files:
+            with suppress(FileNotFoundError, PermissionError):  # It is to come, or another's.
+                path.chmod(0o600)
 
     def _write_missing(self) -> None:
         """Label this process's share of the blocks that have no file yet."""
@@ -78,7 +92,10 @@ class TeacherLabels:
                 if file in missing:
                     missing.remove(file)
                     records = teacher.teach(sentences)
-                    with open_output(file) as output:
+                    with (
+                        replace_file(file, mode=0o600) as draft,
+                        draft.open("w", encoding="utf-8") as output,
+                    ):
                         output.writelines(_line(record) for record in records)
                     progress.update()
         if missing:
@@ -86,7 +103,7 @@ class TeacherLabels:
 
     def _blocks(self) -> Iterator[tuple[Path, list[list[str]]]]:
         """Yield the fraction's blocks, which are spread evenly and part of any larger one's."""
-        located = read_sentences(self._source, data_dir=self._data.corpus_folder)
+        located = read_sentences(self._source, **self._data.reading)
         sentences = (record["words"] for _, record in located if not record.get("wordless"))
         sized = ((words, len(words)) for words in sentences if len(words) <= MAX_WORDS)
         for number, block in enumerate(make_blocks(sized, _BLOCK_WORDS)):

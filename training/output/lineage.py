@@ -126,8 +126,8 @@ def _public_value(name: str, value: Any, *, is_choice: bool) -> str:
 
 def _source(file: str | None, dataset_name: str | None) -> Credit:
     if file:
-        name, _, split = file.partition(":")
-        return _KNOWN[name] if split in CORPORA.get(name, ()) else OWN
+        corpus, _, split = file.partition(":")
+        return _KNOWN[corpus] if split in CORPORA.get(corpus, ()) else OWN
     if dataset_name in _KNOWN:
         return _KNOWN[dataset_name]
     name = _hub_name(dataset_name)

@@ -12,6 +12,7 @@ from transformers import TrainingArguments
 from ...core.errors import InputError
 from ...core.options import AGREEMENT_TESTS, DECODING_OPTIONS
 from ...core.settings import GUIDANCES, LOSS_WEIGHTS
+from ...inference.batch.inputs import INPUT_FORMATS
 
 _SOURCES = ["given", "predicted"]
 _LOWER_IS_BETTER = re.compile("_ece|violations|disagreement")
@@ -84,6 +85,9 @@ class DataArguments:
     validation_file: str | None = _option(None, "Evaluated each epoch.")
     test_file: list[str] | None = _option(None, "Each is evaluated at the end.")  # noqa: RUF009
     unlabeled_file: str | None = _option(None, "Text or records, for a teacher or a constraint.")
+    text_column: str | None = _option(None, "The column of unlabeled_file, if it is a table.")
+    encoding: str = _option("utf-8", "That of unlabeled_file, such as cp1252.")
+    input_format: str | None = _option(None, "The kind of unlabeled_file.", INPUT_FORMATS)
     teacher: str | None = _option(None, "A model that labels unlabeled_file, to be learnt from.")
     teacher_labels: str | None = _option(None, "Keeps its labels; by default in output_dir.")
     unlabeled_fraction: float = _option(1.0, "The teacher labels this share of unlabeled_file.")
@@ -100,6 +104,12 @@ class DataArguments:
     @property
     def corpus_folder(self) -> Path | None:
         return Path(self.data_dir) if self.data_dir else None
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """How `read_sentences` is to read `unlabeled_file`."""
+        own = {name: getattr(self, name) for name in ("text_column", "encoding", "input_format")}
+        return own | {"data_dir": self.corpus_folder}
 
 
 @dataclass

@@ -95,6 +95,9 @@ def check_together(given: dict[str, Any]) -> None:
         raise InputError("unlabeled_from_rest needs a train_fraction below 1, to leave a rest")
     if given.get("lora_from_layer") and given.get("lora_rank") is None:
         raise InputError("lora_from_layer needs a lora_rank")
+    for name in ("text_column", "encoding", "input_format"):
+        if given.get(name) and not given.get("unlabeled_file"):
+            raise InputError(f"{name} says how to read unlabeled_file: give that too")
     if given.get("teacher") and not given.get("unlabeled_file"):
         raise InputError("a teacher needs text to label: give --unlabeled_file")
     for name in ("teacher_labels", "unlabeled_fraction", "gold_weight"):

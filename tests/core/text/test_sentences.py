@@ -324,3 +324,19 @@ def test_spans_get_the_original_characters_until_the_words_are_edited():
     record["words"][0] = "Mia"
     locate_spans(record)
     assert not {"char_start", "char_end"} & span.keys()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "The mill closed in 1920.[12] Tavi bought it.",
+            "The mill closed in 1920.|Tavi bought it.",
+        ),
+        ('It "sank."[3][note 1] 40 swam.[citation needed]', 'It "sank."|40 swam.'),
+        ("Li et al.[4] Found it, and a.[0] is one.", "Li et al.[4] Found it, and a.[0] is one."),
+    ],
+)
+def test_citation_marks_between_sentences_are_in_neither(text, expected):
+    records = list(split_sentences(text))
+    assert [text[r["char_start"] : r["char_end"]] for r in records] == expected.split("|")

@@ -153,7 +153,8 @@ def test_conllu_gives_words_and_heads_but_no_frames(tmp_path):
     assert [record["heads"] for record in records] == HEADS
     assert [record.get("paragraph_start") for record in records] == [True, None, True]
     assert (records[0]["id"], records[0]["text"]) == ("first-1", "Zoë hoped to sell vans.")
-    assert records[1] == {"document": "first", "words": ["Oh", "!"], "heads": [0, 1]}
+    expected = {"words": ["Oh", "!"], "heads": [0, 1], "relations": ["root", "punct"]}
+    assert records[1] == {"document": "first", **expected}
 
 
 def test_conllu_may_have_a_space_in_a_word_and_no_heads(tmp_path):

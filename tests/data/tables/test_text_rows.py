@@ -5,6 +5,8 @@ import io
 from datetime import datetime
 
 import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -123,7 +125,7 @@ def test_a_workbook_gives_its_cells_as_they_show(tmp_path, caplog):
     with caplog.at_level("INFO"):
         rows = list(read_excel(path, "body"))
     assert [row.text for row in rows] == ["May", "", "June", ""]
-    assert rows[0].cells == {"sheet": "May", "id": "007", "day": "2024-02-01"}
+    assert rows[0].cells == {"id": "007", "day": "2024-02-01"} and rows[0].place[1:] == (4, "May")
     assert "passed over the sheet 'Sheet'" in caplog.text
     with pytest.raises(InputError, match="header has 'id', 'day', 'body'"):
         list(read_excel(path, None))
@@ -133,3 +135,53 @@ def test_a_workbook_gives_its_cells_as_they_show(tmp_path, caplog):
 def test_a_damaged_table_is_one_message(read, name):
     with pytest.raises(InputError, match=f"{name}: this cannot be read as"):
         read(NEWS, name)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ",type,text\n0,text,Mia left.\n",
+        ",text\n0,Mia left.\n",
+        "kind,text,\nsentence,Mia left.,3\n",
+    ],
+)
+def test_a_value_that_is_a_columns_name_makes_no_header(content):
+    assert [text for text, _ in rows_of(content)] == ["Mia left."]
+    with pytest.raises(InputError, match="no column"):
+        rows_of(",type,body\n0,text,Mia left.\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "note"),
+    [
+        ("a.csv", "id,day,text\n1,May,Hi\n2,Mia left\n3,Jo came\n", "2 row(s) have fewer cells"),
+        ("a.tsv", "id\tday\ttext\n1\tMay\tHi\n2\tMia left\n", "1 row(s) have fewer cells"),
+        (
+            "a.jsonl",
+            '{"text": "Hi"}\n{"text": null}\n{"body": "Mia left"}\n',
+            "1 row(s) have no text",
+        ),
+        ("a.json", '[{"text": "Hi"},\n\n{"body": "Mia left"}, {"id": 2}]', "2 row(s) have no text"),
+    ],
+)
+def test_a_note_counts_the_rows_that_lost_their_text(read, caplog, name, content, note):
+    assert len(read(content, name)) == 1
+    assert note in caplog.text and f"{name}, line 3" in caplog.text
+
+
+def test_a_row_has_the_number_that_a_spreadsheet_shows(read):
+    records = read('News\n\nid,text\n1,"Mia\nleft"\n\n2,Jo came\n')
+    assert [record["row"] for record in records] == [4, 6]
+
+
+@pytest.mark.parametrize(
+    "kind", [pa.binary(), pa.large_binary(), pa.dictionary(pa.int8(), pa.binary())]
+)
+def test_a_binary_text_column_is_text(tmp_path, kind):
+    def words(cell):
+        pq.write_table(pa.table({"text": pa.array([cell, None], kind)}), tmp_path / "a.parquet")
+        return [record["words"] for _, record in read_sentences(str(tmp_path / "a.parquet"))]
+
+    assert words("Zoë left".encode()) == [["Zoë", "left"]]
+    with pytest.raises(InputError, match="not UTF-8"):
+        words(b"\xff")

@@ -1,72 +1,16 @@
-"""Folders, documents, and the kinds of file that are refused by name."""
-
-import zipfile
+"""Folders, and the kinds of file that are refused by name."""
 
 import pytest
 
+from runs import write_records
+from sgsrl.cli.main import main
 from sgsrl.core.errors import InputError
 from sgsrl.inference.batch.reading import read_sentences
-
-SENTENCES = ["The mayor didn't sign.", "Mia left", "Jo came"]
+from support import records
 
 
 def texts(source, **options):
     return [record["text"] for _, record in read_sentences(str(source), **options)]
-
-
-def write_html(path):
-    path.write_text(
-        "<style>p {}</style><script>alert(1)</script><nav>The mayor <b>didn't</b>\n"
-        '<a href="a_b.html">sign</a>.</nav><table><tr><td>Mia left<td>Jo came</table>'
-    )
-
-
-def write_docx(path):
-    def paragraph(*runs):
-        bold = '<w:r><w:rPr><w:b/></w:rPr><w:t xml:space="preserve">{}</w:t></w:r>'
-        return "<w:p>" + "".join(map(bold.format, runs)) + "</w:p>"
-
-    cells = "".join(f"<w:tc>{paragraph(text)}</w:tc>" for text in SENTENCES[1:])
-    with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr(
-            "word/document.xml",
-            '<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">'
-            f"<w:body>{paragraph('The mayor ', SENTENCES[0][10:])}"
-            f"<w:tbl><w:tr>{cells}</w:tr></w:tbl></w:body></w:document>",
-        )
-
-
-def write_pdf(path, lines=SENTENCES):
-    drawn = "".join(f"({line}) Tj 0 -90 Td " for line in lines)
-    stream = f"BT /F 12 Tf 72 700 Td {drawn}ET"
-    font = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
-    objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
-        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
-        f"<</Type/Page/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F{font}>>>>>>",
-        f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream",
-    ]
-    body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
-    path.write_text(f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF\n", newline="")
-
-
-@pytest.mark.parametrize(
-    ("name", "write"), [("a.html", write_html), ("a.docx", write_docx), ("A.PDF", write_pdf)]
-)
-def test_a_document_gives_its_text_and_no_markup(tmp_path, name, write):
-    pytest.importorskip("markitdown")
-    write(tmp_path / name)
-    assert [" ".join(text.split()) for text in texts(tmp_path / name)] == SENTENCES
-
-
-def test_a_scan_and_a_damaged_document_are_refused(tmp_path):
-    pytest.importorskip("markitdown")
-    write_pdf(tmp_path / "a.pdf", [])
-    with pytest.raises(InputError, match="OCR"):
-        texts(tmp_path / "a.pdf")
-    (tmp_path / "a.docx").write_text("Mia left.")
-    with pytest.raises(InputError, match="cannot be read as a Word file"):
-        texts(tmp_path / "a.docx")
 
 
 @pytest.mark.parametrize(
@@ -75,7 +19,7 @@ def test_a_scan_and_a_damaged_document_are_refused(tmp_path):
         ("a.srt", "does not read subtitles; save its text"),
         ("a.eml.gz", "does not read raw mail"),
         ("a.xls", r"save it as \.xlsx"),
-        ("a.pdf", r"a PDF file needs markitdown.*sgsrl\[documents\]"),
+        ("a.pdf", r"a PDF file needs pdfminer.*sgsrl\[documents\]"),
         ("a.xlsx", r"an Excel workbook needs openpyxl.*sgsrl\[tables\]"),
     ],
 )
@@ -107,3 +51,30 @@ def test_a_folder_of_several_kinds_needs_a_choice_but_a_readme_is_no_kind(tmp_pa
 def test_an_empty_folder_is_refused(tmp_path):
     with pytest.raises(InputError, match="the folder has no text, table or corpus files"):
         texts(tmp_path)
+
+
+@pytest.mark.parametrize("target", [".", "..", "../b.txt"])
+def test_a_link_gives_no_file_twice(tmp_path, target):
+    (tmp_path / "a").mkdir()
+    (tmp_path / "a" / "c.txt").write_text("Mia left")
+    (tmp_path / "b.txt").write_text("Jo came")
+    (tmp_path / "a" / "again.txt").symlink_to(target)
+    documents = [record["document"] for _, record in read_sentences(str(tmp_path))]
+    assert documents == [str(tmp_path / "a" / "c.txt"), str(tmp_path / "b.txt")]
+
+
+@pytest.mark.parametrize("command", ["convert", "analyze"])
+def test_our_own_pages_in_a_folder_are_passed_over(tmp_path, command):
+    corpus = write_records(tmp_path / "a.jsonl", records())
+    (folder := tmp_path / "texts").mkdir()
+    (folder / "a.html").write_text("<p>Jo came")
+    sources = [str(corpus)] * (2 if command == "analyze" else 1)
+    assert main([command, *sources, "--output", str(folder / "frames.html")]) == 0
+    assert texts(folder) == ["Jo came"]
+
+
+@pytest.mark.parametrize("name", ["a.html", "b.XHTML"])
+def test_a_named_page_is_read_as_typed_if_asked_but_a_folders_is_not(tmp_path, name):
+    (tmp_path / name).write_text("<b>Mia</b> left")
+    assert texts(tmp_path / name, input_format="text") == ["<b>Mia</b> left"]
+    assert texts(tmp_path / name) == texts(tmp_path, input_format="text") == ["Mia left"]

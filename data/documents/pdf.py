@@ -1,0 +1,166 @@
+"""The paragraphs of a PDF file: whole across columns and pages, and without running heads."""
+
+import logging
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from operator import attrgetter
+from pathlib import Path
+from statistics import median
+
+from ...core.errors import InputError
+from .pdf_layout import Line, Page, read_pages
+
+logger = logging.getLogger(__name__)
+
+_MARGIN = 0.13  # Running heads and feet lie within this share of the page's height.
+_APART = 1.3  # Lines further apart than this many times the usual are not one paragraph.
+_SCAN = 0.5  # A picture of this share of a page, with hardly any text, is a scan.
+_FEW_CHARACTERS = 200
+_INTERRUPTIONS = 40  # So many notes, captions and cells may lie between a sentence's two parts.
+_NUMBER = r"(?:\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))"
+_PAGE_NUMBER = re.compile(rf"(?i)\W*(?:page |p\. ?)?{_NUMBER}(?: ?(?:of|/) ?\d+)?\W*")
+_ENDED = re.compile(r"""[.!?:…]["'”’)\]]*\Z""")
+
+
+@dataclass
+class _Paragraph:
+    lines: list[Line]
+    page: int
+    is_full: bool  # Its last line reaches its column's edge, so the margin may have ended it.
+
+    @property
+    def is_open(self) -> bool:
+        words = sum(len(line.text.split()) for line in self.lines[-2:])
+        return words >= 3 and not _ENDED.search(self.lines[-1].text)
+
+    @property
+    def is_scrap(self) -> bool:
+        """Tell a heading or a column of cells: a word or two in each line, and no full stop."""
+        return all(
+            len(line.text.split()) < 3 and not _ENDED.search(line.text) for line in self.lines
+        )
+
+
+def read_pdf(path: Path) -> list[str]:
+    pages = list(read_pages(path))
+    bodies = _without_furniture(pages, path)
+    sizes = [sum(len(line.text) for line in lines) for lines in bodies]
+    if not any(sizes):
+        raise InputError(f"{path}: this PDF file has no text; if it is a scan, run OCR on it first")
+    flaws = {
+        "are pictures without text; if they are scans, run OCR on them": [
+            page.picture > 0 if not size else page.picture > _SCAN and size < _FEW_CHARACTERS
+            for page, size in zip(pages, sizes, strict=True)
+        ],
+        "have characters that their fonts do not name, which are read as \ufffd": [
+            any("\ufffd" in line.text for line in lines) for lines in bodies
+        ],
+    }
+    for flaw, marks in flaws.items():
+        if numbers := [str(number) for number, has_it in enumerate(marks, 1) if has_it]:
+            logger.warning("%s: page(s) %s %s", path, ", ".join(numbers), flaw)
+    joined: list[_Paragraph] = []
+    for number, lines in enumerate(bodies):
+        for paragraph in _paragraphs(lines, number):
+            if start := _start_of(paragraph, joined[-_INTERRUPTIONS:]):
+                start.lines += paragraph.lines
+                start.page, start.is_full = paragraph.page, paragraph.is_full
+            else:
+                joined.append(paragraph)
+    return ["\n".join(line.text for line in paragraph.lines) for paragraph in joined]
+
+
+def _without_furniture(pages: list[Page], path: Path) -> list[list[Line]]:
+    """Leave out page numbers, and what stands apart in the margins of several pages."""
+
+    def likeness(line: Line) -> tuple[str, int]:
+        return re.sub(r"\d+", "0", line.text), round(line.baseline / 10)
+
+    marginal = list(map(_marginal, pages))
+    counts = Counter(key for lines in marginal for key in set(map(likeness, lines)))
+    bodies, heads = [], []
+    for page, lines in zip(pages, marginal, strict=True):
+        numbers = {line for line in lines if _PAGE_NUMBER.fullmatch(line.text)}
+        running = [line for line in lines if counts[likeness(line)] > 1 and line not in numbers]
+        bodies.append([line for line in page.lines if line not in numbers and line not in running])
+        heads += running
+    if heads:
+        logger.info("%s: left out running heads and feet, such as %r", path, heads[0].text[:80])
+    return bodies
+
+
+def _marginal(page: Page) -> list[Line]:
+    """Give the lines at the top and the foot that a gap parts from the rest of the page."""
+    levels = sorted({round(line.baseline) for line in page.lines})
+    if not levels:
+        return []
+    gaps = [upper - lower for lower, upper in pairwise(levels)]
+    size = median(line.size for line in page.lines)
+    usual = min(max(median(gaps or [0]), size), 2 * size)
+    wide = [(lower, upper) for lower, upper in pairwise(levels) if upper - lower > _APART * usual]
+    foot = max((lower for lower, _ in wide if lower < _MARGIN * page.height), default=-math.inf)
+    top = min((upper for _, upper in wide if upper > (1 - _MARGIN) * page.height), default=math.inf)
+    if len(levels) == 1 and all(_PAGE_NUMBER.fullmatch(line.text) for line in page.lines):
+        return page.lines
+    parts = (
+        [line for line in page.lines if round(line.baseline) <= foot],
+        [line for line in page.lines if round(line.baseline) >= top],
+    )
+    # More than two lines are the body, and so is what begins where the body of a page would.
+    return [
+        line
+        for part in parts
+        for line in part
+        if len({round(own.baseline) for own in part}) <= 2 and not _is_prose(line, page)
+    ]
+
+
+def _is_prose(line: Line, page: Page) -> bool:
+    """Tell a whole sentence no nearer the edge than an inch, as each slide or form may repeat."""
+    inset = min(line.baseline, page.height - line.baseline)
+    return inset >= 72 and _ENDED.search(line.text) is not None
+
+
+def _paragraphs(lines: list[Line], page: int) -> Iterator[_Paragraph]:
+    """Cut each box where its spacing widens or its type changes."""
+    for _, group in groupby(lines, attrgetter("box")):
+        box = list(group)
+        steps = [above.baseline - below.baseline for above, below in pairwise(box)]
+        usual = min((step for step in steps if step > box[0].size / 2), default=0)
+        cuts = [
+            at
+            for at, step in enumerate(steps, 1)
+            if step > _APART * usual or not _is_alike(box[at - 1], box[at])
+        ]
+        left, right = min(line.left for line in box), max(line.right for line in box)
+        for start, end in pairwise([0, *cuts, len(box)]):
+            last = box[end - 1]
+            is_wide = len(box) > 1 or len(last.text) > 50
+            yield _Paragraph(
+                box[start:end], page, is_wide and last.right > left + 0.8 * (right - left)
+            )
+
+
+def _start_of(paragraph: _Paragraph, earlier: list[_Paragraph]) -> _Paragraph | None:
+    """Find the paragraph whose last sentence this one finishes, if there is one."""
+    first = paragraph.lines[0]
+    for distance, other in enumerate(reversed(earlier)):
+        last = other.lines[-1]
+        if not _is_alike(first, last) or other.is_scrap:
+            continue  # A note, a caption or a table may interrupt a sentence.
+        has_turned = other.page < paragraph.page or first.baseline > last.baseline + last.size
+        is_below = first.baseline < last.baseline - last.size / 2
+        if first.text[0].islower():
+            continues = has_turned or (is_below and (other.is_full or not distance))
+        else:
+            continues = has_turned and other.is_full and not paragraph.is_scrap
+        return other if other.is_open and continues else None
+    return None
+
+
+def _is_alike(line: Line, other: Line) -> bool:
+    return math.isclose(line.size, other.size, rel_tol=0.08)

@@ -1,0 +1,132 @@
+"""A PDF file's pages as lines of text, which pdfminer.six finds, in reading order."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
+
+from pdfminer.ascii85 import ascii85decode
+from pdfminer.converter import PDFPageAggregator
+from pdfminer.layout import LAParams, LTChar, LTFigure, LTImage, LTTextBox
+from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
+from pdfminer.pdfpage import PDFPage
+from pdfminer.pdftypes import LITERALS_ASCII85_DECODE, LITERALS_FLATE_DECODE, stream_value
+
+from ...core.errors import InputError
+from .reading_order import in_reading_order
+from .superscripts import join_raised
+
+MAX_PDF_BYTES = 500_000_000
+MAX_PAGES = 5_000
+MAX_PAGE_BYTES = 20_000_000  # Of what draws a page, unpacked. Pictures are not unpacked.
+MAX_PAGE_CHARACTERS = 100_000
+
+# So much space between lines still leaves them in one box, as in a double-spaced column.
+_LAYOUT = LAParams(line_margin=1.5, all_texts=True, boxes_flow=None)
+_SMALLER, _HIGHER = 0.85, 0.2  # A superscript's size and rise, as shares of its line's size.
+
+
+class Line(NamedTuple):
+    text: str
+    box: int  # Lines with one number lie one under another.
+    left: float
+    right: float
+    baseline: float  # From the page's foot.
+    size: float
+
+
+class Page(NamedTuple):
+    lines: list[Line]
+    height: float
+    picture: float  # The largest one's share of the page.
+
+
+class _TooLargeError(Exception):
+    pass
+
+
+class _Device(PDFPageAggregator):
+    characters = 0
+
+    def paint_path(self, *_: Any) -> None:
+        """Leave out rules and drawings, which take long and hold no text."""
+
+    def render_char(self, *arguments: Any) -> float:
+        self.characters += 1
+        if self.characters > MAX_PAGE_CHARACTERS:
+            raise _TooLargeError(f"{MAX_PAGE_CHARACTERS:,} characters")
+        return super().render_char(*arguments)
+
+    def handle_undefined_char(self, font: Any, cid: int) -> str:
+        return "\ufffd"
+
+
+class _Interpreter(PDFPageInterpreter):
+    def execute(self, streams: Sequence[object]) -> None:
+        if sum(_unpacked_size(stream_value(stream)) for stream in streams) > MAX_PAGE_BYTES:
+            raise _TooLargeError(f"{MAX_PAGE_BYTES:,} bytes of text and drawings")
+        super().execute(streams)
+
+
+def read_pages(path: Path) -> Iterator[Page]:
+    if path.stat().st_size > MAX_PDF_BYTES:
+        raise InputError(f"{path}: a PDF file may have {MAX_PDF_BYTES:,} bytes")
+    device = _Device(resources := PDFResourceManager(), laparams=_LAYOUT)
+    interpreter = _Interpreter(resources, device)
+    with path.open("rb") as file:
+        if sum(1 for _ in islice(PDFPage.get_pages(file), MAX_PAGES + 1)) > MAX_PAGES:
+            raise InputError(f"{path}: a PDF file may have {MAX_PAGES:,} pages")
+        # Without the cache, which would keep every page's unpacked drawing and packed pictures.
+        for number, page in enumerate(PDFPage.get_pages(file, caching=False), 1):
+            device.characters = 0
+            try:
+                interpreter.process_page(page)
+            except _TooLargeError as limit:
+                raise InputError(f"{path}, page {number}: a page may have {limit}") from None
+            yield _page(device.get_result())
+
+
+def _page(layout: Any) -> Page:
+    items = list(_flattened(layout))
+    boxes = enumerate(in_reading_order([item for item in items if isinstance(item, LTTextBox)]))
+    lines = [_line(line, number) for number, box in boxes for line in box]
+    areas = [item.width * item.height for item in items if isinstance(item, LTImage)]
+    picture = max(areas, default=0) / max(layout.width * layout.height, 1)
+    return Page([line for line in lines if line.text], layout.height, picture)
+
+
+def _flattened(container: Any) -> Iterator[Any]:
+    for item in container:
+        yield from _flattened(item) if isinstance(item, LTFigure) else [item]
+
+
+def _line(line: Any, box: int) -> Line:
+    characters = [item for item in line if isinstance(item, LTChar)]
+    size, foot = median(c.size for c in characters), median(c.y0 for c in characters)
+    text = join_raised(
+        (
+            isinstance(c, LTChar) and c.size < _SMALLER * size and c.y0 > foot + _HIGHER * size,
+            c.get_text(),
+        )
+        for c in line
+    )
+    return Line(" ".join(text.split()), box, line.x0, line.x1, foot, size)
+
+
+def _unpacked_size(stream: Any) -> int:
+    """Measure a stream, unpacking no more of it than the limit."""
+    if stream.rawdata is None:
+        return len(stream.data)
+    data = stream.rawdata
+    if stream.decipher:
+        data = stream.decipher(stream.objid, stream.genno, data, stream.attrs)
+    with suppress(ValueError, zlib.error):  # The library mends some damaged streams.
+        for kind, _ in stream.get_filters():
+            if kind in LITERALS_ASCII85_DECODE and len(data) <= MAX_PAGE_BYTES:
+                data = ascii85decode(data)
+            elif kind in LITERALS_FLATE_DECODE:
+                data = zlib.decompressobj().decompress(data, MAX_PAGE_BYTES + 1)
+    return len(data)

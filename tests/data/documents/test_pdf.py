@@ -1,0 +1,121 @@
+import random
+
+import pytest
+from reportlab.pdfbase.pdfmetrics import stringWidth
+from reportlab.pdfgen.canvas import Canvas
+
+import sgsrl
+from documents import SCAN, column, sentences, write_pdf
+from sgsrl.data.documents import pdf_layout, read_document
+
+
+def prose(seed, count):
+    """Sentences that all differ, as text and as `sentences` gives them."""
+    draw = random.Random(seed).choice
+    made = [
+        f"The {draw(['clerk', 'harbour master', 'old judge'])} {draw(['signed', 'did not read'])} "
+        f"report {seed * 100 + n} {draw(['for Ana Ruiz', 'in the long hall', 'before the vote'])} ."
+        for n in range(count)
+    ]
+    return " ".join(made).replace(" .", "."), made
+
+
+@pytest.mark.parametrize("leading", [13, 24])
+@pytest.mark.parametrize("table_top", [740, 200])
+def test_two_columns_beside_a_table_come_in_reading_order(tmp_path, leading, table_top):
+    text, expected = prose(1, 14)
+    lines = [line for _, _, line, _ in column(text, width=220)]
+    half = len(lines) // 2
+    page = [
+        (72 + 248 * (at >= half), 660 - leading * (at - half * (at >= half)), line, 11)
+        for at, line in enumerate(lines)
+    ]
+    cells = [["Port", "Ships", "Tons"], ["Hull", "12", "340"], ["Leith", "7", "95"]]
+    for row, own in enumerate(cells):
+        page += [(72 + 160 * at, table_top - 16 * row, cell, 11) for at, cell in enumerate(own)]
+    found = sentences(write_pdf(tmp_path / "a.pdf", page))
+    assert [sentence for sentence in found if "report" in sentence] == expected
+    assert set(" ".join(found).split()) >= {cell for own in cells for cell in own}
+
+
+@pytest.mark.parametrize("leading", [14, 24, 36])
+def test_wide_spacing_keeps_a_sentence_and_its_negation(tmp_path, leading):
+    page = [(72, 700, "The minister did not", 12), (72, 700 - leading, "sign the treaty.", 12)]
+    (record,) = sgsrl.load()(read_document(write_pdf(tmp_path / "a.pdf", page), "utf-8"))
+    assert [frame["negated"] for frame in record["frames"] if frame["lemma"] == "sign"] == [True]
+
+
+@pytest.mark.parametrize("number", ["{}", "Page {} of 2", "- {} -"])
+@pytest.mark.parametrize("head", ["Annual Report", "Private. Do not copy."])
+def test_a_sentence_runs_over_a_page_past_its_furniture_and_notes(tmp_path, number, head, caplog):
+    first = [*column("Talks began. The minister did not", top=130), (72, 90, "1 See above.", 8)]
+    pages = [first, column("sign the treaty. He left.")]
+    for at, page in enumerate(pages, 1):
+        page += [(72, 755, head, 11), (290, 40, number.format(at), 11)]
+    with caplog.at_level("INFO"):
+        found = sentences(write_pdf(tmp_path / "a.pdf", *pages))
+    assert found[:3] == ["Talks began .", "The minister did not sign the treaty .", "He left ."]
+    assert len(found) == 4 and head in caplog.text
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_prose_set_in_any_plain_way_reads_back(tmp_path, seed):
+    draw = random.Random(seed).choice
+    size, columns = draw([9, 11, 12]), draw([1, 2])
+    leading, rows = size * draw([1.2, 1.5, 2]), draw([12, 20])
+    text, expected = prose(seed, 60)
+    lines = [line for _, _, line, _ in column(text, width=480 // columns - 20, size=size)]
+    pages = []
+    for at, line in enumerate(lines):
+        page, place = divmod(at, rows * columns)
+        pages += [[(72, 760, "Minutes", 9), (300, 36, str(page + 1), 9)]] * (place == 0)
+        pages[-1].append((72 + 240 * (place // rows), 700 - leading * (place % rows), line, size))
+    assert [
+        s for s in sentences(write_pdf(tmp_path / "a.pdf", *pages)) if s != "Minutes"
+    ] == expected
+
+
+def test_a_line_that_each_page_repeats_in_its_body_stays(tmp_path):
+    page = [(72, 715, "The tenant agrees.", 11), *column("Jo signed. " * 30, top=600)]
+    assert sentences(write_pdf(tmp_path / "a.pdf", page, page)).count("The tenant agrees .") == 2
+
+
+def test_a_notes_mark_is_no_word_and_a_forms_text_is_read(tmp_path):
+    after = 72 + stringWidth("Jo signed it.", "Helvetica", 11)
+    page = [(72, 700, "Jo signed it.", 11), (after, 704, "3", 7), (after + 7, 700, "He left.", 11)]
+    assert sentences(write_pdf(tmp_path / "a.pdf", page)) == ["Jo signed it .", "He left ."]
+    canvas = Canvas(str(tmp_path / "b.pdf"))
+    canvas.beginForm("stamp")
+    canvas.drawString(72, 400, "Mia paid.")
+    canvas.endForm()
+    canvas.doForm("stamp")
+    canvas.save()
+    assert sentences(tmp_path / "b.pdf") == ["Mia paid ."]
+
+
+@pytest.mark.parametrize(("order", "named"), [("tst", "2"), ("sbtts", "1, 5")])
+def test_scanned_pages_are_named(tmp_path, caplog, order, named):
+    kinds = {"t": column("Mia left.", top=400), "s": SCAN, "b": []}
+    found = sentences(write_pdf(tmp_path / "a.pdf", *map(kinds.get, order)))
+    assert found == ["Mia left ."] * 2
+    assert f"page(s) {named} are pictures" in caplog.text
+
+
+def test_a_whole_scan_is_refused(tmp_path):
+    with pytest.raises(sgsrl.InputError, match="OCR"):
+        sentences(write_pdf(tmp_path / "a.pdf", SCAN))
+
+
+@pytest.mark.parametrize(
+    ("limit", "message"),
+    [
+        ("MAX_PDF_BYTES", "file may have 2 bytes"),
+        ("MAX_PAGES", "may have 2 pages"),
+        ("MAX_PAGE_BYTES", "page 1: a page may have 2 bytes"),
+        ("MAX_PAGE_CHARACTERS", "page 1: a page may have 2 characters"),
+    ],
+)
+def test_each_limit_is_named(tmp_path, monkeypatch, limit, message):
+    monkeypatch.setattr(pdf_layout, limit, 2)
+    with pytest.raises(sgsrl.InputError, match=message):
+        sentences(write_pdf(tmp_path / "a.pdf", *[column("Mia left.")] * 3))
