@@ -134,6 +134,10 @@ def apart(function: Callable[..., Any], *arguments: object) -> Any:
         return pool.submit(function, *arguments).result()
 
 
+def dev_texts(data_dir: Path | None) -> list[str]:
+    return [record["text"] for record in read_records("ewt:dev", data_dir=data_dir)]
+
+
 def measure(path: Path, paragraphs: list[str]) -> Iterable[str]:
     for times in (1, 10):
         texts = [f"{text} That was {copy}." for copy in range(times) for text in paragraphs]
@@ -153,7 +157,7 @@ def main() -> None:
     parser.add_argument("--data_dir", type=Path, help="the folder of EWT's files")
     parser.add_argument("--kinds", nargs="+", choices=WRITERS, default=list(WRITERS))
     args = parser.parse_args()
-    texts = [record["text"] for record in read_records("ewt:dev", data_dir=args.data_dir)]
+    texts = apart(dev_texts, args.data_dir)
     paragraphs = [" ".join(texts[start : start + 4]) for start in range(0, len(texts), 4)]
     words = sum(len(text.split()) for text in texts)
     print(f"| | {words:,} words | ten times that | refused |\n| --- | --- | --- | --- |")

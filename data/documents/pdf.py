@@ -18,9 +18,11 @@ logger = logging.getLogger(__name__)
 
 _MARGIN = 0.13  # Running heads and feet lie within this share of the page's height.
 _APART = 1.3  # Lines further apart than this many times the usual are not one paragraph.
+_ALIKE = 0.08  # Sizes of type that differ by less than this share are one size.
 _SCAN = 0.5  # A picture of this share of a page, with hardly any text, is a scan.
 _FEW_CHARACTERS = 200
 _INTERRUPTIONS = 40  # So many notes, captions and cells may lie between a sentence's two parts.
+_BULLETS = "•◦▪‣●■*-"
 _NUMBER = r"(?:\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))"
 _PAGE_NUMBER = re.compile(rf"(?i)\W*(?:page |p\. ?)?{_NUMBER}(?: ?(?:of|/) ?\d+)?\W*")
 _ENDED = re.compile(r"""[.!?:…]["'”’)\]]*\Z""")
@@ -31,6 +33,7 @@ class _Paragraph:
     lines: list[Line]
     page: int
     is_full: bool  # Its last line reaches its column's edge, so the margin may have ended it.
+    is_heading: bool
 
     @property
     def is_open(self) -> bool:
@@ -64,8 +67,9 @@ def read_pdf(path: Path) -> list[str]:
         if numbers := [str(number) for number, has_it in enumerate(marks, 1) if has_it]:
             logger.warning("%s: page(s) %s %s", path, ", ".join(numbers), flaw)
     joined: list[_Paragraph] = []
+    usual_size = median(line.size for lines in bodies for line in lines)
     for number, lines in enumerate(bodies):
-        for paragraph in _paragraphs(lines, number):
+        for paragraph in _paragraphs(lines, number, usual_size):
             if start := _start_of(paragraph, joined[-_INTERRUPTIONS:]):
                 start.lines += paragraph.lines
                 start.page, start.is_full = paragraph.page, paragraph.is_full
@@ -94,28 +98,22 @@ def _without_furniture(pages: list[Page], path: Path) -> list[list[Line]]:
 
 
 def _marginal(page: Page) -> list[Line]:
-    """Give the lines at the top and the foot that a gap parts from the rest of the page."""
+    """Give the line or two at the top and the foot that a gap parts from the rest of the page."""
     levels = sorted({round(line.baseline) for line in page.lines})
-    if not levels:
-        return []
-    gaps = [upper - lower for lower, upper in pairwise(levels)]
+    if len(levels) <= 1:
+        return [line for line in page.lines if _PAGE_NUMBER.fullmatch(line.text)]
     size = median(line.size for line in page.lines)
-    usual = min(max(median(gaps or [0]), size), 2 * size)
-    wide = [(lower, upper) for lower, upper in pairwise(levels) if upper - lower > _APART * usual]
-    foot = max((lower for lower, _ in wide if lower < _MARGIN * page.height), default=-math.inf)
-    top = min((upper for _, upper in wide if upper > (1 - _MARGIN) * page.height), default=math.inf)
-    if len(levels) == 1 and all(_PAGE_NUMBER.fullmatch(line.text) for line in page.lines):
-        return page.lines
-    parts = (
-        [line for line in page.lines if round(line.baseline) <= foot],
-        [line for line in page.lines if round(line.baseline) >= top],
-    )
-    # More than two lines are the body, and so is what begins where the body of a page would.
+    gaps = list(pairwise(levels))
+    wide = _APART * min(max(median(upper - lower for lower, upper in gaps), size), 2 * size)
+    feet = [low for low, high in gaps[:2] if high - low > wide and low < _MARGIN * page.height]
+    tops = [
+        high for low, high in gaps[-2:] if high - low > wide and high > (1 - _MARGIN) * page.height
+    ]
+    foot, top = max(feet, default=-math.inf), min(tops, default=math.inf)
     return [
         line
-        for part in parts
-        for line in part
-        if len({round(own.baseline) for own in part}) <= 2 and not _is_prose(line, page)
+        for line in page.lines
+        if not foot < round(line.baseline) < top and not _is_prose(line, page)
     ]
 
 
@@ -125,7 +123,7 @@ def _is_prose(line: Line, page: Page) -> bool:
     return inset >= 72 and _ENDED.search(line.text) is not None
 
 
-def _paragraphs(lines: list[Line], page: int) -> Iterator[_Paragraph]:
+def _paragraphs(lines: list[Line], page: int, usual_size: float) -> Iterator[_Paragraph]:
     """Cut each box where its spacing widens or its type changes."""
     for _, group in groupby(lines, attrgetter("box")):
         box = list(group)
@@ -139,10 +137,10 @@ def _paragraphs(lines: list[Line], page: int) -> Iterator[_Paragraph]:
         left, right = min(line.left for line in box), max(line.right for line in box)
         for start, end in pairwise([0, *cuts, len(box)]):
             last = box[end - 1]
+            is_heading = last.size > (1 + _ALIKE) * usual_size
             is_wide = len(box) > 1 or len(last.text) > 50
-            yield _Paragraph(
-                box[start:end], page, is_wide and last.right > left + 0.8 * (right - left)
-            )
+            is_full = is_wide and last.right > left + 0.8 * (right - left)
+            yield _Paragraph(box[start:end], page, is_full, is_heading)
 
 
 def _start_of(paragraph: _Paragraph, earlier: list[_Paragraph]) -> _Paragraph | None:
@@ -153,14 +151,16 @@ def _start_of(paragraph: _Paragraph, earlier: list[_Paragraph]) -> _Paragraph | 
         if not _is_alike(first, last) or other.is_scrap:
             continue  # A note, a caption or a table may interrupt a sentence.
         has_turned = other.page < paragraph.page or first.baseline > last.baseline + last.size
+        has_turned &= not other.is_heading
         is_below = first.baseline < last.baseline - last.size / 2
         if first.text[0].islower():
             continues = has_turned or (is_below and (other.is_full or not distance))
         else:
-            continues = has_turned and other.is_full and not paragraph.is_scrap
+            is_new = paragraph.is_scrap or first.text[0] in _BULLETS
+            continues = has_turned and other.is_full and not is_new
         return other if other.is_open and continues else None
     return None
 
 
 def _is_alike(line: Line, other: Line) -> bool:
-    return math.isclose(line.size, other.size, rel_tol=0.08)
+    return math.isclose(line.size, other.size, rel_tol=_ALIKE)

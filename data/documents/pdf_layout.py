@@ -1,6 +1,7 @@
 """A PDF file's pages as lines of text, which pdfminer.six finds, in reading order."""
 
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -11,6 +12,7 @@ from typing import Any, NamedTuple
 from pdfminer.ascii85 import ascii85decode
 from pdfminer.converter import PDFPageAggregator
 from pdfminer.layout import LAParams, LTChar, LTFigure, LTImage, LTTextBox
+from pdfminer.pdffont import PDFUnicodeNotDefined
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 from pdfminer.pdftypes import LITERALS_ASCII85_DECODE, LITERALS_FLATE_DECODE, stream_value
@@ -26,6 +28,8 @@ MAX_PAGE_CHARACTERS = 100_000
 
 # So much space between lines still leaves them in one box, as in a double-spaced column.
 _LAYOUT = LAParams(line_margin=1.5, all_texts=True, boxes_flow=None)
+_TOUCHING = 0.05  # A gap of less than this share of the type's size is kerning.
+_WIDTH = 0.6  # A usual character's, likewise.
 _SMALLER, _HIGHER = 0.85, 0.2  # A superscript's size and rise, as shares of its line's size.
 
 
@@ -49,7 +53,11 @@ class _TooLargeError(Exception):
 
 
 class _Device(PDFPageAggregator):
+    """Keeps one object for a run of touching characters: one for each takes most of the time."""
+
     characters = 0
+    _run: Any = None
+    _setting: tuple[Any, ...] = ()  # What a character must share with the run to join it.
 
     def paint_path(self, *_: Any) -> None:
         """Leave out rules and drawings, which take long and hold no text."""
@@ -58,7 +66,21 @@ class _Device(PDFPageAggregator):
         self.characters += 1
         if self.characters > MAX_PAGE_CHARACTERS:
             raise _TooLargeError(f"{MAX_PAGE_CHARACTERS:,} characters")
-        return super().render_char(*arguments)
+        (a, b, c, d, x, y), font, size, scaling, rise, cid = arguments[:6]
+        run, setting = self._run, (self.cur_item, a, b, c, d, y, font, size, rise)
+        if setting == self._setting and abs(x - run.x1) < _TOUCHING * run.height:
+            try:
+                run._text += font.to_unichr(cid)
+            except PDFUnicodeNotDefined:
+                run._text += self.handle_undefined_char(font, cid)
+            advance: float = font.char_width(cid) * size * scaling
+            run.x1 = x + advance * a
+            return advance
+        advance = super().render_char(*arguments)
+        is_upright = a * size * scaling > 0 and not (b or c or font.is_vertical())
+        self._run, self._setting = self.cur_item._objs[-1], setting if is_upright else ()
+        self._run.width = _WIDTH * self._run.height  # The library measures gaps in a line by it.
+        return advance
 
     def handle_undefined_char(self, font: Any, cid: int) -> str:
         return "\ufffd"
@@ -79,14 +101,16 @@ def read_pages(path: Path) -> Iterator[Page]:
     with path.open("rb") as file:
         if sum(1 for _ in islice(PDFPage.get_pages(file), MAX_PAGES + 1)) > MAX_PAGES:
             raise InputError(f"{path}: a PDF file may have {MAX_PAGES:,} pages")
-        # Without the cache, which would keep every page's unpacked drawing and packed pictures.
-        for number, page in enumerate(PDFPage.get_pages(file, caching=False), 1):
+        for number, page in enumerate(PDFPage.get_pages(file), 1):
             device.characters = 0
             try:
                 interpreter.process_page(page)
             except _TooLargeError as limit:
                 raise InputError(f"{path}, page {number}: a page may have {limit}") from None
             yield _page(device.get_result())
+            # It would keep every drawing and picture. With no cache at all, each page would parse
+            # the file's packed objects again.
+            page.doc._cached_objs.clear()  # type: ignore[attr-defined]
 
 
 def _page(layout: Any) -> Page:
@@ -104,8 +128,13 @@ def _flattened(container: Any) -> Iterator[Any]:
 
 
 def _line(line: Any, box: int) -> Line:
-    characters = [item for item in line if isinstance(item, LTChar)]
-    size, foot = median(c.size for c in characters), median(c.y0 for c in characters)
+    runs = [item for item in line if isinstance(item, LTChar)]
+    counts: Counter[float] = Counter()
+    for run in runs:
+        counts[round(run.size, 1)] += len(run.get_text().strip())
+    # Code and marks are set smaller than their line, and an initial is one large letter.
+    size = max(counts, key=lambda size: (min(counts[size], 2), size))
+    foot = median(run.y0 for run in runs if round(run.size, 1) == size)
     text = join_raised(
         (
             isinstance(c, LTChar) and c.size < _SMALLER * size and c.y0 > foot + _HIGHER * size,

@@ -119,3 +119,29 @@ def test_each_limit_is_named(tmp_path, monkeypatch, limit, message):
     monkeypatch.setattr(pdf_layout, limit, 2)
     with pytest.raises(sgsrl.InputError, match=message):
         sentences(write_pdf(tmp_path / "a.pdf", *[column("Mia left.")] * 3))
+
+
+def test_a_heading_or_a_bullet_finishes_no_sentence_of_the_page_before(tmp_path):
+    body = column("Jo signed the lease. " * 12, top=500)
+    title = column(
+        "The Harbour Board of the City and Port of Leith", size=18, width=230, leading=22
+    )
+    pages = [[*title, *body], [(72, 700, "The second part", 18), *body]]
+    assert "The second part" in sentences(write_pdf(tmp_path / "a.pdf", *pages))
+    pages = [column("one two three four " * 18, top=120), column("* Ana paid the rent.")]
+    assert sentences(write_pdf(tmp_path / "b.pdf", *pages))[-1] == "* Ana paid the rent ."
+
+
+def test_a_running_head_goes_when_a_short_paragraph_follows_it_in_the_margin(tmp_path):
+    top = [(400, 740, "Port Rules", 10), (72, 712, "Jo signed", 10), (72, 699, "the lease.", 10)]
+    page = [*top, *column("Ana paid the rent. " * 40, top=660, leading=13, size=10)]
+    found = sentences(write_pdf(tmp_path / "a.pdf", page, page))
+    assert set(found) == {"Jo signed the lease .", "Ana paid the rent ."}
+
+
+def test_a_line_that_is_mostly_smaller_code_stays_in_its_sentence(tmp_path):
+    code = "/usr/share/ports/leith/harbour.xml"
+    after = 72 + stringWidth(code + " ", "Helvetica", 9.5)
+    page = [(72, 700, "The harbour master did not open the", 11), (72, 686, code, 9.5), (after, 686, "or", 11)]
+    found = sentences(write_pdf(tmp_path / "a.pdf", [*page, (72, 672, "read it.", 11)]))
+    assert len(found) == 1 and found[0].endswith("or read it .")
