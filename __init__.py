@@ -8,9 +8,11 @@ if TYPE_CHECKING:
     from .core.arrays import Batch as Batch
     from .core.errors import InputError as InputError
     from .core.schema import Frame as Frame
+    from .core.schema import Phrase as Phrase
     from .core.schema import Record as Record
     from .core.schema import Span as Span
     from .data.tables.frame_rows import to_rows as to_rows
+    from .data.tables.triples import to_triples as to_triples
     from .inference.loading import load as load
     from .labeller_sgsrl import Labeller as Labeller
 
@@ -23,10 +25,11 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 _PUBLIC = {
     "load": ".inference.loading",
     "to_rows": ".data.tables.frame_rows",
+    "to_triples": ".data.tables.triples",
     "Labeller": ".labeller_sgsrl",
     "InputError": ".core.errors",
     "Batch": ".core.arrays",
-    **dict.fromkeys(("Record", "Frame", "Span"), ".core.schema"),
+    **dict.fromkeys(("Record", "Frame", "Span", "Phrase"), ".core.schema"),
 }
 
 

@@ -11,7 +11,7 @@ require_version("transformers>=5.10", "To load an sgsrl model, upgrade transform
 from transformers import AutoConfig, PreTrainedConfig
 
 from .core.errors import InputError
-from .core.settings import GUIDANCES, Settings
+from .core.settings import GUIDANCES, NARROW_HEADS, Settings
 from .core.storage.remote_code import OwnCode
 from .core.storage.upgrades import upgrade_config
 from .core.tags import bio_tags
@@ -80,6 +80,12 @@ class SgsrlConfig(OwnCode, PreTrainedConfig, Settings):
             raise InputError(f"dropout must be from 0 to below 1, got {self.dropout}")
         if self.lora_rank and self.lora_from_layer >= self.encoder_config.num_hidden_layers:
             raise InputError(f"the encoder has no layer {self.lora_from_layer} for lora_from_layer")
+        if self.predicate_width and not (self.shared_layers and self.needs_heads):
+            raise InputError("predicate_width needs shared_layers, and a guidance that uses a tree")
+        if self.predicate_width < 0 or self.predicate_width % NARROW_HEADS:
+            raise InputError(
+                f"predicate_width must be a multiple of {NARROW_HEADS}, got {self.predicate_width}"
+            )
         if not self.shared_layers:
             return
         if (kind := self.encoder_config.model_type) not in SPLITTABLE_ENCODERS:
@@ -88,8 +94,8 @@ class SgsrlConfig(OwnCode, PreTrainedConfig, Settings):
                 f"got {kind}; shared_layers 0 works with any encoder"
             )
         layers = self.encoder_config.num_hidden_layers
-        if not 0 < self.shared_layers < layers:
+        if not 0 < self.shared_layers <= (most := layers - (not self.predicate_width)):
             raise InputError(
-                f"shared_layers must be from 0 to {layers - 1} for an encoder of {layers} layers, "
+                f"shared_layers must be from 0 to {most} for an encoder of {layers} layers, "
                 f"got {self.shared_layers}"
             )

@@ -19,9 +19,10 @@ from .core.arrays import UNKNOWN, Arrays, Batch
 from .core.frames.frame_reader import Decisions
 from .core.network.adapters import add_adapters, frozen_names, merge_adapters
 from .core.network.crf import Crf
-from .core.network.encoder import encoder_options
+from .core.network.encoder import drop_upper, encoder_options
 from .core.network.guidance import Trees, arc_matrices, guidance_mask, guided_weights
 from .core.network.losses import count_labels, sum_losses, weigh
+from .core.network.narrow_pass import NarrowPass
 from .core.network.parser import HeadScorer, RelationScorer
 from .core.network.predicate_passes import PairPass, UpperPass, gather
 from .core.network.senses import RolesetGuide, SenseScorer, ZeroEmbedding, ZeroLinear
@@ -87,17 +88,21 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
             self.judge = nn.Sequential(
                 nn.Linear(hidden, _JUDGE_WIDTH), nn.GELU(), nn.Linear(_JUDGE_WIDTH, 1)
             )
-        self.predicate_pass = (
-            UpperPass(hidden, config.shared_layers)
-            if config.shared_layers
-            else PairPass(embedding, marks_predicate=config.mark_predicate)
-        )
+        self.predicate_pass: PairPass | UpperPass | NarrowPass
+        if config.predicate_width:
+            drop_upper(self.encoder, config.shared_layers)
+            self.predicate_pass = NarrowPass(hidden, config.shared_layers, config.predicate_width)
+        elif config.shared_layers:
+            self.predicate_pass = UpperPass(hidden, config.shared_layers)
+        else:
+            self.predicate_pass = PairPass(embedding, hidden, marks_predicate=config.mark_predicate)
+        encoded = self.predicate_pass.output_width
         if config.senses_inform_roles:
             self.roleset_guide = RolesetGuide(
-                hidden, embedding, self.predicate_pass.input_width, config.roles, config.dropout
+                encoded, embedding, self.predicate_pass.input_width, config.roles, config.dropout
             )
         self.indicator = nn.Embedding(2, _INDICATOR_WIDTH)
-        width = (hidden + _INDICATOR_WIDTH) * (1 if config.guidance == "none" else 2)
+        width = (encoded + _INDICATOR_WIDTH) * (1 if config.guidance == "none" else 2)
         self.classifier = nn.Linear(width, 1 + 2 * len(config.roles))
         self.crf = Crf(
             len(config.roles),
@@ -237,13 +242,21 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
             described = inputs["role_functions"], inputs["role_meanings"]
             slots = self.roleset_guide.describe(self.get_input_embeddings(), *described)
             hint = self.roleset_guide.hint(slots)
-        encoded = self.dropout(self.predicate_pass(self.encoder, self.sentence_norm, inputs, hint))
+        trees = self._trees(inputs) if self.config.needs_heads else None
+        if self.config.predicate_width:
+            encoded = self.predicate_pass(self.sentence_norm, inputs, hint, trees)
+        else:
+            encoded = self.predicate_pass(self.encoder, self.sentence_norm, inputs, hint)
+        encoded = self.dropout(encoded)
         words = torch.arange(word_mask.shape[1], device=positions.device)
         states = torch.cat([encoded, self.indicator((words == positions[:, None]).long())], 2)
 
         scores = {}
         if self.config.guidance != "none":
-            mask = self._guidance(inputs) if "heads" in inputs else word_mask[:, None].float()
+            mask = word_mask[:, None].float()
+            if trees:
+                with torch.autocast(positions.device.type, enabled=False):
+                    mask = guidance_mask(self.config.guidance, trees, positions)
             weights = guided_weights(states, mask, word_mask, self.config.guidance_softmax)
             states = torch.cat([weights.to(states.dtype) @ states, states], 2)  # Equation 4.5
             scores["attention"] = weights.float()
@@ -281,13 +294,11 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
             decisions=None if self.training else Decisions(self.config, scorer.crf, batch, choices),
         )
 
-    def _guidance(self, inputs: dict[str, Tensor]) -> Tensor:
-        """Return each predicate's mask, (predicates, words, words)."""
+    def _trees(self, inputs: dict[str, Tensor]) -> Trees:
+        """Return each predicate's tree."""
         heads, lengths = inputs["heads"], inputs["lengths"]
         # A graph cannot loop by its input's length, so an export allows for the longest.
         is_graph = torch.compiler.is_exporting()
         longest = self.config.encoder_config.max_position_embeddings if is_graph else heads.shape[1]
-        with torch.autocast(heads.device.type, enabled=False):
-            arcs = arc_matrices(heads, lengths, inputs.get("head_scores"))
-            trees = Trees.from_arcs(arcs, lengths, longest).select(inputs["sentence_of"])
-            return guidance_mask(self.config.guidance, trees, inputs["positions"])
+        arcs = arc_matrices(heads, lengths, inputs.get("head_scores"))
+        return Trees.from_arcs(arcs, lengths, longest).select(inputs["sentence_of"])

@@ -13,7 +13,7 @@ _NUMBER = ((int, float), "a number")
 _FLAG = ((bool,), "true or false")
 # The optional keys that need no more than a type. Each may also be null.
 _FRAME_KEYS = {
-    **dict.fromkeys(("lemma", "target", "pos", "definition"), _TEXT),
+    **dict.fromkeys(("lemma", "target", "pos", "definition", "first_role", "parent_role"), _TEXT),
     **dict.fromkeys(("score", "sense_score", "happened"), _NUMBER),
     "negated": _FLAG,
 }
@@ -114,6 +114,9 @@ def _check_frames(frames: object, length: int) -> None:
         _check_types(frame, _FRAME_KEYS)
         if not 0 <= (frame.get("happened") or 0) <= 1:
             raise InputError(f"'happened' must be from 0 to 1, got {frame['happened']}")
+        _check_position("a frame's 'parent'", frame.get("parent"), length)
+        if frame.get("source") is not None:
+            _check_phrases("source", [frame["source"]], length)
         tags = frame.get("raw_tags") or []
         if not (_is_list_of(str, tags) and all(map(_BIO_TAG.fullmatch, tags))):
             raise InputError("'raw_tags' must be a list of tags such as 'B-ARG0'")
@@ -135,15 +138,27 @@ def _check_spans(spans: object, length: int) -> None:
             raise InputError(f"a role must be a name such as 'ARG0', got {_show(span['role'])}")
         _check_bounds(f"span {span['role']}", span["start"], span["end"], length)
         _check_types(span, _SPAN_KEYS)
-        head = span.get("head")
-        if head is not None and not (_is_int(head) and 0 <= head < length):
-            raise InputError(f"a span's 'head' must be a word position, got {_show(head)}")
+        _check_position("a span's 'head'", span.get("head"), length)
+        if span.get("parties") is not None:
+            _check_phrases("parties", span["parties"], length)
     for left, right in pairwise(sorted(spans, key=lambda span: span["start"])):
         if right["start"] < left["end"]:
             raise InputError(
                 f"spans {left['role']} [{left['start']}, {left['end']}) and "
                 f"{right['role']} [{right['start']}, {right['end']}) overlap"
             )
+
+
+def _check_position(name: str, word: Any, length: int) -> None:
+    if word is not None and not (_is_int(word) and 0 <= word < length):
+        raise InputError(f"{name} must be a word position, got {_show(word)}")
+
+
+def _check_phrases(key: str, phrases: Any, length: int) -> None:
+    if not _is_list_of(dict, phrases):
+        raise InputError(f"{key!r} must hold a 'start' and an 'end', got {_show(phrases)}")
+    for phrase in phrases:
+        _check_bounds(repr(key), phrase.get("start"), phrase.get("end"), length)
 
 
 def _check_bounds(name: str, start: Any, end: Any, length: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from .core.frames.display import one_line, sentence_text
-from .core.schema import Record
+from .core.schema import Phrase, Record, Span
 from .core.text.tokenizing import Bounds, skip_spaces
 from .core.text.typesetting import find_typeset
 
@@ -32,18 +32,17 @@ def locate_spans(record: Record) -> Record:
     text, offset = record.get("text"), record.get("char_start")
     if not isinstance(text, str) or not isinstance(offset, int):
         return record
-    bounds = locate_words(text, record["words"])
-    for span in (span for frame in record["frames"] for span in frame["spans"]):
-        if bounds is None:
-            span.pop("char_start", None)
-            span.pop("char_end", None)
-        else:
+    if not record["frames"] or (bounds := locate_words(text, record["words"])) is None:
+        return record
+    for frame in record["frames"]:
+        phrases = [source] if (source := frame.get("source")) else []
+        for span in frame["spans"]:
             start, end = bounds[span["start"]][0], bounds[span["end"] - 1][1]
-            span |= {
-                "text": text[start:end],
-                "char_start": offset + start,
-                "char_end": offset + end,
-            }
+            span["text"] = text[start:end]
+            span["char_start"], span["char_end"] = offset + start, offset + end
+            phrases += span.get("parties", ())
+        for phrase in phrases:
+            phrase["text"] = text[bounds[phrase["start"]][0] : bounds[phrase["end"] - 1][1]]
     return record
 
 
@@ -55,3 +54,18 @@ def spaced_words(record: Record) -> list[str]:
         return [f"{word} " for word in words]
     gaps = [end < start for (_, end), (start, _) in pairwise(bounds)]
     return [word + " " * gap for word, gap in zip(words, [*gaps, False], strict=True)]
+
+
+class Wording:
+    """Writes stretches of a sentence as they read, with one space wherever its text has any."""
+
+    def __init__(self, record: Record) -> None:
+        self.words, self.text = record["words"], sentence_text(record)
+        self.bounds = locate_words(self.text, self.words) if "text" in record else None
+
+    def of(self, phrase: Span | Phrase) -> str:
+        words, bounds = self.words, self.bounds
+        return words[phrase["start"]] + "".join(
+            (" " if not bounds or bounds[word - 1][1] < bounds[word][0] else "") + words[word]
+            for word in range(phrase["start"] + 1, phrase["end"])
+        )

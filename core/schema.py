@@ -8,6 +8,14 @@ from collections.abc import Mapping
 from typing import Any, Required, TypeAlias, TypedDict, cast
 
 
+class Phrase(TypedDict):
+    """Some of a sentence's words, which name someone or something."""
+
+    start: int
+    end: int
+    text: str
+
+
 class Span(TypedDict, total=False):
     """An argument, or the predicate's own words."""
 
@@ -18,6 +26,7 @@ class Span(TypedDict, total=False):
     score: float
     head: int
     gloss: str
+    parties: list[Phrase]
     char_start: int
     char_end: int
 
@@ -35,6 +44,10 @@ class Frame(TypedDict, total=False):
     pos: str
     negated: bool
     happened: float
+    first_role: str
+    parent: int | None
+    parent_role: str | None
+    source: Phrase | None
     score: float
     window: list[int]
     raw_tags: list[str]
@@ -70,6 +83,15 @@ Located: TypeAlias = tuple[str, Record]
 # PropBank's rolesets that never take arguments, "going to", "have to" and "used to" among them.
 AUXILIARY_SENSES = frozenset({"be.03", "do.01", "get.24", "go.04", "have.01", "have.02", "use.03"})
 PARTS_OF_SPEECH = ("VERB", "AUX", "NOUN", "ADJ")
+
+
+def is_auxiliary(frame: Frame) -> bool:
+    return frame.get("sense") in AUXILIARY_SENSES
+
+
+def is_light(frame: Frame) -> bool:
+    """Tell a verb that leaves its meaning to a noun, as in `made a decision`."""
+    return (frame.get("sense") or "").endswith(".LV")
 
 
 def target_of(frame: Frame) -> str | None:

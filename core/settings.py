@@ -7,6 +7,7 @@ from typing import Any, Self
 FORMAT_VERSION = 3
 GUIDANCES = ("none", "full", "parent", "tree", "predicate", "subclause", "path")
 TREELESS_GUIDANCES = ("none", "full")
+NARROW_HEADS = 4
 # A slope and an intercept on a probability's logit that leave it as it is.
 UNCALIBRATED = (1.0, 0.0)
 LOSS_WEIGHTS = {"tags": 1.0, "heads": 8.0, "predicates": 8.0, "senses": 0.5, "pos": 0.5}
@@ -21,6 +22,7 @@ class Settings:
 
     # Chosen by the user.
     shared_layers: int = 0
+    predicate_width: int = 0  # Above 0, new layers of this width replace those above the shared.
     guidance: str = "path"
     guidance_softmax: str = "allowed"
     guidance_heads: str = "distribution"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from .errors import InputError
 from .schema import Span
@@ -9,6 +10,8 @@ from .schema import Span
 RoleSpan = tuple[int, int, int]  # role, start, end
 
 CORE_ROLES = 6
+NEGATION_ROLES = frozenset({"ARGM-NEG", "AM-NEG"})
+_RECENT = 1024  # So many roles' answers are kept.
 _CORE_ROLE = re.compile(r"(ARG|A)[0-5]")
 
 
@@ -42,11 +45,20 @@ def base_role(role: str) -> str:
     return role[2:] if role.startswith(("C-", "R-")) else role
 
 
+@lru_cache(_RECENT)
+def plain_role(role: str) -> str:
+    """Return the argument that a span is a piece of. Quoted speech, `ARG1-DSP`, is an `ARG1`."""
+    whole = role.removeprefix("C-")
+    return whole.removesuffix("-DSP") if whole[:-4] in ("ARG1", "A1") else whole
+
+
+@lru_cache(_RECENT)
 def core_number(role: str) -> int | None:
     """Return 2 for `ARG2`, `A2`, `C-ARG2` and `R-ARG2`, and None for a role without a number."""
     return int(role[-1]) if is_core_role(base_role(role)) else None
 
 
+@lru_cache(_RECENT)
 def is_core_role(role: str) -> bool:
     """Tell whether a frame may hold the role only once: ARG0 to ARG5, or A0 to A5."""
     return _CORE_ROLE.fullmatch(role) is not None

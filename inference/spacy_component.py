@@ -4,8 +4,6 @@ spaCy imports this through its entry point whenever it makes a pipeline, so the 
 is imported only when a model is needed.
 """
 
-from __future__ import annotations
-
 import multiprocessing
 import os
 import shutil
@@ -13,7 +11,7 @@ import sys
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup, Token
@@ -31,16 +29,10 @@ Json = dict[str, Any]
 # stay the same when tokens are merged.
 _GROUP = "sgsrl"
 _MODEL_FILES = (CARD, CONFIG, *GRAPHS, *PROCESSOR_FILES, "*.safetensors", "*.index.json", "*.onnx")
-_FRAME_KEYS: tuple[str, ...] = (
-    "sense",
-    "sense_score",
-    "definition",
-    "lemma",
-    "pos",
-    "negated",
-    "score",
+_FRAME_KEYS = (
+    *("sense", "sense_score", "definition", "lemma", "pos", "negated", "score"),
+    *("happened", "first_role", "parent_role"),
 )
-_FRAME_KEYS += ("happened",)
 
 
 class SgsrlComponent:
@@ -68,7 +60,7 @@ class SgsrlComponent:
         _add_extension()
 
     @property
-    def labeller(self) -> Labeller:
+    def labeller(self) -> "Labeller":
         """This process's own. A forked process has the parent's too, but not its threads."""
         from .loading import load
 
@@ -110,7 +102,7 @@ class SgsrlComponent:
             for file in files:
                 shutil.copyfile(file, draft / file.name)
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> SgsrlComponent:
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         self.model, self._labellers = Path(path).resolve(), {}
         return self
 
@@ -179,17 +171,25 @@ def _words(tokens: list[Token]) -> list[Span]:
 
 def _by_characters(frame: Frame, words: list[Span]) -> Json:
     """A word of several tokens is pointed to by its last."""
+
+    def bounds(start: int, end: int) -> tuple[int, int]:
+        return words[start].start_char, words[end - 1].end_char
+
     spans = []
     for span in frame["spans"]:
         details: Json = {key: span.get(key) for key in ("score", "gloss") if key in span}
         if "head" in span:
             details["head"] = words[span["head"]][-1].idx
-        bounds = words[span["start"]].start_char, words[span["end"] - 1].end_char
-        spans.append((span["role"], *bounds, details))
+        if "parties" in span:
+            details["parties"] = [bounds(own["start"], own["end"]) for own in span["parties"]]
+        spans.append((span["role"], *bounds(span["start"], span["end"]), details))
     kept = {key: frame.get(key) for key in _FRAME_KEYS if key in frame}
     if "window" in frame:
-        start, end = frame["window"]
-        kept["window"] = words[start].start_char, words[end - 1].end_char
+        kept["window"] = bounds(*frame["window"])
+    if "parent" in frame:
+        kept["parent"] = None if frame["parent"] is None else words[frame["parent"]][-1].idx
+    if "source" in frame:
+        kept["source"] = (source := frame["source"]) and bounds(source["start"], source["end"])
     return {"predicate": words[frame["predicate"]][-1].idx, **kept, "spans": spans}
 
 
@@ -206,8 +206,11 @@ def _by_tokens(saved: Json, doc: Doc) -> Json:
         frame["spans"].append(_span(doc, start, end, role))
         head = {"head": _token(doc, details["head"])} if "head" in details else {}
         frame["details"].append(details | head)
-    if "window" in saved:
-        frame["window"] = _span(doc, *saved["window"])
+        if "parties" in details:
+            frame["details"][-1]["parties"] = [_span(doc, *own) for own in details["parties"]]
+    frame |= {key: _span(doc, *saved[key]) for key in ("window", "source") if saved.get(key)}
+    if saved.get("parent") is not None:
+        frame["parent"] = _token(doc, saved["parent"])
     return frame
 
 

@@ -9,12 +9,16 @@ from ..core.frames.display import (
     frame_lemma,
     frame_name,
     is_negated,
+    is_unrealised,
     is_unsure,
     one_line,
     shown_spans,
+    source_name,
 )
 from ..core.frames.drawing import draw_sentence
-from ..core.schema import Frame, Record, Span
+from ..core.schema import Frame, Record, Span, is_auxiliary
+from ..core.tags import plain_role
+from ..data.event_counts import is_pronoun
 from ..words_sgsrl import spaced_words
 from .rendering import render
 
@@ -43,13 +47,27 @@ def _entry(record: Record) -> str:
 def _index(record: Record, frame: Frame) -> list[Any]:
     """Give the frame as `readFrame` in frames.js takes it."""
     spans = [
-        [one_line(span["role"]), span["start"], span["end"], _head(span), int(is_unsure(span))]
+        [one_line(plain_role(span["role"])), span["start"], span["end"], *_about(record, span)]
         for span in shown_spans(frame)
     ]
     names = [frame_lemma(record, frame), frame_name(record, frame)]
-    return [names, one_line(str(frame.get("pos") or "")), int(is_negated(frame)), spans]
+    pos = one_line(str(frame.get("pos") or ""))
+    if frame.get("sense") and (pos == "AUX" or is_auxiliary(frame)):  # UD has the copula as AUX.
+        pos = "AUX" if is_auxiliary(frame) else "VERB"
+    status = "negated" if is_negated(frame) else "unrealised" if is_unrealised(frame) else ""
+    return [names, pos, status, source_name(record, frame), spans]
 
 
-def _head(span: Span) -> int | None:
+def _about(record: Record, span: Span) -> list[Any]:
+    """Give its head, whether it is unsure, and its parties, each with whether it is a pronoun."""
     head = span.get("head")
-    return head if isinstance(head, int) and span["start"] <= head < span["end"] else None
+    parties = [
+        [
+            own["start"],
+            own["end"],
+            int(is_pronoun(" ".join(record["words"][own["start"] : own["end"]]))),
+        ]
+        for own in span.get("parties") or []
+    ]
+    is_inside = isinstance(head, int) and span["start"] <= head < span["end"]
+    return [head if is_inside else None, int(is_unsure(span)), parties]

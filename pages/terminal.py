@@ -3,11 +3,14 @@
 from textwrap import shorten
 
 from ..core.frames.display import (
+    UNREALISED,
     frame_name,
     is_negated,
+    is_unrealised,
     one_line,
     role_group,
     sentence_text,
+    source_name,
     span_meaning,
     window_note,
 )
@@ -41,7 +44,9 @@ def format_text(record: Record, *, colour: bool = False) -> str:
             paint(_format_span(record, span), _ANSI_STYLES[role_group(span["role"])])
             for span in sorted(frame.get("spans") or [], key=lambda span: span["start"])
         ]
-        if note := window_note(frame):
+        source = source_name(record, frame)
+        notes = [UNREALISED * is_unrealised(frame), source and f"source: {source}"]
+        if note := "; ".join(filter(None, [*notes, window_note(frame)])):
             parts.append(paint(f"({note})", "2"))
         lines.append(f"  {name:<{width}}  {' '.join(parts)}".rstrip())
     return "\n".join(lines) + "\n\n"

@@ -34,7 +34,7 @@ def learn_lexicon(arguments: Arguments, train: list[Record], known: Lexicon) -> 
     is_ewt = corpus_name(data.train_file or f"{data.dataset_name}:") in ("ewt", "it-happened")
     wants_rolesets = data.lexicon == "propbank" or (data.lexicon is None and is_ewt)
     rolesets = None
-    if wants_rolesets and not known.has_rolesets:
+    if wants_rolesets and not known.reports:
         rolesets = read_rolesets(data.corpus_folder)
     return build_lexicon(train, known, rolesets)
 

@@ -36,14 +36,10 @@ from .unlabeled import check_constraint_data, freeze_agreeing_spans, freeze_synt
 
 logger = logging.getLogger(__name__)
 
-_SKILLS: tuple[str, ...] = (
-    "parses",
-    "finds_predicates",
-    "names_pos",
-    "reads_lexicon",
-    "senses_inform_roles",
+_SKILLS = (
+    *("parses", "finds_predicates", "names_pos", "reads_lexicon", "senses_inform_roles"),
+    *("relations", "judges_happened", "predicate_width"),
 )
-_SKILLS += ("relations", "judges_happened")
 
 
 def fit(

@@ -13,7 +13,9 @@ def parameter_groups(
     model: SgsrlModel, args: SgsrlTrainingArguments, *, decayed: Collection[str]
 ) -> list[dict[str, Any]]:
     """Give the new layers their own learning rate, and the encoder's layers decaying ones."""
-    layers = model.config.encoder_config.num_hidden_layers
+    config = model.config
+    all_layers = config.encoder_config.num_hidden_layers
+    layers = config.shared_layers if config.predicate_width else all_layers
     groups = defaultdict(list)
     for name, parameter in model.named_parameters():
         if parameter.requires_grad:

@@ -36,6 +36,7 @@ _ARCHITECTURE = (
     *("shared_layers", "guidance", "guidance_softmax", "mark_predicate"),
     *("lora_rank", "lora_from_layer"),
 )
+_PREDICATE_LAYERS = ("predicate_pass.", "roleset_guide.", "classifier.")
 _SETTINGS = [own.name for own in fields(Settings) if hasattr(ModelArguments, own.name)]
 
 
@@ -51,8 +52,11 @@ def prepare_model(
         return _from_encoder(arguments, settings, train, roles)
 
     saved, processor = load_model(name, cache_dir=own.cache_dir)
-    _check_unchanged(arguments, vars(saved.config), _ARCHITECTURE)
-    settings = {key: value for key, value in settings.items() if key not in _ARCHITECTURE}
+    fixed = [*_ARCHITECTURE]
+    if saved.config.predicate_width or not saved.config.shared_layers:
+        fixed.append("predicate_width")
+    _check_unchanged(arguments, vars(saved.config), fixed)
+    settings = {key: value for key, value in settings.items() if key not in fixed}
     processor.max_subwords = _max_subwords(own, saved.config.encoder_config, processor.max_subwords)
     lexicon = learn_lexicon(arguments, train, processor.examples.lexicon)
     processor = _with_labels(processor, roles, relations, lexicon)
@@ -138,7 +142,10 @@ def _grown(saved: SgsrlModel, config: SgsrlConfig) -> SgsrlModel:
     tag_ids = config.label2id or {}
     tags = torch.tensor([tag_ids[tag] for tag in (saved.config.id2label or {}).values()])
     weights = model.state_dict()
+    is_narrowed = config.predicate_width != saved.config.predicate_width
     for name, old in saved.state_dict().items():
+        if is_narrowed and name.startswith(_PREDICATE_LAYERS):
+            continue
         if name == "crf.transitions":
             weights[name][tags[:, None], tags] = old
         elif name.startswith(("crf.", "classifier.")):

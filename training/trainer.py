@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import nullcontext
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -31,6 +32,7 @@ from .corpus.label_checks import without_predicted_heads
 from .distilling.student_examples import TaughtSentences
 from .divergence import DivergenceGuard
 from .evaluating import float32_labeller, label_gold
+from .half_precision import tuned_for_bfloat16
 from .loaders import Collator, resumed_loader, training_loader
 from .losses.objective import TERMS, Objective
 from .optimizer import parameter_groups
@@ -124,15 +126,9 @@ class SgsrlTrainer(Trainer):
         )
 
     def train(self, *args: Any, **kwargs: Any) -> Any:
-        encoder = self.model.encoder
-        attention = encoder.config._attn_implementation
-        if self.args.use_cpu and self.args.bf16:
-            # The fused kernel's backward pass is six times slower than this in bf16 on a CPU.
-            encoder.set_attn_implementation("eager")
-        try:
+        is_halved = self.args.use_cpu and self.args.bf16
+        with tuned_for_bfloat16(self.model) if is_halved else nullcontext():
             return super().train(*args, **kwargs)
-        finally:
-            encoder.set_attn_implementation(attention)
 
     def get_train_dataloader(self) -> DataLoader[Any]:
         return training_loader(

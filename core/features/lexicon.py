@@ -28,6 +28,13 @@ class Roleset(NamedTuple):
     roles: dict[int, tuple[str, str]]  # From a core number to its function tag and description.
 
 
+class Report(NamedTuple):
+    """For a sense of saying or believing: the core numbers of who does so, and of what is said."""
+
+    speaker: int
+    contents: list[int]
+
+
 @dataclass
 class Entry:
     """One lemma's forms, and its senses by name and particle ("" for none), with their parts."""
@@ -63,6 +70,9 @@ class Lexicon:
         self._lemmas: list[str] = self._saved.get("lemmas", [])  # "sell\t1sold ...\t17:off ..."
         self.counts = [int(usage.split()[0]) for usage in self._usage]
         self.has_rolesets = bool(self._rolesets)
+        self.reports = {
+            sense: Report(*own) for sense, own in self._saved.get("reports", {}).items()
+        }
         self.has_lemmas: bool = self._saved.get("has_lemmas", False)
         self._cache: dict[str, list[tuple[int, str, int]]] = {}
 
@@ -78,6 +88,7 @@ class Lexicon:
         *,
         has_lemmas: bool = True,
         dictionary: Mapping[str, str] | None = None,
+        reports: Mapping[str, Report] | None = None,
     ) -> Self:
         """Pack a lexicon. Of two lemmas that fit a word equally well, the earlier wins."""
         senses = [*usage, *sorted(rolesets.keys() - usage.keys())]
@@ -91,6 +102,8 @@ class Lexicon:
         if rolesets:
             saved["credit"] = _CREDIT
             saved["rolesets"] = [_pack_roleset(rolesets.get(sense)) for sense in senses]
+        if reports:
+            saved["reports"] = {sense: list(report) for sense, report in reports.items()}
         return cls(saved | ({"dictionary": dictionary} if dictionary else {}))
 
     def to_saved(self) -> dict[str, Any]:

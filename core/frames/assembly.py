@@ -9,19 +9,21 @@ from ..features.examples import given_frames
 from ..features.lexicon import Lexicon
 from ..features.windows import join_heads
 from ..options import Options
-from ..schema import AUXILIARY_SENSES, Frame, Record, target_of
+from ..schema import Frame, Record, is_auxiliary, target_of
 from ..settings import Settings
-from ..tags import core_number, is_predicate_role
+from ..tags import NEGATION_ROLES, core_number, is_predicate_role
+from .events import mark_parents, mark_sources
 from .frame_reader import FrameReader, Labelled
 from .headwords import span_head
 from .negation import mark_negation
+from .parties import find_parties
 from .role_meanings import general_meaning
+from .syntax import Syntax
 
-_NEGATION_ROLES = {"ARGM-NEG", "AM-NEG"}
 # A given frame's keys that are always worked out anew, and those that a bare predicate keeps.
 _RESULTS = (
     *("score", "spans", "window", "raw_tags", "sense_score", "definition"),
-    *("negated", "happened", "target"),
+    *("negated", "happened", "target", "first_role", "parent", "parent_role", "source"),
 )
 _NAMES = ("sense", "lemma", "pos")
 
@@ -98,7 +100,7 @@ def _merged(given: Frame | None, labelled: Frame) -> Frame:
 
 
 def _explain(record: Record, settings: Settings, lexicon: Lexicon) -> None:
-    """Add each span's `head` and `gloss`, and each frame's `negated`."""
+    """Add what follows from the lexicon and the tree."""
     # In the thesis's trees a phrase's head is its preposition, which tells a reader nothing.
     heads = record.get("heads") if settings.trees == "ud" else None
     for frame in record["frames"]:
@@ -115,8 +117,23 @@ def _explain(record: Record, settings: Settings, lexicon: Lexicon) -> None:
                 gloss = None if is_predicate_role(span["role"]) else general_meaning(span["role"])
             if gloss:
                 span["gloss"] = gloss.lower()  # The frame files have `Buyer` beside `buyer`.
-    if _NEGATION_ROLES.intersection(settings.roles):
+    if NEGATION_ROLES.intersection(settings.roles):
         mark_negation(record | {"heads": heads or []})
+    if heads and settings.relations:
+        _link_events(record, lexicon)
+
+
+def _link_events(record: Record, lexicon: Lexicon) -> None:
+    syntax, frames = Syntax(record), record["frames"]
+    for frame in frames:
+        if (roleset := lexicon.roleset(frame.get("sense") or "")) and roleset.roles:
+            frame["first_role"] = f"ARG{min(roleset.roles)}"
+        for span in frame["spans"]:
+            if not is_predicate_role(span["role"]):
+                span["parties"] = find_parties(syntax, span)
+    mark_parents(frames, syntax)
+    if lexicon.reports:
+        mark_sources(frames, syntax, lexicon.reports)
 
 
 def _add_particle(record: Record, frame: Frame) -> None:
@@ -131,9 +148,7 @@ def _add_particle(record: Record, frame: Frame) -> None:
 
 def _drop_auxiliaries(record: Record, keep: set[int]) -> None:
     frames = [
-        frame
-        for frame in record["frames"]
-        if frame["predicate"] in keep or frame.get("sense") not in AUXILIARY_SENSES
+        frame for frame in record["frames"] if frame["predicate"] in keep or not is_auxiliary(frame)
     ]
     if len(frames) < len(record["frames"]):
         # Training on this record must not learn that the words left out are no predicates.

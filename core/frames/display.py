@@ -3,11 +3,13 @@
 import re
 from typing import cast
 
-from ..schema import Frame, Record, Span
-from ..tags import core_number, is_predicate_role
+from ..schema import Frame, Record, Span, is_auxiliary
+from ..tags import NEGATION_ROLES, core_number, is_predicate_role
 from .role_meanings import general_meaning
 
 UNSURE_PERCENT = 50
+UNREALISED = "not stated as fact"
+LIKELY = 0.5  # From this value of `happened` on, an event counts as one that did.
 
 # Control characters but tab and newline, direction overrides, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -36,8 +38,18 @@ def frame_name(record: Record, frame: Frame) -> str:
 
 def frame_lemma(record: Record, frame: Frame) -> str:
     """Return the frame's lemma, or else its sense's, or else its predicate."""
-    of_sense = (frame.get("sense") or "").rsplit(".", 1)[0].replace("_", " ")
-    return one_line(str(frame.get("lemma") or of_sense or record["words"][frame["predicate"]]))
+    lemma = frame.get("lemma") or sense_lemma(frame)
+    return one_line(lemma or record["words"][frame["predicate"]])
+
+
+def sense_lemma(frame: Frame) -> str:
+    return (frame.get("sense") or "").rsplit(".", 1)[0].replace("_", " ")
+
+
+def least_score(frame: Frame) -> float | None:
+    """Return the probability of the frame's least sure span."""
+    scores = (span.get("score") for span in frame.get("spans") or [])
+    return min((score for score in scores if score is not None), default=None)
 
 
 def shown_spans(frame: Frame) -> list[Span]:
@@ -68,7 +80,23 @@ def is_negated(frame: Frame) -> bool:
     """Take the frame's word for it, or else, as in a corpus, look for a negation's span."""
     if isinstance(negated := frame.get("negated"), bool):
         return negated
-    return any(span["role"] in ("ARGM-NEG", "AM-NEG") for span in frame.get("spans") or [])
+    return any(span["role"] in NEGATION_ROLES for span in frame.get("spans") or [])
+
+
+def is_unrealised(frame: Frame) -> bool:
+    """Tell what is only wished, asked, supposed or to come. Nouns were not judged in training."""
+    happened = frame.get("happened")
+    is_judged = frame.get("pos") != "NOUN" and not is_auxiliary(frame)
+    return is_judged and happened is not None and happened < LIKELY and not is_negated(frame)
+
+
+def source_name(record: Record, frame: Frame) -> str:
+    """Return who says or believes it, or nothing if the writer does."""
+    if not (source := frame.get("source")):
+        return ""
+    return one_line(
+        str(source.get("text") or " ".join(record["words"][source["start"] : source["end"]]))
+    )
 
 
 def window_note(frame: Frame) -> str:

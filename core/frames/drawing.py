@@ -8,14 +8,17 @@ from collections.abc import Collection
 
 from ..schema import Frame, Record, Span
 from .display import (
+    UNREALISED,
     UNSURE_PERCENT,
     frame_name,
     is_negated,
+    is_unrealised,
     is_unsure,
     one_line,
     percent,
     role_group,
     shown_spans,
+    source_name,
     span_meaning,
     window_note,
 )
@@ -44,10 +47,13 @@ CSS = """\
 .sgsrl-unsure { border: 1.5px dashed rgb(var(--sgsrl)); background: none; }
 .sgsrl-negated { border-left-color: #d43a2f; }
 .sgsrl-negated .sgsrl-predicate > bdi { text-decoration: line-through #d43a2f 1.5px; }
-.sgsrl-not {
-  padding: .05rem .35rem; border-radius: .3rem; background: #c0281c; color: #fff;
-  font-size: .74rem; white-space: nowrap;
+.sgsrl-unrealised { border-left: 3px dotted #b57900; }
+.sgsrl-not, .sgsrl-maybe, .sgsrl-source {
+  display: inline-block; padding: .05rem .35rem; border-radius: .3rem; font-size: .74rem;
 }
+.sgsrl-not { background: #c0281c; color: #fff; }
+.sgsrl-maybe { background: #8a5c00; color: #fff; }
+.sgsrl-source { background: #8883; }
 .sgsrl-predicate { --sgsrl: 125 130 140; }
 .sgsrl-predicate > bdi { font-weight: 700; }
 .sgsrl-arg0 { --sgsrl: 40 120 230; }
@@ -77,6 +83,8 @@ _LEGEND = (
     ("note", "98%", "The model’s probability for a span, a predicate or a sense."),
     ("span arg1 unsure", "unsure", f"A dashed span has less than {UNSURE_PERCENT}%."),
     ("not", "negated", "The sentence denies the event."),
+    ("maybe", UNREALISED, "The event is refused, wished, asked, supposed or still to come."),
+    ("source", "source: police", "Who is said to say or believe it."),
 )
 
 
@@ -115,7 +123,8 @@ def draw_text(words: list[str], predicates: Collection[int]) -> str:
 
 def draw_frame(record: Record, frame: Frame, words: list[str]) -> str:
     """Draw the frame's sense beside its spans, in their order. `words` are `spaced_words`."""
-    classes = _classes("frame", "negated") if is_negated(frame) else _classes("frame")
+    marks = ["negated"] * is_negated(frame) + ["unrealised"] * is_unrealised(frame)
+    classes = _classes("frame", *marks)
     spans = "".join(_draw_span(span, words) for span in shown_spans(frame))
     return (
         f'\n<div class="{classes}" data-predicate="{frame["predicate"]}">'
@@ -128,6 +137,10 @@ def _describe(record: Record, frame: Frame) -> str:
     parts = [f"<b>{html.escape(frame_name(record, frame))}</b>"]
     if is_negated(frame):
         parts.append('<span class="sgsrl-not">negated</span>')
+    if is_unrealised(frame):
+        parts.append(f'<span class="sgsrl-maybe">{UNREALISED}</span>')
+    if source := source_name(record, frame):
+        parts.append(f'<span class="sgsrl-source">source: <bdi>{html.escape(source)}</bdi></span>')
     share = percent(frame.get("sense_score")) if frame.get("sense") else None
     notes = [frame.get("definition"), None if share is None else f"{share}%", window_note(frame)]
     notes.append("not labelled" if frame.get("spans") is None else None)

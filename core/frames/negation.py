@@ -1,13 +1,17 @@
 """Decides which frames' events a sentence denies. The rules are for English."""
 
+import re
+
 from ..schema import Frame, Record, Span
-from ..tags import is_core_role
+from ..tags import NEGATION_ROLES, is_core_role
 
 _NEGATIONS = {"not", "n't", "nt", "never", "cannot", "neither", "nor"}
-_NEGATIVE_MODIFIERS = {
-    *("never", "neither", "nor", "nowhere", "no longer", "no way", "in no way", "by no means"),
-    *("at no time", "at no point", "on no account", "under no circumstances"),
-}
+_NEGATIVE_MODIFIERS = {"never", "neither", "nor", "nowhere", "no longer", "no way"}
+# `In no time`, `at no cost` and `for no reason` deny nothing.
+_NEGATIVE_CIRCUMSTANCE = re.compile(
+    "in no (way|event|case|sense|instance|respect|manner)|at no (time|point|stage|moment)"
+    "|(in|under|on) no (circumstances?|conditions?|account|occasion)|by no means"
+)
 _NEGATIVE_PRONOUNS = {"nobody", "nothing", "none", "neither", "noone", "no-one", "nowhere"}
 _NEGATIVE_DETERMINERS = {"no", "neither"}
 _EXCEPTIVES = {"but", "except", "than"}  # `Nobody but Mia came` says that Mia came.
@@ -20,10 +24,18 @@ _TO = {"to", "na", "ta"}  # Treebanks split `gonna` and `gotta`.
 _BEFORE_TO = {"going", "gon", "have", "has", "had", "having", "got", "use", "used", "able", "about"}
 _ADVERBS = {"even", "ever", "yet", "always", "just", "still", "also", "quite", "so", "very", "too"}
 _LONGEST_VERB_GROUP = 10
+_CUES = sorted({*_NEGATIONS, *_NEGATIVE_PRONOUNS, *_NEGATIVE_DETERMINERS, "without"})
+_ANY_CUE = re.compile(rf"\b({'|'.join(_CUES)})\b|n['\u2019]t")
 
 
 def mark_negation(record: Record) -> None:
     """Set each frame's `negated`, from the words, the spans and any UD heads."""
+    frames = record.get("frames") or []
+    roles = (span["role"] for frame in frames for span in frame.get("spans") or [])
+    if NEGATION_ROLES.isdisjoint(roles) and not _ANY_CUE.search(" ".join(record["words"]).lower()):
+        for frame in frames:  # Most sentences are spared the rules.
+            frame["negated"] = False
+        return
     sentence = _Sentence(record)
     for frame in sentence.frames.values():
         frame["negated"] = sentence.denies(frame)
@@ -39,7 +51,9 @@ class _Sentence:
         ordered = sorted(record.get("frames") or [], key=lambda frame: frame["predicate"])
         self.frames: dict[int, Frame] = {frame["predicate"]: frame for frame in ordered}
         self.with_no = self._heads_of({"no"})
-        self.with_nor = self._heads_of({"nor"})
+        self.under_denial = self._heads_of({"nor", "without"})
+        circumstances = [at for at in self.with_no if self._is_circumstance(at - 2, at + 1)]
+        self.under_denial |= {self.heads[at] for at in circumstances}
         self.with_article = self._heads_of({"a", "an", "the"})
         # For each word that begins a core argument, the first predicate after it that has it.
         self.predicate_of = {
@@ -55,7 +69,7 @@ class _Sentence:
         return (
             any(self._is_negation(span, frame) for span in frame.get("spans") or [])
             or any(self._is_negative_argument(span, frame) for span in _core_spans(frame))
-            or frame["predicate"] in self.with_nor
+            or frame["predicate"] in self.under_denial
             or (self._has_no(frame) if self._is_noun(frame) else self._is_under_negation(frame))
         )
 
@@ -95,14 +109,20 @@ class _Sentence:
         return position in self.with_no or self.words[position - 1] in _NEGATIVE_DETERMINERS
 
     def _is_negation(self, span: Span, frame: Frame) -> bool:
-        if span["role"] in ("ARGM-NEG", "AM-NEG"):
+        if span["role"] in NEGATION_ROLES:
             return not self._is_idle(span["start"], frame)
         is_short = span["end"] - span["start"] <= 3
         return (
             is_short
             and span["role"].startswith(("ARGM-", "AM-"))
-            and " ".join(self.words[span["start"] : span["end"]]) in _NEGATIVE_MODIFIERS
+            and (
+                " ".join(self.words[span["start"] : span["end"]]) in _NEGATIVE_MODIFIERS
+                or self._is_circumstance(span["start"], span["end"])
+            )
         )
+
+    def _is_circumstance(self, start: int, end: int) -> bool:
+        return bool(_NEGATIVE_CIRCUMSTANCE.fullmatch(" ".join(self.words[start:end])))
 
     def _is_idle(self, negation: int, frame: Frame) -> bool:
         """Tell `not only sang` and `whether or not he sang`, which deny nothing."""
@@ -126,7 +146,7 @@ class _Sentence:
             word = words[at]
             if word in _NEGATIONS or word.endswith("n't"):
                 return not self._is_idle(at, frame)
-            if (words[at - 1], word) == ("no", "longer"):
+            if word == "without" or (words[at - 1], word) == ("no", "longer"):
                 return True
             if words[at + 1] in _TO:
                 # `Is not used to working` is no auxiliary either, and has arguments.

@@ -1,6 +1,7 @@
 """What PropBank's roles mean in general, in a few words each."""
 
 import re
+from functools import lru_cache
 
 from ..tags import base_role
 
@@ -38,6 +39,7 @@ MEANINGS = {
 }
 
 
+@lru_cache(1024)
 def general_meaning(role: str) -> str | None:
     """Give a role's meaning apart from any sense, or None for a role that is not PropBank's.
 

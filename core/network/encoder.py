@@ -4,7 +4,7 @@ import inspect
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from transformers import MODEL_MAPPING, PreTrainedConfig
 
 
@@ -33,15 +33,23 @@ def run_upper(encoder: Any, states: Tensor, bias: Tensor, split: int) -> Tensor:
     return encoder.final_norm(states) if encoder.config.model_type == "modernbert" else states
 
 
-def _layers(encoder: Any) -> list[nn.Module]:
+def drop_upper(encoder: Any, split: int) -> None:
+    """Leave the encoder only its layers below `split`."""
+    del _layers(encoder)[split:]
+
+
+def _layers(encoder: Any) -> Any:
     if encoder.config.model_type == "modernbert":
-        return list(encoder.layers)
+        return encoder.layers
     stack = encoder.transformer if encoder.config.model_type == "distilbert" else encoder.encoder
-    return list(stack.layer)
+    return stack.layer
 
 
-def _run_layers(encoder: Any, layers: list[nn.Module], states: Tensor, bias: Tensor) -> Tensor:
+def _run_layers(encoder: Any, layers: Any, states: Tensor, bias: Tensor) -> Tensor:
     if encoder.config.model_type != "modernbert":
+        if states.is_cpu and torch.is_autocast_enabled("cpu"):
+            # Every layer normalises them, so this loses little, and saves a copy for each product.
+            states, bias = (own.to(torch.get_autocast_dtype("cpu")) for own in (states, bias))
         for layer in layers:
             states = layer(states, bias)
         return states

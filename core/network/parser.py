@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from ..arrays import IMPOSSIBLE
+from .predicate_passes import distances
 
 _WIDTH = 256
 _RELATION_WIDTH = 128
@@ -28,11 +29,10 @@ class HeadScorer(nn.Module):
         """Return log p(head | word), (sentences, words, words)."""
         dependents, heads = self.project(states).chunk(2, -1)
         positions = torch.arange(states.shape[1], device=states.device)
-        offsets = positions - positions[:, None]
-        buckets = offsets.clamp(-_MAX_DISTANCE, _MAX_DISTANCE) + _MAX_DISTANCE
+        buckets = distances(positions, positions, _MAX_DISTANCE)
         scores = self.bilinear(dependents) @ heads.mT / _WIDTH**0.5
         scores = scores + self.distance(dependents).gather(2, buckets.expand_as(scores))
-        scores = torch.where(offsets == 0, self.root(dependents), scores).float()
+        scores = torch.where(buckets == _MAX_DISTANCE, self.root(dependents), scores).float()
         return scores.masked_fill(~word_mask[:, None], IMPOSSIBLE).log_softmax(2)
 
 

@@ -1,4 +1,4 @@
-"""The two ways through the encoder. Each gives a sentence's states, and each predicate's."""
+"""The two predicate passes that use the encoder's layers."""
 
 from typing import Any
 
@@ -16,9 +16,9 @@ _PREDICATE_SCALE = 0.3
 class PairPass(nn.Module):
     """The thesis's: the whole encoder reads `[CLS] sentence [SEP] predicate [SEP]`."""
 
-    def __init__(self, embedding: int, *, marks_predicate: bool) -> None:
+    def __init__(self, embedding: int, hidden: int, *, marks_predicate: bool) -> None:
         super().__init__()
-        self.input_width = embedding
+        self.input_width, self.output_width = embedding, hidden
         self.mark = nn.Embedding(2, embedding) if marks_predicate else None
 
     def encode_sentences(self, encoder: Any, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
@@ -43,7 +43,8 @@ class UpperPass(nn.Module):
 
     def __init__(self, hidden: int, split: int) -> None:
         super().__init__()
-        self.input_width, self.split = hidden, split
+        self.input_width = self.output_width = hidden
+        self.split = split
         self.distance = nn.Embedding(2 * _MAX_DISTANCE + 1, hidden)
         self.projection = nn.Linear(hidden, hidden, bias=False)
 
@@ -54,11 +55,11 @@ class UpperPass(nn.Module):
         self, encoder: Any, norm: nn.Module, inputs: dict[str, Tensor], hint: Tensor | None
     ) -> Tensor:
         """Return (predicates, words, hidden)."""
-        word_mask, positions = inputs["word_mask"], inputs["positions"][:, None]
+        word_mask, positions = inputs["word_mask"], inputs["positions"]
         states = inputs["states"][inputs["sentence_of"]]  # (predicates, 1 + words, hidden)
-        offsets = torch.arange(word_mask.shape[1], device=positions.device) - positions
-        marks = self.distance(offsets.clamp(-_MAX_DISTANCE, _MAX_DISTANCE) + _MAX_DISTANCE)
-        own = self.projection(norm(gather(states, 1 + positions))) * _PREDICATE_SCALE
+        words = torch.arange(word_mask.shape[1], device=positions.device)
+        marks = self.distance(distances(words, positions, _MAX_DISTANCE))
+        own = self.projection(norm(gather(states, 1 + positions[:, None]))) * _PREDICATE_SCALE
         marks = marks + (own if hint is None else own + hint)
         bias = padding_bias(functional.pad(word_mask.long(), (1, 0), value=1), states.dtype)
         states = states + functional.pad(marks, (0, 0, 1, 0))
@@ -66,6 +67,11 @@ class UpperPass(nn.Module):
 
     def encode_upper(self, encoder: Any, states: Tensor, bias: Tensor) -> Tensor:
         return run_upper(encoder, states, bias, self.split)
+
+
+def distances(words: Tensor, origins: Tensor, most: int) -> Tensor:
+    """Number each word's distance from each origin, from 0 to 2 × `most`: (origins, words)."""
+    return (words - origins[:, None]).clamp(-most, most) + most
 
 
 def gather(states: Tensor, positions: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""PropBank's frame files: each roleset's name, aliases and core roles."""
+"""PropBank's frame files: each roleset's name, aliases, core roles and links to VerbNet."""
 
 import hashlib
 import json
@@ -12,7 +12,7 @@ from .download import fetch, read_members
 
 FRAMES_URL = "https://github.com/propbank/propbank-frames/archive/refs/tags/v3.1.tar.gz"
 # GitHub does not promise the same archive bytes, so this is of the parsed `rolesets_sha256`.
-FRAMES_SHA256 = "96d1f326bb3942d6681773103ca7903d0a664d6510dfe1592a8dd5d2a1d1e49f"
+FRAMES_SHA256 = "149efe4c30a17a0f08b4540f9bae5cf3b69d76149e9e03a320432096cefdbe92"
 
 FRAME_FILE = re.compile(r"[^/]+/frames/[^/]+\.xml")
 _CORE_NUMBER = re.compile("[0-5]")
@@ -23,6 +23,7 @@ class FrameEntry(NamedTuple):
 
     roleset: Roleset
     aliases: tuple[tuple[str, str], ...]
+    links: tuple[tuple[int, str, str], ...] = ()  # A core number, a VerbNet class and its role.
 
 
 def read_rolesets(data_dir: Path | None = None) -> dict[str, FrameEntry]:
@@ -53,12 +54,17 @@ def rolesets_sha256(rolesets: dict[str, FrameEntry]) -> str:
 
 def _read_roleset(element: ElementTree.Element) -> FrameEntry:
     roles: dict[int, tuple[str, str]] = {}
+    links = []
     for role in element.iterfind("roles/role"):
         if _CORE_NUMBER.fullmatch(number := role.get("n", "")):
             meaning = (_tidy(role.get("f")).upper(), _tidy(role.get("descr")))
             roles.setdefault(int(number), meaning)
+            links += [
+                (int(number), _tidy(link.get("vncls")), _tidy(link.get("vntheta")).lower())
+                for link in role.iter("vnrole")
+            ]
     aliases = [(_tidy(a.text), a.get("pos", "")) for a in element.iterfind("aliases/alias")]
-    return FrameEntry(Roleset(_tidy(element.get("name")), roles), tuple(aliases))
+    return FrameEntry(Roleset(_tidy(element.get("name")), roles), tuple(aliases), tuple(links))
 
 
 def _tidy(text: str | None) -> str:

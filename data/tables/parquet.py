@@ -12,7 +12,7 @@ from ...core.errors import InputError
 from ...core.text.streaming import make_blocks
 from ..packed_files import refusing_damage
 from ..text_files import check_size, plain_name
-from .frame_rows import LongInteger, Row, cell_text
+from .rows import LongInteger, Row, cell_text
 from .text_rows import Place, TextRow, choose_column, no_column, text_row
 
 _ROWS_READ = 32

@@ -1,4 +1,4 @@
-"""Write the table of frames as CSV, TSV or Parquet, holding only a few rows in memory."""
+"""Write a table as CSV, TSV or Parquet, holding only a few rows in memory."""
 
 import csv
 import io
@@ -15,16 +15,7 @@ from typing import BinaryIO, TextIO
 from ...core.errors import InputError
 from ...core.frames.display import escape_controls
 from ...core.schema import Record
-from .frame_rows import (
-    FRAME_COLUMNS,
-    ORIGIN_COLUMNS,
-    LongInteger,
-    Row,
-    cell_text,
-    lay_out,
-    name_columns,
-    stream_rows,
-)
+from .rows import ORIGIN_COLUMNS, Layout, LongInteger, Row, cell_text, lay_out
 
 _SEPARATORS = {"csv": ",", "tsv": "\t"}
 # What a spreadsheet would take for a formula. A negative number is only a number.
@@ -35,6 +26,7 @@ _FORMULA = re.compile(r"(?!-\d[\d.,]*([eE][-+]?\d+)?\Z)(\s*[-=+@＝＋－＠]|[\
 class Table:
     """Rows that wait on disk until the last has shown which columns there are."""
 
+    layout: Layout
     spool: TextIO
     roles: set[str]
     passed: dict[str, set[type]] = field(default_factory=lambda: defaultdict(set))
@@ -51,56 +43,58 @@ class Table:
     def write_text(self, file: TextIO, kind: str, *, mark: bool) -> None:
         """With `mark`, begin with the byte-order mark by which Excel knows UTF-8, if needed."""
         file.write("\ufeff" * (mark and not self.is_ascii))
-        _write_line(file, name_columns(self.passed, self.roles), kind)
+        write_line(file, self.layout.header(self.passed, self.roles), kind)
         for row in self._rows():
-            _write_line(file, row.values(), kind)
+            write_line(file, row.values(), kind)
 
     def write_parquet(self, file: BinaryIO, inputs: Sequence[str | Path]) -> None:
         from .parquet import input_types, write_parquet
 
-        passed = self.passed | input_types(inputs)
+        passed, own = self.passed | input_types(inputs), self.layout.own_columns(self.roles)
         types = {
-            name: {(FRAME_COLUMNS | ORIGIN_COLUMNS).get(key, str)} if half else passed[key]
-            for name, (half, key) in name_columns(self.passed, self.roles).items()
+            name: {own[key]} if half else passed[key]
+            for name, (half, key) in self.layout.header(self.passed, self.roles).items()
         }
         write_parquet(file, self._rows(), types)
 
     def _rows(self) -> Iterator[Row]:
-        header = name_columns(self.passed, self.roles)
+        header = self.layout.header(self.passed, self.roles)
         self.spool.seek(0)
         return (lay_out(header, json.loads(line)) for line in self.spool)
 
 
 @contextmanager
 def spooled_table(
-    records: Iterable[Record], roles: Iterable[str], folder: Path | None
+    layout: Layout, records: Iterable[Record], roles: Iterable[str], folder: Path | None
 ) -> Iterator[Table]:
     """Gather the rows in a nameless file in `folder`, or else with the temporary files."""
     with tempfile.TemporaryFile(
         "w+", encoding="utf-8", errors="backslashreplace", newline="\n", dir=folder
     ) as spool:
-        table = Table(spool, set(roles))
-        for row in stream_rows(records):
+        table = Table(layout, spool, set(roles))
+        for row in layout.stream(records):
             table.add(*row)
         yield table
 
 
-def stream_table(file: TextIO, records: Iterable[Record], roles: Sequence[str], kind: str) -> None:
+def stream_table(
+    file: TextIO, layout: Layout, records: Iterable[Record], roles: Sequence[str], kind: str
+) -> None:
     """Write each row at once, under a header that the first row and the roles decide."""
     header, passed = None, set()
-    for row in stream_rows(records):
+    for row in layout.stream(records):
         if header is None:
-            header = name_columns(row[0], [*roles, *row[1]])
+            header = layout.header(row[0], {*roles, *row[1]})
             passed = {*row[0], *row[1]}
-            _write_line(file, header, kind)
+            write_line(file, header, kind)
         if late := (row[0].keys() | row[1].keys() & ORIGIN_COLUMNS.keys()) - passed:
             raise InputError(
                 f"the column {min(late)!r} is not in the first row, so the header lacks it; "
                 "write the table to a file, with --output"
             )
-        _write_line(file, lay_out(header, row).values(), kind)
+        write_line(file, lay_out(header, row).values(), kind)
     if header is None:
-        _write_line(file, name_columns((), roles), kind)
+        write_line(file, layout.header((), {*roles}), kind)
 
 
 def _kind(value: object) -> type:
@@ -109,7 +103,7 @@ def _kind(value: object) -> type:
     return LongInteger if abs(value) < 2**63 else str
 
 
-def _write_line(file: TextIO, values: Iterable[object], kind: str) -> None:
+def write_line(file: TextIO, values: Iterable[object], kind: str) -> None:
     cells = (f"'{text}" if _FORMULA.match(text) else text for text in map(cell_text, values))
     line = io.StringIO()
     # Only if lines end in CRLF does the writer quote a cell that holds a lone CR.

@@ -16,7 +16,7 @@ from ...core.options import check_sentence
 from ...core.schema import Located, Record
 from ...core.storage.safe_writing import check_output
 from ...core.text.streaming import BLOCK_WORDS, make_blocks
-from ...data.tables.frame_rows import carried_size
+from ...data.tables.rows import carried_size
 from ...labeller_sgsrl import Labeller
 from ..finding import digest_model, fetch_model, model_files
 from ..loading import load

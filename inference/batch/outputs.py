@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import TextIO
+from typing import TextIO, cast
 
 from ...core.errors import InputError
 from ...core.frames.display import escape_controls
@@ -15,6 +15,10 @@ from ...core.schema import Located
 from ...core.storage.safe_writing import blaming, is_stream, open_binary_output, open_output
 from ...data.corpus_writing import format_records
 from ...data.detection import format_by_name
+from ...data.event_counts import GRAPHS, RANKING_COLUMNS, EventCounts
+from ...data.tables.frame_rows import FRAMES
+from ...data.tables.table_writing import spooled_table, stream_table, write_line
+from ...data.tables.triples import TRIPLES
 from ...data.text_files import plain_name
 from ...extras import require
 
@@ -32,9 +36,13 @@ FORMATS = {
     "conll2012": (".gold_conll",),
     "propbank": (),
     "allennlp": (),
+    "triples": (),
+    "ranking": (),
+    "gexf": (".gexf",),
+    "graphml": (".graphml",),
 }
 _TABLES = ("csv", "tsv", "parquet")
-_CORPORA = FORMATS.keys() - {*_TABLES, "html", "text"}
+_CORPORA = FORMATS.keys() - {*_TABLES, *GRAPHS, "html", "text", "triples", "ranking"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +51,7 @@ class Output:
 
     path: Path | None
     format: str
+    rows: str = "frames"  # What a table holds: frames, triples or a ranking.
     inputs: Sequence[str | Path] = ()  # A Parquet table keeps the column types of its sources.
 
     @property
@@ -62,6 +71,9 @@ class Output:
         self, blocks: Iterable[Sequence[Located]], roles: Sequence[str] | None = None
     ) -> None:
         """Write the blocks as they come. A table has columns for `roles`, and any others found."""
+        if self.format in GRAPHS or self.rows == "ranking":
+            self._write_counts(EventCounts(record for block in blocks for _, record in block))
+            return
         if self.format in _TABLES:
             self._write_table(blocks, roles)
             return
@@ -90,15 +102,25 @@ class Output:
         else:
             yield from format_records(chain.from_iterable(blocks), self.format)
 
+    def _write_counts(self, counts: EventCounts) -> None:
+        if self.format in GRAPHS:
+            with open_binary_output(cast(Path, self.path)) as binary:
+                counts.write_graph(binary, self.format)
+            return
+        rows = [RANKING_COLUMNS, *counts.ranking()]
+        with self._open() as file:
+            file.write("\ufeff" * (self.is_file and not str(rows).isascii()))
+            for row in rows:
+                write_line(file, row, self.format)
+
     def _write_table(
         self, blocks: Iterable[Sequence[Located]], roles: Sequence[str] | None
     ) -> None:
-        from ...data.tables.table_writing import spooled_table, stream_table
-
+        layout = TRIPLES if self.rows == "triples" else FRAMES
         if self.format != "parquet" and roles is not None and not self.is_file:
             with self._open() as file:
                 records = (record for block in _flushing(blocks, file) for _, record in block)
-                stream_table(file, records, roles, self.format)
+                stream_table(file, layout, records, roles, self.format)
             return
         folder = None
         if self.path and self.is_file:
@@ -106,7 +128,7 @@ class Output:
         records = (record for block in blocks for _, record in block)
         with (
             blaming(self.path or "standard output"),
-            spooled_table(records, roles or (), folder) as table,
+            spooled_table(layout, records, roles or (), folder) as table,
         ):
             if self.path and self.format == "parquet":
                 with open_binary_output(self.path) as binary:
@@ -135,11 +157,23 @@ def choose_output(
         raise InputError(f"{path}: this is a folder, where a file name is needed")
     if kind is None:
         kind = _format_for(path) if path else on_terminal if sys.stdout.isatty() else "jsonl"
+    rows = "frames"
+    if kind in ("triples", "ranking"):
+        rows, kind = kind, _table_for(path, _TABLES if kind == "triples" else ("csv", "tsv"))
+    if kind in GRAPHS and (path is None or path.suffix.lower() == ".gz"):
+        raise InputError(f"a graph needs an --output, such as graph.{kind}, without .gz")
     if kind == "parquet":
         require("tables", purpose="Parquet output", modules=("pyarrow",))
         if path is None or path.suffix.lower() == ".gz":
             raise InputError("Parquet output needs an --output, without .gz: it is compressed")
-    return Output(path=path, format=kind, inputs=inputs)
+    return Output(path=path, format=kind, rows=rows, inputs=inputs)
+
+
+def _table_for(path: Path | None, kinds: Sequence[str]) -> str:
+    suffix = Path(plain_name(path)).suffix if path and not is_stream(path) else ""
+    if suffix and suffix[1:] not in kinds:
+        raise InputError(f"{path}: end this table's name in {', '.join(f'.{k}' for k in kinds)}")
+    return suffix[1:] or "csv"
 
 
 def _format_for(path: Path) -> str:

@@ -20,7 +20,7 @@ from ...data.detection import format_by_name, format_of_row, is_row
 from ...data.documents import DOCUMENTS, PAGES, read_document
 from ...data.jsonl import read_values, records_in
 from ...data.sources import checked, read_located
-from ...data.tables.frame_rows import as_keys
+from ...data.tables.rows import as_keys
 from ...data.tables.text_rows import (
     Oddities,
     Place,

@@ -4,6 +4,8 @@
 
 const PAGE_SENTENCES = 50;
 const PARTS_OF_SPEECH = ["AUX", "NOUN", "ADJ"];
+const ANY_OR_NONE = new Map([["*", /./], ["none", /^$/]]);
+const COMMONEST = 10;
 const form = document.querySelector("form");
 const fields = form.elements;
 const main = document.querySelector("main");
@@ -12,53 +14,63 @@ const pager = document.querySelector("nav");
 const pagePicker = pager.querySelector("select");
 
 const fold = (text) => text.normalize("NFKC").toLowerCase().replaceAll("’", "'");
-const typedIn = (field) => fold(field.value).replace(/\s+/g, " ").trim();
+const tidy = (text) => fold(text).replace(/\s+/g, " ").trim();
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-function readSpan([role, start, end, head, unsure], words) {
+function readSpan([role, start, end, head, unsure, parties], words, written) {
+  const named = parties.map(([first, last, isPronoun]) => ({ name: written.slice(first, last).join("").trim(), isPronoun }));
   return {
-    // A continuation counts as the role that it continues.
-    role: role.replace(/^C-/, ""),
+    role,
     text: words.slice(start, end).join(""),
-    head: words[head ?? (end - start === 1 ? start : -1)] ?? "",
+    // What names it: its parties, or else its head word.
+    names: named.length ? named.map(({ name }) => fold(name)) : [words[head ?? (end - start === 1 ? start : -1)] ?? ""],
+    agents: named.filter(({ isPronoun }) => !isPronoun).map(({ name }) => name),
     hasHead: head !== null,
     unsure,
   };
 }
 
-function readFrame([names, pos, negated, spans], words) {
-  return { names: names.map(fold), pos, negated, spans: spans.map((span) => readSpan(span, words)) };
+function readFrame([names, pos, status, source, spans], ...words) {
+  return { names: names.map(fold), pos, status, source: fold(source), spans: spans.map((span) => readSpan(span, ...words)) };
 }
 
 const sentences = [...main.children].map((node) => {
   const [written, frames] = JSON.parse(node.dataset.index);
   const words = fold(written.join("\n")).split("\n");
-  return { node, text: words.join(""), frames: frames.map((frame) => readFrame(frame, words)) };
+  return { node, text: words.join(""), frames: frames.map((frame) => readFrame(frame, words, written)) };
 });
 const allFrames = sentences.flatMap((sentence) => sentence.frames);
 const allSpans = allFrames.flatMap((frame) => frame.spans);
 const roles = [...new Set(allSpans.map((span) => span.role))].sort();
 
 // Whole words only, so that "Mia" does not find "Miami". A star stands for any letters.
+// In double quotes, the words must be all that there is.
 function wordPattern(text) {
+  const [, whole] = /^"(.+)"$/.exec(text) ?? [];
+  if (whole) return { test: (other) => other.trim() === whole, whole };
   const letter = "[\\p{L}\\p{M}\\p{N}]";
   const escaped = text.replace(/[\\^$.+?()[\]{}|/]/g, "\\$&").replace(/\*+/g, `${letter}*`);
   return new RegExp(`(?<!${letter})${escaped}(?!${letter})`, "u");
 }
 
-function readQuery() {
-  const typed = typedIn(fields.word);
+// A field that is `ignored` counts as empty.
+function readQuery(ignored) {
+  const value = (name) => (fields[name] === ignored ? "" : fields[name].value);
+  const isChecked = (name) => fields[name] !== ignored && fields[name].checked;
+  const [typed, lemma, source] = ["word", "lemma", "source"].map((name) => tidy(value(name)));
   const [, before, named] = /^(.*) as (\S+)$/.exec(typed) ?? [];
   const typedRole = roles.find((role) => fold(role) === named);
-  const [word, lemma] = [typedRole ? before : typed, typedIn(fields.lemma)];
+  const word = typedRole ? before : typed;
   return {
     word: word && wordPattern(word),
-    role: typedRole ?? fields.role.value,
+    role: typedRole ?? value("role"),
     lemma: lemma && wordPattern(lemma),
-    unsure: fields.unsure.value,
-    negated: fields.negated.checked,
-    head: fields.head.checked,
-    hidden: PARTS_OF_SPEECH.filter((pos) => fields[pos].checked),
+    source: ANY_OR_NONE.get(source) ?? (source && wordPattern(source)),
+    happened: value("happened"),
+    unsure: value("unsure"),
+    negated: isChecked("negated"),
+    head: isChecked("head"),
+    hidden: PARTS_OF_SPEECH.filter(isChecked),
   };
 }
 
@@ -67,11 +79,13 @@ const seeksSpans = (query) => query.word || query.role || query.unsure === "only
 function spanMatches(span, query) {
   if (query.unsure === (span.unsure ? "hide" : "only")) return false;
   if (query.role && span.role !== query.role) return false;
-  return !query.word || query.word.test(query.head ? span.head : span.text);
+  return !query.word || (query.head ? span.names : [span.text]).some((text) => query.word.test(text));
 }
 
 function frameMatches(frame, query) {
-  if (query.hidden.includes(frame.pos) || (query.negated && !frame.negated)) return false;
+  if (query.hidden.includes(frame.pos) || (query.negated && frame.status !== "negated")) return false;
+  if (query.happened === (frame.status ? "yes" : "no")) return false;
+  if (query.source && !query.source.test(frame.source)) return false;
   if (query.lemma && !frame.names.some((name) => query.lemma.test(name))) return false;
   // An unsure predicate takes its whole frame with it.
   if (query.unsure === "hide" && frame.spans.some((span) => span.unsure && span.role === "V")) return false;
@@ -79,7 +93,7 @@ function frameMatches(frame, query) {
 }
 
 function search(query) {
-  const seeksFrames = query.role || query.lemma || query.negated || query.unsure === "only" || (query.word && query.head);
+  const seeksFrames = query.role || query.lemma || query.negated || query.happened || query.source || query.unsure === "only" || (query.word && (query.head || query.word.whole));
   let frames = 0;
   const found = sentences.filter((sentence) => {
     if (query.word && !seeksFrames && !query.word.test(sentence.text)) return false;
@@ -103,6 +117,35 @@ function draw(sentence, query) {
   return holder.content;
 }
 
+// Says which one filter, if it were cleared, would let some frames through.
+function hindrances() {
+  const isSet = (field) => (field.type === "checkbox" ? field.checked : field.value.trim());
+  const notes = [...fields].filter(isSet).flatMap((field) => {
+    const [, frames] = search(readQuery(field));
+    const name = [...field.parentElement.childNodes].find((node) => node.nodeType === Node.TEXT_NODE).data.trim();
+    return frames ? [`${counted(frames, "frame")} without “${name}”`] : [];
+  });
+  return notes.length ? ` · ${notes.join(", ")}` : "";
+}
+
+// Each links to the frames that it counts: those of verbs that are stated as fact.
+function listCommonest(list, namesOf, filterFor) {
+  const counts = new Map();
+  for (const frame of allFrames.filter((frame) => frame.pos === "VERB" && !frame.status)) {
+    for (const name of namesOf(frame)) {
+      const [spelt, count] = counts.get(fold(name)) ?? [name, 0];
+      counts.set(fold(name), [spelt, count + 1]);
+    }
+  }
+  for (const [name, count] of [...counts.values()].sort((a, b) => b[1] - a[1]).slice(0, COMMONEST)) {
+    const filter = { ...filterFor(name), happened: "yes", ...Object.fromEntries(PARTS_OF_SPEECH.map((pos) => [pos, "on"])) };
+    const link = Object.assign(document.createElement("a"), { href: `#${new URLSearchParams(filter)}` });
+    link.append(Object.assign(document.createElement("bdi"), { textContent: name }), ` ${count.toLocaleString("en")}`);
+    list.append(link);
+  }
+  list.hidden = list.previousElementSibling.hidden = !counts.size;
+}
+
 function show(wanted) {
   const query = readQuery();
   const [found, frames] = search(query);
@@ -114,6 +157,7 @@ function show(wanted) {
 
   const extent = found.length < sentences.length ? `${found.length.toLocaleString("en")} of ` : "";
   status.textContent = `${counted(frames, "frame")} in ${extent}${counted(sentences.length, "sentence")}`;
+  if (!frames) status.append(hindrances());
   if (pages > 1) status.append(` · page ${page} of ${pages}`);
   pager.hidden = pages === 1;
   pagePicker.replaceChildren(...Array.from({ length: pages }, (_, index) => new Option(index + 1)));
@@ -146,12 +190,20 @@ function turnTo(page) {
 // A filter is offered only if the records hold what it tests.
 const offered = {
   ...Object.fromEntries(PARTS_OF_SPEECH.map((pos) => [pos, allFrames.some((frame) => frame.pos === pos)])),
-  negated: allFrames.some((frame) => frame.negated),
+  negated: allFrames.some((frame) => frame.status === "negated"),
+  happened: allFrames.some((frame) => frame.status),
+  source: allFrames.some((frame) => frame.source),
   head: allSpans.some((span) => span.hasHead),
   unsure: allSpans.some((span) => span.unsure),
 };
 for (const [name, isOffered] of Object.entries(offered)) fields[name].parentElement.hidden = !isOffered;
 fields.role.append(...roles.map((role) => new Option(role, role)));
+
+const [agents, actions] = document.querySelectorAll(".commonest dd");
+const agentsOf = (frame) => frame.spans.filter((span) => span.role === "ARG0").flatMap((span) => span.agents);
+listCommonest(agents, agentsOf, (name) => ({ word: `"${name}"`, role: "ARG0", head: "on" }));
+listCommonest(actions, (frame) => frame.names.slice(0, 1), (name) => ({ lemma: `"${name}"` }));
+agents.parentElement.hidden = false;
 
 form.onsubmit = (event) => event.preventDefault();
 form.oninput = () => {

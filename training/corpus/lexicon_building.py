@@ -10,6 +10,7 @@ from ...core.schema import Frame, Record
 from ...core.tags import core_number, is_predicate_role
 from ...core.text.tokenizing import spelling
 from ...data.corpora.frame_files import FrameEntry
+from .reporting import find_reports
 from .word_forms import (
     PART_NAMES,
     british_spellings,
@@ -48,9 +49,8 @@ def build_lexicon(
     meanings |= {sense: listed.roleset for sense, listed in (rolesets or {}).items()}
     entries = {lemma: table.entries[lemma] for lemma in lemmas}
     dictionary = packed_dictionary() if meanings else None
-    return Lexicon.from_entries(
-        entries, _count_usage(train, known), meanings, dictionary=dictionary
-    )
+    usage, reports = _count_usage(train, known), known.reports | find_reports(rolesets or {})
+    return Lexicon.from_entries(entries, usage, meanings, dictionary=dictionary, reports=reports)
 
 
 class _Table:

@@ -31,6 +31,9 @@ class ModelArguments:
         "sentence-transformers/all-MiniLM-L6-v2", "An encoder, an sgsrl model, or english."
     )
     shared_layers: int | None = _option(None, "Lower layers that run once a sentence.")
+    predicate_width: int | None = _option(
+        None, "Replace the layers above the shared ones by two new ones of this width."
+    )
     guidance: str | None = _option(None, "Which words a word attends to.", GUIDANCES)
     guidance_softmax: str | None = _option(
         None, "Softmax over all words, as published, or the allowed ones.", ["all", "allowed"]

@@ -142,6 +142,10 @@ def test_a_running_head_goes_when_a_short_paragraph_follows_it_in_the_margin(tmp
 def test_a_line_that_is_mostly_smaller_code_stays_in_its_sentence(tmp_path):
     code = "/usr/share/ports/leith/harbour.xml"
     after = 72 + stringWidth(code + " ", "Helvetica", 9.5)
-    page = [(72, 700, "The harbour master did not open the", 11), (72, 686, code, 9.5), (after, 686, "or", 11)]
+    page = [
+        (72, 700, "The harbour master did not open the", 11),
+        (72, 686, code, 9.5),
+        (after, 686, "or", 11),
+    ]
     found = sentences(write_pdf(tmp_path / "a.pdf", [*page, (72, 672, "read it.", 11)]))
     assert len(found) == 1 and found[0].endswith("or read it .")

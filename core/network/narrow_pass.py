@@ -1,0 +1,115 @@
+"""A predicate pass of its own narrow layers, which read the sentence's states and its tree."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ..settings import NARROW_HEADS
+from .encoder import padding_bias, run_lower
+from .guidance import Trees
+from .predicate_passes import distances, gather
+from .senses import ZeroEmbedding
+
+_LAYERS = 2
+_MAX_DISTANCE = 8
+# A word's way to the predicate is told apart up to so many arcs upward, and then downward.
+_MAX_UP, _MAX_DOWN = 4, 3
+# Adam moves a weight by about the rate at each step, and a bias must grow to several units.
+_BIAS_SCALE = 4.0
+
+
+class NarrowPass(nn.Module):
+    """Ours: the encoder runs once a sentence, and only these small layers once a predicate.
+
+    A branch is a subtree that hangs on the predicate or on one of its ancestors. Most arguments
+    are one, so a word is told its branch's top word, and which other words share its branch.
+    """
+
+    def __init__(self, hidden: int, split: int, width: int) -> None:
+        super().__init__()
+        self.input_width = self.output_width = width
+        self.split = split
+        self.word = nn.Linear(hidden, 3 * width)
+        self.predicate = nn.Linear(hidden, 2 * width)
+        self.distance = nn.Embedding(2 * _MAX_DISTANCE + 1, width)
+        self.place = nn.Linear((_MAX_UP + 1) * (_MAX_DOWN + 1) + 2, width, bias=False)
+        self.layers = nn.ModuleList(_Layer(width) for _ in range(_LAYERS))
+        self.norm = nn.LayerNorm(width)
+
+    def encode_sentences(self, encoder: Any, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
+        return run_lower(encoder, input_ids, attention_mask, self.split)
+
+    def forward(
+        self, norm: nn.Module, inputs: dict[str, Tensor], hint: Tensor | None, trees: Trees
+    ) -> Tensor:
+        """Return (predicates, words, width)."""
+        word_mask, rows, positions = inputs["word_mask"], inputs["sentence_of"], inputs["positions"]
+        features = norm(inputs["states"][:, 1:])
+        own, factors, as_top = (part[rows] for part in self.word(features).chunk(3, 2))
+        predicate, factor = self.predicate(features[rows, positions][:, None]).chunk(2, 2)
+        tops, together, places = _branches(trees, positions)
+        states = own + factors * factor + tops.to(own.dtype) @ as_top
+        states = states + (predicate if hint is None else predicate + hint)
+        words = torch.arange(word_mask.shape[1], device=positions.device)
+        states = states + self.distance(distances(words, positions, _MAX_DISTANCE))
+        states = states + self.place(places) * _BIAS_SCALE
+        apart, padding = distances(words, words, _MAX_DISTANCE), padding_bias(word_mask, own.dtype)
+        for layer in self.layers:
+            states = layer(states, apart, together[:, None], padding)
+        normed: Tensor = self.norm(states)
+        return normed
+
+
+class _Layer(nn.Module):
+    """A Transformer layer that normalises first, with biases for distance and for one branch."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(width)
+        self.project = nn.Linear(width, 3 * width)
+        self.output = nn.Linear(width, width)
+        self.distance_bias = ZeroEmbedding(2 * _MAX_DISTANCE + 1, NARROW_HEADS)
+        self.branch_bias = ZeroEmbedding(1, NARROW_HEADS)
+        self.feed_forward = nn.Sequential(
+            nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
+        )
+
+    def forward(self, states: Tensor, apart: Tensor, together: Tensor, padding: Tensor) -> Tensor:
+        projected = self.project(self.norm(states)).unflatten(2, (3 * NARROW_HEADS, -1))
+        queries, keys, values = projected.transpose(1, 2).chunk(3, 1)
+        bias = (self.distance_bias(apart) * _BIAS_SCALE).permute(2, 0, 1) + padding
+        bias = bias + together * (self.branch_bias.weight * _BIAS_SCALE)[..., None, None]
+        weights = (queries @ keys.mT * queries.shape[3] ** -0.5 + bias).softmax(3)
+        states = states + self.output(
+            (weights.to(values.dtype) @ values).transpose(1, 2).flatten(2)
+        )
+        added: Tensor = self.feed_forward(states)
+        return states + added
+
+
+def _branches(trees: Trees, positions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """Say where each word stands to the predicate, by probabilities if the arcs are such.
+
+    Returns:
+        tops: (predicates, words, words), whether j is the top word of i's branch.
+        together: (predicates, words, words), whether i and j lie in one branch.
+        places: (predicates, words, features), the path's shape, and whether a branch ends here.
+    """
+    arcs, reach = trees
+    with torch.autocast(arcs.device.type, enabled=False):
+        above = gather(reach, positions[:, None])  # (predicates, 1, words)
+        shared = reach @ above.mT
+        up, down = reach.sum(2, keepdim=True) - shared, above.sum(2, keepdim=True) - shared
+        tops = reach * ((1 - above) * (above @ arcs.mT))
+        joined = (tops[:, 1:] * tops[:, :-1]).sum(2, keepdim=True)
+        shapes = _counted(up, _MAX_UP)[..., None] * _counted(down, _MAX_DOWN)[:, :, None]
+        sides = functional.pad(joined, (0, 0, 1, 0)), functional.pad(joined, (0, 0, 0, 1))
+        return tops, (tops @ tops.mT).clamp(max=1), torch.cat([shapes.flatten(2), *sides], 2)
+
+
+def _counted(counts: Tensor, most: int) -> Tensor:
+    """Spread each (..., 1) count over the two nearest of the whole numbers up to `most`."""
+    numbers = torch.arange(most + 1, device=counts.device)
+    return (1 - (counts.clamp(max=most) - numbers).abs()).clamp(min=0)

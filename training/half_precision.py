@@ -1,0 +1,35 @@
+"""Makes training in bfloat16 on a CPU faster, without changing what the model saves."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ..modeling_sgsrl import SgsrlModel
+
+
+@contextmanager
+def tuned_for_bfloat16(model: SgsrlModel) -> Iterator[None]:
+    encoder = model.encoder
+    with ExitStack() as stack:
+        # The fused kernel's backward pass is six times slower than this.
+        stack.callback(encoder.set_attn_implementation, encoder.config._attn_implementation)
+        encoder.set_attn_implementation("eager")
+        for module in encoder.modules():
+            # Autocast would convert a frozen matrix at every step.
+            if isinstance(module, nn.Linear) and not module.weight.requires_grad:
+                vars(module)["forward"] = partial(_multiply, module, module.weight.bfloat16())
+                stack.callback(vars(module).pop, "forward")
+        if model.config.lora_rank:
+            from peft.helpers import disable_input_dtype_casting
+
+            stack.enter_context(disable_input_dtype_casting(encoder))
+        yield
+
+
+def _multiply(layer: nn.Linear, halved: Tensor, states: Tensor) -> Tensor:
+    weight = halved if torch.is_autocast_enabled("cpu") else layer.weight
+    return functional.linear(states, weight, layer.bias)
