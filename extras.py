@@ -9,7 +9,7 @@ from .core.errors import InputError
 # Each extra of pyproject.toml, with the modules that show it to be installed.
 _MODULES = {
     "train": ("torch", "transformers", "accelerate", "datasets", "onnxscript"),
-    "demo": ("gradio",),
+    **dict.fromkeys(("serve", "demo"), ("fastapi", "fastapi_offline", "uvicorn")),
     "tables": ("pyarrow", "openpyxl"),
     "documents": ("lxml", "pdfminer", "docx"),
 }

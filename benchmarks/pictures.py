@@ -11,6 +11,7 @@ from pathlib import Path
 from playwright.sync_api import Page, sync_playwright
 
 import sgsrl
+from sgsrl.benchmarks.serving_speed import served
 from sgsrl.pages.frames_page import page_ends, render_fragment
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -24,8 +25,6 @@ NEWS = (
 
 
 def picture_pages(page: Page, model: str) -> None:
-    from sgsrl.inference.server import serve
-
     records = [
         {"document": "news.txt", "line": number} | record
         for number, result in enumerate(sgsrl.load(model)(list(NEWS)), 1)
@@ -35,14 +34,11 @@ def picture_pages(page: Page, model: str) -> None:
     page.fill("[name=word]", "Mia as ARG0")
     page.locator("body").screenshot(path=IMAGES / "frames.png")
 
-    app = serve(model)
-    try:
-        page.goto(str(app.local_url))
+    with served("demo", model) as (url, _):
+        page.goto(url)
         page.get_by_role("radio").first.click()
         page.locator(".syntax section").first.wait_for()
         page.locator("body").screenshot(path=IMAGES / "demo.png")
-    finally:
-        app.close(verbose=False)
 
 
 def picture_report(page: Page, report: str) -> None:

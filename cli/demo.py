@@ -2,21 +2,25 @@
 
 import argparse
 import shlex
-import socket
 from pathlib import Path
 
-from ..core.errors import InputError
 from ..core.frames.display import escape_controls
-from ..extras import require
+from .serve import LOOPBACK, serve
+from .shared_flags import add_model
+
+_PORTS = range(7860, 7960)
+_STEPS = """\
+The Space is in {folder}. It holds the model, which every visitor downloads.
+To make it public, and to link to it from the model's card:
+
+  hf repos create USER/SPACE --type space --space-sdk static
+  hf upload USER/SPACE {folder} . --type space
+  python -m sgsrl.run_srl --model_name_or_path {model} --do_train false --push_to_hub \\
+    --hub_model_id {name} --hub_private_repo false --hub_space_id USER/SPACE"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "model",
-        metavar="MODEL",
-        nargs="?",
-        help="a model's folder or name (default: english)",
-    )
+    add_model(parser)
     action = parser.add_mutually_exclusive_group()
     action.add_argument(
         "--port", type=int, help="the port on 127.0.0.1 (default: the first free one from 7860)"
@@ -25,40 +29,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--space",
         type=Path,
         metavar="DIR",
-        help="write the demo as a folder for a Hugging Face Space, and do not serve it",
+        help="write a static Hugging Face Space, which labels in the visitor's browser",
+    )
+    parser.add_argument(
+        "--hub_model_id", metavar="USER/NAME", help="the model's page, for the Space to link to"
     )
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.port is not None and not 0 < args.port < 65536:
-        raise InputError(f"--port must be from 1 to 65535, got {args.port}")
-    require("demo", purpose="the demo")
-    if args.space:
-        from ..hub.space import write_space
-
-        write_space(args.model, args.space)
-        steps = (
-            f"The Space is in {args.space}. To upload it:\n\n"
-            "  hf repos create USER/SPACE --type space --space-sdk gradio "
-            "--flavor zero-a10g --private\n"
-            f"  hf upload USER/SPACE {shlex.quote(str(args.space))} . --type space"
-        )
-        print(escape_controls(steps))
+    if not args.space:
+        ports = _PORTS if args.port is None else range(args.port, args.port + 1)
+        serve(args.model, LOOPBACK, ports, device="cpu", demo=True)
         return
+    from ..hub.space import write_space
 
-    if args.port:
-        _check_free(args.port)
-
-    from ..inference.server import serve
-
-    app = serve(args.model, port=args.port)
-    print(f"The demo is at {app.local_url} until you press Ctrl-C.", flush=True)
-    app.block_thread()
-
-
-def _check_free(port: int) -> None:
-    """Say so now: Gradio would say it once the model has loaded, and of its own settings."""
-    try:
-        socket.create_server(("127.0.0.1", port)).close()
-    except OSError:
-        raise InputError(f"port {port} is in use or not allowed: choose another --port") from None
+    name = write_space(args.model, args.space, args.hub_model_id)
+    folder, model = (shlex.quote(str(own)) for own in (args.space, args.model or "english"))
+    print(escape_controls(_STEPS.format(folder=folder, model=model, name=name or "USER/NAME")))

@@ -18,10 +18,12 @@ from ..core.frames.display import escape_controls
 # here so that only the chosen module is imported: some of them bring in torch.
 COMMANDS = {
     "predict": "Label text or a corpus.",
+    "review": "Pick sentences for a person to correct, in a workbook or in Label Studio.",
     "score": "Score predictions against gold labels, as the official CoNLL scorer does.",
     "convert": "Convert corpora between formats, and add heads from a parser.",
     "analyze": "Write an HTML report on the errors of one or more systems.",
     "export": "Export a saved model to ONNX.",
+    "serve": "Answer HTTP requests.",
     "demo": "Try a model in the browser.",
 }
 

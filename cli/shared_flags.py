@@ -26,3 +26,9 @@ def add_trees(
         help="for EWT and CoNLL-U: keep UD's heads, or make copulas and prepositions heads, "
         f"as in the thesis (default: {fallback})",
     )
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "model", nargs="?", metavar="MODEL", help="a model's folder or name (default: english)"
+    )

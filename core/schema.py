@@ -5,7 +5,7 @@ user's record an optional key may be null, so read those with `get`.
 """
 
 from collections.abc import Mapping
-from typing import Any, Required, TypeAlias, TypedDict, cast
+from typing import Any, Final, Required, TypeAlias, TypedDict, cast
 
 
 class Phrase(TypedDict):
@@ -75,6 +75,7 @@ class Record(TypedDict, total=False):
     paragraph_start: bool
     fragment: bool
     wordless: bool
+    review_part: str
 
 
 # A record after its place in the input, as messages give it: "train.jsonl, line 12".
@@ -82,6 +83,8 @@ Located: TypeAlias = tuple[str, Record]
 
 # PropBank's rolesets that never take arguments, "going to", "have to" and "used to" among them.
 AUXILIARY_SENSES = frozenset({"be.03", "do.01", "get.24", "go.04", "have.01", "have.02", "use.03"})
+# Holds "train" or "dev", in sentences that were picked for review.
+PART_KEY: Final = "review_part"
 PARTS_OF_SPEECH = ("VERB", "AUX", "NOUN", "ADJ")
 
 

@@ -1,9 +1,9 @@
-"""JSON lines, and JSON documents, of records, AllenNLP's predictions or the Hub's rows."""
+"""JSON lines, and JSON documents, of records or of another tool's forms of them."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, dropwhile
+from collections.abc import Iterable, Iterator
+from itertools import chain, dropwhile, groupby
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,8 @@ from ..core.schema import Located, Record
 from ..core.storage.safe_writing import open_output
 from . import ontonotes
 from .allennlp import from_allennlp
+from .label_studio import is_task, read_tasks
+from .offsets import from_offsets, has_offsets
 from .text_files import check_size, display_name, join_pieces, plain_name, read_pieces
 
 MAX_DOCUMENT_BYTES = 250_000_000  # A JSON document is held whole, where JSON lines stream.
@@ -23,8 +25,12 @@ _UNSAFE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 
 def read_jsonl(path: str | Path) -> Iterator[Located]:
     """Yield each sentence's location and its record, which the caller checks."""
-    for location, value in read_values(read_pieces(path), display_name(path)):
-        yield from records_in(value, location)
+    values = read_values(read_pieces(path), display_name(path))
+    for are_tasks, alike in groupby(values, lambda located: is_task(located[1])):
+        if are_tasks:
+            yield from read_tasks(alike)
+        else:
+            yield from (own for location, value in alike for own in records_in(value, location))
 
 
 def records_in(value: Any, location: str) -> Iterator[Located]:
@@ -35,15 +41,17 @@ def records_in(value: Any, location: str) -> Iterator[Located]:
             return
         if value.get("verbs") == value.get("words") == []:
             return  # The answer to an empty input.
-        if "verbs" in value:
-            try:
-                value = from_allennlp(value)
-            except InputError as error:
-                raise InputError(f"{location}: {error}") from None
+    try:
+        if has_offsets(value):
+            value = from_offsets(value)
+        elif isinstance(value, dict) and "verbs" in value and "frames" not in value:
+            value = from_allennlp(value)
+    except InputError as error:
+        raise InputError(f"{location}: {error}") from None
     yield location, value
 
 
-def format_jsonl(record: Mapping[str, Any]) -> str:
+def format_jsonl(record: object) -> str:
     """Write one record as a line, with its newline."""
     line = json.dumps(record, ensure_ascii=False)
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"

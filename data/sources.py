@@ -1,12 +1,14 @@
 """The one way in: checked records from a file, a folder, standard input or a public corpus."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
 
 from ..core.errors import InputError
-from ..core.schema import Located, Record
+from ..core.schema import PART_KEY, Located, Record
 from ..core.storage.safe_writing import check_output
+from ..extras import require
 from ..records_sgsrl import check_record
 from .columns.blocks import read_blocks
 from .columns.conll2005 import find_parallel, optional_parallels, read_parallel, read_pasted
@@ -26,7 +28,12 @@ from .detection import (
 )
 from .folders import corpus_files
 from .jsonl import read_jsonl
-from .text_files import STANDARD_INPUT, display_name
+from .tables.labelled_rows import read_labelled_rows
+from .tables.text_rows import read_csv
+from .text_files import STANDARD_INPUT, display_name, plain_name, read_pieces
+
+_TABLES = (".xlsx", ".xlsm", ".csv", ".tsv", ".tab")
+_MOST_REVIEWED = 5000  # A review has shown its dev part within so many sentences.
 
 
 def read_records(
@@ -63,13 +70,31 @@ def checked(located: Iterable[Located]) -> Iterator[Located]:
         yield location, record
 
 
+def split_part(source: str | Path) -> tuple[Path, str | None]:
+    """Split `review.xlsx:dev` into the file and its part."""
+    name, _, part = str(source).rpartition(":")
+    if name and part in ("train", "dev") and not (is_public(source) or Path(source).exists()):
+        return Path(name).expanduser(), part
+    return Path(source).expanduser(), None
+
+
+def has_dev_part(source: str) -> bool:
+    """Tell a review that has a checked sentence in its dev part. Any fault in it can wait."""
+    path = Path(source).expanduser()
+    if path.is_file() and (plain_name(path).endswith(_TABLES) or format_by_name(path) == "jsonl"):
+        with suppress(InputError):
+            parts = (record.get(PART_KEY) for record in read_records(path))
+            return "dev" in islice(parts, _MOST_REVIEWED)
+    return False
+
+
 def input_files(source: str | Path, *, data_dir: Path | None = None) -> list[str | Path]:
     """List the files that reading a source may open, so that no output replaces one."""
     if is_public(source):
         return [*public_files(source, data_dir)]
     if str(source) == STANDARD_INPUT:
         return [STANDARD_INPUT]
-    path = Path(source).expanduser()
+    path, _ = split_part(source)
     files: list[Path | None] = [*corpus_files(path)] if path.is_dir() else [path]
     for file in filter(None, list(files)):
         if format_by_name(file) in ("words", "props") and (words := find_parallel(file, "words")):
@@ -94,14 +119,18 @@ def _read_source(source: str | Path, data_dir: Path | None, trees: str) -> Itera
     elif not str(source):
         raise InputError("the name of the file is empty")
     else:
-        path = Path(source).expanduser()
+        path, part = split_part(source)
         for file in corpus_files(path) if path.is_dir() else [path]:
-            yield from _read_file(file, trees)
+            for location, record in _read_file(file, trees):
+                if part is None or (isinstance(record, dict) and record.get(PART_KEY) == part):
+                    yield location, record
 
 
 def _read_file(path: Path, trees: str) -> Iterator[Located]:
     if not path.exists():
         raise InputError(f"{path}: there is no such file or folder")
+    if plain_name(path).endswith(_TABLES):
+        return _read_table(path)
     kind = format_by_name(path)
     if kind in (None, "conll"):
         # A pipe can be read only once.
@@ -124,6 +153,17 @@ def _read_file(path: Path, trees: str) -> Iterator[Located]:
         case _:
             words = find_parallel(path, "words")
             return read_parallel(words, path) if words else read_props(path)
+
+
+def _read_table(path: Path) -> Iterator[Located]:
+    if plain_name(path).endswith(_TABLES[:2]):
+        require("tables", purpose=f"{path}: an Excel workbook", modules=("openpyxl",))
+        from .tables.excel import read_excel
+
+        rows = read_excel(path, "sentence")
+    else:
+        rows = read_csv(read_pieces(path, newline=""), str(path), "sentence")
+    return read_labelled_rows(rows, str(path))
 
 
 def _read_gold_conll(path: Path) -> Iterator[Located]:

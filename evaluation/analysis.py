@@ -62,6 +62,7 @@ def analyze(
             {
                 "baseline": baseline,
                 "system": system,
+                "identical": _labels(systems[baseline]) == _labels(systems[system]),
                 **_f1_test(scores[baseline], scores[system], resamples, seed),
                 **_thesis_test(scores[baseline], scores[system], tags),
             }
@@ -70,6 +71,17 @@ def analyze(
     }
     examples = {name: dict(breakdown.examples) for name, breakdown in breakdowns.items()}
     return Analysis(gold, systems, figures, examples)
+
+
+def _labels(records: Sequence[Record]) -> list[set[tuple[int, str, int, int]]]:
+    return [
+        {
+            (f["predicate"], s["role"], s["start"], s["end"])
+            for f in frames_of(r)
+            for s in spans_of(f)
+        }
+        for r in records
+    ]
 
 
 def _inputs(gold: Sequence[Record], predicted: Sequence[Record]) -> dict[str, str]:

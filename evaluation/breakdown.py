@@ -105,12 +105,24 @@ class Breakdown:
             outcome = "correct" if in_gold and in_predicted else "missed" if in_gold else "excess"
             sides = ["gold"] * in_gold + ["predicted"] * in_predicted
             starts = [start for start, _ in argument.pieces]
-            self._mark(("role", argument.role, outcome), example, sides, starts)
+            cells: list[Cell] = [("role", argument.role, outcome)]
             sizes = {"length": _length(argument), "distance": _distance(argument, pair.predicate)}
             for kind, size in sizes.items():
                 bucket = list(self._buckets[kind])[bisect_right(_BUCKETS[kind], size) - 1]
                 self._buckets[kind][bucket].add(in_gold=in_gold, in_predicted=in_predicted)
-                self._mark((kind, bucket, outcome), example, sides, starts)
+                cells.append((kind, bucket, outcome))
+            # The other side may have this piece too, and differ only in a `C-` piece.
+            other, theirs = ("predicted", predicted) if in_gold else ("gold", gold)
+            partly = [
+                start
+                for own in theirs
+                if own.role == argument.role and not {*own.pieces}.isdisjoint(argument.pieces)
+                for start, _ in own.pieces
+            ]
+            for cell in cells:
+                self._mark(cell, example, sides, starts)
+                if partly:
+                    self._mark(cell, example, [other], partly)
 
     def _count_confusions(self, example: FramePlace, pair: FramePair) -> None:
         roles = {(span["start"], span["end"]): span["role"] for span in argument_spans(pair.gold)}

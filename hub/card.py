@@ -19,6 +19,7 @@ from ..modeling_sgsrl import SgsrlModel
 from ..pages.rendering import render
 from ..pages.terminal import format_text
 from ..processing_sgsrl import SgsrlProcessor
+from .handler import to_entities
 from .markdown import MARKDOWN_FILTERS
 from .provenance import EWT, MASC, STARTER, Credit, Provenance
 
@@ -93,6 +94,7 @@ def write_card(
         datasets=list(provenance.datasets) or None,
         model_name="sgsrl",
         eval_results=[row for part in evaluations for row in _index(part, method)] or None,
+        widget=[_widget(record) for record in examples if "text" in record] or None,
     )
     return render(
         "card.md",
@@ -142,6 +144,13 @@ def _inputs(settings: Settings) -> list[str | Record]:
         words = next(iter(split_sentences(text)))["words"]
         records.append({"words": words, "frames": [{"predicate": words.index(predicate)}]})
     return [records[0] | {"heads": _HEADS}] if lacks_heads else [*records]
+
+
+def _widget(record: Record) -> dict[str, Any]:
+    """The Hub has no form for spans, so each is a label, as the endpoint would answer."""
+    entities = to_entities([dict(record)])
+    output = [{"label": f"{e['entity_group']}: {e['word']}", "score": e["score"]} for e in entities]
+    return {"text": record["text"], "output": output}
 
 
 def _first_frame(examples: list[Record]) -> str | None:

@@ -20,7 +20,7 @@ _PARAMETERS = ("predicate", "records", "aggregation_strategy")
 Json = dict[str, Any]
 
 
-class EndpointHandler:
+class Answers:
     """Turns `{"inputs": text}` into the roles of each sentence's main predicate, as entities.
 
     `inputs` may also be a list of texts. The optional `parameters` are:
@@ -30,25 +30,10 @@ class EndpointHandler:
     A bad request raises `ValueError`, with a message for the caller.
     """
 
-    def __init__(self, path: str = "") -> None:
-        folder = Path(path).resolve()
-        package = ModuleType(f"sgsrl_endpoint_{uuid.uuid4().hex}")
-        package.__path__ = [str(folder)]
-        sys.modules[package.__name__] = package
-
-        def module(name: str) -> Any:
-            return import_module(f"{package.__name__}.{name}_sgsrl")
-
-        self._sentences_of = module("labeller").sentences_of
-        self._locate_words = module("words").locate_words
-        files = module("core_storage_model_files")
-        if files.EXPORT_KEY in files.read_json(folder / files.CONFIG):
-            parts = module("core_storage_exports").open_export(folder)
-            self.labeller = module("labeller").Labeller(*parts)
-        else:
-            from transformers import pipeline
-
-            self.labeller = pipeline("token-classification", str(folder), trust_remote_code=True)
+    def __init__(self, labeller: Any, package: str) -> None:
+        self.labeller = labeller
+        self._sentences_of = import_module(f"{package}.labeller_sgsrl").sentences_of
+        self._locate_words = import_module(f"{package}.words_sgsrl").locate_words
 
     def __call__(self, data: object) -> list[Any]:
         inputs, parameters = _checked(data)
@@ -83,6 +68,29 @@ class EndpointHandler:
                 start <= offset < end for start, end in self._locate_words(record["text"], words)
             ]
         return fits.index(True) if any(fits) else None
+
+
+class EndpointHandler(Answers):
+    """Answers with the model in `path`, and with the code there."""
+
+    def __init__(self, path: str = "") -> None:
+        folder = Path(path).resolve()
+        package = ModuleType(f"sgsrl_endpoint_{uuid.uuid4().hex}")
+        package.__path__ = [str(folder)]
+        sys.modules[package.__name__] = package
+
+        def module(name: str) -> Any:
+            return import_module(f"{package.__name__}.{name}_sgsrl")
+
+        files = module("core_storage_model_files")
+        if files.EXPORT_KEY in files.read_json(folder / files.CONFIG):
+            parts = module("core_storage_exports").open_export(folder)
+            labeller = module("labeller").Labeller(*parts)
+        else:
+            from transformers import pipeline
+
+            labeller = pipeline("token-classification", str(folder), trust_remote_code=True)
+        super().__init__(labeller, package.__name__)
 
 
 def to_entities(records: list[Json]) -> list[Json]:

@@ -1,84 +1,105 @@
-"""Writes the demo as a folder that a Hugging Face Space runs as it is."""
+"""Writes the demo as a static Space: a page that runs our labeller in the visitor's browser."""
 
-import shutil
-from importlib.metadata import version
+import io
+import re
+import zipfile
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from huggingface_hub import SpaceCardData
+from huggingface_hub import SpaceCardData, model_info
 
 from ..core.errors import InputError
-from ..core.storage.model_files import CARD, EXPORT_KEY, REQUIREMENTS, WEIGHTS
-from ..core.storage.safe_writing import replace_folder
+from ..core.options import Options, check_sentence
+from ..core.settings import Settings
+from ..core.storage.model_files import CARD, EXPORT_KEY, GRAPHS, WEIGHTS
+from ..core.storage.safe_writing import file_digest, replace_folder
 from ..extras import require
-from ..inference.finding import read_config, resolve
+from ..inference.finding import fetch_model, resolve
+from ..pages.demo_answers import demo_page
 from ..pages.rendering import render
 from .markdown import MARKDOWN_FILTERS
 from .published_files import copy_published
+from .space_libraries import SCRIPTS, WHEELS
+
+MAX_MODEL_BYTES = 500_000_000  # A browser holds it several times over, in at most 4 GB.
 
 _PACKAGE = Path(__file__).parents[1]
 # sgsrl is not on a package index, so the Space holds the part of it that the demo runs.
 _CODE = (
-    *("__init__.py", "extras.py", "*_sgsrl.py", "core/**/*.py", "inference/*.py"),
-    *("pages/*.py", "pages/templates/*"),
-)
-_LIBRARIES = (
-    "gradio",
-    "huggingface-hub",
-    "jinja2",
-    "numpy",
-    "safetensors",
-    "sentencex",
-    "tokenizers",
+    *("__init__.py", "*_sgsrl.py", "core/**/*.py", "pages/*.py", "pages/templates/*.html"),
+    *("hub/__init__.py", "hub/in_browser.py"),
 )
 
 
-def write_space(name: str | None, folder: Path) -> None:
-    """Write the Space, whole or not at all. A local model goes into it; one on the Hub is named."""
+def write_space(name: str | None, folder: Path, model_id: str | None = None) -> str | None:
+    """Write the Space, whole or not at all. Return the name on the Hub that it links to."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} is not an empty folder: choose another for the Space")
-    config = read_config(name_or_path := str(resolve(name)))
-    if config["model_type"] != "sgsrl":
-        raise InputError(f"{name_or_path} is a bare encoder: fine-tune it with run_srl.py first")
-    hub_name = None if Path(name_or_path).is_dir() else name_or_path
+    if model_id and not re.fullmatch(r"[\w.-]+/[\w.-]+", model_id, re.ASCII):
+        raise InputError(f"--hub_model_id must read user/name, got {model_id!r}")
+    source, weights = _find_export(name)
+    if not Path(resolve(name)).expanduser().is_dir():
+        if model_info(str(name)).private:
+            raise InputError(f"{name} is private, and a Space gives its model to every visitor")
+        model_id = model_id or name
     metadata = SpaceCardData(
-        title="Semantic roles",
-        sdk="gradio",
-        sdk_version=version("gradio"),
-        python_version="3.12",
-        app_file="app.py",
-        models=[hub_name] if hub_name else None,
+        title="Semantic roles", sdk="static", models=[model_id] if model_id else None
     )
-    files = {
-        "app.py": render(
-            "space_app.txt", package=__package__, hub_name=repr(hub_name) if hub_name else None
-        ),
-        CARD: render(
-            "space.md",
-            package=__package__,
-            filters=MARKDOWN_FILTERS,
-            metadata=metadata.to_yaml(),
-            hub_name=hub_name,
-        ),
-        REQUIREMENTS: _requirements(config),
-    }
     with replace_folder(folder) as space:
-        for source in (path for pattern in _CODE for path in _PACKAGE.glob(pattern)):
-            target = space / "sgsrl" / source.relative_to(_PACKAGE)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, target)
-        if not hub_name:
-            copy_published(Path(name_or_path), space / "model")
-        for file, text in files.items():
+        copy_published(source, space / "model")
+        if b"offset" not in (source / GRAPHS[0]).read_bytes():
+            require("train", purpose="a Space for an export of an earlier release")
+            from ..inference.exporting.graphs import place_weights
+
+            place_weights(space / "model", weights)
+        (space / "lib").mkdir()
+        for file, content in _libraries():
+            (space / "lib" / file).write_bytes(content)
+        # The page downloads these, and keeps each under its digest.
+        large = [*space.glob("model/*"), *space.glob("lib/*.wasm"), *space.glob("lib/*.zip")]
+        files = {
+            path.relative_to(space).as_posix(): [path.stat().st_size, file_digest(path)]
+            for path in sorted(large)
+            if path.name != CARD
+        }
+        values = {"metadata": metadata.to_yaml(), "model_id": model_id}
+        texts = {
+            "index.html": demo_page(files=files),
+            "worker.js": render("worker.js"),
+            CARD: render(
+                "space.md",
+                package=__package__,
+                filters=MARKDOWN_FILTERS,
+                libraries=(*SCRIPTS, *WHEELS),
+                **values,
+            ),
+        }
+        for file, text in texts.items():
             (space / file).write_text(text, encoding="utf-8")
+    return model_id
 
 
-def _requirements(config: dict[str, Any]) -> str:
-    """Pin what this kind of model runs on to the versions that are installed here."""
-    runtime = ["onnxruntime"] if EXPORT_KEY in config else []
-    if config.get(EXPORT_KEY) not in WEIGHTS:
-        require("train", purpose="a Space for a full model", modules=("torch", "transformers"))
-        runtime += ["torch", "transformers", *["peft"] * bool(config.get("lora_rank"))]
-    # A build such as 2.13.0+cpu is not on the package index.
-    pins = [f"{name}=={version(name).partition('+')[0]}" for name in (*_LIBRARIES, *runtime)]
-    return "\n".join([*sorted(pins), "spaces"]) + "\n"
+def _find_export(name: str | None) -> tuple[Path, str]:
+    """Give the model's folder, and the name of its weights."""
+    source, config = fetch_model(name)
+    settings = Settings.from_config(config)
+    check_sentence({"words": []}, Options(), settings, "the demo labels raw text")
+    if not (weights := WEIGHTS.get(config.get(EXPORT_KEY, ""))):
+        raise InputError(f"a Space runs an export: make one with `sgsrl export {name} OUT --int8`")
+    if (source / weights).stat().st_size > MAX_MODEL_BYTES:
+        raise InputError(
+            f"{name} is too large for a browser, which takes {MAX_MODEL_BYTES:,} bytes"
+        )
+    return source, weights
+
+
+def _libraries() -> Iterator[tuple[str, bytes]]:
+    for library in SCRIPTS:
+        yield from library.files()
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        paths = sorted(path for pattern in _CODE for path in _PACKAGE.glob(pattern))
+        ours = [(f"sgsrl/{p.relative_to(_PACKAGE).as_posix()}", p.read_bytes()) for p in paths]
+        for file, content in (*ours, *(own for library in WHEELS for own in library.files())):
+            archive.writestr(zipfile.ZipInfo(file), content, zipfile.ZIP_DEFLATED)
+    yield "python.zip", packed.getvalue()

@@ -49,10 +49,12 @@ def draw_attention(record: Record, frame: Frame, attention: Attention | None) ->
     weights = attention.weights[shown, shown]
     if not weights.any():
         return render("note.html", text="Here the guidance lets no word attend to another.")
-    start = attention.start + first
+    start, words = attention.start + first, _words(record, frame)
+    rows = attention.weights[shown]  # A word may attend most to one outside the grid.
     return render(
         "attention.html",
-        words=_words(record, frame)[start : start + len(weights)],
+        words=words[start : start + len(weights)],
+        favourites=[(words[attention.start + r.argmax()]["label"], float(r.max())) for r in rows],
         weights=weights.tolist(),
         # Under the published softmax all weights are small, so shade them against the largest.
         largest=float(weights.max()),

@@ -48,6 +48,12 @@ def frame(predicate, sense=None, **spans):
     return {"predicate": predicate, "spans": listed} | ({"sense": sense} if sense else {})
 
 
+def parsed(text):
+    """Make a record from items such as `Jo/2/nsubj`."""
+    words, heads, relations = zip(*(item.split("/") for item in text.split()), strict=True)
+    return {"words": list(words), "heads": list(map(int, heads)), "relations": list(relations)}
+
+
 def records():
     return [
         {

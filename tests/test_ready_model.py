@@ -3,7 +3,7 @@
 import pytest
 
 import sgsrl
-from sgsrl.core.tags import base_role
+from sgsrl.core.tags import base_role, plain_role
 from sgsrl.data.sources import read_records
 
 
@@ -128,3 +128,61 @@ def test_on_other_genres_no_sense_is_invented_and_no_span_is_an_orphan(srl, shar
         assert_no_orphans(frame)
         if frame["sense"] and not lexicon.roleset(frame["sense"]):
             assert lexicon.index(frame["sense"]) < len(lexicon.counts)
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "pieces"),
+    [
+        ("The van, she said, was too old.", "said", ["The van", "was too old"]),
+        (
+            '"The bridge," the mayor said, "will reopen in May."',
+            "said",
+            ["The bridge", "will reopen in May"],
+        ),
+        ('He said " the deal is off " and left .', "said", ["the deal is off"]),
+    ],
+)
+def test_a_quotation_has_all_its_pieces(srl, text, word, pieces):
+    spans = frames(srl, text)[word]["spans"]
+    assert [span["text"] for span in spans if plain_role(span["role"]) == "ARG1"] == pieces
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "role", "phrase"),
+    [
+        ("The decision was made by the board.", "decision", "ARG0", "by the board"),
+        ("Mara hit the door with a brick.", "hit", "ARG2", "with a brick"),
+        ("Ever so slowly, Ines turned the key.", "turned", "ARGM-MNR", "Ever so slowly"),
+        ("Quickly Nick stopped the ball.", "stopped", "ARGM-MNR", "Quickly"),
+        ("After reading the report, the judge dismissed the case.", "reading", "ARG0", "the judge"),
+        ("Jo cut Maeve.", "cut", "ARG1", "Maeve"),
+        ("@railco cancelled my train again", "cancelled", "ARG0", "@railco"),
+        ("Which supplier did the clinic pay?", "pay", "ARG2", "Which supplier"),
+        ("The spare parts were paid for.", "paid", "ARG3", "The spare parts"),
+    ],
+)
+def test_roles_in_uncommon_constructions(srl, text, word, role, phrase):
+    assert roles(frames(srl, text)[word]).get(role) == phrase
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "lemma", "senses"),
+    [
+        ("The committee organised the vote.", "organised", "organise", ["organize.01"]),
+        ("The committee criticised the plan.", "criticised", "criticise", ["criticize.01"]),
+        ("A storm preceded the flood.", "preceded", "precede", ["precede.01"]),
+        ("Dice the carrots.", "Dice", "dice", ["dice.01", None]),
+        ("The shipments arrived.", "shipments", "shipment", ["ship.01", None]),
+        ("She pipetted the serum.", "pipetted", "pipette", ["pipette.01", None]),
+        ("The teacher told him off.", "told", "tell off", ["tell.01", "tell_off.03", None]),
+    ],
+)
+def test_spellings_and_lemmas(srl, text, word, lemma, senses):
+    frame = frames(srl, text)[word]
+    assert frame["lemma"] == lemma and frame["sense"] in senses
+
+
+def test_a_citation_mark_ends_its_sentence_and_is_in_no_span(srl):
+    records = srl("The mill closed in 1920.[12] Tavi bought it.")
+    texts = [span["text"] for r in records for frame in r["frames"] for span in frame["spans"]]
+    assert len(records) == 2 and "Tavi" in texts and not any("12]" in text for text in texts)

@@ -39,6 +39,11 @@ def learn_lexicon(arguments: Arguments, train: list[Record], known: Lexicon) -> 
     return build_lexicon(train, known, rolesets)
 
 
+def has_whole(train: list[Record]) -> bool:
+    """Tell whether any sentence shows which words are no predicates."""
+    return any(record.get("frames") is not None and not record.get("partial") for record in train)
+
+
 def roles_in(train: list[Record]) -> set[str]:
     return {span["role"] for frame in _frames(train) for span in frame.get("spans") or []}
 
@@ -56,11 +61,10 @@ def abilities(
     """Return the settings of a model that learns from `train`, having been `saved` if given."""
     args, lexicon, frames = arguments.training, processor.examples.lexicon, _frames(train)
     has_heads = any(record.get("heads") for record in train)
-    has_whole = any(r.get("frames") is not None and not r.get("partial") for r in train)
     has_pos = any(frame.get("pos") in PARTS_OF_SPEECH for frame in frames)
     learnt = {
         "parses": has_heads and args.heads_weight > 0,
-        "finds_predicates": has_whole and args.predicates_weight > 0,
+        "finds_predicates": has_whole(train) and args.predicates_weight > 0,
         "names_pos": has_pos and args.senses_weight > 0 and lexicon.has_lemmas,
         "judges_happened": args.happened_weight > 0
         and any(frame.get("happened") is not None for frame in frames),

@@ -12,7 +12,7 @@ from ..core.errors import InputError
 from ..core.schema import Record
 from ..data.builder import build_dataset
 from ..inference.torch_models import load_model
-from .abilities import roles_in
+from .abilities import has_whole, roles_in
 from .calibration import calibrate, copy_calibration
 from .corpus.splits import Corpus, count_predicates, describe
 from .distilling.teacher_labels import TeacherLabels
@@ -127,6 +127,10 @@ def _make_trainer(
         raise InputError(
             "learning from unlabelled sentences continues from a trained model: train one "
             "without them first, and give it as --model_name_or_path"
+        )
+    if not (lessons or has_whole(corpus.labelled)):
+        args.predicates_weight = (
+            0.0  # From predicates alone, it would learn that every word is one.
         )
     set_seed(args.seed)
     rewritten = corpus.rewritten.records if corpus.rewritten else []

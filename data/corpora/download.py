@@ -8,7 +8,7 @@ import tarfile
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 from ...core.errors import InputError
 from ...core.storage.safe_writing import replace_file
@@ -53,7 +53,9 @@ def find_file(name: str, corpus: str, data_dir: Path | None) -> Path:
     return next((path for path in paths if os.path.exists(path)), paths[0])  # noqa: PTH110
 
 
-def read_members(archive: Path, names: re.Pattern[str]) -> Iterator[tuple[re.Match[str], bytes]]:
+def read_members(
+    archive: Path | BinaryIO, names: re.Pattern[str]
+) -> Iterator[tuple[re.Match[str], bytes]]:
     """Stream the files whose names match out of a `.tar.gz`, without unpacking it."""
     with gzip.open(archive) as stream, tarfile.open(fileobj=stream, mode="r:") as members:
         for member in members:

@@ -31,6 +31,7 @@ from .workbook_survey import Survey, survey_workbook
 
 logger = logging.getLogger(__name__)
 
+INSTRUCTIONS = "instructions"  # The sheet that explains a review.
 _UNSAVED = "\uffff"  # No workbook can hold this character.
 
 
@@ -54,7 +55,7 @@ def read_excel(path: Path, wanted: str | None) -> Iterator[TextRow]:
                 heads = [cells for head, _ in sheets.values() for cells in head]
                 raise no_column(str(path), likely_header(heads), wanted)
             for title, (head, _) in sheets.items():
-                if head and title not in chosen:
+                if head and title not in (*chosen, INSTRUCTIONS):
                     logger.info(
                         "%s: passed over the sheet %r, which has no text column", path, title
                     )

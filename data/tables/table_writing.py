@@ -97,6 +97,11 @@ def stream_table(
         write_line(file, layout.header((), {*roles}), kind)
 
 
+def without_guard(cell: str) -> str:
+    """Take off the apostrophe that kept a cell from being a formula."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
+
+
 def _kind(value: object) -> type:
     if not isinstance(value, int) or abs(value) <= 2**53:
         return type(value)

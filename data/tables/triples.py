@@ -33,7 +33,7 @@ class Triple(NamedTuple):
 
 
 def to_triples(records: Results) -> list[Row]:
-    """Give the rows of `sgsrl predict --format triples`, for one input's result or a list of them."""
+    """Give the rows of `--format triples`, for one input's result or for a list of them."""
     return TRIPLES.table(records)
 
 

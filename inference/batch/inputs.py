@@ -13,6 +13,7 @@ from ...data.corpora.public import is_public
 from ...data.detection import format_by_name
 from ...data.documents import DOCUMENTS
 from ...data.folders import corpus_files, visible_files
+from ...data.sources import split_part
 from ...data.text_files import STANDARD_INPUT, plain_name
 
 logger = logging.getLogger(__name__)
@@ -58,9 +59,8 @@ def suffix_of(source: str | Path) -> str:
 
 def kind_by_name(source: str | Path) -> str | None:
     """Give the one of `INPUT_FORMATS` that a name stands for. JSON counts as a corpus."""
-    return (
-        "corpus" if is_public(source) or format_by_name(source) else _KINDS.get(suffix_of(source))
-    )
+    is_corpus = is_public(source) or format_by_name(source) or split_part(source)[1]
+    return "corpus" if is_corpus else _KINDS.get(suffix_of(source))
 
 
 def list_inputs(
@@ -70,7 +70,7 @@ def list_inputs(
 
     The run's `output` may lie in the folder. It is listed only if it is of the kind that is read.
     """
-    if source == STANDARD_INPUT or is_public(source):
+    if source == STANDARD_INPUT or is_public(source) or split_part(source)[1]:
         return [Input(source)]
     if not source or not Path(source).exists():
         raise InputError(f"{source}: there is no such file or folder")

@@ -3,8 +3,9 @@
 import logging
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +40,7 @@ class Job:
     device: str | None = None
     trees: str | None = None
     block_words: int | None = None
+    pick: Callable[[Iterable[Located]], list[Located]] | None = None  # Chooses what is written.
 
     def run(self, read: Callable[[str], Iterable[Located]]) -> None:
         """Label what `read` gives for the model's kind of tree. Only the first process reads."""
@@ -52,12 +54,12 @@ class Job:
         with share_work(work) as label_all:
             if label_all is not None:
                 sentences = (self._checked(located, labeller) for located in read(trees))
-                self._write(self._blocks(sentences), label_all, folder, labeller.settings.roles)
+                self._write(self._blocks(sentences), label_all, folder, labeller)
 
     def _write(
-        self, blocks: Iterable[Block], label_all: Mapper, folder: Path, roles: Sequence[str]
+        self, blocks: Iterable[Block], label_all: Mapper, folder: Path, labeller: Labeller
     ) -> None:
-        path = self.output.path
+        path, roles = self.output.path, labeller.settings.roles
         if path is None or not self.output.is_file:
             self.output.write(label_all(blocks), roles)
             return
@@ -65,9 +67,14 @@ class Job:
         with open_journal(path, settings) as journal:
             for block in label_all(journal.skip_finished(blocks)):
                 journal.add(block)
-            self.output.write(journal.outputs(), roles)
+            labelled, picked = journal.outputs(), ""
+            if self.pick:
+                if not (chosen := self.pick(chain.from_iterable(labelled))):
+                    raise InputError("no sentence of the input has a frame to review")
+                labelled, picked = iter([chosen]), f"{len(chosen):,} of "
+            self.output.write(labelled, roles, labeller.examples.lexicon)
         reused = f" ({journal.reused:,} from an earlier run)" if journal.reused else ""
-        logger.info(f"Wrote {journal.sentences:,} sentence(s) to {path}{reused}")
+        logger.info(f"Wrote {picked}{journal.sentences:,} sentence(s) to {path}{reused}")
 
     def _blocks(self, sentences: Iterable[Located]) -> Iterator[Block]:
         sized = ((located, _size(located[1])) for located in sentences)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import TextIO, cast
+from typing import TYPE_CHECKING, TextIO, cast
 
 from ...core.errors import InputError
 from ...core.frames.display import escape_controls
@@ -21,6 +21,10 @@ from ...data.tables.table_writing import spooled_table, stream_table, write_line
 from ...data.tables.triples import TRIPLES
 from ...data.text_files import plain_name
 from ...extras import require
+from .review_files import REVIEW_FORMATS, check_review_file, write_review_file
+
+if TYPE_CHECKING:
+    from ...core.features.lexicon import Lexicon
 
 # Each format, with the endings that choose it. A corpus's other names, as it is read, do too.
 FORMATS = {
@@ -40,9 +44,19 @@ FORMATS = {
     "ranking": (),
     "gexf": (".gexf",),
     "graphml": (".graphml",),
+    "xlsx": (".xlsx",),
+    "label-studio": (),
 }
 _TABLES = ("csv", "tsv", "parquet")
-_CORPORA = FORMATS.keys() - {*_TABLES, *GRAPHS, "html", "text", "triples", "ranking"}
+_CORPORA = FORMATS.keys() - {
+    *_TABLES,
+    *GRAPHS,
+    *REVIEW_FORMATS,
+    "html",
+    "text",
+    "triples",
+    "ranking",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,7 +82,10 @@ class Output:
             list(format_records([(located[0], located[1] | {"frames": []})], self.format))
 
     def write(
-        self, blocks: Iterable[Sequence[Located]], roles: Sequence[str] | None = None
+        self,
+        blocks: Iterable[Sequence[Located]],
+        roles: Sequence[str] | None = None,
+        lexicon: "Lexicon | None" = None,
     ) -> None:
         """Write the blocks as they come. A table has columns for `roles`, and any others found."""
         if self.format in GRAPHS or self.rows == "ranking":
@@ -79,6 +96,10 @@ class Output:
             return
         if self.format != "allennlp":  # Like a table, it has a place for an input without text.
             blocks = ([located for located in block if located[1]["words"]] for block in blocks)
+        if self.format in REVIEW_FORMATS:
+            sentences = chain.from_iterable(blocks)
+            write_review_file(cast(Path, self.path), self.format, sentences, roles or (), lexicon)
+            return
         with self._open() as file:
             # The text format has escaped the user's control characters, and may hold colours.
             escape = self.format != "text" and file.isatty()
@@ -160,6 +181,8 @@ def choose_output(
     rows = "frames"
     if kind in ("triples", "ranking"):
         rows, kind = kind, _table_for(path, _TABLES if kind == "triples" else ("csv", "tsv"))
+    if kind in REVIEW_FORMATS:
+        check_review_file(path, kind)
     if kind in GRAPHS and (path is None or path.suffix.lower() == ".gz"):
         raise InputError(f"a graph needs an --output, such as graph.{kind}, without .gz")
     if kind == "parquet":

@@ -19,6 +19,7 @@ from ...data.columns.brackets import parse_cell
 from ...data.detection import format_by_name, format_of_row, is_row
 from ...data.documents import DOCUMENTS, PAGES, read_document
 from ...data.jsonl import read_values, records_in
+from ...data.offsets import has_offsets
 from ...data.sources import checked, read_located
 from ...data.tables.rows import as_keys
 from ...data.tables.text_rows import (
@@ -225,7 +226,7 @@ def _is_record(value: dict[str, Any]) -> bool:
     keys = ("words", "sentences")
     if choose_column(value, None) is None:
         return any(key in value for key in keys)
-    return isinstance(value.get("words"), list)
+    return isinstance(value.get("words"), list) or (has_offsets(value) and bool(value["frames"]))
 
 
 def _read_corpus(source: str, pieces: Pieces, reading: Reading) -> Iterator[Located]:

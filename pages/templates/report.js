@@ -2,6 +2,7 @@
 // the dialog, and a reload or a link comes back to the same place.
 
 const dialog = document.querySelector("dialog");
+let openedBy;
 const drawings = document.querySelectorAll("template");
 const drawing = (number) => drawings[number].content.firstElementChild.cloneNode(true);
 
@@ -47,10 +48,11 @@ function drawExample([key, marks], system) {
 function showCell(button) {
   const { system, total, frames } = bank.cells[button.dataset.cell];
   const count = `${total.toLocaleString("en")} frame${total === 1 ? "" : "s"}`;
-  const extent = frames.length < total ? `The ${frames.length} shortest of ${count}` : count;
+  const extent = frames.length < total ? `They lie in ${count}, of which these are the ${frames.length} shortest` : `They lie in ${count}`;
   document.getElementById("caption").textContent = button.title;
   document.getElementById("extent").textContent = `${extent}. The spans that this figure is about are outlined.`;
   document.getElementById("examples").replaceChildren(...frames.map((example) => drawExample(example, system)));
+  openedBy = button;
   dialog.showModal();
   dialog.scrollTop = 0;
 }
@@ -82,6 +84,7 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 dialog.onclose = () => {
+  if (!dialog.open) openedBy?.focus();
   if (dialog.open || !readAddress().cell) return;
   // A dialog that a link opened has no page of the report behind it in the history.
   if (history.state === "opened") history.back();

@@ -56,7 +56,7 @@ function drawMask(words, predicate, packed) {
   const step = 16;
   const margin = Math.max(...words.map((word) => ruler.measureText(word).width)) + 8;
   const size = margin + step * words.length;
-  const picture = svg("svg", { width: size, height: size, role: "img", "aria-label": "Guidance mask" });
+  const picture = svg("svg", { width: size, viewBox: `0 0 ${size} ${size}`, class: "mask", role: "img", "aria-label": "Guidance mask" });
   words.forEach((word, row) => {
     const kind = row === predicate ? "predicate" : "";
     const offset = margin + step * row;

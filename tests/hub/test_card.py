@@ -35,7 +35,7 @@ def test_the_card_gives_the_runs_figures_and_the_saved_models_own_output(train, 
     assert block(card.text, "text") == "".join(map(format_text, records)).rstrip()
     first = next(frame for record in records for frame in record["frames"])
     assert json.loads(block(card.text, "json")) == first and "negated" in first
-    assert "widget" not in card.data.to_dict()
+    assert [example["text"] for example in card.data["widget"]] == list(EXAMPLES)
 
 
 @pytest.mark.parametrize("lack", ["finds_predicates", "parses"])

@@ -33,7 +33,7 @@ def visit(browser, tmp_path):
     """Open an address or some HTML. A script's error, an alert or a request elsewhere fails."""
     contexts, faults = [], []
 
-    def open_page(source, device="desktop", **options):
+    def open_page(source, device="desktop", script="", **options):
         if not source.startswith("http://"):
             (tmp_path / "page.html").write_text(source, encoding="utf-8")
             source = (tmp_path / "page.html").as_uri()
@@ -44,6 +44,7 @@ def visit(browser, tmp_path):
             page.on(event, lambda detail: faults.append(detail))
         elsewhere = re.compile(f"^(?!{re.escape(source)})")
         page.route(elsewhere, lambda route: (faults.append(route.request.url), route.abort()))
+        page.add_init_script(script)
         page.goto(source)
         return page
 

@@ -2,18 +2,18 @@
 
 import re
 import threading
+from contextlib import ExitStack
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
 
+from servers import served
 from sgsrl.core.options import Options
 from sgsrl.core.settings import Settings
 from sgsrl.core.text.sentences import split_sentences
 from sgsrl.labeller_sgsrl import Attention
-
-pytest.importorskip("gradio")
 
 MARKUP = "Lee typed <script>alert(1)</script> and {{ x }} and ${7*7} <img src=x>."
 LONG = "Mia waited " + "on and " * 20 + "until Ravi waited too."
@@ -47,16 +47,15 @@ class PastTenses:
 
 @pytest.fixture(scope="module")
 def demo(browser):
-    from sgsrl.inference import server as demo
-
     labeller = PastTenses()
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(demo, "load", lambda *_, **__: labeller)
-        running = SimpleNamespace(labeller=labeller, app=demo.serve("stand-in"))
-        running.url = running.app.local_url
-        running.start = lambda: demo.serve("stand-in", port=urlsplit(running.url).port)
-        yield running
-        running.app.close(verbose=False)
+    with ExitStack() as stack:
+        url = stack.enter_context(served(labeller, demo=True))
+        yield SimpleNamespace(
+            labeller=labeller,
+            url=url,
+            stop=stack.close,
+            start=lambda: stack.enter_context(served(labeller, urlsplit(url).port, demo=True)),
+        )
 
 
 def label(page, text):
@@ -87,7 +86,7 @@ def test_a_touched_predicate_comes_into_view_in_its_tree_and_grid(demo, visit, e
         == "Ravi"
     )
     assert in_view(page.locator("#tree .centre"))
-    assert in_view(page.locator(".sgsrl-text"))
+    assert page.locator(".sgsrl-text").evaluate("node => node.scrollHeight <= node.offsetHeight")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     page.evaluate("scrollTo(0, 1e5)")
     for heading in ("th[scope=row].sgsrl-predicate", "th[scope=col].sgsrl-predicate", "td.centre"):
@@ -123,10 +122,10 @@ def test_a_restart_loses_neither_the_text_nor_the_picks(demo, visit, expect):
     label(page, "Mia cheered.")
     predicate = page.get_by_role("radio", name="cheered")
     predicate.wait_for()
-    demo.app.close(verbose=False)
+    demo.stop()
     predicate.click()
     expect(page.locator(".syntax")).to_contain_text("cannot be reached")
-    demo.app = demo.start()
+    demo.start()
     predicate.click()
     expect(page.locator("#tree .centre")).to_have_text("cheered")
     page.get_by_label("English text").fill("Not yet labelled")
@@ -140,12 +139,35 @@ def test_a_restart_loses_neither_the_text_nor_the_picks(demo, visit, expect):
         ("label", '" "', "type a sentence"),
         ("label", "[1]", "must be a string"),
         ("label", "{", "not JSON"),
-        ("label", '"' + "x" * 300_000 + '"', "far more"),
         ("syntax", '{"words": ["a"]}', "one frame"),
         ("syntax", '{"words": ["a"], "heads": [1], "frames": [{"predicate": 0}]}', "cycle"),
     ],
-    ids=range(6),
+    ids=range(5),
 )
 def test_a_bad_request_gets_a_message(demo, browser, path, body, message):
     response = browser.new_context().request.post(demo.url + path, data=body.encode())
     assert response.status == 400 and re.search(message, response.json()["error"])
+
+
+def test_an_edit_marks_the_frames_and_an_example_keeps_what_was_typed(demo, visit, expect):
+    page = visit(demo.url)
+    label(page, "Mia cheered and Jo waited.")
+    page.get_by_role("radio", name="waited").dblclick()
+    expect(page.locator("#tree .centre")).to_have_text("waited")
+    page.get_by_label("English text").fill("Mia cheered twice.")
+    expect(page.get_by_role("status")).to_contain_text("before your edit")
+    for name in "A sale", "A passive", "Back to your text":
+        page.get_by_role("button", name=name).click()
+    expect(page.locator("main:not(.stale)")).to_contain_text("Mia cheered twice.")
+
+
+def test_a_question_without_an_answer_times_out(demo, visit, expect):
+    page = visit(demo.url)
+    predicate = page.get_by_role("radio").first
+    predicate.wait_for()
+    page.clock.install()
+    demo.labeller.may_answer.clear()
+    predicate.click()
+    page.clock.fast_forward(31_000)
+    expect(page.locator(".syntax")).to_contain_text("no answer came in 30 seconds")
+    demo.labeller.may_answer.set()

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import datasets
 
 from ...core.errors import InputError
-from ...core.schema import Located, Record
+from ...core.schema import PART_KEY, Located, Record
 from ...data.corpora.public import CORPORA, corpus_name
 from ...data.ontonotes import records_from_rows
 from ...data.slips import checked_labels
@@ -101,7 +101,7 @@ def mixed_source(item: str) -> tuple[str, float]:
 def _read_mixed(item: str, data: DataArguments) -> tuple[list[Located], float]:
     source, weight = mixed_source(item)
     _refuse_benchmark(source)
-    sentences = _read_source(source, data)
+    sentences = _without_dev(_read_source(source, data))
     logger.info("Mixed in, at %g: %s, %s.", weight, source, describe([r for _, r in sentences]))
     return sentences, weight
 
@@ -134,7 +134,7 @@ def _read_training(
     """Return the labelled sentences, and the unlabelled ones."""
     _refuse_benchmark(data.train_file or f"{data.dataset_name}:")
     _refuse_benchmark(data.unlabeled_file)
-    everything = _read(data, "train", data.train_file, "train_file")
+    everything = _without_dev(_read(data, "train", data.train_file, "train_file"))
     locations = {id(record): location for location, record in everything}
     records = [record for _, record in everything]
     chosen, rest = split_by_document(records, data.train_fraction, training.data_order_seed)
@@ -149,6 +149,10 @@ def _read_training(
         unlabeled += others
     logger.info("Training on %s.", describe(chosen))
     return train, unlabeled
+
+
+def _without_dev(sentences: list[Located]) -> list[Located]:
+    return [located for located in sentences if located[1].get(PART_KEY) != "dev"]
 
 
 def _gold_heads_only(records: list[Record]) -> list[Record]:

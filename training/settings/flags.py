@@ -52,7 +52,7 @@ _RANGES: dict[str, tuple[Callable[[float], bool], str]] = {
         lambda value: 0 <= value < math.inf,
         "learning_rate weight_decay warmup_steps max_grad_norm shared_layers bio_penalty "
         "lora_rank lora_from_layer rewrites unlabeled_from_rest dataloader_num_workers eval_delay "
-        "*_weight",
+        "predicate_width *_weight",
     ),
     "0 or more, or inf": (lambda value: value >= 0, "parse_penalty"),
     "above 0, or -1": (lambda value: value > 0 or value == -1, "max_steps"),

@@ -13,6 +13,7 @@ from transformers import HfArgumentParser
 from transformers.hf_argparser import string_to_bool
 
 from ...core.errors import InputError
+from ...data.sources import has_dev_part
 from ...inference.finding import resolve
 from .arguments import Arguments, DataArguments, ModelArguments, SgsrlTrainingArguments
 from .flags import ADVICE, OBEYED, check_together, check_value
@@ -73,6 +74,8 @@ def parse_arguments(argv: Sequence[str]) -> Arguments:
     given |= flags
     if given.get("train_file"):
         given.pop("dataset_name", None)
+        if not given.get("validation_file") and has_dev_part(given["train_file"]):
+            given["validation_file"] = f"{given['train_file']}:dev"
     check_together(given)
 
     settings = _with_implied(given)

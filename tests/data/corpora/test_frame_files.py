@@ -10,7 +10,8 @@ XML = """<!DOCTYPE frameset SYSTEM "frameset.dtd">
 <frameset><predicate lemma="zorb_out"><roleset id="zorb_out.01" name="roll
     away">
   <aliases><alias pos="v">zorb_out</alias><alias pos="n"> zorbing </alias></aliases>
-  <roles><role n="0" f="pag" descr="roller"/><role n="m" f="loc" descr="hill"/>
+  <roles><role n="0" f="pag" descr="roller"><vnrole vncls="51.3-1" vntheta="Agent"/></role>
+    <role n="m" f="loc" descr="hill"/>
     <role n="2" descr="ball &amp; rider"/></roles>
   EXAMPLE
 </roleset></predicate></frameset>"""
@@ -18,6 +19,7 @@ ROLESETS = {
     "zorb_out.01": (
         ("roll away", {0: ("PAG", "roller"), 2: ("", "ball & rider")}),
         (("zorb_out", "v"), ("zorbing", "n")),
+        ((0, "51.3-1", "agent"),),
     )
 }
 

@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 
 from corpus_samples import span
 from sgsrl.core.errors import InputError
-from sgsrl.data.tables.frame_rows import as_keys, to_rows
+from sgsrl.data.tables.frame_rows import to_rows
+from sgsrl.data.tables.rows import as_keys
 from sgsrl.inference.batch.outputs import Output
 from sgsrl.inference.batch.reading import read_sentences
 

@@ -1,0 +1,42 @@
+"""Pick sentences for a person to correct."""
+
+import argparse
+
+from ..core.errors import InputError
+from ..inference.batch.picking import Picker
+from ..inference.batch.review_files import REVIEW_FORMATS
+from .labelling import add_model_and_inputs, label_inputs
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_model_and_inputs(parser)
+    review = parser.add_argument_group("review")
+    review.add_argument(
+        "--output", required=True, metavar="FILE", help="a new file: review.xlsx or tasks.json"
+    )
+    review.add_argument("--format", choices=REVIEW_FORMATS, help="default: by the output's name")
+    review.add_argument(
+        "--sentences", type=int, default=200, metavar="N", help="how many in all (default: 200)"
+    )
+    review.add_argument(
+        "--dev_share",
+        type=float,
+        default=0.2,
+        metavar="X",
+        help="so much of them is drawn at random, and left blank, to score on (default: 0.2)",
+    )
+    review.add_argument("--seed", type=int, default=0, help="for that draw (default: 0)")
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.sentences < 1:
+        raise InputError(f"--sentences must be 1 or more, got {args.sentences}")
+    if not 0 <= args.dev_share <= 1:
+        raise InputError(f"--dev_share must be from 0 to 1, got {args.dev_share}")
+    if args.format is None:
+        if not args.output.lower().endswith((".xlsx", ".json")):
+            raise InputError(f"{args.output}: end the name in .xlsx, or in .json for Label Studio")
+        args.format = "xlsx" if args.output.lower().endswith(".xlsx") else "label-studio"
+    picker = Picker(sentences=args.sentences, dev_share=args.dev_share, seed=args.seed)
+    # The least likely spans are the best sign of doubt, and deleting one is easier than typing it.
+    label_inputs(args, {"min_span_score": 0.0}, pick=picker)

@@ -1,0 +1,98 @@
+"""Records whose spans count the characters of a `text`, as annotation tools export them."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..core.errors import InputError
+from ..core.tags import is_predicate_role
+from ..core.text.tokenizing import Bounds, split_words
+from ..words_sgsrl import locate_words
+
+
+def has_offsets(value: Any) -> bool:
+    if not isinstance(value, dict) or "words" in value or not isinstance(value.get("text"), str):
+        return False
+    frames = value.get("frames")
+    return isinstance(frames, list) and all(isinstance(frame, dict) for frame in frames)
+
+
+def from_offsets(record: Mapping[str, Any], words: Sequence[str] | None = None) -> dict[str, Any]:
+    """Give the record with words, and with positions that count them.
+
+    A word is cut where a span ends beside a mark in it, as in `pro-Russian`.
+    """
+    text, origin = record["text"], record.get("char_start")
+    frames = [
+        (frame, [(span, _characters(span, text, origin)) for span in _spans(frame)])
+        for frame in record["frames"]
+    ]
+    bounds = (words and locate_words(text, words)) or split_words(text)
+    cuts = sorted({cut for _, spans in frames for _, own in spans for cut in own})
+    bounds = [piece for word in bounds for piece in _cut(word, cuts, text)]
+    starts = [start for start, _ in bounds]
+    counted = []
+    for frame, spans in frames:
+        own = [
+            {
+                key: span[key]
+                for key in span.keys() - {"label", "char_start", "char_end", "head", "parties"}
+            }
+            | {"role": span.get("role", span.get("label"))}
+            | {"start": bisect_left(starts, start), "end": bisect_left(starts, end)}
+            for span, (start, end) in spans
+        ]
+        kept = {key: frame[key] for key in frame.keys() - {"parent", "source", "window"}}
+        counted.append(kept | {"predicate": _predicate(frame, own, bounds), "spans": own})
+    return {**record, "words": [text[start:end] for start, end in bounds], "frames": counted}
+
+
+def _spans(frame: Mapping[str, Any]) -> list[dict[str, Any]]:
+    spans = frame.get("spans")
+    if not (isinstance(spans, list) and all(isinstance(span, dict) for span in spans)):
+        raise InputError("without 'words', a frame needs 'spans', each with a role and offsets")
+    return spans
+
+
+def _characters(span: Mapping[str, Any], text: str, origin: object) -> Bounds:
+    """Give the span's bounds in the text, less any white space that was selected with it."""
+    prefix = "char_" * ("char_start" in span)
+    start, end = (span.get(f"{prefix}{key}") for key in ("start", "end"))
+    shift = origin if prefix and isinstance(origin, int) else 0
+    if not (type(start) is int and type(end) is int and shift <= start < end <= shift + len(text)):
+        raise InputError(f"a span's offsets, {start!r:.20} and {end!r:.20}, are not in the text")
+    chosen = text[start - shift : end - shift]
+    if isinstance(said := span.get("text"), str) and said.split() != chosen.split():
+        raise InputError(
+            f"a span has the text {said!r:.80}, but its offsets cover {chosen!r:.80}. "
+            "They must count Unicode code points, not bytes or UTF-16 units"
+        )
+    start += len(chosen) - len(chosen.lstrip()) - shift
+    return start, start + len(chosen.strip())
+
+
+def _cut(word: Bounds, cuts: list[int], text: str) -> list[Bounds]:
+    start, end = word
+    inside = cuts[bisect_left(cuts, start + 1) : bisect_left(cuts, end)]
+    if any(text[cut - 1 : cut + 1].isalnum() for cut in inside):
+        raise InputError(f"a span begins or ends inside the word {text[start:end]!r:.80}")
+    return list(zip([start, *inside], [*inside, end], strict=True))
+
+
+def _predicate(frame: Mapping[str, Any], spans: list[dict[str, Any]], bounds: list[Bounds]) -> int:
+    """It is the word at the offset `predicate` if `V` holds that, and else the first of `V`."""
+    in_v = [
+        word
+        for span in sorted(spans, key=lambda span: (span["role"] != "V", span["start"]))
+        if is_predicate_role(span["role"])
+        for word in range(span["start"], span["end"])
+    ]
+    offset = frame.get("predicate")
+    named = (
+        word
+        for word in in_v or range(len(bounds))
+        if type(offset) is int and bounds[word][0] <= offset < bounds[word][1]
+    )
+    if (found := next(named, in_v[0] if in_v else None)) is None:
+        raise InputError("a frame needs a span of the role 'V', or an offset as its 'predicate'")
+    return found

@@ -1,0 +1,61 @@
+"""The demo's page, and the answers to its two questions, from a server or inside the browser."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..core.errors import InputError
+from ..core.frames.drawing import draw_sentence
+from ..core.schema import Record
+from ..labeller_sgsrl import Labeller
+from ..records_sgsrl import check_record
+from ..words_sgsrl import spaced_words
+from .rendering import render
+from .syntax_pictures import draw_attention, draw_tree
+
+MAX_CHARACTERS = 2_000
+
+_EXAMPLES = {
+    "A sale": "The baker sold her old van to a neighbour yesterday to pay for a new oven.",
+    "A denial": "The council did not approve the plan, and nobody explained why.",
+    "A claim": "Police said that the driver refused to pay the fine.",
+    "A passive": "The bridge, which opened in 1932, was closed by the police after the storm.",
+    "Nouns": "Mia made a quick decision after the sale of the house.",
+}
+
+
+def demo_page(*, files: Mapping[str, Any] | None = None) -> str:
+    """With the `files` to download, the page labels in a worker, and asks no server."""
+    return render("demo.html", examples=_EXAMPLES, limit=MAX_CHARACTERS, files=files)
+
+
+def answer_label(labeller: Labeller, text: object) -> dict[str, Any]:
+    if not (records := labeller(_checked_text(text))):
+        raise InputError("type a sentence first")
+    drawn = "".join(draw_sentence(record, spaced_words(record)) for record in records)
+    return {"html": drawn, "records": records}
+
+
+def answer_syntax(labeller: Labeller, picked: object) -> dict[str, Any]:
+    record = _checked_pick(picked)
+    (frame,) = record["frames"]
+    # Without the heads, the model parses again, and is guided just as it was before.
+    attention = labeller.attention({"words": record["words"]}, frame["predicate"])
+    return {"html": draw_tree(record, frame) + draw_attention(record, frame, attention)}
+
+
+QUESTIONS = {"label": answer_label, "syntax": answer_syntax}
+
+
+def _checked_text(text: object) -> str:
+    if not isinstance(text, str):
+        raise InputError("the request must be a string")
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"the demo takes {MAX_CHARACTERS:,} characters, and this is {len(text):,}")
+    return text
+
+
+def _checked_pick(body: object) -> Record:
+    record = check_record(body)
+    if len(record.get("frames") or []) != 1 or len(record["words"]) > MAX_CHARACTERS:
+        raise InputError("the request must be a sentence of the demo's, with one frame")
+    return record

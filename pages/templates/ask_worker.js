@@ -1,0 +1,43 @@
+// Puts the demo's questions to a worker in this browser, once that has downloaded the model.
+const STALLED_SECONDS = 120;
+const replies = new Map();
+let worker;
+let questions = 0;
+
+const ready = new Promise((resolve, reject) => {
+  const bar = document.querySelector("progress");
+  const note = document.getElementById("loading");
+  let watchdog;
+  function end(settle, value) {
+    clearTimeout(watchdog);
+    bar.parentElement.hidden = true;
+    settle(value);
+  }
+  const fail = (cause) => end(reject, `The model could not be started: ${cause}. Reload the page to try again.`);
+  if (!globalThis.WebAssembly?.Suspending) {
+    return end(reject, "This browser cannot run the model, as it lacks WebAssembly’s promise integration (JSPI). A recent Chrome or Edge has it.");
+  }
+  function watch() {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(fail, 1000 * STALLED_SECONDS, `nothing has come for ${STALLED_SECONDS} seconds`);
+  }
+  worker = new Worker("worker.js", { type: "module" });
+  worker.onerror = () => fail("its scripts did not load");
+  worker.onmessage = ({ data: { loaded, total, isReady, failure, id, reply } }) => {
+    if (reply) return replies.get(id)(reply), replies.delete(id);
+    if (isReady) return end(resolve);
+    if (failure) return fail(failure);
+    watch();
+    bar.value = loaded / total;
+    const megabytes = (bytes) => Math.round(bytes / 1e6);
+    note.textContent = loaded < total ? `Loading the model: ${megabytes(loaded)} of ${megabytes(total)} MB` : "Starting the model…";
+  };
+  worker.postMessage({ files: JSON.parse(bar.dataset.files) });
+  watch();
+});
+
+function send(question, body) {
+  const id = ++questions;
+  worker.postMessage({ id, question, body });
+  return new Promise((resolve) => replies.set(id, resolve));
+}

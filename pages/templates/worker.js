@@ -1,0 +1,87 @@
+// Runs sgsrl's Python in Pyodide, for the static demo. It fetches only the files that the page
+// lists, all before the first text arrives, and keeps them in the browser's cache.
+import * as ort from "./lib/ort.wasm.bundle.min.mjs";
+import { loadPyodide } from "./lib/pyodide.mjs";
+import { get_sentence_boundaries, initSync } from "./lib/sentencex_wasm.js";
+import { Tokenizer } from "./lib/tokenizers.min.mjs";
+
+const ARRAYS = { int64: BigInt64Array, float32: Float32Array, bool: Uint8Array };
+const hex = (bytes) => Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");
+
+async function download(files) {
+  // A private window, a full disk or a frame may have no cache to offer.
+  const cache = await Promise.resolve().then(() => caches.open(`sgsrl ${location.pathname}`)).catch(() => null);
+  const total = Object.values(files).reduce((sum, [size]) => sum + size, 0);
+  const addresses = new Set();
+  let loaded = 0;
+  const entries = Object.entries(files).map(async ([path, [size, digest]]) => {
+    const address = new URL(`${path}?${digest}`, location).href;
+    addresses.add(address);
+    const kept = await cache?.match(address);
+    const response = kept ?? (await fetch(address));
+    if (!response.ok) throw new Error(`${path} could not be downloaded (status ${response.status})`);
+    const counter = new TransformStream({
+      transform(chunk, stream) {
+        postMessage({ loaded: (loaded += chunk.length), total });
+        stream.enqueue(chunk);
+      },
+    });
+    const bytes = await new Response(response.body.pipeThrough(counter)).bytes();
+    if (!kept) {
+      const isWhole = crypto.subtle ? hex(await crypto.subtle.digest("SHA-256", bytes)) === digest : bytes.length === size;
+      if (!isWhole) throw new Error(`${path} arrived damaged`);
+      await cache?.put(address, new Response(bytes)).catch(() => {});
+    }
+    return [path, bytes];
+  });
+  const contents = new Map(await Promise.all(entries));
+  for (const request of (await cache?.keys()) ?? []) if (!addresses.has(request.url)) cache.delete(request);
+  return contents;
+}
+
+async function start(files) {
+  const contents = await download(files);
+  // Pyodide fetches its own parts, and gets these copies.
+  const fetchAnew = self.fetch;
+  self.fetch = async (address, ...options) => {
+    const bytes = contents.get(`lib/${String(address).split("/").pop()}`);
+    return bytes ? new Response(bytes, { headers: { "Content-Type": "application/wasm" } }) : fetchAnew(address, ...options);
+  };
+  const pyodide = await loadPyodide({ indexURL: new URL("lib/", location).href });
+  initSync({ module: contents.get("lib/sentencex_wasm_bg.wasm") });
+  Object.assign(ort.env.wasm, { numThreads: 1, wasmBinary: contents.get("lib/ort-wasm-simd-threaded.wasm") });
+  pyodide.unpackArchive(contents.get("lib/python.zip"), "zip");
+  pyodide.FS.mkdir("/model");
+  const model = [...contents].filter(([path]) => path.startsWith("model/"));
+  for (const [path, bytes] of model) pyodide.FS.writeFile(`/${path}`, bytes, { canOwn: true });
+  const externalData = model.filter(([path]) => path.endsWith(".safetensors")).map(([path, data]) => ({ path: path.slice(6), data }));
+  const bridge = {
+    boundaries: get_sentence_boundaries,
+    tokenizer: (definition) => new Tokenizer(JSON.parse(definition), {}),
+    encode: (tokenizer, text, add_special_tokens, text_pair) => tokenizer.encode(text, { add_special_tokens, text_pair }).ids,
+    open: (graph) => ort.InferenceSession.create(graph, { externalData }),
+    async run(session, inputs, outputs) {
+      const feeds = inputs.map(([name, type, bytes, shape]) => [name, new ort.Tensor(type, new ARRAYS[type](bytes.buffer), shape)]);
+      const results = await session.run(Object.fromEntries(feeds), outputs);
+      return outputs.map((name) => results[name]);
+    },
+  };
+  const answer = await pyodide.pyimport("sgsrl.hub.in_browser").start.callPromising(bridge, "/model");
+  contents.clear();
+  return answer;
+}
+
+// One question at a time, in order. The first message lists the files.
+let answer;
+let queue = Promise.resolve();
+onmessage = ({ data: { files, id, question, body } }) => {
+  queue = queue.then(async () => {
+    try {
+      if (files) answer = await start(files);
+      postMessage(files ? { isReady: true } : { id, reply: JSON.parse(await answer.callPromising(question, body)) });
+    } catch (error) {
+      const cause = String(error.message ?? error).trim().split("\n").pop();
+      postMessage(files ? { failure: cause } : { id, reply: { error: cause } });
+    }
+  });
+};

@@ -1,0 +1,148 @@
+"""The routes. The server keeps nothing between requests, and logs none of them."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+from fastapi import FastAPI, HTTPException, Request, Response
+from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException as Refusal
+from starlette.requests import ClientDisconnect
+
+from .. import __version__
+from ..core.frames.display import escape_controls
+from ..core.options import check_sentence
+from ..data.jsonl import format_jsonl
+from ..data.tables.triples import to_triples
+from ..hub.handler import MAX_CHARACTERS, MAX_TEXTS, Answers
+from ..labeller_sgsrl import Labeller
+from ..pages.demo_answers import QUESTIONS, demo_page
+from .pooling import PooledLabeller
+
+MAX_REQUESTS = 128  # Being read, waiting or being answered. Any more get a 503.
+MAX_BYTES = 256_000  # Enough for the longest text with every character escaped.
+MAX_SECONDS = 30  # For a request's body to arrive.
+_THREADS = 32  # The requests that can be labelled together.
+
+_SUMMARY = (
+    f"A request may hold {MAX_CHARACTERS:,} characters in {MAX_TEXTS} texts, and {MAX_BYTES:,} "
+    f"bytes. While {MAX_REQUESTS} are in hand, others get status 503."
+)
+_TEXT = {"type": "string"}
+_PARAMETERS = {
+    "records": {"type": "boolean", "description": "Answer with whole records."},
+    "triples": {"type": "boolean", "description": "Answer with who did what to whom."},
+    "predicate": {
+        "anyOf": [_TEXT, {"type": "integer"}],
+        "description": "Label this word, or the one at this character offset.",
+    },
+}
+_SCHEMA = {
+    "type": "object",
+    "required": ["inputs"],
+    "properties": {
+        "inputs": {"anyOf": [_TEXT, {"type": "array", "items": _TEXT, "maxItems": MAX_TEXTS}]},
+        "parameters": {"type": "object", "properties": _PARAMETERS},
+    },
+    "examples": [{"inputs": "Ravi sold the van.", "parameters": {"triples": True}}],
+}
+_REFUSALS: dict[int | str, dict[str, Any]] = {
+    400: {"description": "The request is malformed or has too much text; `error` says how."},
+    408: {"description": "Its body came too slowly."},
+    413: {"description": "Its body is too large."},
+    503: {"description": "The server is full: try again."},
+}
+
+
+def build_app(labeller: Labeller, *, demo: bool = False) -> FastAPI:
+    check_sentence({"words": []}, labeller.options, labeller.settings, "a server labels raw text")
+    app: FastAPI = FastAPIOffline(
+        title="sgsrl", version=__version__, description=_SUMMARY, redoc_url=None
+    )
+    app.add_exception_handler(Refusal, _refuse)
+    desk, answers = _Desk(), Answers(PooledLabeller(labeller), __package__.rpartition(".")[0])
+    body = {"requestBody": {"required": True, "content": {"application/json": {"schema": _SCHEMA}}}}
+
+    @app.post("/", openapi_extra=body, responses=_REFUSALS)
+    async def label(request: Request) -> Response:
+        """Give the roles of each sentence's main predicate, or else what `parameters` asks for."""
+        return await desk.answer(request, partial(_with_triples, answers))
+
+    @app.get("/health")
+    async def health() -> dict[str, str]:
+        """Answers at once whenever the model is ready, however busy it is."""
+        return {"status": "ok"}
+
+    if demo:
+        page = demo_page()
+
+        @app.get("/", include_in_schema=False)
+        async def home() -> HTMLResponse:
+            return HTMLResponse(page)
+
+        @app.post("/{question}", include_in_schema=False)
+        async def ask(question: str, request: Request) -> Response:
+            if question not in QUESTIONS:
+                raise HTTPException(404)
+            return await desk.answer(request, partial(QUESTIONS[question], labeller))
+
+    return app
+
+
+class _Desk:
+    """Admits only so many requests at a time, so that memory has a bound."""
+
+    def __init__(self) -> None:
+        self._admitted, self._threads = 0, ThreadPoolExecutor(_THREADS)
+
+    async def answer(self, request: Request, respond: Callable[[Any], object]) -> Response:
+        if self._admitted >= MAX_REQUESTS:
+            raise HTTPException(503, "the server is full: try again", {"Retry-After": "1"})
+        self._admitted += 1
+        try:
+            asked = await _read_json(request)
+            answer = await asyncio.wrap_future(self._threads.submit(respond, asked))
+        except ValueError as error:
+            raise HTTPException(400, str(error)) from None
+        finally:
+            self._admitted -= 1
+        return Response(format_jsonl(answer), media_type="application/json")
+
+
+def _with_triples(answers: Answers, request: Any) -> object:
+    parameters = request.get("parameters") if isinstance(request, dict) else None
+    if not isinstance(parameters, dict) or (triples := parameters.pop("triples", None)) is None:
+        return answers(request)
+    if not isinstance(triples, bool) or (triples and parameters.get("records")):
+        raise ValueError("'triples' must be true or false, and cannot go with 'records'")
+    if not triples:
+        return answers(request)
+    parameters["records"] = True
+    results = answers(request)
+    return (
+        to_triples(results) if isinstance(request["inputs"], str) else [*map(to_triples, results)]
+    )
+
+
+async def _read_json(request: Request) -> object:
+    body = bytearray()
+    try:
+        async with asyncio.timeout(MAX_SECONDS):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > MAX_BYTES:
+                    raise HTTPException(413, f"a request may have {MAX_BYTES:,} bytes")
+        return json.loads(body)
+    except (TimeoutError, ClientDisconnect):
+        raise HTTPException(408, f"the request did not arrive within {MAX_SECONDS} s") from None
+    except (ValueError, RecursionError):
+        raise ValueError("the request is not JSON") from None
+
+
+def _refuse(_: Request, refusal: Any) -> JSONResponse:
+    message = {"error": escape_controls(refusal.detail)}
+    return JSONResponse(message, refusal.status_code, refusal.headers)
