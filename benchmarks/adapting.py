@@ -1,4 +1,4 @@
-"""The steps of docs/adapting.md on EWT's dev part, with one role under a name new to the model."""
+"""Train a model further on some of EWT's dev part, with one role under a name new to it."""
 
 from __future__ import annotations
 

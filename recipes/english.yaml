@@ -1,25 +1,28 @@
-# The ready model: ewt-small, taught further by a larger model on text of many genres.
-# Give it the text as --unlabeled_file. docs/distilling.md explains it.
-dataset_name: ewt
-model_name_or_path: outputs/ewt-small
-teacher: outputs/teacher
+# The fast model: a small encoder and a narrow predicate pass, taught by english-large.
+# Give it text of many genres as --unlabeled_file. docs/distilling.md explains it.
+# It learns from PropBank's examples, so it cannot be scored on CoNLL-2005 or CoNLL-2012.
+dataset_name: it-happened
+mix: [propbank-examples:train=0.5, megaveridicality:train=1]
+rewrites: 0.4
+model_name_or_path: sentence-transformers/all-MiniLM-L12-v2
+teacher: english-large
 output_dir: outputs/english
 
-shared_layers: 10 # For a start from a bare encoder.
+shared_layers: 10
+predicate_width: 192
 encoder_dropout: 0.0
+dropout: 0.05
 
-gold_weight: 1.0
-start_share: 0.3
 senses_weight: 2.0
 
-num_train_epochs: 1
+num_train_epochs: 2
 predicates_per_batch: 96
-learning_rate: 4e-4
+learning_rate: 3e-4
 layer_decay: 0.9
 head_learning_rate: 1.5e-3
 weight_decay: 0.01
 freeze_word_embeddings: true
 bf16_if_native: true
 
-eval_steps: 0.5
-save_steps: 200
+eval_steps: 0.25
+save_steps: 500

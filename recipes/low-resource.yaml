@@ -1,5 +1,5 @@
 # Goes on from a trained model, with a few labelled sentences and more unlabelled ones.
-# Give --train_file, --validation_file and --unlabeled_file: see docs/adapting.md.
+# Give --train_file, and any raw text as --unlabeled_file: see docs/adapting.md.
 model_name_or_path: english
 output_dir: outputs/low-resource
 

@@ -54,10 +54,10 @@ def test_heads_change_the_emissions_of_a_guided_model_only(guidance, shared_laye
 
 
 @pytest.mark.parametrize("heads", ["given", "predicted"])
-@SHARING
+@pytest.mark.parametrize(("shared_layers", "width"), [(0, 0), (2, 0), (3, 8)])
 @pytest.mark.parametrize("kind", ENCODERS)
-def test_a_padded_batch_changes_no_tree_score_or_loss(kind, shared_layers, heads):
-    model, processor = tiny_model(kind, shared_layers=shared_layers)
+def test_a_padded_batch_changes_no_tree_score_or_loss(kind, shared_layers, width, heads):
+    model, processor = tiny_model(kind, shared_layers=shared_layers, predicate_width=width)
     alone = [model(**processor(record, heads=heads)) for record in records()]
     together = model(**processor(records(), heads=heads))
     for term, total in together.loss_sums.items():

@@ -121,7 +121,8 @@ def test_a_graph_holds_what_happened_between_named_parties(news, kind):
 def test_triples_keep_the_inputs_columns_in_any_table(news, kind):
     import pandas
 
-    assert news(name := f"triples.{kind}", "--format", "triples") == 0
+    name = f"triples.{kind}"
+    assert news(name, "--format", "triples") == 0
     separator = "\t" if kind == "tsv" else ","
     table = pandas.read_parquet(name) if kind == "parquet" else pandas.read_csv(name, sep=separator)
     assert list(table)[:4] == ["input_source", "subject", "action", "object"]

@@ -1,6 +1,6 @@
 """A predicate pass of its own narrow layers, which read the sentence's states and its tree."""
 
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
@@ -58,8 +58,7 @@ class NarrowPass(nn.Module):
         apart, padding = distances(words, words, _MAX_DISTANCE), padding_bias(word_mask, own.dtype)
         for layer in self.layers:
             states = layer(states, apart, together[:, None], padding)
-        normed: Tensor = self.norm(states)
-        return normed
+        return cast(Tensor, self.norm(states))
 
 
 class _Layer(nn.Module):
@@ -85,8 +84,7 @@ class _Layer(nn.Module):
         states = states + self.output(
             (weights.to(values.dtype) @ values).transpose(1, 2).flatten(2)
         )
-        added: Tensor = self.feed_forward(states)
-        return states + added
+        return cast(Tensor, states + self.feed_forward(states))
 
 
 def _branches(trees: Trees, positions: Tensor) -> tuple[Tensor, Tensor, Tensor]:

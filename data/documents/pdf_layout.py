@@ -110,7 +110,7 @@ def read_pages(path: Path) -> Iterator[Page]:
             yield _page(device.get_result())
             # It would keep every drawing and picture. With no cache at all, each page would parse
             # the file's packed objects again.
-            page.doc._cached_objs.clear()  # type: ignore[attr-defined]
+            page.doc._cached_objs.clear()
 
 
 def _page(layout: Any) -> Page:

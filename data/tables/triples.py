@@ -1,6 +1,6 @@
 """Records as triples: who did what to whom, a row for each pair of parties."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -75,7 +75,8 @@ class _Sentence:
             "score": least_score(frame),
             "sentence": self.wording.text,
         }
-        for subject, thing in product(subjects or [None], objects or [None]):
+        absent: Sequence[Term | None] = [None]
+        for subject, thing in product(subjects or absent, objects or absent):
             yield Triple(subject, thing, cells)
 
     def _light_verbs(self) -> Iterator[tuple[int, Frame]]:

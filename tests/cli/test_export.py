@@ -48,6 +48,7 @@ def roughly(value):
     [
         ("bert", {"guidance": "predicate", "guidance_heads": "tree"}),
         ("roberta", {"shared_layers": 2}),
+        ("distilbert", {"shared_layers": 2, "predicate_width": 8}),
         ("modernbert", {"shared_layers": 2, "guidance": "none", "parses": False}),
     ],
 )

@@ -38,7 +38,7 @@ def shown(page):
 def test_search_by_word_role_and_lemma(visit):
     page = visit(page_of(CORPUS[:4], CORPUS[4:]))
     assert page.get_by_role("status").text_content() == "8 frames in 9 sentences"
-    page.keyboard.press("Tab")
+    page.focus("[name=word]")
     page.keyboard.type("mia")
     assert shown(page) == ["Mia", "Ravi", "Mia", "Go", "Hello"]
     page.keyboard.type(" as arg0")

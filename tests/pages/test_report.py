@@ -133,7 +133,7 @@ def test_on_a_phone(visit, expect):
     f1 = page.locator("tr:has(th small) td").first.bounding_box()
     assert f1["x"] + f1["width"] < 390
 
-    page.get_by_title("Role ARG0: missed").tap()
+    page.get_by_title(re.compile(r"Role ARG0: \d+ missed argument")).tap()
     assert page.locator(".about bdi").all_text_contents() == ["w0"] * 12
     page.locator("dialog summary").first.tap()
     expect(page.get_by_text("This mask is empty")).to_be_visible()

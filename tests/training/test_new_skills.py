@@ -116,3 +116,23 @@ def test_adapters_on_a_local_encoder_are_saved_with_it(train, tiny_encoder, tmp_
 def test_rewrites_without_relations_are_refused(train, capsys):
     train(status=1, rewrites=0.5)
     assert "rewrites needs" in last_error(capsys)
+
+
+def test_a_trained_model_takes_a_narrow_pass_and_keeps_its_sentence_pass(train, capsys):
+    wide = train("wide", shared_layers=2)
+    settings = {"predicate_width": 8, "learning_rate": 0, "validation_file": None}
+    narrow = train("narrow", model_name_or_path=wide, **settings)
+    before, after = weights(wide), weights(narrow)
+    kept = {name for name in after if name.startswith("encoder.")}
+    assert kept == {name for name in before if name.startswith("encoder.") and ".2." not in name}
+    assert all(torch.equal(before[name], after[name]) for name in kept)
+    assert sgsrl.load(narrow)("Mia left.")[0]["heads"]
+    train("other", status=1, model_name_or_path=narrow, predicate_width=16)
+    assert "predicate_width is 8" in last_error(capsys)
+
+
+def test_predicates_alone_do_not_teach_the_finder_that_every_word_is_one(train, trained, tmp_path):
+    partial = [record | {"partial": True} for record in starter("train", 8)]
+    data = {"train_file": write_records(tmp_path / "p.jsonl", partial), "validation_file": None}
+    further = train(model_name_or_path=trained, weight_decay=0, **data)
+    assert torch.equal(weights(further)["finder.bias"], weights(trained)["finder.bias"])

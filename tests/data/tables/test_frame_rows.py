@@ -76,12 +76,15 @@ def test_a_frame_is_a_row_and_an_auxiliary_is_none():
         *("id", "sentence", "predicate", "lemma", "pos", "sense", "negated"),
         *("char_start", "char_end", *core, "ARGM-LOC", "ARGM-TMP"),
         *(f"{role}_head" for role in core),
+        *("happened", "source", "parent", "score", "sentence_start"),
+        *(f"{role}_parties" for role in core),
     ]
     start = 10 + TEXT.index("sold")
     assert {name: value for name, value in sold.items() if value is not None} == {
         **{"id": "007", "sentence": TEXT, "predicate": "sold", "lemma": "sell", "pos": "VERB"},
         **{"sense": "sell.01", "negated": True, "char_start": start, "char_end": start + 4},
         **{"ARG1": "the van", "ARG1_head": "van", "ARGM-TMP": "Today; at noon"},
+        "sentence_start": 10,
     }
     assert (said["ARG0"], said["ARG1"]) == (None, "Today the van wasn't sold at noon")
 

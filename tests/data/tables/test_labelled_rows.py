@@ -114,7 +114,7 @@ def test_a_written_cell_reads_as_its_own_pieces(data):
 
 AWKWARD = [
     {
-        "words": ["=SUM(A1)", "turned", "it", "down", "_x000D_", "\x07", "1/2", ";", "it", "won"],
+        "words": ["=SUM(A1)", "turned", "it", "down", "a_b", "\x07", "1/2", ";", "it", "won"],
         "frames": [
             frame(1, "turn.01", ARG0=(0, 1), ARG1=(2, 3), C_V=(3, 4), C_ARG1=(4, 7)),
             frame(9, R_ARG0=(8, 9), BUYER=(6, 8)),
