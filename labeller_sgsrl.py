@@ -132,7 +132,7 @@ class Labeller:
         examples = [example for group in encoded for example in group]
         passages = passages_of(records, encoded)
         sizes = [len(example["input_ids"]) for example in examples]
-        workers, (budget, _, padding) = self.scorer.workers, self.scorer.budget
+        workers, (budget, _, padding, _) = self.scorer.workers, self.scorer.budget
         # A short text is cut into smaller batches, so that every worker has one.
         budget = min(budget, max(sum(sizes) // workers, _LEAST_SHARE)) if workers > 1 else budget
         batches = [rows.tolist() for rows in group_by_size(sizes, budget, padding=padding)]

@@ -79,7 +79,7 @@ def predicate_runs(
 ) -> Iterator[Run]:
     """Group the `wanted` predicates by length, and gather each group's inputs."""
     sizes = choices.lengths[choices.sentence_of[wanted]]
-    for group in group_by_size(sizes, budget.positions, padding=budget.padding):
+    for group in group_by_size(sizes, budget.positions, padding=budget.run_padding):
         rows = wanted[group]
         sentences, sentence_of = np.unique(choices.sentence_of[rows], return_inverse=True)
         lengths, positions = choices.lengths[sentences], choices.positions[rows]

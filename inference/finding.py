@@ -10,7 +10,7 @@ from ..core.storage.model_files import CONFIG, EXPORT_FILES, EXPORT_KEY, PROCESS
 from ..core.storage.safe_writing import AnyPath, file_digest
 from ..core.storage.upgrades import upgrade_config
 
-READY_MODELS = ("english",)
+READY_MODELS = ("english", "english-large")
 _PACKAGED = Path(__file__).parents[1] / "models"
 _MODEL_SUFFIXES = {".bin", ".data", ".graph", ".json", ".model", ".onnx", ".safetensors"}
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)

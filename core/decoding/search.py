@@ -65,7 +65,9 @@ class Search:
         """Score each opening tag here: as a span of one word, and as a longer one's start."""
         dense = self.transitions.dense
         if word:
-            arrivals = (self.closed[word - 1, :, :, None] + self.transitions.into_dense).max(1)
+            previous = self.closed[word - 1]
+            rivals = self.transitions.contenders(previous).any(0)
+            arrivals = (previous[:, rivals, None] + self.transitions.into_dense[rivals]).max(1)
         else:
             arrivals = np.where(self.states == 0, self.transitions.start[:dense], -np.inf)
         arrivals = arrivals + self.automaton.opening

@@ -57,18 +57,22 @@ class Transitions:
         """(leader, rival): a tag further than this behind the leader is no tag's best source."""
         return np.asarray((self.into_dense - self.into_dense[:, None]).max(2))
 
+    def contenders(self, scores: Any) -> Any:
+        """Tell which of (rows, tags) could be a best source. A trained model leaves few."""
+        rows, leaders = np.arange(len(scores)), scores.argmax(1)
+        contends = scores + self.handicaps[leaders] > scores[rows, leaders][:, None]
+        contends[rows, leaders] = True
+        return contends
+
 
 def best_tags(transitions: Transitions, emissions: Floats, lengths: Integers) -> Integers:
     """Return Viterbi's path, (predicates, words), with O on padding."""
-    dense, rows = transitions.dense, np.arange(len(emissions))
+    dense, rows, tags = transitions.dense, np.arange(len(emissions)), emissions.shape[2]
     from_begin, from_inside = transitions.continuations
     scores = _centred(emissions)
     scores[0] += transitions.start
     for previous, current in pairwise(scores):
-        # A trained model leaves few tags near the leader, so only those few are extended.
-        leaders = previous.argmax(1)
-        is_out = previous + transitions.handicaps[leaders] < previous[rows, leaders][:, None]
-        rival_rows, rivals = np.nonzero(~is_out)
+        rival_rows, rivals = np.divmod(np.flatnonzero(transitions.contenders(previous)), tags)
         reached = transitions.into_dense[rivals] + previous[rival_rows, rivals][:, None]
         current[:, :dense] += np.maximum.reduceat(reached, rival_rows.searchsorted(rows))
         if dense < current.shape[1]:
@@ -120,7 +124,7 @@ class _LogProduct:
     def __call__(self, scores: Floats) -> Any:
         if not self.is_safe:
             return _log_sum(scores[:, :, None] + self.weights, 1)
-        peak = scores.max(1, keepdims=True)
+        peak = _peaks(scores)
         return np.log(np.exp(np.maximum(scores - peak, _FLOOR)) @ self.scaled) + (peak + self.shift)
 
 
@@ -157,7 +161,13 @@ def _closing_scores(transitions: Transitions, emissions: Floats, lengths: Intege
 def _centred(emissions: Floats) -> Floats:
     """Put words first, and each word's best emission at 0, so that long sums stay precise."""
     by_word = emissions.transpose(1, 0, 2)
-    return np.asarray(np.subtract(by_word, by_word.max(2, keepdims=True), order="C"))
+    return np.asarray(np.subtract(by_word, _peaks(emissions).transpose(1, 0, 2), order="C"))
+
+
+def _peaks(scores: Floats) -> Any:
+    """As `max` over the last axis, which for short rows is several times slower than `argmax`."""
+    rows = scores.reshape(-1, scores.shape[-1])
+    return rows[np.arange(len(rows)), rows.argmax(1)].reshape(*scores.shape[:-1], 1)
 
 
 def _log_add(left: Floats, right: Floats) -> Any:

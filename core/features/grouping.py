@@ -14,7 +14,9 @@ class Budget(NamedTuple):
 
     subwords: int  # In a padded batch of sentences.
     positions: int  # In a padded run of predicates.
-    padding: float = math.inf  # In either. More than this would cost more than another call.
+    # In each of those, more padding than this would cost more than another call.
+    padding: float = math.inf
+    run_padding: float = math.inf
 
     @classmethod
     def for_device(cls, kind: str) -> "Budget":

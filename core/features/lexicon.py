@@ -75,6 +75,7 @@ class Lexicon:
         }
         self.has_lemmas: bool = self._saved.get("has_lemmas", False)
         self._cache: dict[str, list[tuple[int, str, int]]] = {}
+        self._unpacked: dict[int, tuple[str, Entry]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._saved,)  # Without the caches, it pickles alike after any use.
@@ -158,7 +159,7 @@ class Lexicon:
         form, part = form_of(word), PARTS.get(pos or "", 0)
         lemma, best = word.lower(), (False, False)
         for row in self._rows.get(form, ()):
-            name, entry = self._entry(row)
+            name, entry = self._kept_entry(row)
             has_part = _fits(entry.forms[form], part)
             # A noun or an adjective that the table has only as a verb's form is its own lemma.
             if has_part or part == VERB:
@@ -200,6 +201,11 @@ class Lexicon:
             {(self.senses[i], particle): parts for i, particle, parts in _unpack_senses(senses)},
         )
 
+    def _kept_entry(self, row: int) -> tuple[str, Entry]:
+        if row not in self._unpacked:
+            self._unpacked[row] = self._entry(row)
+        return self._unpacked[row]
+
     def _readings(self, form: str) -> Sequence[tuple[int, str, int]]:
         """List a form's senses, each with the particle that it needs and its parts."""
         if form not in self._rows:
@@ -207,7 +213,7 @@ class Lexicon:
         if form not in self._cache:
             merged: dict[tuple[int, str], int] = {}
             for row in self._rows[form]:
-                entry = self._entry(row)[1]
+                entry = self._kept_entry(row)[1]
                 own = entry.forms[form]
                 for (sense, particle), parts in entry.senses.items():
                     if _fits(own, parts):

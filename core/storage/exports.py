@@ -43,14 +43,14 @@ _CPU_QUOTAS = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])
 class OnnxScorer:
     """Each core takes a batch of its own, which is faster than sharing out the small products."""
 
-    budget = Budget(512, 512, padding=16)
-
     def __init__(
         self, config: Mapping[str, Any], graphs: dict[str, bytes], weights: dict[str, Any]
     ) -> None:
         self._arguments = config, graphs, weights
         self.workers = min(count_cores(), _MAX_WORKERS)
         self.settings = Settings.from_config(config)
+        is_narrow = self.settings.predicate_width > 0
+        self.budget = Budget(512, 1024, 16, 96) if is_narrow else Budget(512, 512, 16, 16)
         self.crf = {name: weights[f"crf.{name}"] for name in ("start", "transitions", "end")}
         self._sentences, self._frames = (
             open_session(file, graphs[file], {name: weights[name] for name in names})

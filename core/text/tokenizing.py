@@ -95,7 +95,8 @@ def split_words(text: str) -> list[Bounds]:
 
 def spelling(word: str) -> str:
     """Return the word as the encoder and the sense lexicon see it."""
-    return _TREEBANK_ESCAPES.get(word) or word[:_MAX_WORD_CHARACTERS].translate(_PLAIN_LETTERS)
+    word = _TREEBANK_ESCAPES.get(word) or word[:_MAX_WORD_CHARACTERS]
+    return word if word.isascii() else word.translate(_PLAIN_LETTERS)
 
 
 def skip_spaces(text: str, position: int, limit: int = sys.maxsize) -> int:

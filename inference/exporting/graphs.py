@@ -1,7 +1,8 @@
 """Edits an exported ONNX graph so that it takes its weights by name, as floats or as integers.
 
 ONNX Runtime's own dynamic quantizer gives all of a batch one scale. A few outliers then cost every
-word its precision, and a sentence's labels depend on its batch. Here each word has its own scale.
+word its precision, and a sentence's labels depend on its batch. Here a scale is fixed for
+good, or else each word has its own.
 """
 
 import json
@@ -15,6 +16,8 @@ from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 from ...core.storage.int8 import SCALES
 from ...core.storage.model_files import GRAPHS
 
+Ranges = Mapping[str, tuple[float, float]]
+
 _RUNTIME_DOMAIN = "com.microsoft"
 _CONSTANTS = {
     "int8.last_axis": np.array([-1]),
@@ -25,14 +28,15 @@ _CONSTANTS = {
 }
 
 
-def attach_weights(model: ModelProto, weights: Mapping[str, Any]) -> list[str]:
+def attach_weights(model: ModelProto, weights: Mapping[str, Any], ranges: Ranges) -> list[str]:
     """Turn the graph's inputs that are weights into references, and name those it uses.
 
-    A weight that has scales in `weights` is an int8 matrix.
+    A weight that has scales in `weights` is an int8 matrix. One in `ranges` has a fixed scale for
+    its input.
     """
     graph = model.graph
     matrices = {own.name for own in graph.input if own.name + SCALES in weights}
-    nodes = _without_unused(_with_integers(list(graph.node), matrices), graph.output)
+    nodes = _without_unused(_with_integers(list(graph.node), matrices, ranges), graph.output)
     used = {name for node in nodes for name in node.input}
     inputs = [own for own in graph.input if own.name in used and own.name not in weights]
     names = sorted(used & weights.keys())
@@ -78,7 +82,7 @@ def _reference(name: str, array: Any) -> TensorProto:
     return tensor
 
 
-def _with_integers(nodes: list[NodeProto], matrices: set[str]) -> list[NodeProto]:
+def _with_integers(nodes: list[NodeProto], matrices: set[str], ranges: Ranges) -> list[NodeProto]:
     """Multiply by, and look up in, the matrices as integers. Any other use gets floats."""
     transposed = {
         node.output[0]: node.input[0]
@@ -87,12 +91,21 @@ def _with_integers(nodes: list[NodeProto], matrices: set[str]) -> list[NodeProto
     }
     rewritten = [node for matrix in sorted(matrices) for node in _other_forms(matrix)]
     quantized = set()
+    fixed: dict[str, tuple[str, str]] = {}  # Each such product's input and matrix.
     for node in nodes:
         if node.op_type == "MatMul" and node.input[1] in transposed:
-            if (states := node.input[0]) not in quantized:
-                quantized.add(states)
-                rewritten += _quantize_rows(states)
-            rewritten += _multiply(states, transposed[node.input[1]], node.output[0])
+            states, matrix = node.input[0], transposed[node.input[1]]
+            bounds = ranges.get(matrix)
+            if (states, not bounds) not in quantized:
+                quantized.add((states, not bounds))
+                rewritten += _quantize(states, *bounds) if bounds else _quantize_rows(states)
+            if bounds:
+                fixed[node.output[0]] = states, matrix
+                rewritten.append(_multiply(states, matrix, "", node.output[0]))
+            else:
+                rewritten += _multiply_rows(states, matrix, node.output[0])
+        elif node.op_type == "Add" and node.input[0] in fixed and node.input[1].endswith(".bias"):
+            rewritten.append(_multiply(*fixed[node.input[0]], node.input[1], node.output[0]))
         elif node.op_type == "Gather" and node.input[0] in matrices and _picks_rows(node):
             rewritten += _look_up(node.input[0], node.input[1], node.output[0])
         else:
@@ -135,6 +148,20 @@ def _look_up(matrix: str, ids: str, output: str) -> Iterator[NodeProto]:
     yield _step("Mul", "$.steps $.row_scales", "$", output)
 
 
+def _quantize(states: str, low: float, high: float) -> Iterator[NodeProto]:
+    step = (high - low) / 255
+    for name, value in ("step", np.float32(step)), ("zero", np.uint8(round(-low / step))):
+        tensor = numpy_helper.from_array(np.array(value))
+        yield helper.make_node("Constant", [], [f"{states}.{name}"], value=tensor)
+    yield _step("QuantizeLinear", "$ $.step $.zero", "$.fixed", states)
+
+
+def _multiply(states: str, matrix: str, bias: str, output: str) -> NodeProto:
+    inputs = [f"{states}.fixed", f"{matrix}.columns", f"{states}.step", matrix + SCALES]
+    inputs += [f"{states}.zero", "", bias]
+    return helper.make_node("MatMulIntegerToFloat", inputs, [output], domain=_RUNTIME_DOMAIN)
+
+
 def _quantize_rows(states: str) -> Iterator[NodeProto]:
     """Make `{states}.int8`, and `{states}.scale` with one value for each row."""
     yield _step("ReduceMax", "$ int8.last_axis", "$.high", states)
@@ -152,7 +179,7 @@ def _quantize_rows(states: str) -> Iterator[NodeProto]:
     yield _step("Reshape", "$.flat_int8 $.shape", "$.int8", states)
 
 
-def _multiply(states: str, matrix: str, output: str) -> Iterator[NodeProto]:
+def _multiply_rows(states: str, matrix: str, output: str) -> Iterator[NodeProto]:
     inputs = f"{states}.int8 {matrix}.columns int8.one {matrix}{SCALES} int8.zero_point"
     yield _step("MatMulIntegerToFloat", inputs, "$.unscaled", output, domain=_RUNTIME_DOMAIN)
     yield _step("Mul", f"$.unscaled {states}.scale", "$", output)

@@ -23,6 +23,7 @@ from ...core.storage.model_files import CONFIG, EXPORT_KEY, GRAPH_WEIGHTS, GRAPH
 from ...modeling_sgsrl import SgsrlModel
 from ...processing_sgsrl import SgsrlProcessor
 from .graphs import attach_weights, place_weights
+from .ranges import input_ranges
 
 # The last dimensions of these inputs are the same in every batch.
 _FIXED_DIMENSIONS = dict.fromkeys(["candidates", "sense_meanings", "states", "role_functions"], 1)
@@ -67,10 +68,10 @@ def write_export(model: SgsrlModel, processor: SgsrlProcessor, folder: Path, *, 
     kind = "int8" if int8 else "float32"
     weights = quantize(weights, _levels(model)) if int8 else weights
     save_file(weights, folder / WEIGHTS[kind], {"format": "pt"})
-    used = []
+    used, ranges = [], input_ranges(model, processor) if int8 else {}
     for file, (method, inputs) in zip(GRAPHS, _samples(model, processor).items(), strict=True):
         graph = _trace(_Method(model, method), inputs)
-        used.append(attach_weights(graph, weights))
+        used.append(attach_weights(graph, weights, ranges))
         (folder / file).write_bytes(graph.SerializeToString())
     place_weights(folder, WEIGHTS[kind])
     model.config.update({EXPORT_KEY: kind, GRAPH_WEIGHTS: used})
