@@ -1,12 +1,16 @@
-"""Remake the pictures of the demo and the frames page, or of the report, in docs/images.
+"""Remake the pictures of the demo and the frames page, of the report, the graph or a review.
 
 python benchmarks/pictures.py pages models/english
 python benchmarks/pictures.py report report.html
+python benchmarks/pictures.py graph graph.gexf
+python benchmarks/pictures.py review review.xlsx
 """
 
 import argparse
 import shutil
+import subprocess
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Page, sync_playwright
 
@@ -46,13 +50,52 @@ def picture_report(page: Page, report: str) -> None:
     page.screenshot(path=IMAGES / "analysis.png")
 
 
+def picture_graph(_: Page, file: str) -> None:
+    import networkx
+    from matplotlib import pyplot
+
+    graph = networkx.DiGraph(networkx.read_gexf(file))
+    places = networkx.circular_layout(graph)
+    pyplot.figure(figsize=(6, 3.4))
+    networkx.draw(
+        graph, places, with_labels=True, node_color="#cfe2fa", node_size=2400, font_size=8
+    )
+    actions = networkx.get_edge_attributes(graph, "action")
+    networkx.draw_networkx_edge_labels(graph, places, actions, font_size=8)
+    pyplot.margins(0.15)
+    pyplot.savefig(IMAGES / "graph.png")
+
+
+def picture_review(_: Page, file: str) -> None:
+    """Print the first rows and columns from LibreOffice."""
+    import openpyxl
+
+    book = openpyxl.load_workbook(file)
+    sheet = book["frames"]
+    sheet.print_area, sheet.print_options.gridLines = "A1:J8", True
+    sheet.page_setup.orientation = "landscape"
+    sheet.sheet_properties.pageSetUpPr = openpyxl.worksheet.properties.PageSetupProperties(
+        False, True
+    )
+    with TemporaryDirectory() as folder:
+        book.save(Path(folder, "review.xlsx"))
+        commands = [
+            ["soffice", "--headless", "--convert-to", "pdf", "review.xlsx"],
+            ["pdftoppm", "-png", "-singlefile", "-r", "130", "-x", "80", "-y", "110", "-W", "1280"],
+        ]
+        commands[1] += ["-H", "520", "review.pdf", str(IMAGES / "review")]
+        for command in commands:
+            subprocess.run(command, cwd=folder, check=True)
+
+
 def main() -> None:
     makers = {"pages": picture_pages, "report": picture_report}
+    makers |= {"graph": picture_graph, "review": picture_review}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("kind", choices=makers)
-    parser.add_argument("source", help="a model's folder, or a report of `sgsrl analyze`")
+    parser.add_argument("source", help="a model's folder, or the file to picture")
     args = parser.parse_args()
     with sync_playwright() as driver:
         flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]

@@ -9,7 +9,7 @@ from transformers import AutoConfig
 
 from ..configuration_sgsrl import SgsrlConfig
 from ..core.errors import InputError
-from ..core.network.torch_scorer import TorchScorer
+from ..core.network.torch_scorer import TorchScorer, has_bfloat16
 from ..core.storage.model_files import ENCODER_ONLY, EXPORT_KEY, PROCESSOR_FILES, WEIGHTS, read_json
 from ..core.storage.safe_writing import AnyPath
 from ..labeller_sgsrl import Labeller
@@ -41,7 +41,10 @@ def torch_labeller(folder: Path, config: dict[str, Any], device: Any, **options:
         model: SgsrlModel = Format1Export.from_folder(folder)  # It stays on the CPU.
     else:
         model = _open_model(folder).merged().to(chosen)
-    return Labeller(TorchScorer(model), _open_processor(folder).examples, **options)
+    # Adapters are for encoders so large that float32 is too slow on a CPU.
+    is_halved = config.get("lora_rank") and chosen.type == "cpu" and has_bfloat16(chosen)
+    scorer = TorchScorer(model, dtype=torch.bfloat16 if is_halved else None)
+    return Labeller(scorer, _open_processor(folder).examples, **options)
 
 
 def choose_device(device: Any) -> torch.device:

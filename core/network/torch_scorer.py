@@ -20,7 +20,8 @@ class TorchScorer:
     def __init__(self, model: Any, *, dtype: torch.dtype | None = None) -> None:
         self.model, self.settings = model, model.config
         self.budget = Budget.for_device(model.device.type)
-        self.dtype = dtype or (torch.bfloat16 if _has_bfloat16(model.device) else torch.float32)
+        is_halved = model.device.type == "cuda" and has_bfloat16(model.device)
+        self.dtype = dtype or (torch.bfloat16 if is_halved else torch.float32)
 
     @property
     def crf(self) -> Any:
@@ -54,8 +55,11 @@ def on_device(arrays: Mapping[str, Any], device: torch.device) -> dict[str, Tens
     return {name: torch.as_tensor(array, device=device) for name, array in arrays.items()}
 
 
-def _has_bfloat16(device: torch.device) -> bool:
-    if device.type != "cuda":
+def has_bfloat16(device: torch.device) -> bool:
+    """Tell whether the device computes in it natively."""
+    if device.type == "cpu":
+        return bool(torch.cpu._is_avx512_bf16_supported())
+    if device.type != "cuda" or not torch.cuda.is_available():
         return False
     with torch.cuda.device(device):
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))

@@ -17,7 +17,7 @@ _SAMPLE = Path(__file__).parents[2] / "data" / "starter" / "dev.jsonl"
 _HEADROOM = 1.2  # Other text reaches further than the sample.
 # Where a few words have far larger values than the rest, as in RoBERTa, a fixed scale's steps would
 # be more than so many times as coarse as a usual word's own.
-_COARSEST = 5.0
+_COARSEST = 4.0
 
 
 def input_ranges(model: SgsrlModel, processor: SgsrlProcessor) -> dict[str, tuple[float, float]]:

@@ -10,6 +10,7 @@ import torch
 from transformers import TrainingArguments
 
 from ...core.errors import InputError
+from ...core.network.torch_scorer import has_bfloat16
 from ...core.options import AGREEMENT_TESTS, DECODING_OPTIONS
 from ...core.settings import GUIDANCES, LOSS_WEIGHTS
 from ...inference.batch.inputs import INPUT_FORMATS
@@ -198,7 +199,7 @@ class SgsrlTrainingArguments(TrainingArguments):
         if self.greater_is_better is None:
             self.greater_is_better = not _LOWER_IS_BETTER.search(str(self.metric_for_best_model))
         if self.bf16_if_native and not self.fp16:
-            self.bf16 = self.bf16 or _has_native_bf16(self.use_cpu)
+            self.bf16 = self.bf16 or has_bfloat16(torch.device("cpu" if self.use_cpu else "cuda"))
         if self.ddp_find_unused_parameters is None:
             self.ddp_find_unused_parameters = True  # A batch may have no predicate.
         if self.hub_space_id and not re.fullmatch(r"[\w.-]+/[\w.-]+", self.hub_space_id):
@@ -222,9 +223,3 @@ class Arguments(NamedTuple):
     training: SgsrlTrainingArguments
     given: dict[str, Any]  # What the recipe and the flags set, without the Hub token.
     flags: frozenset[str]  # The names of those that the flags set.
-
-
-def _has_native_bf16(on_cpu: bool) -> bool:
-    if on_cpu:
-        return bool(torch.cpu._is_avx512_bf16_supported())
-    return torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
