@@ -1,4 +1,4 @@
-"""Pick sentences for a person to correct."""
+"""Pick sentences for a person to correct, in a workbook or in Label Studio."""
 
 import argparse
 

@@ -59,7 +59,7 @@ def test_ewt_is_written_in_each_format_and_read_back_unchanged(dev, options, key
 
 
 def test_allennlps_format_keeps_ewts_verbs_and_counts_the_rest(dev, caplog):
-    path, records = dev
+    records = list(read_records(path := dev[0]))
     run(path, "--output", "out.jsonl", "--format", "allennlp")
     back, others = list(read_records("out.jsonl")), 0
     assert only(back, ["words"]) == only(records, ["words"])
@@ -150,7 +150,7 @@ def test_parses_of_other_words_are_refused_and_nothing_is_written(tmp_path, pars
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("a.jsonl --output out.xlsx", "does not say which format"),
+        ("a.jsonl --output out.ods", "does not say which format"),
         ("a.jsonl --output ./a.jsonl", "also an input"),
         ("a.jsonl --heads_from a.conllu --output a.conllu", "also an input"),
         (". --output new.jsonl", "would be read"),

@@ -62,9 +62,7 @@ def test_records_on_standard_input_keep_their_predicates_heads_and_keys(predict)
 def test_flags_reach_the_reader_and_the_decoder(predict, monkeypatch):
     first, second = parse(predict("--lines", "--raw_tags", stdin="Ravi sold\nit").out)
     assert (first["line"], second["line"], len(first["frames"][0]["raw_tags"])) == (1, 2, 2)
-    monkeypatch.setattr(
-        "sgsrl.core.frames.assembly.AUXILIARY_SENSES", {first["frames"][0]["sense"]}
-    )
+    monkeypatch.setattr("sgsrl.core.schema.AUXILIARY_SENSES", {first["frames"][0]["sense"]})
     (record,) = parse(predict("--no-auxiliaries", stdin="Ravi sold").out)
     assert len(record["frames"]) == len(first["frames"]) - 1
 

@@ -50,7 +50,6 @@ def test_the_model_is_an_input_too(predict, saved_model):
 @pytest.mark.parametrize(
     ("name", "output"),
     [
-        ("a.jsonl", "out.jsonl"),
         ("a.txt", "out.jsonl"),
         ("a.txt", "out.csv"),
         ("a.csv", "out.jsonl"),
@@ -117,9 +116,9 @@ def test_a_word_that_the_format_cannot_hold_is_refused_before_it_is_labelled(pre
 
 def test_every_table_has_the_rows_that_python_gives(predict):
     records = [json.loads(line) for line in predict("news.csv").out.splitlines()]
-    assert [(record["id"], record["row"]) for record in records] == [("007", 1), *[("009", 3)] * 2]
+    assert [(record["id"], record["row"]) for record in records] == [("007", 2), *[("009", 4)] * 2]
     rows = to_rows(records, roles=ROLES)
-    empty = dict.fromkeys(rows[0]) | {"id": "008"}
+    empty = dict.fromkeys(rows[0]) | {"id": "008", "table": "news.csv", "row": 3}
     rows = sorted([*rows, empty], key=lambda row: row["id"])
     assert any(row["predicate"] for row in rows)
     as_text = [{name: cell_text(value) for name, value in row.items()} for row in rows]

@@ -62,7 +62,7 @@ def test_a_real_export_of_label_studio_gives_its_submitted_tasks(read):
     (record,) = read(tasks)
     assert phrases(record) == [
         [("ARG0", "Zoë"), ("V", "sold"), ("ARG1", "the van")],
-        [("ARG0", "Zoë"), ("V", "left")],
+        [("ARGM-DIS", "😀"), ("ARG0", "Zoë"), ("V", "left")],
     ]
     with pytest.raises(InputError, match="no task has been submitted"):
         read([task | {"annotations": []} for task in tasks])

@@ -322,6 +322,7 @@ def test_spans_get_the_original_characters_until_the_words_are_edited():
     locate_spans(record)
     assert (span["text"], span["char_start"], span["char_end"]) == ("didn’t\tcall", 6, 17)
     record["words"][0] = "Mia"
+    record["frames"][0]["spans"] = [span := {"role": "ARG1", "start": 1, "end": 4}]
     locate_spans(record)
     assert not {"char_start", "char_end"} & span.keys()
 

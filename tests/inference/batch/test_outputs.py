@@ -10,6 +10,8 @@ from sgsrl.core.errors import InputError
 from sgsrl.inference.batch.outputs import FORMATS, Output, choose_output
 from sgsrl.pages.frames_page import page_ends, render_fragment
 
+ONLY_TO_FILES = {"parquet", "xlsx", "label-studio", "gexf", "graphml"}
+
 
 def sale(seller="Ravi", sense="sell.01", role="ARG0"):
     spans = [
@@ -49,7 +51,7 @@ def test_props_has_a_column_for_each_frame():
     ]  # fmt: skip
 
 
-@pytest.mark.parametrize("kind", sorted(FORMATS.keys() - {"parquet"}))
+@pytest.mark.parametrize("kind", sorted(FORMATS.keys() - ONLY_TO_FILES - {"ranking", "triples"}))
 def test_control_characters_do_not_reach_a_terminal(kind, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     nasty = "a\x1b[2J\x9b\x07\u202e"
@@ -70,7 +72,7 @@ def test_the_name_chooses_the_format(name, kind):
     assert choose_output(name, None, []).format == kind
 
 
-@pytest.mark.parametrize("name", ["a.xlsx", "a.conll", "a.words", "a.parquet.gz"])
+@pytest.mark.parametrize("name", ["a.ods", "a.conll", "a.words", "a.parquet.gz"])
 def test_a_name_that_would_mislead_is_refused(name):
     with pytest.raises(InputError, match=r"which format|without \.gz"):
         choose_output(name, None, [])
@@ -80,3 +82,10 @@ def test_a_name_that_would_mislead_is_refused(name):
 def test_a_streamed_page_is_one_whole_page(blocks):
     whole = render_fragment([sale()] * blocks).join(page_ends())
     assert format_block([sale()], "html", blocks=blocks) == whole
+
+
+@pytest.mark.parametrize("rows", ["ranking", "triples"])
+def test_events_hold_no_formula_and_no_control_character(rows):
+    with redirect_stdout(Terminal()) as screen:
+        choose_output(None, rows, []).write([[("", sale("=a\x1b[2J"))]], [])
+    assert "'=a\\u001b[2J,sell" in screen.getvalue()

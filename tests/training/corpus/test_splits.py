@@ -35,7 +35,9 @@ def sentence(role="ARG0", name="Mia"):
 def test_another_spelling_of_a_role_is_refused_where_it_stands(load, slip):
     with pytest.raises(InputError, match=rf"train_file.jsonl, line 1: the role '{slip}'.*'ARG0'"):
         load(train_file=[sentence(slip), sentence(), sentence()])
-    with pytest.raises(InputError, match=r"validation_file.jsonl, line 1.*the model's 'ARG0'"):
+    with pytest.raises(
+        InputError, match=r"validation_file.jsonl, line 1.*another spelling of 'ARG0'"
+    ):
         load(known=["ARG0"], validation_file=[sentence(slip)], do_eval=True)
 
 

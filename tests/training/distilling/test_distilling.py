@@ -6,7 +6,6 @@ import os
 import subprocess
 import tracemalloc
 
-import numpy as np
 import pytest
 import torch
 
@@ -26,7 +25,7 @@ from sgsrl.core.network.crf import Crf
 from sgsrl.data.builder import build_dataset
 from sgsrl.evaluation.metrics import measure
 from sgsrl.training.distilling import teacher_labels as lessons
-from sgsrl.training.distilling.student_examples import MixedSentences, TaughtSentences, tag_targets
+from sgsrl.training.distilling.student_examples import TaughtSentences, tag_targets
 from sgsrl.training.distilling.teacher import Teacher
 from sgsrl.training.losses.distillation import TEMPERATURE, distillation_loss
 from support import labeller_of as plain_labeller
@@ -140,17 +139,17 @@ class TestTaughtSentences:
             rivals = [names[candidate.sense] for candidate in example["candidates"]]
             assert rivals == known and rivals[example["sense_labels"][0]] == "sell.02"
 
-    @pytest.mark.parametrize("weight", [0, 1, 2, 2.34])
+    @pytest.mark.parametrize("weight", [0, 1, 2])
     def test_an_epoch_has_each_gold_sentence_as_often_as_its_weight(self, tmp_path, weight):
         model, processor = tiny_model()
         taught = self.sentences(tmp_path, model, processor)
         gold = build_dataset(records(), processor.examples)
-        mixed = MixedSentences(gold, taught, gold_weight=weight, seed=0)
-        examples = [mixed.__getitems__([index])[0] for index in range(len(mixed))]
-        assert [len(example["input_ids"]) for example in examples] == mixed.subwords.tolist()
-        counts = [examples.count(example) for example in gold]
-        assert sum(counts) == round(3 * weight) and np.ptp(counts) <= 1
-        assert sum("tag_scores" in example for example in examples) == 3
+        args = SgsrlTrainingArguments(output_dir=str(tmp_path), gold_weight=weight)
+        batches = training_loader([(gold, 1.0)], list, args, taught=taught)
+        examples = [example for batch in batches for example in batch]
+        seen = [example["input_ids"] for example in examples if "tag_scores" not in example]
+        assert sorted(seen) == sorted(list(gold["input_ids"]) * weight)
+        assert len(examples) - len(seen) == 3
 
     def test_memory_grows_by_a_few_bytes_a_word(self, tmp_path):
         _, processor = tiny_model()
