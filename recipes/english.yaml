@@ -2,8 +2,8 @@
 # Give it text of many genres as --unlabeled_file. docs/distilling.md explains it.
 # It learns from PropBank's examples, so it cannot be scored on CoNLL-2005 or CoNLL-2012.
 dataset_name: it-happened
-mix: [propbank-examples:train=0.5, megaveridicality:train=1]
-rewrites: 0.4
+mix: [propbank-examples:train=0.25, megaveridicality:train=1]
+rewrites: 0.3
 model_name_or_path: sentence-transformers/all-MiniLM-L12-v2
 teacher: english-large
 output_dir: outputs/english
@@ -13,6 +13,7 @@ predicate_width: 192
 encoder_dropout: 0.0
 dropout: 0.05
 
+gold_weight: 1.5
 senses_weight: 2.0
 
 num_train_epochs: 2

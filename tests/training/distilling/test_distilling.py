@@ -27,7 +27,9 @@ from sgsrl.evaluation.metrics import measure
 from sgsrl.training.distilling import teacher_labels as lessons
 from sgsrl.training.distilling.student_examples import TaughtSentences, tag_targets
 from sgsrl.training.distilling.teacher import Teacher
+from sgsrl.training.loaders import training_loader
 from sgsrl.training.losses.distillation import TEMPERATURE, distillation_loss
+from sgsrl.training.settings.arguments import SgsrlTrainingArguments
 from support import labeller_of as plain_labeller
 from support import records, tiny_model
 
