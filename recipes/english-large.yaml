@@ -1,24 +1,25 @@
 # The accurate model, and the ready one's teacher: adapters on a frozen roberta-large.
 # It learns from PropBank's examples, so it cannot be scored on CoNLL-2005 or CoNLL-2012.
 dataset_name: it-happened
-mix: [propbank-examples:train=0.3, megaveridicality:train=0.5]
+mix: [propbank-examples:train=0.4, megaveridicality:train=0.5]
 rewrites: 0.15
 model_name_or_path: FacebookAI/roberta-large
 output_dir: outputs/english-large
 
-shared_layers: 21
+shared_layers: 20
 lora_rank: 32
-lora_from_layer: 8
-encoder_dropout: 0.0
+lora_from_layer: 0
+encoder_dropout: 0.1
 
 senses_weight: 2.0
 
-num_train_epochs: 4
-predicates_per_batch: 64
-learning_rate: 5e-4
-layer_decay: 0.95
-head_learning_rate: 5e-4
+num_train_epochs: 8
+predicates_per_batch: 160
+learning_rate: 7e-4
+layer_decay: 0.97
+head_learning_rate: 7e-4
 weight_decay: 0.01
 bf16_if_native: true
 
+eval_steps: 0.25
 save_steps: 100 # An epoch takes long on a CPU.

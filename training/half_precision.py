@@ -1,4 +1,4 @@
-"""Makes training in bfloat16 on a CPU faster, without changing what the model saves."""
+"""Makes training in bfloat16 faster, without changing what the model saves."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -15,9 +15,9 @@ from ..modeling_sgsrl import SgsrlModel
 def tuned_for_bfloat16(model: SgsrlModel) -> Iterator[None]:
     encoder = model.encoder
     with ExitStack() as stack:
-        # The fused kernel's backward pass is six times slower than this.
-        stack.callback(encoder.set_attn_implementation, encoder.config._attn_implementation)
-        encoder.set_attn_implementation("eager")
+        if model.device.type == "cpu":  # The fused kernel's backward pass is six times slower.
+            stack.callback(encoder.set_attn_implementation, encoder.config._attn_implementation)
+            encoder.set_attn_implementation("eager")
         for module in encoder.modules():
             # Autocast would convert a frozen matrix at every step.
             if isinstance(module, nn.Linear) and not module.weight.requires_grad:
@@ -31,5 +31,5 @@ def tuned_for_bfloat16(model: SgsrlModel) -> Iterator[None]:
 
 
 def _multiply(layer: nn.Linear, halved: Tensor, states: Tensor) -> Tensor:
-    weight = halved if torch.is_autocast_enabled("cpu") else layer.weight
+    weight = halved if torch.is_autocast_enabled(states.device.type) else layer.weight
     return functional.linear(states, weight, layer.bias)

@@ -126,8 +126,7 @@ class SgsrlTrainer(Trainer):
         )
 
     def train(self, *args: Any, **kwargs: Any) -> Any:
-        is_halved = self.args.use_cpu and self.args.bf16
-        with tuned_for_bfloat16(self.model) if is_halved else nullcontext():
+        with tuned_for_bfloat16(self.model) if self.args.bf16 else nullcontext():
             return super().train(*args, **kwargs)
 
     def get_train_dataloader(self) -> DataLoader[Any]:

@@ -41,7 +41,8 @@ class TaughtSentences:
             with path.open("rb") as file:
                 for line in file:
                     record = _parse(line, path)
-                    if (words := tuple(record["words"])) not in held_out:
+                    words = record["words"]
+                    if tuple(cast(Any, record).get("original", words)) not in held_out:
                         size = len(words), self._count_subwords(words), len(record["frames"])
                         rows.extend([number, offset, *size])
                     offset += len(line)
@@ -84,8 +85,9 @@ class TaughtSentences:
         frames = [
             f for f in record["frames"] if window.own_start <= f["predicate"] < window.own_end
         ]
-        example["tag_scores"] = [frame["tag_scores"][window.start : window.end] for frame in frames]
-        example["labels"] = [[UNKNOWN] * len(tags) for tags in example["labels"]]
+        if "original" not in record:  # A rewritten sentence has spans.
+            example["tag_scores"] = [f["tag_scores"][window.start : window.end] for f in frames]
+            example["labels"] = [[UNKNOWN] * len(tags) for tags in example["labels"]]
         senses = example["sense_labels"]
         example["candidates"] = kept = [
             candidate

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -10,9 +10,11 @@ import torch
 from ...core.arrays import Floats, Integers
 from ...core.frames.frame_reader import FrameReader, Passage
 from ...core.network.crf import Chain
+from ...core.schema import without
 from ...core.tags import is_predicate_role
 from ...inference.loading import load
 from ...labeller_sgsrl import Labeller
+from ..corpus.rewrites import Rewriter
 from ..losses.distillation import soft_marginals
 
 _LEAST_PROBABILITY = 0.01
@@ -47,30 +49,33 @@ class Teacher(Labeller):
         labeller = load(folder, device=device)
         return cls(labeller.scorer, labeller.examples)
 
-    def teach(self, sentences: Sequence[list[str]]) -> list[dict[str, Any]]:
-        """Return records with only what a student learns from."""
+    def teach(self, sentences: Sequence[list[str]], rewrites: float = 0.0) -> list[dict[str, Any]]:
+        """Return records with only what a student learns from, then that share of rewritten ones.
+
+        These keep the spans that the teacher gave to their plainer `original`.
+        """
         records = self.label([{"words": words} for words in sentences])
-        return [
-            {
-                "words": record["words"],
-                "heads": record.get("heads"),
-                "relations": record.get("relations"),
-                "frames": list(map(_essentials, record["frames"])),
-            }
-            for record in records
+        soft = [_essentials(record, soft=True) for record in records]
+        hard = [_essentials(own, soft=False) | {"id": n} for n, own in enumerate(records)]
+        rewritten = Rewriter(cast(Any, hard), seed=0).rewrite(round(rewrites * len(hard)))
+        return soft + [
+            {**without(record, "id"), "original": sentences[int(record["id"].rpartition(":")[2])]}
+            for record in rewritten
         ]
 
 
-def _essentials(frame: Any) -> dict[str, Any]:
-    """The arguments are in `tag_scores`, but only `V` tells which particle goes with the sense."""
-    spans = [
-        {key: span[key] for key in ("role", "start", "end")}
-        for span in frame["spans"]
-        if is_predicate_role(span["role"])
+def _essentials(record: Any, *, soft: bool) -> dict[str, Any]:
+    """With `tag_scores`, only `V` is needed, to tell which particle goes with the sense."""
+    keys = "predicate", "sense", "pos", "happened", "tag_scores" if soft else "lemma"
+    frames = [
+        {key: frame[key] for key in keys if key in frame}
+        | {
+            "spans": [
+                {key: span[key] for key in ("role", "start", "end")}
+                for span in frame["spans"]
+                if not soft or is_predicate_role(span["role"])
+            ]
+        }
+        for frame in record["frames"]
     ]
-    kept = {
-        key: frame[key]
-        for key in ("predicate", "sense", "pos", "happened", "tag_scores")
-        if key in frame
-    }
-    return kept | {"spans": spans}
+    return {key: record.get(key) for key in ("words", "heads", "relations")} | {"frames": frames}

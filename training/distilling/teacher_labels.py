@@ -52,7 +52,7 @@ class TeacherLabels:
         self.roles: list[str] = config["roles"]
         self.folder = Path(data.teacher_labels or Path(str(self._args.output_dir), LABELS_FOLDER))
         self._check(config, trees)
-        self._identity = [digest_model(self.teacher), TEMPERATURE]
+        self._identity = [digest_model(self.teacher), TEMPERATURE, data.rewrites]
         self.files = [file for file, _ in self._blocks()]
         if not self.files:
             raise InputError(f"{self._source} holds no sentence of at most {MAX_WORDS} words")
@@ -91,7 +91,7 @@ class TeacherLabels:
             for file, sentences in self._blocks():
                 if file in missing:
                     missing.remove(file)
-                    records = teacher.teach(sentences)
+                    records = teacher.teach(sentences, self._data.rewrites)
                     with (
                         replace_file(file, mode=0o600) as draft,
                         draft.open("w", encoding="utf-8") as output,
