@@ -34,12 +34,12 @@ HEADER += ["one sentence, ms"]
 
 
 def time_model(
-    model: str, dev: list[Record], text: list[str], threads: int, repeats: int
+    model: str, device: str, dev: list[Record], text: list[str], threads: int, repeats: int
 ) -> Seconds:
     """Label from words and given predicates, and from raw text, to finished frames."""
     os.environ["OMP_NUM_THREADS"] = str(threads)
     torch.set_num_threads(threads)
-    labeller = sgsrl.load(model, device="cpu", heads="predicted")
+    labeller = sgsrl.load(model, device=device, heads="predicted")
     inputs = [without_labels(record) for record in dev]
     work = {"labelling": partial(labeller.label, inputs), "text": partial(labeller, text)}
     seconds = {"latency": median_seconds(lambda: labeller(SENTENCE), LATENCY_REPEATS)}
@@ -75,6 +75,7 @@ def table(measured: dict[int, dict[str, dict[str, float]]]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", nargs="+", help="exports or full models")
+    parser.add_argument("--device", default="cpu", help="where our models run")
     parser.add_argument("--allennlp_python", help="the Python of AllenNLP's environment")
     parser.add_argument("--spacy_python", help="the Python of spaCy's environment, for --text")
     parser.add_argument("--text", type=Path, help="raw text, with a paragraph on each line")
@@ -93,7 +94,8 @@ def main() -> None:
     for threads in args.threads:
         own = {"threads": threads, "repeats": args.repeats}
         measured[threads] = systems = {
-            model: as_rates(time_model(model, dev, text, **own), dev, text) for model in args.models
+            model: as_rates(time_model(model, args.device, dev, text, **own), dev, text)
+            for model in args.models
         }
         for name, encoder in ENCODERS.items() if args.allennlp_python else []:
             seconds = time_allennlp(
