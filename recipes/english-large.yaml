@@ -15,11 +15,11 @@ senses_weight: 2.0
 
 num_train_epochs: 8
 predicates_per_batch: 160
+warmup_steps: 150
 learning_rate: 7e-4
 layer_decay: 0.97
 head_learning_rate: 7e-4
 weight_decay: 0.01
 bf16_if_native: true
 
-eval_steps: 0.25
 save_steps: 100 # An epoch takes long on a CPU.

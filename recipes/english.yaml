@@ -3,24 +3,25 @@
 # It learns from PropBank's examples, so it cannot be scored on CoNLL-2005 or CoNLL-2012.
 dataset_name: it-happened
 mix: [propbank-examples:train=0.25, megaveridicality:train=1]
-rewrites: 0.3
+rewrites: 0.15
 model_name_or_path: sentence-transformers/all-MiniLM-L12-v2
 teacher: english-large
 output_dir: outputs/english
 
 shared_layers: 10
-predicate_width: 192
+predicate_width: 128
 encoder_dropout: 0.0
 dropout: 0.05
 
-gold_weight: 1.5
+gold_weight: 2
 senses_weight: 2.0
 
 num_train_epochs: 2
-predicates_per_batch: 96
-learning_rate: 3e-4
+predicates_per_batch: 512
+warmup_steps: 240
+learning_rate: 5e-4
 layer_decay: 0.9
-head_learning_rate: 1.5e-3
+head_learning_rate: 2e-3
 weight_decay: 0.01
 freeze_word_embeddings: true
 bf16_if_native: true

@@ -1,0 +1,1 @@
+from sgsrl.configuration_sgsrl import SgsrlConfig as SgsrlConfig

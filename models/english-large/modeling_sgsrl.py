@@ -1,0 +1,1 @@
+from sgsrl.modeling_sgsrl import SgsrlModel as SgsrlModel

@@ -1,0 +1,1 @@
+from sgsrl.pipeline_sgsrl import SgsrlPipeline as SgsrlPipeline

@@ -1,0 +1,1 @@
+from sgsrl.processing_sgsrl import SgsrlProcessor as SgsrlProcessor
