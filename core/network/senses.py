@@ -90,7 +90,7 @@ class RolesetGuide(nn.Module):
         self.to_hint = ZeroLinear(CORE_ROLES * _ROLE_WIDTH, hint, bias=False)
         self.query = ZeroLinear(hidden, 2 * _ROLE_WIDTH)
         self.dropout = dropout
-        # Each tag's column among the matches: B and I for each number, then one of zeros.
+        # Each tag's column among the matches: B and I for each number, then one that is not there.
         numbers = [core_number(role) for role in roles]
         self.columns = [2 * CORE_ROLES] + [
             2 * CORE_ROLES if number is None else part * CORE_ROLES + number
@@ -115,8 +115,10 @@ class RolesetGuide(nn.Module):
     def match(self, states: Tensor, slots: Tensor) -> Tensor:
         """Return what is added to the emissions, (predicates, words, tags)."""
         matches = torch.cat([query @ slots.mT for query in self.query(states).chunk(2, 2)], 2)
-        columns = torch.tensor(self.columns, device=states.device)
-        return functional.pad(matches * _ROLE_WIDTH**-0.5, (0, 1)).index_select(2, columns)
+        # A product spreads them faster than indexing does.
+        rows = torch.arange(2 * CORE_ROLES, device=states.device)[:, None]
+        spread = rows == torch.tensor(self.columns, device=states.device)
+        return (matches * _ROLE_WIDTH**-0.5) @ spread.to(matches.dtype)
 
 
 def _pooled(embeddings: nn.Module, subwords: Tensor) -> Tensor:

@@ -29,10 +29,12 @@ def rearranged(
     *,
     words: Mapping[int, str] | None = None,
     relations: Mapping[int, str] | None = None,
+    arguments: Mapping[int, Sequence[tuple[str, Sequence[Item]]]] | None = None,
     stranded: int | None = None,
 ) -> Record | None:
     """Return the sentence in this order, with some `words` and `relations` replaced.
 
+    Old predicates may get more `arguments`.
     It is None if a span would come apart, other than by leaving a `stranded` preposition behind.
     """
     places = {item: place for place, item in enumerate(order)}
@@ -56,10 +58,11 @@ def rearranged(
     ]
     for frame in record["frames"]:
         pieces = [piece for span in frame["spans"] for piece in _pieces(span, added, stranded)]
-        frames.append((frame["predicate"], frame, pieces))
-    for predicate, frame, arguments in frames:
+        more = (arguments or {}).get(frame["predicate"], ())
+        frames.append((frame["predicate"], frame, [*pieces, *more]))
+    for predicate, frame, labelled in frames:
         spans: list[Span] = []
-        for role, items in arguments:
+        for role, items in labelled:
             own = [places[item] for item in items if item in places]
             if not own or max(own) - min(own) >= len(own):
                 return None

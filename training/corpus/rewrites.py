@@ -14,6 +14,7 @@ from .rearranging import Added, Item, rearranged
 from .word_forms import lemmas_of
 
 _MOST_WORDS = 25
+_ASKED = 0.25  # The `happened` of a yes-or-no question, which asserts nothing.
 _QUOTES = {'"', "“", "”", "``", "''"}
 # Each reporting verb's past, with a sense whose ARG0 speaks and whose ARG1 is what is said.
 _REPORTING = [
@@ -86,9 +87,12 @@ class Rewriter:
             "quoted clause": self._quote_clause,
             "fronted manner": partial(self._front, roles=("ARGM-MNR",)),
             "fronted circumstance": partial(self._front, roles=_CIRCUMSTANTIAL),
+            "fronted participle": self._participle,
             "unusual name": self._rename,
             "question": self._question,
+            "yes or no": partial(self._question, is_polar=True),
             "passive": self._passive,
+            "stranding passive": partial(self._passive, strands=True),
             "passive light verb": partial(self._passive, light=True),
         }
 
@@ -115,7 +119,8 @@ class Rewriter:
         cuts += [at for conj in own.children(root, "conj") for at in own.children(conj, "cc")]
         if not cuts:
             return None
-        cut = self.random.choice(cuts)
+        if (cut := self.random.choice(cuts)) == len(words):
+            return None
         first, rest = own.all[: cut - (words[cut - 1] == ",")], own.all[cut + (words[cut] == ",") :]
         if not first or len(rest) < 2:
             return None
@@ -180,6 +185,31 @@ class Rewriter:
         order: list[Item] = [*moved, *comma, *(at for at in own.all if at not in gone)]
         return _capitalised(rearranged(own.record, order, words={0: self._inside(own, 0)}))
 
+    def _participle(self, own: _Sentence) -> Record | None:
+        """`She paid and left.` to `Before leaving, she paid.`"""
+        root, subject = own.root, own.subject(own.root)
+        verbs = [at for at in own.children(root, "conj") if at in own.frames]
+        if not (subject and verbs) or root not in own.frames or own.words[-1] == "?":
+            return None
+        verb, clause = verbs[-1], own.phrase(verbs[-1])
+        frame, moved = own.frames[verb], clause[clause.index(verb) :]
+        inside = [s for s in frame["spans"] if s["start"] in moved]
+        shared = [s for s in frame["spans"] if [*range(s["start"], s["end"])] == subject]
+        before = {own.relations[at] for at in clause if at < verb}
+        if not shared or frame.get("pos") != "VERB" or not before <= {"cc", "punct", "advmod"}:
+            return None
+        if own.children(root, "nsubj:pass", "cop") or not frame.get("lemma"):
+            return None
+        opener = Added(self.random.choice(("before", "after", "while", "on")), verb, "mark")
+        frames = own.frames | {verb: frame | {"spans": [*shared, *inside]}}
+        words = {verb: _inflected(frame["lemma"].split()[0], "VBG")[0], 0: self._inside(own, 0)}
+        order: list[Item] = [*own.all[: subject[0]], opener, *moved, Added(",", verb, "punct")]
+        order += [at for at in own.all[subject[0] :] if at not in clause]
+        changes: dict[str, Any] = {"words": words, "relations": {verb: "advcl"}}
+        changes["arguments"] = {root: [("ARGM-TMP", [opener, *moved])]}
+        record = _unjudged(own.record | {"frames": list(frames.values())})
+        return _capitalised(rearranged(record, order, **changes))
+
     def _rename(self, own: _Sentence) -> Record | None:
         """`He thanked Sam.` to `@kazuney thanked Oxlo.`"""
         names = {
@@ -192,18 +222,18 @@ class Rewriter:
         }
         return rearranged(own.record, own.all, words=names) if names else None
 
-    def _question(self, own: _Sentence) -> Record | None:
-        """`She paid for the tea.` to `Which tea did she pay for?`"""
+    def _question(self, own: _Sentence, is_polar: bool = False) -> Record | None:
+        """`She paid for the tea.` to `Which tea did she pay for?`, or `Did she pay for the tea?`"""
         verb, subject = own.root, own.subject(own.root)
         if not _is_simple(own, verb) or subject[0] or own.words[-1] != ".":
             return None
         choices = [(phrase, _preposition(own, phrase)) for phrase in own.complements(verb)]
         choices = [(p, case) for p, case in choices if own.words[p[bool(case)]] in _DETERMINERS]
-        if not choices:
+        if not (choices or is_polar):
             return None
-        phrase, case = self.random.choice(choices)
+        phrase, case = ([], None) if is_polar else self.random.choice(choices)
         asked, lemma = phrase[bool(case) :], own.frames[verb]["lemma"].split()[0]
-        words = {asked[0]: "Which", 0: self._inside(own, 0), own.all[-1]: "?"}
+        words = dict.fromkeys(asked[:1], "Which") | {0: self._inside(own, 0), own.all[-1]: "?"}
         helper: Item = subject[-1] + 1
         if helper not in own.children(verb, "aux"):
             forms = {lemma: "do"} | dict.fromkeys(_inflected(lemma, "VBZ"), "does")
@@ -213,10 +243,14 @@ class Rewriter:
         elif not own.words[subject[-1] + 1].isalpha():
             return None
         rest = [at for at in own.all if at not in asked and at != helper]
-        changes: dict[str, Any] = {"words": words, "relations": {asked[0]: "det"}, "stranded": case}
-        return rearranged(_unjudged(own.record), [*asked, helper, *rest], **changes)
+        changes: dict[str, Any] = {"words": words, "relations": dict.fromkeys(asked[:1], "det")}
+        record = _unjudged(own.record)
+        for frame in record["frames"]:
+            if is_polar and frame["predicate"] == verb:
+                frame["happened"] = _ASKED
+        return _capitalised(rearranged(record, [*asked, helper, *rest], stranded=case, **changes))
 
-    def _passive(self, own: _Sentence, light: bool = False) -> Record | None:
+    def _passive(self, own: _Sentence, light: bool = False, strands: bool = False) -> Record | None:
         """`She took a walk.` to `A walk was taken by her.`, or `paid for it` to `was paid for`."""
         for verb, frame in own.frames.items():
             is_light = str(frame.get("sense")).endswith(".LV")
@@ -227,6 +261,7 @@ class Rewriter:
             ):
                 has_agent = is_light or any(span["role"] == "ARG0" for span in frame["spans"])
                 next_to = [phrase for phrase in own.complements(verb) if phrase[0] == verb + 1]
+                next_to = [p for p in next_to if light or bool(_preposition(own, p)) == strands]
                 if has_agent and next_to and not own.children(verb, "xcomp", "ccomp"):
                     return self._turned(own, verb, next_to[0], keeps_agent=is_light)
         return None

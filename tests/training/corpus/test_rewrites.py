@@ -39,6 +39,10 @@ TOOK = sentence(
     verb(1, "take.LV", "take", ARGM_PRR=(3, 4)),
     frame(3, "walk.01", ARG0=(0, 1), ARGM_LVB=(1, 2)),
 )  # fmt: skip
+LEFT = sentence(
+    "Ida left and locked it .", [2, 0, 4, 2, 4, 2], "nsubj root cc conj obj punct",
+    verb(1, "leave.11", "leave", ARG0=(0, 1)), verb(3, "lock.01", "lock", ARG0=(0, 1), ARG1=(4, 5)),
+)  # fmt: skip
 
 
 def described(record, sense):
@@ -64,15 +68,22 @@ def described(record, sense):
             "[arg1 which keys] did [arg0 our host] [v ask] [c-arg1 for] [argm-mnr politely] ?",
         ),
         (
-            "passive",
+            "stranding passive",
             "ask",
             "[arg1 the keys] were [v asked] [c-arg1 for] [arg0 by our host] [argm-mnr politely] .",
         ),
         (
-            "passive",
+            "stranding passive",
             "ask",
             "[arg1 the keys] were [v asked] [c-arg1 for] [argm-mnr politely] .",
         ),
+        (
+            "yes or no",
+            "ask",
+            "did [arg0 our host] [v ask] [arg1 for the keys] [argm-mnr politely] ?",
+        ),
+        ("fronted participle", "lock", "after [v locking] [arg1 it] , [arg0 ida] left ."),
+        ("fronted participle", "leave", "[argm-tmp after locking it] , [arg0 ida] [v left] ."),
         (
             "passive light verb",
             "walk",
@@ -92,7 +103,8 @@ def described(record, sense):
     ],
 )
 def test_a_kind_gives_the_sentence_that_it_should(kind, sense, expected):
-    made = (r for seed in range(30) for r in Rewriter([SAID, ASKED, TOOK], seed).of_kind(kind))
+    given = [SAID, ASKED, TOOK, LEFT]
+    made = (r for seed in range(30) for r in Rewriter(given, seed).of_kind(kind))
     senses = ((r, [f["sense"].startswith(sense) for f in r["frames"]]) for r in made)
     assert expected in {described(record, sense) for record, found in senses if sum(found) == 1}
 
@@ -130,14 +142,15 @@ def test_every_rewrite_of_a_treebank_keeps_its_roles_and_is_a_tree(treebank, kin
             dropped = Counter(map(str.lower, source["words"])) - Counter(
                 map(str.lower, record["words"])
             )
-            assert all(word not in kept or word in dropped for _, _, word in before - after), (
-                before - after
-            )
+            for _, role, word in before - after:  # A participle shares no modifier.
+                is_unshared = kind == "fronted participle" and role.startswith("ARGM")
+                assert word not in kept or word in dropped or is_unshared
             old = {frame["sense"] for frame in source["frames"]}
-            for sense, _, word in after - before:  # Only added predicates bring more.
+            for sense, role, word in after - before:  # Only added predicates bring more.
                 assert (
                     sense not in old
                     or kind.startswith("split")
+                    or (kind, role) == ("fronted participle", "ARGM-TMP")
                     or "be.03" in (sense, word)
                     or sense == "do.01"
                 )
@@ -145,9 +158,14 @@ def test_every_rewrite_of_a_treebank_keeps_its_roles_and_is_a_tree(treebank, kin
             assert not any("happened" in frame for frame in record["frames"])
 
 
+def test_a_subject_that_a_parser_let_reach_the_full_stop_is_no_place_to_split():
+    odd = sentence("Ida sank .", [2, 0, 1], "nsubj root punct", verb(1, "sink.01", "sink"))
+    assert len(list(Rewriter([SAID, odd], 0).of_kind("split quotation"))) == 0
+
+
 def test_the_kinds_take_turns_and_a_seed_fixes_them(treebank):
     first, again, other = (
         Rewriter(list(treebank.values()), seed).rewrite(18) for seed in (0, 0, 1)
     )
     assert first == again != other
-    assert [record["id"].partition(":")[0] for record in first[:9]] == KINDS
+    assert [record["id"].partition(":")[0] for record in first[: len(KINDS)]] == KINDS
