@@ -38,6 +38,7 @@ from .core.storage.weights import int8_weights, load_whole
 
 _INDICATOR_WIDTH = 2
 _JUDGE_WIDTH = 128
+_DEEPEST = 32  # A narrow pass sees a word's ancestors up to so many arcs away.
 
 
 @dataclass
@@ -300,5 +301,7 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
         # A graph cannot loop by its input's length, so an export allows for the longest.
         is_graph = torch.compiler.is_exporting()
         longest = self.config.encoder_config.max_position_embeddings if is_graph else heads.shape[1]
+        if self.config.predicate_width:
+            longest = _DEEPEST if is_graph else min(longest, _DEEPEST)
         arcs = arc_matrices(heads, lengths, inputs.get("head_scores"))
         return Trees.from_arcs(arcs, lengths, longest).select(inputs["sentence_of"])

@@ -13,7 +13,7 @@ encoder_dropout: 0.1
 
 senses_weight: 2.0
 
-num_train_epochs: 8
+num_train_epochs: 4.1
 predicates_per_batch: 160
 warmup_steps: 150
 learning_rate: 7e-4

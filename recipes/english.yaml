@@ -8,7 +8,7 @@ model_name_or_path: sentence-transformers/all-MiniLM-L12-v2
 teacher: english-large
 output_dir: outputs/english
 
-shared_layers: 10
+shared_layers: 9
 predicate_width: 128
 encoder_dropout: 0.0
 dropout: 0.05
@@ -16,7 +16,7 @@ dropout: 0.05
 gold_weight: 2
 senses_weight: 2.0
 
-num_train_epochs: 2
+num_train_epochs: 2.3
 predicates_per_batch: 512
 warmup_steps: 240
 learning_rate: 5e-4

@@ -140,17 +140,22 @@ class FrameReader:
         self, emissions: Floats, choices: Choices, senses: list[str | None], decoding: Decoding
     ) -> Floats:
         """Rule out the tags that contradict the predicate's place or its sense."""
-        allowed, barred = emissions.copy(), np.float32(IMPOSSIBLE)
-        if self.settings.predicate_in_v:
-            allowed[np.arange(len(allowed)), choices.positions] += barred * ~self.is_v
+        barred, rows = np.float32(IMPOSSIBLE), np.arange(len(emissions))
+        lacks = np.zeros((len(rows), CORE_ROLES), dtype=bool)
+        fixed = []  # Each a row, a word and its tag.
         for row, sense in enumerate(senses if decoding.follow_roleset else []):
             if sense is not None:
-                is_barred = self.core_tags[list(self.lexicon.lacks(sense))].any(0)
+                lacks[row, list(self.lexicon.lacks(sense))] = True
                 wanted = self._v_tags(choices.positions.item(row), choices.partners.item(row))
-                allowed[row] += barred * (is_barred | self.is_v if wanted else is_barred)
-                for word, tag in wanted.items():
-                    allowed[row, word] = barred
-                    allowed[row, word, tag] = 0
+                fixed += [(row, *pair) for pair in wanted.items()]
+        own, words, tags = np.array(fixed, dtype=np.int64).reshape(-1, 3).T
+        is_barred = lacks @ self.core_tags
+        is_barred[own] |= self.is_v
+        allowed: Floats = emissions + (barred * is_barred)[:, None]
+        if self.settings.predicate_in_v:
+            allowed[rows, choices.positions] += barred * ~self.is_v
+        allowed[own, words] = barred
+        allowed[own, words, tags] = 0
         return allowed
 
     def _v_tags(self, predicate: int, partner: int) -> dict[int, int]:

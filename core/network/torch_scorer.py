@@ -1,11 +1,12 @@
 """Runs the torch model's two methods for `run_passes`, on whatever device it is."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ..arrays import Floats
 from ..errors import InputError
@@ -28,10 +29,17 @@ class TorchScorer:
         return self.model.crf.arrays()
 
     def score_sentences(self, inputs: Mapping[str, Any]) -> Any:
-        return self.model.score_sentences(**on_device(inputs, self.model.device))
+        with self._attention():
+            return self.model.score_sentences(**on_device(inputs, self.model.device))
 
     def score_frames(self, inputs: Mapping[str, Any], output: str) -> Any:
-        return self.model.score_frames(**on_device(inputs, self.model.device))[output]
+        with self._attention():
+            return self.model.score_frames(**on_device(inputs, self.model.device))[output]
+
+    def _attention(self) -> AbstractContextManager[Any]:
+        """cuDNN's attention makes a plan for each new shape, which takes longer than the batch."""
+        others = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+        return sdpa_kernel(others) if self.model.device.type == "cuda" else nullcontext()
 
     def zeros(self, shape: tuple[int, ...]) -> Tensor:
         return torch.zeros(shape, device=self.model.device)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 SCALES = ".scales"
+FACTORS = ".factors"  # Some matrices also have a factor for each column.
 # Seven bits for a matrix that multiplies, as sums of full products overflow on CPUs without VNNI.
 PRODUCT_LEVELS = 63
 LOOKUP_LEVELS = 127
@@ -15,15 +16,18 @@ def quantize(weights: Mapping[str, Any], levels: Mapping[str, int]) -> dict[str,
     """Round the matrices that `levels` names to that many steps either side of 0."""
     arrays = dict(weights)
     for name, steps in levels.items():
-        scales = np.abs(weights[name]).max(1).clip(min=1e-12) / np.float32(steps)
-        arrays[name] = (weights[name] / scales[:, None]).round().astype(np.int8)
+        matrix = weights[name] / weights.get(name + FACTORS, 1)
+        scales = np.abs(matrix).max(1).clip(min=1e-12) / np.float32(steps)
+        arrays[name] = (matrix / scales[:, None]).round().astype(np.int8)
         arrays[name + SCALES] = scales
     return arrays
 
 
 def dequantize(arrays: Mapping[str, Any]) -> dict[str, Any]:
     return {
-        name: array * arrays[name + SCALES][:, None] if name + SCALES in arrays else array
+        name: array * arrays[name + SCALES][:, None] * arrays.get(name + FACTORS, 1)
+        if name + SCALES in arrays
+        else array
         for name, array in arrays.items()
-        if not name.endswith(SCALES)
+        if not name.endswith((SCALES, FACTORS))
     }

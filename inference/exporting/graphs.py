@@ -13,10 +13,11 @@ from typing import Any
 import numpy as np
 from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
-from ...core.storage.int8 import SCALES
+from ...core.storage.int8 import FACTORS, SCALES
 from ...core.storage.model_files import GRAPHS
+from .ranges import Range
 
-Ranges = Mapping[str, tuple[float, float]]
+Ranges = Mapping[str, Range]
 
 _RUNTIME_DOMAIN = "com.microsoft"
 _CONSTANTS = {
@@ -96,9 +97,12 @@ def _with_integers(nodes: list[NodeProto], matrices: set[str], ranges: Ranges) -
         if node.op_type == "MatMul" and node.input[1] in transposed:
             states, matrix = node.input[0], transposed[node.input[1]]
             bounds = ranges.get(matrix)
+            if bounds and bounds.factors is not None:
+                rewritten.append(_step("Mul", f"{states} ${FACTORS}", "$.input", matrix))
+                states = f"{matrix}.input"
             if (states, not bounds) not in quantized:
                 quantized.add((states, not bounds))
-                rewritten += _quantize(states, *bounds) if bounds else _quantize_rows(states)
+                rewritten += _quantize(states, bounds) if bounds else _quantize_rows(states)
             if bounds:
                 fixed[node.output[0]] = states, matrix
                 rewritten.append(_multiply(states, matrix, "", node.output[0]))
@@ -148,7 +152,8 @@ def _look_up(matrix: str, ids: str, output: str) -> Iterator[NodeProto]:
     yield _step("Mul", "$.steps $.row_scales", "$", output)
 
 
-def _quantize(states: str, low: float, high: float) -> Iterator[NodeProto]:
+def _quantize(states: str, bounds: Range) -> Iterator[NodeProto]:
+    low, high, _ = bounds
     step = (high - low) / 255
     for name, value in ("step", np.float32(step)), ("zero", np.uint8(round(-low / step))):
         tensor = numpy_helper.from_array(np.array(value))

@@ -18,7 +18,7 @@ from ...core.errors import InputError
 from ...core.network.torch_scorer import TorchScorer, on_device
 from ...core.passes import SENTENCE_INPUTS, predicate_runs, run_passes
 from ...core.schema import Record
-from ...core.storage.int8 import LOOKUP_LEVELS, PRODUCT_LEVELS, quantize
+from ...core.storage.int8 import FACTORS, LOOKUP_LEVELS, PRODUCT_LEVELS, quantize
 from ...core.storage.model_files import CONFIG, EXPORT_KEY, GRAPH_WEIGHTS, GRAPHS, WEIGHTS
 from ...modeling_sgsrl import SgsrlModel
 from ...processing_sgsrl import SgsrlProcessor
@@ -66,9 +66,10 @@ def write_export(model: SgsrlModel, processor: SgsrlProcessor, folder: Path, *, 
     model.encoder.set_attn_implementation("eager")
     weights = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
     kind = "int8" if int8 else "float32"
+    used, ranges = [], input_ranges(model, processor) if int8 else {}
+    weights |= {k + FACTORS: own.factors for k, own in ranges.items() if own.factors is not None}
     weights = quantize(weights, _levels(model)) if int8 else weights
     save_file(weights, folder / WEIGHTS[kind], {"format": "pt"})
-    used, ranges = [], input_ranges(model, processor) if int8 else {}
     for file, (method, inputs) in zip(GRAPHS, _samples(model, processor).items(), strict=True):
         graph = _trace(_Method(model, method), inputs)
         used.append(attach_weights(graph, weights, ranges))

@@ -73,6 +73,8 @@ def test_every_recipe_trains_for_a_step(recipe, settings, trained, tmp_path):
     if "teacher" in (given := yaml.safe_load((RECIPES / f"{recipe}.yaml").read_bytes())):
         text = write_records(tmp_path / "raw.jsonl", starter("dev", 5))
         changes |= {"teacher": trained, "unlabeled_file": text}
+    if "mix" in given:
+        changes["mix"] = settings["validation_file"]
     if "shared_layers" in given:
         changes["shared_layers"] = min(2, given["shared_layers"])
     if "syntactic_weight" in given:

@@ -106,12 +106,13 @@ def _read_mixed(item: str, data: DataArguments) -> tuple[list[Located], float]:
     return sentences, weight
 
 
-def _rewritten(train: list[Record], share: float, training: SgsrlTrainingArguments) -> Mixed:
+def _rewritten(train: list[Record], share: float, training: SgsrlTrainingArguments) -> Mixed | None:
     """Make enough for each epoch to see others."""
     each_epoch = share * len(train)
     wanted = math.ceil(each_epoch * max(training.num_train_epochs, 1))
     if not (records := Rewriter(train, training.data_order_seed).rewrite(wanted)):
-        raise InputError("rewrites needs training sentences with spans, heads and UD's relations")
+        logger.warning("No training sentence is rewritten: that needs heads and UD's relations.")
+        return None
     logger.info("Rewritten: %s.", describe(records))
     return Mixed(records, each_epoch / len(records))
 

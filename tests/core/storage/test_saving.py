@@ -25,7 +25,7 @@ def test_a_users_files_are_kept(tmp_path):
         model.save_pretrained(tmp_path)
         processor.save_pretrained(tmp_path)
         assert contents(tmp_path).items() >= own.items()
-    assert sgsrl.load(tmp_path)(records()) == labeller_of(model, processor)(records())
+    assert sgsrl.load(tmp_path, device="cpu")(records()) == labeller_of(model, processor)(records())
 
 
 def test_another_librarys_model_is_not_replaced(tiny_encoder, tmp_path):

@@ -185,16 +185,30 @@ def test_a_new_student_learns_roles_predicates_senses_and_trees_from_the_teacher
     assert "teacher-labels/" in (student / ".gitignore").read_text()
 
 
+def test_rewrites_of_taught_sentences_have_spans_and_stay_out_with_their_originals(
+    ready_model, tmp_path
+):
+    teacher = Teacher.open(ready_model, torch.device("cpu"))
+    plain = ["The", "clerk", "signed", "the", "lease", "."]
+    soft, *rewritten = taught = teacher.teach([plain], rewrites=3)
+    assert "original" not in soft and [own["original"] for own in rewritten] == [plain] * 3
+    file = write_records(tmp_path / "labels.jsonl", [*taught, {"words": ["Hi"], "frames": []}])
+    for example in TaughtSentences([file], teacher.examples, senses=[]).read([1, 2, 3]):
+        assert "tag_scores" not in example and max(map(max, example["labels"])) > 0
+    kept = TaughtSentences([file], teacher.examples, senses=[], held_out={tuple(plain)})
+    assert len(kept) == 1
+
+
 def test_a_stopped_teacher_goes_on_and_labels_no_sentence_twice(train, taught, monkeypatch):
     whole = train("whole", **taught)
     blocks, teach = [], Teacher.teach
 
-    def stopping(self, sentences):
+    def stopping(self, sentences, rewrites):
         if len(blocks) == 2:
             blocks.append([])
             raise KeyboardInterrupt
         blocks.append(sentences)
-        return teach(self, sentences)
+        return teach(self, sentences, rewrites)
 
     monkeypatch.setattr(Teacher, "teach", stopping)
     train("stopped", **taught, status=130)
@@ -254,7 +268,7 @@ def test_two_processes_share_the_labelling(settings, trained, tmp_path):
     command, environment = two_processes()
     command += [ROOT / "run_srl.py", *flags(**settings | own, max_steps=2)]
     subprocess.run(command, env=environment, check=True, capture_output=True, timeout=200)
-    assert len([*(tmp_path / "out" / "teacher-labels").iterdir()]) == 2
+    assert len([*(tmp_path / "out" / "teacher-labels").glob("*.jsonl")]) == 2
     assert results(tmp_path / "out")["taught_words"] == 180 * 93
 
 
@@ -282,7 +296,7 @@ def test_mistakes_are_named_before_anything_is_labelled(train, taught, trained, 
 
 def test_a_damaged_file_of_labels_is_named(train, taught, capsys):
     folder = train(**taught, max_steps=1)
-    file = next((folder / "teacher-labels").iterdir())
+    file = next((folder / "teacher-labels").glob("*.jsonl"))
     file.write_bytes(file.read_bytes()[:-9])
     train(**taught, overwrite_output_dir=True, status=1)
     assert f"{file} is damaged" in last_error(capsys)
