@@ -29,11 +29,16 @@ def check_constraint_data(
         return  # The model supplies those that are missing.
     if key == "constituents" and others and arguments.data.unlabeled_syntax == "predicted":
         raise InputError("the model predicts heads, not constituents: pass --parse_test heads")
-    if not any(record.get(key) for record in others or train):
-        raise InputError(
-            f"the syntactic loss with --parse_test {args.parse_test} needs '{key}', and the "
-            f"{'unlabelled' if others else 'training'} sentences have none"
-        )
+    if any(record.get(key) for record in others or train):
+        return
+    cause = (
+        f"the syntactic loss with --parse_test {args.parse_test} needs '{key}', and the "
+        f"{'unlabelled' if others else 'training'} sentences have none"
+    )
+    if others or "syntactic_weight" in arguments.flags:
+        raise InputError(cause)
+    logger.info("The recipe's syntactic_weight gives way: %s.", cause)
+    args.syntactic_weight = 0.0
 
 
 def freeze_syntax(labeller: Labeller, records: list[Record], *, own: bool) -> list[Record]:

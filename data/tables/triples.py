@@ -58,7 +58,8 @@ class _Sentence:
         verb = self.verbs.get(position, frame)
         subjects, objects = map(self._terms, self._ends(frame))
         if verb.get("pos") == "NOUN":  # It is an event in its own right only with both parties.
-            is_event = bool(subjects and objects)
+            is_name = position > 0 and self.record["words"][position].istitle()
+            is_event = bool(subjects and objects) and not is_name
         else:  # The copula's triple holds an adjective, and `including` is a preposition.
             is_event = verb.get("pos") != "ADJ" and self.relations[position] != "case"
         if not (is_event and (subjects or objects)):

@@ -113,9 +113,9 @@ def test_adapters_on_a_local_encoder_are_saved_with_it(train, tiny_encoder, tmp_
     assert "encoder of the Hub's" in last_error(capsys)
 
 
-def test_rewrites_without_relations_are_refused(train, capsys):
-    train(status=1, rewrites=0.5)
-    assert "rewrites needs" in last_error(capsys)
+def test_a_corpus_without_relations_trains_and_is_told_that_nothing_is_rewritten(train, capsys):
+    train(rewrites=0.5)
+    assert "No training sentence is rewritten" in capsys.readouterr().err
 
 
 def test_a_trained_model_takes_a_narrow_pass_and_keeps_its_sentence_pass(train, capsys):
