@@ -54,6 +54,7 @@ class Settings:
     reads_lexicon: bool = True  # It scores a sense by its lexicon entry too, and explains frames.
     names_pos: bool = True
     senses_follow_pos: bool = True  # A noun's sense is unlikely for what it takes for a verb.
+    keeps_pieces: bool = True  # `X` and its `C-X` stay if any of them has `min_span_score`.
     relations: list[str] = field(default_factory=list)  # The UD relations that it names.
     judges_happened: bool = False
     # Senses that never had an argument, as auxiliaries': they get `V` alone, and no predicate pass.

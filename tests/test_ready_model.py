@@ -186,3 +186,13 @@ def test_a_citation_mark_ends_its_sentence_and_is_in_no_span(srl):
     records = srl("The mill closed in 1920.[12] Tavi bought it.")
     texts = [span["text"] for r in records for frame in r["frames"] for span in frame["spans"]]
     assert len(records) == 2 and "Tavi" in texts and not any("12]" in text for text in texts)
+
+
+def test_an_argument_in_pieces_stays_or_goes_whole(srl):
+    def pieces(least):
+        (record,) = srl("The ferry, he wrote, was late again.", min_span_score=least)
+        (wrote,) = (frame for frame in record["frames"] if frame["lemma"] == "write")
+        return [span["score"] for span in wrote["spans"] if plain_role(span["role"]) == "ARG1"]
+
+    low, high = sorted(pieces(0))
+    assert low < high and len(pieces((low + high) / 2)) == 2 and not pieces((high + 1) / 2)

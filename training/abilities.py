@@ -85,6 +85,7 @@ def abilities(
         "bare_senses": _bare_senses(frames, lexicon, saved) if in_v else [],
         "reads_lexicon": True,
         "senses_follow_pos": True,
+        "keeps_pieces": True,
         "senses_inform_roles": lexicon.has_rolesets
         if is_new
         else saved and saved.senses_inform_roles,

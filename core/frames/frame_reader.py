@@ -191,12 +191,13 @@ class FrameReader:
         self, passage: Passage, path: list[int], scores: Floats, decoder: Decoder
     ) -> list[Span]:
         words, start, roles = passage.words, passage.window.start, self.settings.roles
-        likely = [
-            (role, first, last)
-            for role, first, last in path_spans(path, len(roles))
-            if scores.item(last - 1) >= decoder.decoding.min_span_score
-            or is_predicate_role(roles[role])
-        ]
+        spans, least = path_spans(path, len(roles)), decoder.decoding.min_span_score
+        likely = [s for s in spans if scores.item(s[2] - 1) >= least or self.is_v[1 + s[0]]]
+        if self.settings.keeps_pieces and len(likely) < len(spans):
+            names = {span: roles[span[0]].removeprefix("C-") for span in spans}
+            split = {name for span, name in names.items() if name != roles[span[0]]}
+            whole = split.intersection(map(names.get, likely))
+            likely = [span for span in spans if span in likely or names[span] in whole]
         return [
             {
                 "role": roles[role],

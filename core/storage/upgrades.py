@@ -45,7 +45,7 @@ def upgrade_config(config: dict[str, Any]) -> dict[str, Any]:
             config | _FORMAT_1_LACKS | ({EXPORT_KEY: ENCODER_ONLY} if EXPORT_KEY in config else {})
         )
     if version <= 2:
-        config = config | {"senses_follow_pos": False}
+        config = config | {"senses_follow_pos": False, "keeps_pieces": False}
     return config | {"format_version": FORMAT_VERSION}
 
 

@@ -90,9 +90,8 @@ def _doubts(record: Record) -> list[tuple[str, float]]:
 
 
 def _worth(doubts: list[tuple[str, float]], picked: Counter[str]) -> float:
-    """A sentence is read once, but each frame is a row to check, so more frames cost more."""
-    total = sum(doubt * _DISCOUNT ** picked[lemma] for lemma, doubt in doubts)
-    return float(total / len(doubts) ** 0.5)
+    """Count the mistakes that correcting the sentence is likely to mend."""
+    return sum(doubt * _DISCOUNT ** picked[lemma] for lemma, doubt in doubts)
 
 
 def _for_training(record: Record) -> Record:

@@ -10,6 +10,7 @@ import sgsrl
 from runs import flags, results, starter, write_records
 from sgsrl import run_srl
 from sgsrl.cli.main import main
+from sgsrl.inference.finding import fetch_model
 
 TEXT = "Ravi sold the van."
 
@@ -76,3 +77,10 @@ def test_a_run_goes_on_from_it(tmp_path):
     assert results(tmp_path / "outputs/model")["eval_f1"] > 0.5
     card = (tmp_path / "outputs/model/README.md").read_text()
     assert "--model_name_or_path english" in card and "base_model: english" not in card
+
+
+def test_the_large_model_is_small_and_names_a_pinned_encoder():
+    folder, config = fetch_model("english-large")
+    assert config["encoder_name"] == "FacebookAI/roberta-large"
+    assert len(config["encoder_revision"]) == 40
+    assert sum(file.stat().st_size for file in folder.glob("*.*")) < 30e6
