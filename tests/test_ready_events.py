@@ -84,6 +84,8 @@ def test_a_frame_names_its_parent(srl):
         ("The board made a decision on the merger.", [("board", "decide", "merger")]),
         ("The ship has arrived.", [("ship", "arrive", None)]),
         ("Jo is a nurse.", [("Jo", "be", "nurse")]),
+        ("Jo is against the plan.", [("Jo", "be", "against plan")]),
+        ("The council fined the baker, not the butcher.", [("council", "fine", "baker")]),
         ("The van was sold.", [(None, "sell", "van")]),
         ("Mia refused to sell the van.", [("Mia", "refuse", "sell"), ("Mia", "sell", "van")]),
     ],
@@ -136,3 +138,20 @@ def test_a_ranking_begins_with_the_commonest(news, tmp_path, capsys):
     assert (tmp_path / "top.csv").read_text().splitlines()[1].startswith("3,Council,fine,baker; b")
     assert news("top.html", "--format", "triples") == 1
     assert "end this table's name in .csv" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("text", "triple"),
+    [
+        ("The tenants left without paying the rent.", ("tenants", "pay", "rent")),
+        ("The judge asked the firm to pay the fine.", ("firm", "pay", "fine")),
+        ("The van was sold to pay the debt.", (None, "pay", "debt")),
+        ("It is hard to pay the rent.", (None, "pay", "rent")),
+    ],
+)
+def test_the_tree_supplies_what_a_frame_lacks(srl, text, triple):
+    (record,) = srl(text)
+    (paid,) = (frame for frame in record["frames"] if frame["lemma"] == "pay")
+    paid["spans"] = [span for span in paid["spans"] if span["role"] == "V"]
+    rows = [(row["subject"], row["action"], row["object"]) for row in sgsrl.to_triples([record])]
+    assert triple in rows

@@ -27,13 +27,20 @@ def find_parties(syntax: Syntax, span: Span) -> list[Phrase]:
     names, waiting = [], [head]
     for word in waiting:
         waiting += [
-            at for at in syntax.below(word, ("conj",), within) if not syntax.is_clause(at, within)
+            at
+            for at in syntax.below(word, ("conj",), within)
+            if not (syntax.is_clause(at, within) or _is_ruled_out(syntax, at))
         ]
         if (meant := _meant(syntax, word, within)) is None:
             names.append(_name(syntax, word, within))
         else:
             waiting.append(meant)
     return [syntax.phrase(*bounds) for bounds in sorted(set(names))]
+
+
+def _is_ruled_out(syntax: Syntax, conjunct: int) -> bool:
+    """`The baker, not the butcher` names only the baker."""
+    return any(syntax.words[at] == "not" for at in syntax.children[conjunct])
 
 
 def _meant(syntax: Syntax, head: int, within: range) -> int | None:
@@ -65,7 +72,10 @@ def _name(syntax: Syntax, head: int, within: range) -> tuple[int, int]:
                 found.append(at)
         if is_proper:
             found += [at for at in _after_of(syntax, word, within) if _is_capital(words[at])]
-    return min(found), max(found) + 1
+    start = min(found)
+    while start - 2 in within and words[start - 1] == "-":  # `left-wing coalition`
+        start -= 2
+    return start, max(found) + 1
 
 
 def _after_of(syntax: Syntax, head: int, within: range) -> list[int]:

@@ -5,6 +5,8 @@ from itertools import product
 from typing import NamedTuple
 
 from ...core.frames.display import frame_lemma, least_score, sense_lemma
+from ...core.frames.syntax import Syntax
+from ...core.frames.understood import tree_object, tree_subject
 from ...core.schema import Frame, Record, Span, is_auxiliary, is_light
 from ...core.tags import core_number, is_core_role, plain_role
 from ...words_sgsrl import Wording
@@ -23,7 +25,7 @@ class Term(NamedTuple):
     """A triple's subject or object."""
 
     text: str
-    is_clause: bool = False
+    is_clause: bool = False  # Or anything else that names no one.
 
 
 class Triple(NamedTuple):
@@ -50,13 +52,18 @@ class _Sentence:
         ordered = sorted(record.get("frames") or [], key=lambda frame: frame["predicate"])
         self.frames = {frame["predicate"]: frame for frame in ordered}
         self.relations = record.get("relations") or [""] * len(record["words"])
+        has_parties = any("parties" in span for f in ordered for span in f.get("spans") or [])
+        has_tree = record.get("heads") and record.get("relations")
+        self.syntax = Syntax(record) if has_parties and has_tree else None
         self.verbs = dict(self._light_verbs())  # By the position of its noun.
         self.nouns = {verb["predicate"]: self.frames[noun] for noun, verb in self.verbs.items()}
 
     def triples(self, frame: Frame) -> Iterator[Triple]:
         position = frame["predicate"]
         verb = self.verbs.get(position, frame)
-        subjects, objects = map(self._terms, self._ends(frame))
+        subjects, objects = map(self._terms, ends := self._completed(frame, verb))
+        if objects and frame.get("lemma") == "be":
+            objects = self._with_preposition(objects, ends[1][0])
         if verb.get("pos") == "NOUN":  # It is an event in its own right only with both parties.
             is_name = position > 0 and self.record["words"][position].istitle()
             is_event = bool(subjects and objects) and not is_name
@@ -90,6 +97,20 @@ class _Sentence:
                 elif span["role"] == "ARGM-PRR" and is_light(frame):
                     yield from ((noun["predicate"], frame) for noun in inside if noun)
 
+    def _completed(self, frame: Frame, verb: Frame) -> tuple[list[Span], list[Span]]:
+        """Fill an empty end from the tree, with a word that has no role in the frame."""
+        ends = self._ends(frame)
+        if all(ends) or verb.get("pos") not in ("VERB", "AUX") or not self.syntax:
+            return ends
+        finders = (tree_subject, tree_object) if verb is frame else (tree_subject,)
+        for end, find in zip(ends, finders, strict=False):
+            span = None if end else find(self.syntax, verb["predicate"])
+            if span and not any(
+                s["start"] <= span["head"] < s["end"] for s in frame.get("spans") or []
+            ):
+                end.append(span)
+        return ends
+
     def _ends(self, frame: Frame) -> tuple[list[Span], list[Span]]:
         """Give the pieces of the subject, and those of the object."""
         pieces: dict[int, list[Span]] = {}
@@ -117,6 +138,12 @@ class _Sentence:
                 return [Term(self._action(self.nouns.get(inner["predicate"], inner)), True)]
         parties = pieces[0]["parties"]
         return [Term(self.wording.of(own), not parties) for own in parties or pieces[:1]]
+
+    def _with_preposition(self, terms: list[Term], span: Span) -> list[Term]:
+        """Who is `against the plan` is not the plan."""
+        if not span.get("parties") or self.relations[span["start"]] != "case":
+            return terms
+        return [Term(f"{self.record['words'][span['start']]} {own.text}", True) for own in terms]
 
     def _main_frame(self, clause: Span) -> Frame | None:
         """Find a clause's predicate: its head, or else the copula that hangs on it."""
