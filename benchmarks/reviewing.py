@@ -6,7 +6,7 @@ import random
 from itertools import product
 from pathlib import Path
 
-from sgsrl.benchmarks.experiments import Experiment, experiment_parser, spread
+from sgsrl.benchmarks.experiments import Experiment, experiment_parser, named, spread
 from sgsrl.core.schema import Record
 from sgsrl.data.jsonl import write_jsonl
 from sgsrl.data.sources import read_records
@@ -49,7 +49,8 @@ def main() -> None:
 
     def run(case: tuple[bool, int, int]) -> tuple[float, int]:
         name = "-".join(map(str, case))
-        write_jsonl(file := folder / f"{name}.jsonl", corrected := pick(*case))
+        corrected = pick(*case)
+        write_jsonl(file := named(folder / name, corrected).with_suffix(".jsonl"), corrected)
         settings = {"train_file": file, "seed": case[2], "dependent_roles": True}
         trained = experiment.train(name, "low-resource", model, **settings)
         return f1(trained, case[2]), count_predicates(corrected)

@@ -13,6 +13,8 @@ MAX_WORDS = 80  # A longer sentence is mostly a list or a table.
 _POOL = 20  # So many of the least sure sentences are kept for each one that is wanted.
 # A lemma's doubts count this much less for each time that it has been picked.
 _DISCOUNT = 0.5
+# At most one sentence in so many is picked for its doubts. More of them teach less than chance's.
+_RARITY = 8
 
 
 class _Best:
@@ -44,17 +46,21 @@ class Picker:
 
     def __call__(self, labelled: Iterable[Located]) -> list[Located]:
         """Give the most useful first. Dev is spread among them, so that half a review has some."""
-        chance = random.Random(self.seed)
+        chance, seen = random.Random(self.seed), 0
         drawn, pool = _Best(self.sentences), _Best(self.sentences * _POOL)
         for located in labelled:
             if len(located[1]["words"]) <= MAX_WORDS and (doubts := _doubts(located[1])):
+                seen += 1
                 drawn.offer(chance.random(), located)
                 pool.offer(_worth(doubts, Counter()), located)
         total = len(at_random := drawn.ranked())
         dev = at_random[: round(total * self.dev_share)]
         held_out = {_key(record) for _, record in dev}
         others = [located for located in pool.ranked() if _key(located[1]) not in held_out]
-        train = list(_unlike(others, total - len(dev)))
+        train = list(_unlike(others, min(total - len(dev), -(-seen // _RARITY))))
+        taken = held_out | {_key(record) for _, record in train}
+        train += [own for own in at_random if _key(own[1]) not in taken]
+        train = train[: total - len(dev)]
         placed = [
             ((rank + 0.5) / len(part), (location, mark(record)))
             for part, mark in ((train, _for_training), (dev, _for_dev))
