@@ -72,7 +72,7 @@ def picture_review(_: Page, file: str) -> None:
 
     book = openpyxl.load_workbook(file)
     sheet = book["frames"]
-    sheet.print_area, sheet.print_options.gridLines = "A1:J8", True
+    sheet.print_area, sheet.print_options.gridLines = "A1:G8", True
     sheet.page_setup.orientation = "landscape"
     sheet.sheet_properties.pageSetUpPr = openpyxl.worksheet.properties.PageSetupProperties(
         False, True

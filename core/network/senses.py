@@ -118,7 +118,7 @@ class RolesetGuide(nn.Module):
         # A product spreads them faster than indexing does.
         rows = torch.arange(2 * CORE_ROLES, device=states.device)[:, None]
         spread = rows == torch.tensor(self.columns, device=states.device)
-        return (matches * _ROLE_WIDTH**-0.5) @ spread.to(matches.dtype)
+        return torch.matmul(matches * _ROLE_WIDTH**-0.5, spread.to(matches.dtype))
 
 
 def _pooled(embeddings: nn.Module, subwords: Tensor) -> Tensor:

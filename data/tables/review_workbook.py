@@ -20,6 +20,7 @@ from .labelled_rows import OWN_ROLE, role_of, words_of
 from .role_cells import CellFinder
 
 SURE = 0.8
+_LINE_POINTS, _MOST_POINTS = 15, 409  # A line's height, and the greatest of a row.
 _MAX_ROWS, _MAX_CHARACTERS = 1_048_576, 32_767  # Excel's
 _USUAL = ["TMP", "LOC", "MNR", "CAU", "PRP", "ADV", "MOD", "NEG", "DIS", "DIR", "EXT", "ADJ"]
 _WIDTHS = {"sentence": 55, "predicate": 14, "checked": 9, "meanings": 30, "sense": 13, "part": 7}
@@ -139,8 +140,15 @@ def _write_frames(sheet: Any, header: list[str], rows: list[Row]) -> None:
     sheet.freeze_panes = "D2"
     sheet.auto_filter.ref = f"A1:{get_column_letter(len(header))}{len(rows) + 1}"
     sheet.append([_cell(sheet, _heading(name), font=Font(bold=True)) for name in header])
-    for row in rows:
-        cells = (row.get(name, ("", False)) for name in header)
+    for number, row in enumerate(rows, 2):
+        cells = [row.get(name, ("", False)) for name in header]
+        # LibreOffice does not fit a row to its wrapped text.
+        lines = max(
+            sum(1 + len(line) // (width - 2) for line in text.split("\n"))
+            for name, (text, _), width in zip(header, cells, widths, strict=True)
+            if name not in _HIDDEN
+        )
+        sheet.row_dimensions[number].height = min(_LINE_POINTS * lines, _MOST_POINTS)
         sheet.append(
             [_cell(sheet, text, **{"fill": _TINT} if tint else {}) for text, tint in cells]
         )
