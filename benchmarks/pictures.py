@@ -9,6 +9,7 @@ python benchmarks/pictures.py review review.xlsx
 import argparse
 import shutil
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -89,8 +90,8 @@ def picture_review(_: Page, file: str) -> None:
 
 
 def main() -> None:
-    makers = {"pages": picture_pages, "report": picture_report}
-    makers |= {"graph": picture_graph, "review": picture_review}
+    makers: dict[str, Callable[[Page, str], None]] = {"pages": picture_pages}
+    makers |= {"report": picture_report, "graph": picture_graph, "review": picture_review}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )

@@ -36,13 +36,14 @@ def from_offsets(record: Mapping[str, Any], words: Sequence[str] | None = None) 
         own = [
             {
                 key: span[key]
-                for key in span.keys() - {"label", "char_start", "char_end", "head", "parties"}
+                for key in span
+                if key not in ("label", "char_start", "char_end", "head", "parties")
             }
             | {"role": span.get("role", span.get("label"))}
             | {"start": bisect_left(starts, start), "end": bisect_left(starts, end)}
             for span, (start, end) in spans
         ]
-        kept = {key: frame[key] for key in frame.keys() - {"parent", "source", "window"}}
+        kept = {key: frame[key] for key in frame if key not in ("parent", "source", "window")}
         counted.append(kept | {"predicate": _predicate(frame, own, bounds), "spans": own})
     return {**record, "words": [text[start:end] for start, end in bounds], "frames": counted}
 
