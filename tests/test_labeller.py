@@ -28,7 +28,9 @@ def frames(labeller, **options):
 
 
 def test_unlikely_spans_are_left_out_with_those_that_depend_on_them():
-    labeller = tiny_labeller(shared_layers=2, decoding={"dependent_roles": True})
+    labeller = tiny_labeller(
+        shared_layers=2, keeps_pieces=False, decoding={"dependent_roles": True}
+    )
     orphaned = 0
     for whole, pruned in zip(frames(labeller), frames(labeller, min_span_score=0.4), strict=True):
         likely = [s for s in whole["spans"] if s["score"] >= 0.4 or s["role"] == "V"]

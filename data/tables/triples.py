@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from ...core.frames.display import frame_lemma, least_score, sense_lemma
 from ...core.frames.syntax import Syntax
-from ...core.frames.understood import tree_object, tree_subject
 from ...core.schema import Frame, Record, Span, is_auxiliary, is_light
 from ...core.tags import core_number, is_core_role, plain_role
 from ...words_sgsrl import Wording
 from .frame_rows import role_cells
 from .rows import Layout, Results, Row
+from .understood import tree_object, tree_subject
 
 _COLUMNS: dict[str, type] = {
     **dict.fromkeys(("subject", "action", "object", "sense"), str),

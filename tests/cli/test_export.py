@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import torch
 from safetensors.numpy import load_file
+from safetensors.torch import load_file
 
 import sgsrl
 from runs import ROOT, write_records
@@ -82,8 +83,11 @@ def test_int8_labels_a_sentence_the_same_alone_and_in_a_batch(int8_export, monke
 
 def test_an_int8_export_goes_back_into_a_model_that_trains(saved_model, int8_export):
     (original, _), (restored, processor) = load_model(saved_model), load_model(int8_export)
+    saved = load_file(int8_export / "int8.safetensors")
+    assert any(name.endswith(".factors") and own.min() < 1 for name, own in saved.items())
     for name, weight in original.state_dict().items():
-        assert (restored.state_dict()[name] - weight).abs().max() <= weight.abs().max() / 125, name
+        largest = (weight / saved.get(f"{name}.factors", 1)).abs().max()
+        assert (restored.state_dict()[name] - weight).abs().max() <= largest / 125, name
     restored.train()(**processor(records())).loss.backward()
     assert restored.get_input_embeddings().weight.grad.any()
 

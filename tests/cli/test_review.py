@@ -85,5 +85,7 @@ def test_the_pick_prefers_doubt_and_then_another_verb():
         return "", {"words": [word, lemma], "frames": frames}
 
     sentences = [("a", "sell", 0.99), ("b", "pay", 0.5), ("c", "pay", 0.55), ("d", "go", 0.7)]
-    picked = Picker(sentences=3, dev_share=0)([sentence(*own) for own in sentences * 2])
-    assert [record["words"][0] for _, record in picked] == ["b", "d", "c"]
+    sure = [(str(number), "sell", 0.99) for number in range(16)]
+    picked = Picker(sentences=10, dev_share=0)([sentence(*own) for own in sentences * 2 + sure])
+    first_words = [record["words"][0] for _, record in picked]
+    assert first_words[:3] == ["b", "d", "c"] and len(set(first_words)) == 10

@@ -4,9 +4,9 @@ A span is left out if its bounds are unsure, or if it lies outside the clause. A
 its head.
 """
 
-from ..schema import Span
-from .parties import find_parties
-from .syntax import Syntax
+from ...core.frames.parties import find_parties
+from ...core.frames.syntax import Syntax
+from ...core.schema import Span
 
 _SUBJECTS = ("nsubj", "nsubj:pass")
 
