@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 import torch
 from safetensors.numpy import load_file
-from safetensors.torch import load_file
 
 import sgsrl
 from runs import ROOT, write_records
@@ -86,7 +85,7 @@ def test_an_int8_export_goes_back_into_a_model_that_trains(saved_model, int8_exp
     saved = load_file(int8_export / "int8.safetensors")
     assert any(name.endswith(".factors") and own.min() < 1 for name, own in saved.items())
     for name, weight in original.state_dict().items():
-        largest = (weight / saved.get(f"{name}.factors", 1)).abs().max()
+        largest = abs(weight.numpy() / saved.get(f"{name}.factors", 1)).max()
         assert (restored.state_dict()[name] - weight).abs().max() <= largest / 125, name
     restored.train()(**processor(records())).loss.backward()
     assert restored.get_input_embeddings().weight.grad.any()
