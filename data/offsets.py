@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..core.errors import InputError
+from ..core.schema import without
 from ..core.tags import is_predicate_role
 from ..core.text.tokenizing import Bounds, split_words
 from ..words_sgsrl import locate_words
@@ -34,16 +35,12 @@ def from_offsets(record: Mapping[str, Any], words: Sequence[str] | None = None) 
     counted = []
     for frame, spans in frames:
         own = [
-            {
-                key: span[key]
-                for key in span
-                if key not in ("label", "char_start", "char_end", "head", "parties")
-            }
+            {**without(span, "label", "char_start", "char_end", "head", "parties")}
             | {"role": span.get("role", span.get("label"))}
             | {"start": bisect_left(starts, start), "end": bisect_left(starts, end)}
             for span, (start, end) in spans
         ]
-        kept = {key: frame[key] for key in frame if key not in ("parent", "source", "window")}
+        kept = {**without(frame, "parent", "source", "window")}
         counted.append(kept | {"predicate": _predicate(frame, own, bounds), "spans": own})
     return {**record, "words": [text[start:end] for start, end in bounds], "frames": counted}
 

@@ -192,7 +192,11 @@ class FrameReader:
     ) -> list[Span]:
         words, start, roles = passage.words, passage.window.start, self.settings.roles
         spans, least = path_spans(path, len(roles)), decoder.decoding.min_span_score
-        likely = [s for s in spans if scores.item(s[2] - 1) >= least or self.is_v[1 + s[0]]]
+        likely = [
+            (role, first, last)
+            for role, first, last in spans
+            if scores.item(last - 1) >= least or is_predicate_role(roles[role])
+        ]
         if self.settings.keeps_pieces and len(likely) < len(spans):
             names = {span: roles[span[0]].removeprefix("C-") for span in spans}
             split = {name for span, name in names.items() if name != roles[span[0]]}
