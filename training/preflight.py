@@ -39,7 +39,7 @@ def check_inputs(arguments: Arguments, folder: Path, results: Iterable[str]) -> 
         return
     check_not_the_start(arguments, folder)
     checkpoints = [path.resolve() for path in list_checkpoints(folder)]
-    models = filter(None, [arguments.model.model_name_or_path, data.teacher])
+    models = filter(None, [arguments.model.model_name_or_path, *(data.teacher or [])])
     for source in map(Path, (*models, *sources, *texts)):
         if any(map(source.resolve().is_relative_to, checkpoints)):
             raise InputError(
@@ -49,11 +49,9 @@ def check_inputs(arguments: Arguments, folder: Path, results: Iterable[str]) -> 
 
 
 def check_not_the_start(arguments: Arguments, folder: Path) -> None:
-    models = {
-        "the model that this run starts from": arguments.model.model_name_or_path,
-        "this run's teacher": arguments.data.teacher,
-    }
-    for what, name in models.items():
+    models = [("the model that this run starts from", arguments.model.model_name_or_path)]
+    models += [("this run's teacher", name) for name in arguments.data.teacher or []]
+    for what, name in models:
         if name and Path(name).is_dir() and folder.is_dir() and folder.samefile(name):
             raise InputError(f"{folder} is {what}: save it elsewhere")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Self, cast
 
 import numpy as np
 import torch
@@ -10,7 +10,7 @@ import torch
 from ...core.arrays import Floats, Integers
 from ...core.frames.frame_reader import FrameReader, Passage
 from ...core.network.crf import Chain
-from ...core.schema import without
+from ...core.schema import Record, without
 from ...core.tags import is_predicate_role
 from ...inference.loading import load
 from ...labeller_sgsrl import Labeller
@@ -49,19 +49,49 @@ class Teacher(Labeller):
         labeller = load(folder, device=device)
         return cls(labeller.scorer, labeller.examples)
 
-    def teach(self, sentences: Sequence[list[str]], rewrites: float = 0.0) -> list[dict[str, Any]]:
+    def teach(
+        self, sentences: Sequence[list[str]], rewrites: float = 0.0, voters: Sequence[Self] = ()
+    ) -> list[dict[str, Any]]:
         """Return records with only what a student learns from, then that share of rewritten ones.
 
-        These keep the spans that the teacher gave to their plainer `original`.
+        These keep the spans that the teacher gave to their plainer `original`. The `voters`
+        have an equal say in the probabilities of tags, for this teacher's predicates and senses.
         """
         records = self.label([{"words": words} for words in sentences])
         soft = [_essentials(record, soft=True) for record in records]
+        if voters:
+            self._vote(soft, voters)
+        if not rewrites:
+            return soft
         hard = [_essentials(own, soft=False) | {"id": n} for n, own in enumerate(records)]
         rewritten = Rewriter(cast(Any, hard), seed=0).rewrite(round(rewrites * len(hard)))
         return soft + [
             {**without(record, "id"), "original": sentences[int(record["id"].rpartition(":")[2])]}
             for record in rewritten
         ]
+
+    def _vote(self, records: list[dict[str, Any]], voters: Sequence[Self]) -> None:
+        """Replace each frame's `tag_scores` by the mean of all, for the tags that this one has."""
+        asked: list[Record] = [
+            {
+                "words": record["words"],
+                "frames": [
+                    {"predicate": frame["predicate"], "sense": frame.get("sense")}
+                    for frame in record["frames"]
+                ],
+            }
+            for record in records
+        ]
+        answers: list[Any] = [records, *(voter.label(asked) for voter in voters)]
+        for sentence in zip(*answers, strict=True):
+            for frames in zip(*(record["frames"] for record in sentence), strict=True):
+                by_word = zip(*(frame["tag_scores"] for frame in frames), strict=True)
+                frames[0]["tag_scores"] = list(map(self._mean, by_word))
+
+    def _mean(self, votes: Sequence[dict[str, float]]) -> dict[str, float]:
+        tags = dict.fromkeys(tag for vote in votes for tag in vote if tag in self.examples.tag_ids)
+        means = {tag: sum(vote.get(tag, 0) for vote in votes) / len(votes) for tag in tags}
+        return {tag: round(mean, 3) for tag, mean in means.items()}
 
 
 def _essentials(record: Any, *, soft: bool) -> dict[str, Any]:

@@ -48,11 +48,13 @@ class TeacherLabels:
     def __init__(self, arguments: Arguments, *, trees: str) -> None:
         data, self._args = arguments.data, arguments.training
         self._source, self._data = str(data.unlabeled_file), data
-        self.teacher, config = fetch_model(str(data.teacher), cache_dir=arguments.model.cache_dir)
+        cache_dir = arguments.model.cache_dir
+        fetched = [fetch_model(name, cache_dir=cache_dir) for name in data.teacher or []]
+        self.teachers, config = [folder for folder, _ in fetched], fetched[0][1]
         self.roles: list[str] = config["roles"]
         self.folder = Path(data.teacher_labels or Path(str(self._args.output_dir), LABELS_FOLDER))
         self._check(config, trees)
-        self._identity = [digest_model(self.teacher), TEMPERATURE, data.rewrites]
+        self._identity = [*map(digest_model, self.teachers), TEMPERATURE, data.rewrites]
         self.files = [file for file, _ in self._blocks()]
         if not self.files:
             raise InputError(f"{self._source} holds no sentence of at most {MAX_WORDS} words")
@@ -61,7 +63,7 @@ class TeacherLabels:
         """Have the teacher label what it has not yet, and return all but the `held_out` ones."""
         on_main(self._keep_private)
         together(self._write_missing)
-        processor = read_json(self.teacher / PROCESSOR_FILES[0])
+        processor = read_json(self.teachers[0] / PROCESSOR_FILES[0])
         senses = Lexicon(upgrade_processor(processor).get("lexicon")).senses
         scored = {tuple(record["words"]) for record in held_out}
         return TaughtSentences(self.files, examples, senses=senses, held_out=scored)
@@ -84,14 +86,14 @@ class TeacherLabels:
         if not (missing := {file for file in own if not file.exists()}):
             return
         logger.info("The teacher's labels go to %s, where a later run finds them.", self.folder)
-        teacher = Teacher.open(self.teacher, args.device)
+        teacher, *voters = (Teacher.open(folder, args.device) for folder in self.teachers)
         is_quiet = args.disable_tqdm or args.process_index > 0
         done = len(own) - len(missing)
         with tqdm(desc="Teacher", total=len(own), initial=done, disable=is_quiet) as progress:
             for file, sentences in self._blocks():
                 if file in missing:
                     missing.remove(file)
-                    records = teacher.teach(sentences, self._data.rewrites)
+                    records = teacher.teach(sentences, self._data.rewrites, voters)
                     with (
                         replace_file(file, mode=0o600) as draft,
                         draft.open("w", encoding="utf-8") as output,
@@ -115,7 +117,7 @@ class TeacherLabels:
         if self._source == "-" or is_stream(self._source):
             raise InputError("a teacher reads unlabeled_file twice, so it cannot be a pipe")
         check_output(self.folder, [self._source])
-        name, settings = self._data.teacher, Settings.from_config(teacher)
+        name, settings = self.teachers[0], Settings.from_config(teacher)
         check_sentence({"words": []}, Options(), settings, f"{name} cannot teach from text")
         if settings.parses and settings.trees not in (None, trees):
             raise InputError(f"the teacher {name} has {settings.trees} trees, and this run {trees}")

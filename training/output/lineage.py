@@ -57,7 +57,7 @@ def trace(arguments: Arguments) -> Provenance:
     base_model = _hub_name(start)
     continues = is_saved_model(start, cache_dir=cache_dir)
     # What a model learnt from passes to the one that continues it, and to its student.
-    for model in filter(None, [start if continues else None, data.teacher]):
+    for model in filter(None, [start if continues else None, *(data.teacher or [])]):
         earlier = _read_metadata(model, cache_dir)
         licences.append(earlier["license"] if earlier.get("license") in _LICENCES else "unknown")
         listed = earlier.get("datasets")

@@ -92,7 +92,9 @@ class DataArguments:
     text_column: str | None = _option(None, "The column of unlabeled_file, if it is a table.")
     encoding: str = _option("utf-8", "That of unlabeled_file, such as cp1252.")
     input_format: str | None = _option(None, "The kind of unlabeled_file.", INPUT_FORMATS)
-    teacher: str | None = _option(None, "A model that labels unlabeled_file, to be learnt from.")
+    teacher: list[str] | None = _option(  # noqa: RUF009
+        None, "A model that labels unlabeled_file, to be learnt from. Any more vote on the roles."
+    )
     teacher_labels: str | None = _option(None, "Keeps its labels; by default in output_dir.")
     unlabeled_fraction: float = _option(1.0, "The teacher labels this share of unlabeled_file.")
     train_fraction: float = _option(1.0, "Train on this share of the documents' sentences.")

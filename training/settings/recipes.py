@@ -25,10 +25,7 @@ _FIELDS = {field.name: field for group in _GROUPS for field in dataclasses.field
 _SUPPORTED = OBEYED.union(*(group.__annotations__ for group in _GROUPS))
 # For these `null` is a setting of its own. Elsewhere it is allowed only where it is the default.
 _NULLABLE = ("head_learning_rate", "save_total_limit")
-_PATHS = (
-    *("model_name_or_path", "teacher", "teacher_labels"),
-    *("cache_dir", "data_dir", "resume_from_checkpoint"),
-)
+_PATHS = ("teacher_labels", "cache_dir", "data_dir", "resume_from_checkpoint")
 
 
 class _Parser(HfArgumentParser):
@@ -152,7 +149,8 @@ def _read_value(parser: _Parser, name: str, node: yaml.Node) -> Any:
             raise InputError(f"{name} takes one value, not a list")
         return parser.read([f"--{name}", *map(str, value)])[name]
     # YAML would read the strategy `no` as false, and the folder `010` as 8.
-    is_text = _FIELDS[name].type in (str, str | None) and isinstance(node, yaml.ScalarNode)
+    texts = str, str | None, list[str] | None
+    is_text = _FIELDS[name].type in texts and isinstance(node, yaml.ScalarNode)
     is_no = value is False and name.endswith("_strategy")
     return parser.read([f"--{name}={'no' if is_no else node.value if is_text else value}"])[name]
 
@@ -176,6 +174,12 @@ def _with_implied(given: dict[str, Any]) -> dict[str, Any]:
     for name in _PATHS:
         if settings.get(name):
             settings[name] = os.path.expanduser(settings[name])  # noqa: PTH111  It keeps a Hub name.
-    for name in settings.keys() & {"model_name_or_path", "teacher"}:
-        settings[name] = settings[name] and str(resolve(settings[name]))
+    if start := settings.get("model_name_or_path"):
+        settings["model_name_or_path"] = _model_named(start)
+    if teachers := settings.get("teacher"):
+        settings["teacher"] = list(map(_model_named, teachers))
     return settings
+
+
+def _model_named(name: str) -> str:
+    return str(resolve(os.path.expanduser(name)))  # noqa: PTH111  It keeps a Hub name.

@@ -199,16 +199,46 @@ def test_rewrites_of_taught_sentences_have_spans_and_stay_out_with_their_origina
     assert len(kept) == 1
 
 
+def test_more_teachers_vote_on_the_tags_that_the_first_has_and_on_nothing_else():
+    roles = ["ARG0", "ARG1", "V"]
+    first = teacher_of(*tiny_model(shared_layers=2, roles=roles))
+    second = teacher_of(*tiny_model("roberta", seed=1, roles=["ARG1", "ARG2", "V"]))
+    sentences, compared = [record["words"] for record in records()], 0
+    for alone, voted in zip(
+        first.teach(sentences), first.teach(sentences, voters=[second]), strict=True
+    ):
+        for own, mean in zip(alone["frames"], voted["frames"], strict=True):
+            asked = {"predicate": own["predicate"], "sense": own["sense"]}
+            (other,) = second.label([{"words": alone["words"], "frames": [asked]}])[0]["frames"]
+            votes = own.pop("tag_scores"), other["tag_scores"], mean.pop("tag_scores")
+            for one, two, found in zip(*votes, strict=True):
+                tags = (one | two).keys() - {"B-ARG2", "I-ARG2"}
+                wanted = {tag: (one.get(tag, 0) + two.get(tag, 0)) / 2 for tag in tags}
+                assert found == pytest.approx(wanted, abs=0.002)
+                compared += one != found
+        assert voted == alone
+    assert compared
+
+
+def test_a_run_with_two_teachers_has_labels_of_its_own(train, taught, ready_model, tmp_path):
+    kept = taught | {"teacher_labels": tmp_path / "kept", "max_steps": 1}
+    train("one", **kept)
+    alone = {path.read_text() for path in (tmp_path / "kept").glob("*.jsonl")}
+    train("two", **kept | {"teacher": [taught["teacher"], ready_model]})
+    both = {path.read_text() for path in (tmp_path / "kept").glob("*.jsonl")}
+    assert alone < both and len(both) == 2 * len(alone)
+
+
 def test_a_stopped_teacher_goes_on_and_labels_no_sentence_twice(train, taught, monkeypatch):
     whole = train("whole", **taught)
     blocks, teach = [], Teacher.teach
 
-    def stopping(self, sentences, rewrites):
+    def stopping(self, sentences, *others):
         if len(blocks) == 2:
             blocks.append([])
             raise KeyboardInterrupt
         blocks.append(sentences)
-        return teach(self, sentences, rewrites)
+        return teach(self, sentences, *others)
 
     monkeypatch.setattr(Teacher, "teach", stopping)
     train("stopped", **taught, status=130)
