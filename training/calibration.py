@@ -1,6 +1,6 @@
 """Fits on dev what a model's probabilities mean, and how likely a span must be to be kept."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,9 +9,10 @@ from torch.nn import functional
 
 from ..configuration_sgsrl import SgsrlConfig
 from ..core.decoding.predicates import calibrated
-from ..core.schema import Record, Span
-from ..core.settings import UNCALIBRATED
-from ..core.tags import is_predicate_role
+from ..core.decoding.role_rules import RoleRules
+from ..core.options import Options
+from ..core.schema import Frame, Record
+from ..core.settings import UNCALIBRATED, Settings
 from ..evaluation.metrics import predicate_outcomes, sense_outcomes, span_outcomes
 from ..evaluation.scorer import score_records
 
@@ -33,7 +34,7 @@ def calibrate(
     config.sense_calibration = fit_calibration(sense_outcomes(gold, predicted))
     config.predicate_calibration = fit_calibration(predicate_outcomes(gold, predicted))
     if prune and config.span_calibration != list(UNCALIBRATED):
-        least = fit_least_score(gold, predicted, config.span_calibration)
+        least = fit_least_score(config, gold, predicted)
         config.decoding = config.decoding | {"min_span_score": least}
 
 
@@ -67,24 +68,26 @@ def fit_calibration(outcomes: Sequence[tuple[float, bool]]) -> list[float]:
 
 
 def fit_least_score(
-    gold: Sequence[Record], predicted: Sequence[Record], line: Sequence[float]
+    settings: Settings, gold: Sequence[Record], predicted: Sequence[Record]
 ) -> float:
     """Return the calibrated probability under which dropping spans gives the best official F1."""
-    spans = [span for record in predicted for frame in record["frames"] for span in frame["spans"]]
-    raw = np.array([span["score"] for span in spans], dtype=np.float32)
-    scores = dict(zip(map(id, spans), calibrated(raw, line).tolist(), strict=True))
 
     def f1(least: float) -> float:
-        kept = (_without_unlikely(own, least, lambda span: scores[id(span)]) for own in predicted)
+        decoding = Options.of_model(settings).updated(min_span_score=least).decoding
+        rules = RoleRules(settings.roles, decoding)
+        kept: list[Record] = [
+            record | {"frames": [_pruned(own, rules, settings) for own in record["frames"]]}
+            for record in predicted
+        ]
         return score_records(gold, kept).f1
 
     return max(_LEAST_SCORES, key=f1)
 
 
-def _without_unlikely(record: Record, least: float, score: Callable[[Span], float]) -> Record:
-    """Return the record without the arguments whose `score` is under `least`."""
-
-    def likely(spans: list[Span]) -> list[Span]:
-        return [s for s in spans if score(s) >= least or is_predicate_role(s["role"])]
-
-    return record | {"frames": [f | {"spans": likely(f["spans"])} for f in record["frames"]]}
+def _pruned(frame: Frame, rules: RoleRules, settings: Settings) -> Frame:
+    """Return the frame as the calibrated model would give it."""
+    spans = {(settings.roles.index(s["role"]), s["start"], s["end"]): s for s in frame["spans"]}
+    raw = np.array([span["score"] for span in spans.values()], dtype=np.float32)
+    scores = dict(zip(spans, calibrated(raw, settings.span_calibration).tolist(), strict=True))
+    kept = rules.likely(scores, keeps_pieces=settings.keeps_pieces)
+    return frame | {"spans": [spans[key] for key in kept]}

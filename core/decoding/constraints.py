@@ -6,7 +6,6 @@ a relaxation exactly, so that path is the best one that obeys all constraints.
 """
 
 import math
-from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -14,7 +13,8 @@ from numpy.typing import NDArray
 
 from ..arrays import IMPOSSIBLE, Floats, Integers
 from ..options import Decoding
-from ..tags import RoleSpan, base_role, is_continuation, is_core_role, is_predicate_role, path_spans
+from ..tags import RoleSpan, is_predicate_role, path_spans
+from .role_rules import RoleRules
 from .search import Automaton, ParseCosts, Scores, Search
 from .viterbi import Transitions, best_tags
 
@@ -46,26 +46,14 @@ def agreeing_spans(test: str, heads: Integers, constituents: Integers) -> Agreem
     return agrees
 
 
-class Decoder:
+class Decoder(RoleRules):
     """Finds the best tags that obey a `Decoding`, for one set of roles and transition scores."""
 
     def __init__(self, roles: Sequence[str], transitions: Transitions, decoding: Decoding) -> None:
+        super().__init__(roles, decoding)
         self.transitions = transitions
-        self.decoding = decoding
         self.roles = len(roles)
         self.is_argument = np.array([not is_predicate_role(role) for role in roles], dtype=bool)
-        self.unique = {
-            index
-            for index, role in enumerate(roles)
-            if decoding.unique_core_roles and (is_core_role(role) or role == "V")
-        }
-        # Each dependent role's base role, or -1 where the model has no such role.
-        self.bases = {
-            index: roles.index(base) if base in roles else -1
-            for index, role in enumerate(roles)
-            if decoding.dependent_roles and (base := base_role(role)) != role
-        }
-        self.continuations = {index for index in self.bases if is_continuation(roles[index])}
 
     def __call__(
         self,
@@ -85,12 +73,6 @@ class Decoder:
                 path[start] = 1 + role
                 path[start + 1 : end] = 1 + self.roles + role
         return tags
-
-    def without_orphans(self, spans: list[RoleSpan]) -> list[RoleSpan]:
-        """Leave out each `C-X` and `R-X` that lacks its `X`, if this decoding asks for one."""
-        while self.bases and (orphans := self._orphans(spans)):
-            spans = [span for span in spans if span not in orphans]
-        return spans
 
     def _suspects(self, tags: Integers) -> Integers:
         """Return the rows that may break a constraint."""
@@ -120,23 +102,6 @@ class Decoder:
             spans = Search(self.transitions, emissions, automaton, parse).best_spans()
             ignores_parse = False
         return spans
-
-    def _offending_roles(self, spans: list[RoleSpan]) -> set[int]:
-        counts = Counter(role for role, _, _ in spans)
-        repeated = {role for role, count in counts.items() if count > 1} & self.unique
-        return repeated | {role for role, _, _ in self._orphans(spans)}
-
-    def _orphans(self, spans: list[RoleSpan]) -> list[RoleSpan]:
-        firsts = {role: start for role, start, _ in reversed(spans)}
-        return [
-            (role, start, end)
-            for role, start, end in spans
-            if role in self.bases
-            and (
-                self.bases[role] not in firsts
-                or (role in self.continuations and firsts[self.bases[role]] > start)
-            )
-        ]
 
     def _disagreeing(self, spans: list[RoleSpan], agrees: Agreement | None) -> list[RoleSpan]:
         if agrees is None:

@@ -10,7 +10,8 @@ import numpy as np
 from ..arrays import IMPOSSIBLE, UNKNOWN, Batch, Example, Floats, Integers
 from ..decoding.constraints import Agreement, Decoder, agreeing_spans
 from ..decoding.predicates import Choices, calibrated
-from ..decoding.viterbi import Transitions, best_tags, span_log_probabilities
+from ..decoding.probabilities import span_log_probabilities
+from ..decoding.viterbi import Transitions, best_tags
 from ..features.lexicon import Lexicon
 from ..features.rolesets import NO_SENSE
 from ..features.windows import Window
@@ -191,26 +192,17 @@ class FrameReader:
         self, passage: Passage, path: list[int], scores: Floats, decoder: Decoder
     ) -> list[Span]:
         words, start, roles = passage.words, passage.window.start, self.settings.roles
-        spans, least = path_spans(path, len(roles)), decoder.decoding.min_span_score
-        likely = [
-            (role, first, last)
-            for role, first, last in spans
-            if scores.item(last - 1) >= least or is_predicate_role(roles[role])
-        ]
-        if self.settings.keeps_pieces and len(likely) < len(spans):
-            names = {span: roles[span[0]].removeprefix("C-") for span in spans}
-            split = {name for span, name in names.items() if name != roles[span[0]]}
-            whole = split.intersection(map(names.get, likely))
-            likely = [span for span in spans if span in likely or names[span] in whole]
+        spans = {span: scores.item(span[2] - 1) for span in path_spans(path, len(roles))}
+        likely = decoder.likely(spans, keeps_pieces=self.settings.keeps_pieces)
         return [
             {
                 "role": roles[role],
                 "start": start + first,
                 "end": start + last,
                 "text": " ".join(words[start + first : start + last]),
-                "score": round(scores.item(last - 1), 4),
+                "score": round(spans[role, first, last], 4),
             }
-            for role, first, last in decoder.without_orphans(likely)
+            for role, first, last in likely
         ]
 
 

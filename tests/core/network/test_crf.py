@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 import torch
 
-from sgsrl.core.decoding.viterbi import Transitions, best_tags, span_log_probabilities
+from sgsrl.core.decoding.probabilities import span_log_probabilities
+from sgsrl.core.decoding.viterbi import Transitions, best_tags
 from sgsrl.core.network.crf import Crf, log_likelihood, log_marginals
 from sgsrl.core.tags import tags_to_spans
 
@@ -99,6 +100,23 @@ def test_a_spans_probability_is_the_mass_of_the_paths_that_hold_it(tags, scales)
                 if span in tags_to_spans([TAGS[tag] for tag in path])
             )
             assert found[row, span["end"] - 1].item() == pytest.approx(expected, abs=2e-4)
+
+
+def test_many_predicates_at_once_have_the_probabilities_of_each_alone():
+    random, roles = np.random.default_rng(0), 60
+    tags = 1 + 2 * roles
+    shapes = {"start": tags, "transitions": (tags, tags), "end": tags}
+    transitions = Transitions.from_weights(
+        {name: random.standard_normal(shape, np.float32) for name, shape in shapes.items()}
+    )
+    emissions = 5 * random.standard_normal((100, 6, tags), np.float32)
+    lengths = random.integers(1, 7, len(emissions))
+    best = best_tags(transitions, emissions, lengths)
+    together = span_log_probabilities(transitions, emissions, best, lengths)
+    for row, length in enumerate(lengths):
+        own = np.s_[row : row + 1, :length]
+        alone = span_log_probabilities(transitions, emissions[own], best[own], lengths[own[0]])
+        np.testing.assert_allclose(together[own], alone, atol=1e-4)
 
 
 def test_mixed_precision_leaves_the_crf_in_float32():
