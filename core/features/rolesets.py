@@ -57,7 +57,7 @@ class RolesetTable:
             "sense_ids": sense,
             "sense_counts": counts[sense] if 0 <= sense < len(counts) else 0,
             "sense_numbers": _index(NUMBERS, number),
-            "sense_meanings": _padded(meaning, _MEANING_SUBWORDS),
+            "sense_meanings": np.array(_padded(meaning, _MEANING_SUBWORDS)),
             "role_functions": np.array([_index(FUNCTIONS, function) for function, _ in slots]),
             "role_meanings": np.array([_padded(ids, _ROLE_SUBWORDS) for ids in descriptions]),
         }
@@ -67,5 +67,5 @@ def _index(names: Sequence[str], name: str) -> int:
     return names.index(name if name in names else "other")
 
 
-def _padded(ids: list[int], length: int) -> Integers:
-    return np.array(ids[:length] + [NO_SUBWORD] * (length - len(ids)))
+def _padded(ids: list[int], length: int) -> list[int]:
+    return ids[:length] + [NO_SUBWORD] * (length - len(ids))

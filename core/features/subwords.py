@@ -1,6 +1,7 @@
 """Words to subword ids, with nothing but the `tokenizers` library."""
 
 from collections.abc import Iterable
+from functools import lru_cache, partial
 from typing import Any
 
 from tokenizers import Tokenizer
@@ -8,6 +9,7 @@ from tokenizers import Tokenizer
 from ..text.tokenizing import spelling
 
 _MAX_WORD_SUBWORDS = 16
+_RECENT = 16384  # So many words' subwords are kept.
 
 
 class Subwords:
@@ -25,10 +27,11 @@ class Subwords:
             "padding": padding,
             "max_subwords": max_subwords,
         }
-        self._tokenizer = tokenizer = Tokenizer.from_str(definition)
+        tokenizer = Tokenizer.from_str(definition)
         tokenizer.no_padding()
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True  # "[SEP]" in a sentence is text.
+        self._of_word = lru_cache(_RECENT)(partial(_encode, tokenizer))
         self.unknown_id: int = (unknown and tokenizer.token_to_id(unknown)) or 0
         self.padding_id: int = (padding and tokenizer.token_to_id(padding)) or 0
 
@@ -49,11 +52,15 @@ class Subwords:
     def of_words(self, words: Iterable[str]) -> dict[str, list[int]]:
         """Give each distinct word its first few subwords, and at least one."""
         return {
-            word: self.of_text(spelling(word))[: self._word_limit] or [self.unknown_id]
+            word: self._of_word(spelling(word))[: self._word_limit] or [self.unknown_id]
             for word in set(words)
         }
 
     def of_text(self, text: str) -> list[int]:
-        # The space makes it a word's start in any tokenizer.
-        ids: list[int] = self._tokenizer.encode(f" {text}", add_special_tokens=False).ids
-        return ids
+        return [subword for word in text.split(" ") for subword in self._of_word(word)]
+
+
+def _encode(tokenizer: Tokenizer, word: str) -> list[int]:
+    # The space makes it a word's start in any tokenizer.
+    ids: list[int] = tokenizer.encode(f" {word}", add_special_tokens=False).ids
+    return ids
