@@ -54,6 +54,13 @@ def ready_model():
     return Path(__file__).parents[1] / "models" / "english"
 
 
+@pytest.fixture(scope="module")
+def srl(ready_model):
+    import sgsrl
+
+    return sgsrl.load(ready_model)
+
+
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory):
     """The folder of a tiny BERT with its tokenizer, as one from the Hub would be."""

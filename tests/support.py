@@ -151,6 +151,11 @@ def tiny_labeller(kind="bert", **settings):
     return labeller_of(*tiny_model(kind, **settings))
 
 
+def frames_by_word(srl, text):
+    (record,) = srl(text)
+    return {record["words"][frame["predicate"]]: frame for frame in record["frames"]}
+
+
 @st.composite
 def trees(draw, length=None):
     """Draw the heads of a tree with one root, projective or not."""

@@ -7,16 +7,7 @@ import pytest
 
 import sgsrl
 from sgsrl.cli.main import main
-
-
-@pytest.fixture(scope="module")
-def srl(ready_model):
-    return sgsrl.load(ready_model)
-
-
-def frames(srl, text):
-    (record,) = srl(text)
-    return {record["words"][frame["predicate"]]: frame for frame in record["frames"]}
+from support import frames_by_word as frames
 
 
 @pytest.mark.parametrize(

@@ -2,19 +2,9 @@
 
 import pytest
 
-import sgsrl
 from sgsrl.core.tags import base_role, plain_role
 from sgsrl.data.sources import read_records
-
-
-@pytest.fixture(scope="module")
-def srl(ready_model):
-    return sgsrl.load(ready_model)
-
-
-def frames(srl, text):
-    (record,) = srl(text)
-    return {record["words"][frame["predicate"]]: frame for frame in record["frames"]}
+from support import frames_by_word as frames
 
 
 def roles(frame):

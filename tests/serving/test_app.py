@@ -25,11 +25,6 @@ def ask(url, body=None, **headers):
 
 
 @pytest.fixture(scope="module")
-def srl(ready_model):
-    return sgsrl.load(ready_model)
-
-
-@pytest.fixture(scope="module")
 def url(srl):
     with served(srl) as url:
         yield url
