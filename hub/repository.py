@@ -33,7 +33,7 @@ logger = logging.getLogger(__name__)
 # they name none, and their bounds allow the numpy and the tokenizers that go with it.
 ENDPOINT_LIBRARIES = (
     "numpy>=1.26",
-    "onnxruntime>=1.22",
+    "onnxruntime>=1.23.2",
     "safetensors>=0.5",
     "sentencex>=1.0.11",
     "tokenizers>=0.21.1,<1",

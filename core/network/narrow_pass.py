@@ -76,14 +76,14 @@ class _Layer(nn.Module):
         )
 
     def forward(self, states: Tensor, apart: Tensor, together: Tensor, padding: Tensor) -> Tensor:
-        projected = self.project(self.norm(states)).unflatten(2, (3 * NARROW_HEADS, -1))
-        queries, keys, values = projected.transpose(1, 2).chunk(3, 1)
+        queries, keys, values = (
+            part.unflatten(2, (NARROW_HEADS, -1)).transpose(1, 2)
+            for part in self.project(self.norm(states)).chunk(3, 2)
+        )
         bias = (self.distance_bias(apart) * _BIAS_SCALE).permute(2, 0, 1) + padding
         bias = bias + together * (self.branch_bias.weight * _BIAS_SCALE)[..., None, None]
-        weights = (queries @ keys.mT * queries.shape[3] ** -0.5 + bias).softmax(3)
-        states = states + self.output(
-            (weights.to(values.dtype) @ values).transpose(1, 2).flatten(2)
-        )
+        attended = functional.scaled_dot_product_attention(queries, keys, values, bias)
+        states = states + self.output(attended.transpose(1, 2).flatten(2))
         return cast(Tensor, states + self.feed_forward(states))
 
 

@@ -123,5 +123,7 @@ class RolesetGuide(nn.Module):
 
 def _pooled(embeddings: nn.Module, subwords: Tensor) -> Tensor:
     """Return the direction of the sum of the last dimension's embeddings, or zeros for none."""
-    vectors = embeddings(subwords.clamp(min=0)).detach() * (subwords != NO_SUBWORD)[..., None]
-    return functional.normalize(vectors.sum(-2), dim=-1)
+    vectors = embeddings(subwords.clamp(min=0)).detach()
+    is_there = (subwords != NO_SUBWORD).to(vectors.dtype)[..., None, :]
+    with torch.autocast(vectors.device.type, enabled=False):
+        return functional.normalize((is_there @ vectors)[..., 0, :], dim=-1)

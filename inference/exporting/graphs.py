@@ -93,6 +93,7 @@ def _with_integers(nodes: list[NodeProto], matrices: set[str], ranges: Ranges) -
     rewritten = [node for matrix in sorted(matrices) for node in _other_forms(matrix)]
     quantized = set()
     fixed: dict[str, tuple[str, str]] = {}  # Each such product's input and matrix.
+    looked_up = set()
     for node in nodes:
         if node.op_type == "MatMul" and node.input[1] in transposed:
             states, matrix = node.input[0], transposed[node.input[1]]
@@ -112,6 +113,12 @@ def _with_integers(nodes: list[NodeProto], matrices: set[str], ranges: Ranges) -
             rewritten.append(_multiply(*fixed[node.input[0]], node.input[1], node.output[0]))
         elif node.op_type == "Gather" and node.input[0] in matrices and _picks_rows(node):
             rewritten += _look_up(node.input[0], node.input[1], node.output[0])
+            looked_up.add(node.output[0])
+        elif node.op_type == "MatMul" and node.input[1] in looked_up:
+            rewritten += _sum_rows(node.input[0], node.input[1], node.output[0])
+        elif node.op_type == "Gelu" and matrices:
+            # This form is faster, and its error is far below a step of the integers that follow.
+            rewritten.append(helper.make_node("Gelu", node.input, node.output, approximate="tanh"))
         else:
             node.input[:] = [f"{name}.float" if name in matrices else name for name in node.input]
             rewritten.append(node)
@@ -152,13 +159,26 @@ def _look_up(matrix: str, ids: str, output: str) -> Iterator[NodeProto]:
     yield _step("Mul", "$.steps $.row_scales", "$", output)
 
 
+def _sum_rows(shares: str, rows: str, output: str) -> Iterator[NodeProto]:
+    """Give the scales of rows that were looked up to their shares, which are far fewer numbers."""
+    yield _step("Shape", shares, "$.shape", output)
+    yield _step("Reshape", f"{rows}.row_scales $.shape", "$.scales", output)
+    yield _step("Mul", f"{shares} $.scales", "$.shares", output)
+    yield _step("MatMul", f"$.shares {rows}.steps", "$", output)
+
+
 def _quantize(states: str, bounds: Range) -> Iterator[NodeProto]:
     low, high, _ = bounds
     step = (high - low) / 255
     for name, value in ("step", np.float32(step)), ("zero", np.uint8(round(-low / step))):
         tensor = numpy_helper.from_array(np.array(value))
         yield helper.make_node("Constant", [], [f"{states}.{name}"], value=tensor)
-    yield _step("QuantizeLinear", "$ $.step $.zero", "$.fixed", states)
+    yield _rounding("$ $.step $.zero", "$.fixed", states)
+
+
+def _rounding(inputs: str, output: str, value: str, **attributes: Any) -> NodeProto:
+    # ONNX Runtime 1.23, the last for Macs with Intel's chips, lacks this opset's own form.
+    return _step("QuantizeLinear", inputs, output, value, domain=_RUNTIME_DOMAIN, **attributes)
 
 
 def _multiply(states: str, matrix: str, bias: str, output: str) -> NodeProto:
@@ -179,7 +199,7 @@ def _quantize_rows(states: str) -> Iterator[NodeProto]:
     yield _step("Reshape", "$.scale int8.last_axis", "$.flat_scale", states)
     yield _step("Shape", "$.flat_scale", "$.count", states)
     yield _step("Expand", "int8.zero_point $.count", "$.zeros", states)
-    yield _step("QuantizeLinear", "$.rows $.flat_scale $.zeros", "$.flat_int8", states, axis=0)
+    yield _rounding("$.rows $.flat_scale $.zeros", "$.flat_int8", states, axis=0)
     yield _step("Shape", "$", "$.shape", states)
     yield _step("Reshape", "$.flat_int8 $.shape", "$.int8", states)
 

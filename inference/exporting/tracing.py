@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 from onnx import ModelProto
+from onnxscript.optimizer import optimize_ir
 from safetensors.numpy import save_file
 from torch import Tensor, nn
 
@@ -22,12 +23,14 @@ from ...core.storage.int8 import FACTORS, LOOKUP_LEVELS, PRODUCT_LEVELS, quantiz
 from ...core.storage.model_files import CONFIG, EXPORT_KEY, GRAPH_WEIGHTS, GRAPHS, WEIGHTS
 from ...modeling_sgsrl import SgsrlModel
 from ...processing_sgsrl import SgsrlProcessor
+from .attention import OPSET, attention
 from .graphs import attach_weights, place_weights
 from .ranges import input_ranges
 
 # The last dimensions of these inputs are the same in every batch.
 _FIXED_DIMENSIONS = dict.fromkeys(["candidates", "sense_meanings", "states", "role_functions"], 1)
 _FIXED_DIMENSIONS["role_meanings"] = 2
+_ATTENTION = torch.ops.aten.scaled_dot_product_attention.default
 
 
 class _Method(nn.Module):
@@ -62,8 +65,6 @@ def write_export(model: SgsrlModel, processor: SgsrlProcessor, folder: Path, *, 
     """
     model = copy.deepcopy(model).merged().float().cpu().eval().requires_grad_(False)
     vars(model).pop("forward", None)
-    # Loading and lookups cost less than ONNX's spelt-out form of the fused kernel.
-    model.encoder.set_attn_implementation("eager")
     weights = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
     kind = "int8" if int8 else "float32"
     used, ranges = [], input_ranges(model, processor) if int8 else {}
@@ -132,9 +133,13 @@ def _trace(method: _Method, inputs: dict[str, Tensor]) -> ModelProto:
             output_names=list(method(inputs)),
             dynamic_shapes=(shapes, [None] * len(weights)),
             dynamo=True,
+            opset_version=OPSET,
+            custom_translation_table={_ATTENTION: attention},
+            optimize=False,  # It would also fuse rotary positions, in a form that fails on a batch.
             verbose=False,
         )
-    assert program is not None
+        assert program is not None
+        optimize_ir(program.model)
     return program.model_proto
 
 

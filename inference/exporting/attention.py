@@ -1,0 +1,39 @@
+"""Writes torch's attention as ONNX's one operator, in the form that ONNX Runtime runs fastest."""
+
+from typing import Any
+
+from onnxscript import opset23
+
+OPSET = opset23.version
+op: Any = opset23  # Its stubs lack the lists that it takes for tensors.
+
+
+def attention(
+    query: Any,
+    key: Any,
+    value: Any,
+    attn_mask: Any,
+    dropout_p: float = 0.0,
+    is_causal: bool = False,
+    scale: float | None = None,
+) -> Any:
+    """Take `scaled_dot_product_attention`'s arguments, with a mask that is added to the scores.
+
+    The heads go back side by side, which cancels the network's own transposes.
+    """
+    _, heads, _, width = query.shape
+    joined = [op.Reshape(_swapped(own), [0, 0, heads * width]) for own in (query, key, value)]
+    square = op.Concat(op.Shape(query, start=2, end=3), op.Shape(key, start=2, end=3), axis=0)
+    attended, *_ = op.Attention(
+        *joined,
+        op.Expand(attn_mask, square),
+        q_num_heads=heads,
+        kv_num_heads=heads,
+        is_causal=is_causal,
+        scale=scale,
+    )
+    return _swapped(op.Reshape(attended, [0, 0, heads, width]))
+
+
+def _swapped(states: Any) -> Any:
+    return op.Transpose(states, perm=[0, 2, 1, 3])
