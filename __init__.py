@@ -11,12 +11,12 @@ if TYPE_CHECKING:
     from .core.schema import Phrase as Phrase
     from .core.schema import Record as Record
     from .core.schema import Span as Span
-    from .data.tables.frame_rows import to_rows as to_rows
-    from .data.tables.triples import to_triples as to_triples
+    from .events.frame_rows import to_rows as to_rows
+    from .events.triples import to_triples as to_triples
     from .inference.loading import load as load
     from .labeller_sgsrl import Labeller as Labeller
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 # ONNX Runtime sends usage reports unless this is set before any library imports it.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -24,8 +24,8 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 # Each is imported when it is first used.
 _PUBLIC = {
     "load": ".inference.loading",
-    "to_rows": ".data.tables.frame_rows",
-    "to_triples": ".data.tables.triples",
+    "to_rows": ".events.frame_rows",
+    "to_triples": ".events.triples",
     "Labeller": ".labeller_sgsrl",
     "InputError": ".core.errors",
     "Batch": ".core.arrays",

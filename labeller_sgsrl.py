@@ -1,49 +1,51 @@
-"""The one labeller: it makes every decision, in numpy, over a network that only scores."""
+"""The labeller. The network only scores, and every decision is made here, in numpy."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import chain
+from importlib import import_module
+from importlib.util import find_spec
+from itertools import chain, islice, tee
 from typing import Any, NamedTuple
 
-from .core.arrays import Batch, Floats
+from .core.arrays import Batch, Example, Floats
 from .core.decoding.predicates import Choices
+from .core.documents import Document, document_name, split_documents
 from .core.errors import InputError
-from .core.features.examples import ExampleMaker
+from .core.features.examples import ExampleMaker, given_frames
 from .core.features.grouping import group_by_size
 from .core.features.windows import Window
-from .core.frames.assembly import assemble
-from .core.frames.drawing import CSS, draw_legend, draw_sentence
-from .core.frames.frame_reader import FrameReader, Labelled, passages_of
+from .core.frames.assembly import add_head_words, join_windows
+from .core.frames.frame_reader import FrameReader, Labelled, Passage, passages_of
+from .core.languages.english.senses import is_auxiliary
 from .core.options import Options, check_sentence
 from .core.passes import Scorer, run_passes
-from .core.schema import Record
+from .core.schema import Frame, Record
+from .core.stages import DOCUMENT_STAGES, SENTENCE_STAGES, choose_steps
+from .core.syntax import ParsedSentence
+from .core.text.blocks import BLOCK_WORDS, label_in_blocks
+from .core.text.containers import map_inputs
 from .core.text.sentences import split_sentences
-from .core.text.streaming import BLOCK_WORDS, label_in_blocks, map_inputs
 from .records_sgsrl import check_record
-from .words_sgsrl import locate_spans, spaced_words
+from .words_sgsrl import locate_spans
 
-_LEAST_SHARE = 64  # Subwords. In a smaller batch, most of the time is overhead.
+_MIN_BATCH_SUBWORDS = 64  # In a smaller batch, most of the time is overhead.
 
-
-_MOST_DRAWN = 50
+# Labels each example, which is one window of a sentence.
+WindowLabeller = Callable[[list[Example], list[Passage], Options], list[Labelled]]
 
 
 class Sentences(list[Record]):
-    """The labelled records of one input, in order, which a notebook draws."""
+    """The labelled records of one input, in order. A notebook draws them."""
 
-    def _repr_html_(self) -> str:
-        drawn = "".join(draw_sentence(own, spaced_words(own)) for own in self[:_MOST_DRAWN])
-        if len(self) > _MOST_DRAWN:
-            drawn += (
-                f'<p class="sgsrl-note">The first {_MOST_DRAWN} of {len(self):,} sentences.</p>'
-            )
-        # Jupyter and Colab would otherwise set the text between two dollar signs as mathematics.
-        classes = "tex2jax_ignore mathjax_ignore"
-        return f'<style>{CSS}</style><div class="{classes}">{drawn}{draw_legend()}</div>'
+    def _repr_html_(self) -> str | None:
+        # A saved model's copy of this file has no drawing code, and may run without sgsrl.
+        if find_spec("sgsrl") is None:
+            return None
+        return str(import_module("sgsrl.pages.drawing").draw_for_notebook(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # A pickle must open where this class cannot be imported, as with a model's own code.
+        # A pickle must open where this class cannot be imported, so it holds a plain list.
         return list, (list(self),)
 
 
@@ -53,7 +55,7 @@ class Attention(NamedTuple):
 
 
 class Labeller:
-    """Finds the predicates in English text and labels their semantic roles.
+    """Finds the predicates in text and labels their semantic roles.
 
     ```python
     srl = sgsrl.load(MODEL)
@@ -67,11 +69,12 @@ class Labeller:
     Options, for the labeller or for one call:
         heads, predicates: "given" or "predicted". By default, as given and else predicted.
         auxiliaries: `False` leaves out found frames such as be.03 and have.01.
+        skip_stages: the names of stages to leave out, such as ["negation"].
         block_words: how many words are read ahead, across inputs, to be sorted into batches.
         Any field of `Decoding`, such as `min_span_score`. By default they are the model's own.
     """
 
-    # A model's own copy of this code has its own class, which this always names.
+    # A saved model's copy of this code has its own error class. Callers can catch it by this name.
     InputError = InputError
     reader_class = FrameReader
 
@@ -100,14 +103,41 @@ class Labeller:
         """Label a text or a record, or each one of a list or of any other iterable."""
         options.pop("batch_size", None)  # Batches are made by length, but pipelines take this.
         chosen = self.options.updated(**options)
-        label, size = partial(self._label, options=chosen), block_words or self.block_words
-        return map_inputs(
-            inputs, lambda items: map(Sentences, label_in_blocks(items, sentences_of, label, size))
+
+        def stream(items: Iterable[Any]) -> Iterator[Sentences]:
+            label = partial(self._label_sentences, options=chosen)
+            size = block_words or self.block_words
+            results = label_in_blocks(items, self.sentences_of, label, size)
+            return finish_inputs(results, self._reader, chosen)
+
+        return map_inputs(inputs, stream)
+
+    def sentences_of(self, item: Any) -> Iterable[Record]:
+        """Return the sentences of one input, as records."""
+        if isinstance(item, str):
+            return split_sentences(item, self._reader.language)
+        if isinstance(item, Mapping):
+            return [check_record(dict(item))]
+        if isinstance(item, Document):
+            return item.sentences
+        raise InputError(
+            "an input must be a text or a record such as {'words': [...]}, "
+            f"got {type(item).__name__}"
         )
 
     def label(self, records: Sequence[Record], **options: Any) -> list[Record]:
-        """Return a labelled copy of each record, in order."""
-        return self._label(list(map(check_record, records)), self.options.updated(**options))
+        """Return a labelled copy of each record, in order. They are all labelled as one block."""
+        chosen = self.options.updated(**options)
+        labelled = self._label_sentences(list(map(check_record, records)), chosen)
+        return finish_records(labelled, self._reader, chosen)
+
+    def label_block(self, records: Sequence[Record]) -> list[Record]:
+        """Do the part of `label` that needs no other sentence. `finish_document` does the rest."""
+        return self._label_sentences(records, self.options)
+
+    def finish_document(self, records: Iterable[Record]) -> Iterator[Record]:
+        """Run the document stages over one document's records, as `label_block` gave them."""
+        return _run_document_stages(records, self._reader, self.options)
 
     def attention(self, record: Record, predicate: int) -> Attention | None:
         """Return the guided attention in the predicate's window, or None without guidance."""
@@ -123,31 +153,30 @@ class Labeller:
         _, weights = self._score(batch, output="attention")
         return Attention(Window(*example["window"]).start, weights[0])
 
-    def _label(self, records: Sequence[Record], options: Options) -> list[Record]:
-        for record in records:
-            check_sentence(record, options, self.settings)
-        if not self.settings.finds_predicates:  # Then a partial record's frames are all there is.
-            options = options.updated(predicates="given")
-        encoded = self.examples.encode(records, options)
-        examples = [example for group in encoded for example in group]
-        passages = passages_of(records, encoded)
-        sizes = [len(example["input_ids"]) for example in examples]
-        workers, (budget, _, padding, _) = self.scorer.workers, self.scorer.budget
-        # A short text is cut into smaller batches, so that every worker has one.
-        budget = min(budget, max(sum(sizes) // workers, _LEAST_SHARE)) if workers > 1 else budget
-        batches = [rows.tolist() for rows in group_by_size(sizes, budget, padding=padding)]
+    def _label_sentences(self, records: Sequence[Record], options: Options) -> list[Record]:
+        return label_sentences(records, self.examples, self._reader, options, self._label_windows)
 
-        def work(rows: list[int]) -> list[Labelled]:
+    def _label_windows(
+        self, examples: list[Example], passages: list[Passage], options: Options
+    ) -> list[Labelled]:
+        """Sort the examples into batches by length, and share those among the workers."""
+        sizes = [len(example["input_ids"]) for example in examples]
+        workers, budget = self.scorer.workers, self.scorer.budget
+        subwords = budget.subwords
+        if workers > 1:  # A short text is cut into smaller batches, so that every worker has one.
+            subwords = min(subwords, max(sum(sizes) // workers, _MIN_BATCH_SUBWORDS))
+        batches = [rows.tolist() for rows in group_by_size(sizes, subwords, padding=budget.padding)]
+
+        def label_batch(rows: list[int]) -> list[Labelled]:
             batch = self.examples.collate([examples[row] for row in rows])
             choices, emissions = self._score(batch, skipped=self._reader.bare_senses)
-            own = [passages[row] for row in rows]
-            return self._reader.read(own, batch, choices, emissions, options.decoding)
+            batch_passages = [passages[row] for row in rows]
+            return self._reader.read(batch_passages, batch, choices, emissions, options.decoding)
 
         with ThreadPoolExecutor(workers) as pool:
-            parts = (pool.map if min(workers, len(batches)) > 1 else map)(work, batches)
-            labelled = dict(zip(chain(*batches), chain(*parts), strict=True))
-        in_order = (labelled[row] for row in range(len(examples)))
-        return list(map(locate_spans, assemble(records, encoded, in_order, self._reader, options)))
+            results = (pool.map if min(workers, len(batches)) > 1 else map)(label_batch, batches)
+            by_row = dict(zip(chain(*batches), chain(*results), strict=True))
+        return [by_row[row] for row in range(len(examples))]
 
     def _score(self, batch: Batch, **wanted: Any) -> tuple[Choices, Floats]:
         with self.scorer.labelling():
@@ -155,12 +184,67 @@ class Labeller:
         return choices, self.scorer.to_numpy(scores)
 
 
-def sentences_of(item: Any) -> Iterable[Record]:
-    """Return the sentences of one input, as records."""
-    if isinstance(item, str):
-        return split_sentences(item)
-    if isinstance(item, Mapping):
-        return [check_record(dict(item))]
-    raise InputError(
-        f"an input must be a text or a record such as {{'words': [...]}}, got {type(item).__name__}"
-    )
+def label_sentences(
+    records: Sequence[Record],
+    example_maker: ExampleMaker,
+    reader: FrameReader,
+    options: Options,
+    label_windows: WindowLabeller,
+) -> list[Record]:
+    """Check and encode the records, label their windows, join those and run the sentence stages."""
+    settings = reader.settings
+    steps = choose_steps(SENTENCE_STAGES, settings, options.skip_stages)
+    for record in records:
+        check_sentence(record, options, settings)
+    if not settings.finds_predicates:  # Then even a partial record gets no further frames.
+        options = options.updated(predicates="given")
+    encoded = example_maker.encode(records, options)
+    windows = iter(label_windows(list(chain(*encoded)), passages_of(records, encoded), options))
+
+    results = []
+    for record, examples in zip(records, encoded, strict=True):
+        given = given_frames(record, options.predicates)
+        result = join_windows(record, given, examples, list(islice(windows, len(examples))))
+        if settings.has_ud_heads and result.get("heads"):
+            add_head_words(result)
+        sentence = ParsedSentence(result if settings.has_ud_heads else result | {"heads": []})
+        for step in steps:
+            step(sentence, reader.lexicon)
+        if not options.auxiliaries:
+            _drop_auxiliaries(result, given)
+        results.append(locate_spans(result))
+    return results
+
+
+def finish_inputs(
+    results: Iterable[list[Record]], reader: FrameReader, options: Options
+) -> Iterator[Sentences]:
+    """Run the document stages over each input's records, and yield those again, input by input.
+
+    An input is a document, except that consecutive records of one document are taken together.
+    """
+    for document in split_documents(results, lambda records: records and document_name(records[0])):
+        inputs, copies = tee(document)
+        finished = _run_document_stages(chain.from_iterable(copies), reader, options)
+        yield from (Sentences(islice(finished, len(records))) for records in inputs)
+
+
+def finish_records(records: list[Record], reader: FrameReader, options: Options) -> list[Record]:
+    return [record for (record,) in finish_inputs(([r] for r in records), reader, options)]
+
+
+def _run_document_stages(
+    records: Iterable[Record], reader: FrameReader, options: Options
+) -> Iterator[Record]:
+    for step in choose_steps(DOCUMENT_STAGES, reader.settings, options.skip_stages):
+        records = step(records, reader.lexicon)
+    return iter(records)
+
+
+def _drop_auxiliaries(record: Record, given: Sequence[Frame]) -> None:
+    """Leave out the auxiliaries that the model found. One that the caller gave stays."""
+    kept = {frame["predicate"] for frame in given}
+    frames = [f for f in record["frames"] if f["predicate"] in kept or not is_auxiliary(f)]
+    if len(frames) < len(record["frames"]):
+        # Otherwise, training on this record would teach that those words are not predicates.
+        record.update({"frames": frames, "partial": True})

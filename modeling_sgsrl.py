@@ -26,9 +26,9 @@ from .core.network.narrow_pass import NarrowPass
 from .core.network.parser import HeadScorer, RelationScorer
 from .core.network.predicate_passes import PairPass, UpperPass, gather
 from .core.network.senses import RolesetGuide, SenseScorer, ZeroEmbedding, ZeroLinear
-from .core.network.torch_scorer import TorchScorer
 from .core.options import Options, check_request
 from .core.passes import run_passes
+from .core.runtime.torch_scorer import TorchScorer
 from .core.schema import PARTS_OF_SPEECH
 from .core.storage.remote_code import OwnCode
 from .core.storage.saving import complete_repository, saving

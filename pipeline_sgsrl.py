@@ -1,21 +1,24 @@
 """The transformers pipeline: a front for the `Labeller`, over the torch model."""
 
 import os
+from collections.abc import Iterable
 from typing import Any, cast
 
 from transformers import Pipeline
 
+from .core.documents import Document
 from .core.errors import InputError
-from .core.network.torch_scorer import TorchScorer
 from .core.options import Options
+from .core.runtime.torch_scorer import TorchScorer
+from .core.schema import Record
 from .core.storage.uploading import Publishable
-from .labeller_sgsrl import Labeller, sentences_of
+from .labeller_sgsrl import Labeller
 from .modeling_sgsrl import SgsrlModel
 from .processing_sgsrl import SgsrlProcessor
 
 
 class SgsrlPipeline(Publishable, Pipeline):
-    """Find the predicates in English text and label their semantic roles.
+    """Find the predicates in text and label their semantic roles.
 
     ```python
     srl = pipeline("token-classification", model=MODEL, trust_remote_code=True)
@@ -53,12 +56,16 @@ class SgsrlPipeline(Publishable, Pipeline):
         Options().updated(**{name: options[name] for name in options.keys() - {"block_words"}})
         return {}, options, {}
 
-    def preprocess(self, input_: Any, **_: Any) -> Any:
+    def sentences_of(self, item: Any) -> Iterable[Record]:
         """Return the sentences of one input, as records."""
-        return sentences_of(input_)
+        return self._labeller({}).sentences_of(item)
+
+    def preprocess(self, input_: Any, **_: Any) -> Any:
+        """Split one input into sentences."""
+        return Document(list(self.sentences_of(input_)))
 
     def _forward(self, input_tensors: Any, **parameters: Any) -> Any:
-        return self._labeller(parameters).label(input_tensors)
+        return self._labeller(parameters)(input_tensors)
 
     def _labeller(self, options: dict[str, Any]) -> Labeller:
         """Make one for each call, so that it follows the model through any training."""

@@ -13,16 +13,15 @@ from .core.errors import InputError
 from .core.features.examples import ExampleMaker
 from .core.features.lexicon import Lexicon
 from .core.features.subwords import Subwords
-from .core.frames.assembly import assemble
-from .core.frames.frame_reader import FrameReader, passages_of
+from .core.frames.frame_reader import FrameReader, Labelled, Passage
 from .core.options import Options, Source, check_sentence
 from .core.schema import Record
 from .core.storage.remote_code import MODEL_CODE, OwnCode, write_code
 from .core.storage.saving import saving
 from .core.storage.upgrades import upgrade_processor
 from .core.storage.uploading import Publishable
+from .labeller_sgsrl import finish_records, label_sentences
 from .records_sgsrl import check_record
-from .words_sgsrl import locate_spans
 
 
 class SgsrlProcessor(OwnCode, Publishable, ProcessorMixin):
@@ -97,18 +96,20 @@ class SgsrlProcessor(OwnCode, Publishable, ProcessorMixin):
         """
         if (decisions := outputs.decisions) is None:
             raise InputError("a model in training mode decodes nothing: call model.eval() first")
-        records = _listed(records)
-        chosen = Options.of_model(decisions.settings).updated(**options)
-        for record in records:
-            check_sentence(record, chosen, decisions.settings)
-        encoded = self.examples.encode(records, chosen)
-        passages = passages_of(records, encoded)
-        if [end - start for _, (start, end, _, _) in passages] != list(decisions.choices.lengths):
-            raise InputError("these outputs come from other records")
         reader = FrameReader(decisions.settings, decisions.crf, self.examples.lexicon)
-        scored = decisions.batch, decisions.choices, outputs.emissions.detach().cpu().numpy()
-        labelled = reader.read(passages, *scored, chosen.decoding)
-        return list(map(locate_spans, assemble(records, encoded, iter(labelled), reader, chosen)))
+        chosen = Options.of_model(decisions.settings).updated(**options)
+
+        def read_outputs(_: object, passages: list[Passage], options: Options) -> list[Labelled]:
+            lengths = [passage.window.end - passage.window.start for passage in passages]
+            if lengths != list(decisions.choices.lengths):
+                raise InputError("these outputs come from other records")
+            emissions = outputs.emissions.detach().cpu().numpy()
+            return reader.read(
+                passages, decisions.batch, decisions.choices, emissions, options.decoding
+            )
+
+        labelled = label_sentences(_listed(records), self.examples, reader, chosen, read_outputs)
+        return finish_records(labelled, reader, chosen)
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:  # type: ignore[override]
         with self._then_push(save_directory, kwargs), saving(save_directory) as draft:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from .core.frames.display import one_line, sentence_text
 from .core.schema import Phrase, Record, Span
-from .core.text.tokenizing import Bounds, skip_spaces
+from .core.text.spelling import Bounds, skip_spaces
 from .core.text.typesetting import find_typeset
 
 

@@ -11,9 +11,9 @@ import sgsrl
 from sgsrl.benchmarks.speed import read_paragraphs
 from sgsrl.core.frames import assembly
 from sgsrl.core.frames.headwords import span_head
-from sgsrl.core.frames.parties import find_parties
-from sgsrl.core.frames.syntax import Syntax
+from sgsrl.core.languages.english.parties import find_parties
 from sgsrl.core.schema import Record
+from sgsrl.core.syntax import ParsedSentence
 from sgsrl.data.corpora.ewt import read_ewt
 from sgsrl.evaluation.scorer import Counts
 from sgsrl.training.evaluating import without_labels
@@ -23,7 +23,7 @@ def score_parties(gold: list[Record], predicted: list[Record]) -> Counts:
     """Count over the arguments whose role and bounds are right."""
     counts = Counts()
     for right, record in zip(gold, predicted, strict=True):
-        syntax = Syntax(right)
+        syntax = ParsedSentence(right)
         for wanted, frame in zip(right["frames"], record["frames"], strict=True):
             known = {(span["role"], span["start"], span["end"]) for span in wanted["spans"]}
             for span in frame["spans"]:

@@ -10,8 +10,9 @@ from pathlib import Path
 from statistics import fmean
 
 from sgsrl.core.features.lexicon import Lexicon
+from sgsrl.core.languages.english.language import ENGLISH
 from sgsrl.core.schema import Record
-from sgsrl.core.text.tokenizing import spelling
+from sgsrl.core.text.spelling import spelling
 from sgsrl.data.corpora.frame_files import read_rolesets
 from sgsrl.data.corpora.public import read_public
 from sgsrl.training.corpus.lexicon_building import build_lexicon
@@ -31,7 +32,7 @@ def report(lexicon: Lexicon, records: list[Record]) -> str:
             senses.append(bool(partners))
             if "lemma" in frame:
                 particle = None if word in partners or not partners else words[min(partners)]
-                lemma = lexicon.lemma(words[word], frame.get("pos"), sense, particle)
+                lemma = lexicon.lemma(words[word], ENGLISH, frame.get("pos"), sense, particle)
                 lemmas.append(lemma == frame["lemma"])
     figures = f"{fmean(sizes):.1f} candidates, with the gold sense in {fmean(senses):.2%}"
     return f"{figures}; lemmas {fmean(lemmas):.2%}" if lemmas else figures

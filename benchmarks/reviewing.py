@@ -11,7 +11,7 @@ from sgsrl.core.schema import Record
 from sgsrl.data.jsonl import write_jsonl
 from sgsrl.data.sources import read_records
 from sgsrl.evaluation.metrics import measure
-from sgsrl.inference.batch.picking import Picker
+from sgsrl.review.picking import Picker
 from sgsrl.training.corpus.splits import count_predicates, split_by_document
 
 SEEDS, SIZES = (0, 1, 2), (50, 100, 200)

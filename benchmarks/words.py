@@ -15,6 +15,7 @@ from itertools import groupby
 from pathlib import Path
 
 import sgsrl
+from sgsrl.core.languages.english.language import ENGLISH
 from sgsrl.core.schema import Record
 from sgsrl.core.text.sentences import split_sentences
 from sgsrl.data.corpora.ewt import SPLITS, read_ewt
@@ -75,7 +76,7 @@ def main() -> None:
     if args.model:
         counts = measure(records, sgsrl.load(args.model))
     else:
-        counts = measure(records, lambda texts: map(split_sentences, texts))
+        counts = measure(records, lambda texts: (split_sentences(text, ENGLISH) for text in texts))
         del counts["role"]
     print(f"{'EWT ' + args.split:<10}{'precision':>10}{'recall':>10}{'F1':>10}")
     for kind, count in counts.items():

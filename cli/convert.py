@@ -4,7 +4,6 @@ import argparse
 import logging
 from collections.abc import Iterator
 from contextlib import nullcontext
-from itertools import islice
 from pathlib import Path
 
 from ..core.errors import InputError
@@ -13,15 +12,13 @@ from ..core.storage.safe_writing import lock_output
 from ..data.added_heads import heads_from_file, heads_from_parser
 from ..data.allennlp import is_verbal
 from ..data.detection import format_by_name
-from ..data.slips import checked_labels
+from ..data.label_errors import checked_labels
 from ..data.sources import check_corpus_output, input_files, read_located
 from ..inference.batch.outputs import FORMATS, Output, choose_output
 from ..inference.finding import READY_MODELS
 from .shared_flags import add_data_dir, add_trees
 
 logger = logging.getLogger(__name__)
-
-_SENTENCES_AT_ONCE = 256
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -70,7 +67,7 @@ def run(args: argparse.Namespace) -> None:
     else:
         located = _with_heads(located, args, output)
     with lock_output(args.output) if output.is_file else nullcontext():
-        output.write(iter(lambda: list(islice(located, _SENTENCES_AT_ONCE)), []))
+        output.write(located)
     if output.format == "allennlp" and verbs < predicates:
         logger.warning(
             "Left out %d noun(s) and adjective(s): allennlp holds verbs", predicates - verbs

@@ -2,15 +2,17 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..core.documents import document_name, split_documents
 from ..core.errors import InputError
 from ..core.schema import Located
 from ..core.storage.model_files import CONFIG, PROCESSOR_FILES
 from ..core.storage.safe_writing import check_output
+from ..core.text.language import Language
 from ..data.documents import UnreadableDocument
 from ..data.sources import input_files
 from ..data.text_files import STANDARD_INPUT
@@ -103,10 +105,11 @@ def label_inputs(args: argparse.Namespace, options: dict[str, Any], **job: Any) 
 
     unread: list[str] = []
 
-    def read(trees: str) -> Iterator[Located]:
+    def read(trees: str, language: Language) -> Iterator[Iterable[Located]]:
         for file in files:
             try:
-                yield from read_file(file, replace(reading, trees=trees))
+                sentences = read_file(file, replace(reading, trees=trees, language=language))
+                yield from split_documents(sentences, lambda located: document_name(located[1]))
             except UnreadableDocument as error:
                 if len(files) == 1:
                     raise

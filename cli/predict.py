@@ -8,7 +8,7 @@ from .labelling import add_model_and_inputs, label_inputs
 
 # The arguments that are the labeller's options.
 _OPTIONS = (
-    *("auxiliaries", "dependent_roles", "follow_roleset", "min_span_score"),
+    *("auxiliaries", "skip_stages", "dependent_roles", "follow_roleset", "min_span_score"),
     *("parse_penalty", "parse_test", "raw_tags"),
 )
 
@@ -34,6 +34,13 @@ def _add_output_arguments(writing: argparse._ArgumentGroup) -> None:
         "--auxiliaries",
         action=argparse.BooleanOptionalAction,
         help="keep, or leave out, found frames such as be.03 and have.01 (default: keep)",
+    )
+    writing.add_argument(
+        "--skip_stage",
+        dest="skip_stages",
+        action="append",
+        metavar="NAME",
+        help="leave out a stage that follows the network, such as negation; may be repeated",
     )
 
 

@@ -3,8 +3,8 @@
 import argparse
 
 from ..core.errors import InputError
-from ..inference.batch.picking import Picker
-from ..inference.batch.review_files import REVIEW_FORMATS
+from ..review.files import REVIEW_FORMATS
+from ..review.picking import Picker
 from .labelling import add_model_and_inputs, label_inputs
 
 

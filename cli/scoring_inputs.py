@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ..core.errors import InputError
 from ..core.schema import Record
-from ..data.slips import checked_labels
+from ..data.label_errors import checked_labels
 from ..data.sources import read_located
 from ..data.text_files import STANDARD_INPUT, display_name
 from ..evaluation.pairing import frames_of, is_labelled, pair_located, spans_of

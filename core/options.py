@@ -1,6 +1,6 @@
 """The options of labelling, and whether a model can label a sentence under them."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal, Self
 
@@ -51,6 +51,7 @@ class Options:
     heads: Source = None
     predicates: Source = None
     auxiliaries: bool = True
+    skip_stages: Sequence[str] = ()
     decoding: Decoding = field(default_factory=Decoding)
 
     def __post_init__(self) -> None:
@@ -65,7 +66,7 @@ class Options:
 
     def updated(self, **changes: Any) -> Self:
         """Change options by name, those of decoding too. For these, `None` changes nothing."""
-        names = ("heads", "predicates", "auxiliaries", *DECODING_OPTIONS)
+        names = ("heads", "predicates", "auxiliaries", "skip_stages", *DECODING_OPTIONS)
         if unknown := sorted(changes.keys() - names):
             raise TypeError(f"unknown option {unknown[0]!r}; there are {', '.join(names)}")
         decoding = {name: changes.pop(name, None) for name in DECODING_OPTIONS}

@@ -81,20 +81,11 @@ class Record(TypedDict, total=False):
 # A record after its place in the input, as messages give it: "train.jsonl, line 12".
 Located: TypeAlias = tuple[str, Record]
 
-# PropBank's rolesets that never take arguments, "going to", "have to" and "used to" among them.
-AUXILIARY_SENSES = frozenset({"be.03", "do.01", "get.24", "go.04", "have.01", "have.02", "use.03"})
 # Holds "train" or "dev", in sentences that were picked for review.
 PART_KEY: Final = "review_part"
 PARTS_OF_SPEECH = ("VERB", "AUX", "NOUN", "ADJ")
-
-
-def is_auxiliary(frame: Frame) -> bool:
-    return frame.get("sense") in AUXILIARY_SENSES
-
-
-def is_light(frame: Frame) -> bool:
-    """Tell a verb that leaves its meaning to a noun, as in `made a decision`."""
-    return (frame.get("sense") or "").endswith(".LV")
+# The lexicon keeps a set of parts of speech as the sum of these bits.
+VERB, NOUN, ADJECTIVE = 1, 2, 4
 
 
 def target_of(frame: Frame) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 GUIDANCES = ("none", "full", "parent", "tree", "predicate", "subclause", "path")
 TREELESS_GUIDANCES = ("none", "full")
 NARROW_HEADS = 4
@@ -45,6 +45,7 @@ class Settings:
     encoder_revision: str | None = None
 
     # What it was trained to do.
+    language: str = "en"  # Its code, by ISO 639. Only this language's rules are run.
     roles: list[str] = field(default_factory=list)
     num_senses: int = 0  # Those that training saw, each with weights of its own.
     parses: bool = True
@@ -70,6 +71,11 @@ class Settings:
     @classmethod
     def from_config(cls, config: Mapping[str, Any]) -> Self:
         return cls(**{own.name: config[own.name] for own in fields(cls) if own.name in config})
+
+    @property
+    def has_ud_heads(self) -> bool:
+        """Tell whether records get head words. In the thesis's trees they would be prepositions."""
+        return self.reads_lexicon and self.trees == "ud"
 
     @property
     def needs_heads(self) -> bool:

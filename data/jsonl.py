@@ -10,9 +10,9 @@ from typing import Any
 from ..core.errors import InputError
 from ..core.schema import Located, Record
 from ..core.storage.safe_writing import open_output
+from ..review.label_studio import is_task, read_tasks
 from . import ontonotes
 from .allennlp import from_allennlp
-from .label_studio import is_task, read_tasks
 from .offsets import from_offsets, has_offsets
 from .text_files import check_size, display_name, join_pieces, plain_name, read_pieces
 

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..core.errors import InputError
+from ..core.languages.english.words import split_words
 from ..core.schema import without
 from ..core.tags import is_predicate_role
-from ..core.text.tokenizing import Bounds, split_words
+from ..core.text.spelling import Bounds
 from ..words_sgsrl import locate_words
 
 

@@ -10,6 +10,7 @@ from ..core.schema import PART_KEY, Located, Record
 from ..core.storage.safe_writing import check_output
 from ..extras import require
 from ..records_sgsrl import check_record
+from ..review.labelled_rows import read_labelled_rows
 from .columns.blocks import read_blocks
 from .columns.conll2005 import find_parallel, optional_parallels, read_parallel, read_pasted
 from .columns.conll2012 import read_conll2012
@@ -28,7 +29,6 @@ from .detection import (
 )
 from .folders import corpus_files
 from .jsonl import read_jsonl
-from .tables.labelled_rows import read_labelled_rows
 from .tables.text_rows import read_csv
 from .text_files import STANDARD_INPUT, display_name, plain_name, read_pieces
 

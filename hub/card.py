@@ -10,7 +10,8 @@ from huggingface_hub import EvalResult, ModelCardData
 
 from .. import __version__
 from ..core.frames.role_meanings import general_meaning
-from ..core.network.torch_scorer import TorchScorer
+from ..core.languages.english.language import ENGLISH
+from ..core.runtime.torch_scorer import TorchScorer
 from ..core.schema import Record
 from ..core.settings import Settings
 from ..core.text.sentences import split_sentences
@@ -141,7 +142,7 @@ def _inputs(settings: Settings) -> list[str | Record]:
         return list(EXAMPLES)
     records: list[Record] = []
     for text, predicate in EXAMPLES.items():
-        words = next(iter(split_sentences(text)))["words"]
+        words = next(iter(split_sentences(text, ENGLISH)))["words"]
         records.append({"words": words, "frames": [{"predicate": words.index(predicate)}]})
     return [records[0] | {"heads": _HEADS}] if lacks_heads else [*records]
 

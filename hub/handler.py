@@ -32,7 +32,6 @@ class Answers:
 
     def __init__(self, labeller: Any, package: str) -> None:
         self.labeller = labeller
-        self._sentences_of = import_module(f"{package}.labeller_sgsrl").sentences_of
         self._locate_words = import_module(f"{package}.words_sgsrl").locate_words
 
     def __call__(self, data: object) -> list[Any]:
@@ -50,7 +49,7 @@ class Answers:
         """Label the named word, whether or not the model would take it for a predicate."""
         records = [
             record | {"frames": [{"predicate": position}], "partial": True}
-            for record in self._sentences_of(text)
+            for record in self.labeller.sentences_of(text)
             if (position := self._find(record, predicate)) is not None
         ]
         if not records:
@@ -84,7 +83,7 @@ class EndpointHandler(Answers):
 
         files = module("core_storage_model_files")
         if files.EXPORT_KEY in files.read_json(folder / files.CONFIG):
-            parts = module("core_storage_exports").open_export(folder)
+            parts = module("core_runtime_onnx_scorer").open_export(folder)
             labeller = module("labeller").Labeller(*parts)
         else:
             from transformers import pipeline

@@ -22,7 +22,7 @@ def start(bridge: Any, folder: str) -> Callable[[str, str], str]:
     os.environ["OMP_NUM_THREADS"] = "1"
     sys.modules.update(_libraries(bridge))
     from ..core.errors import InputError
-    from ..core.storage.exports import open_export
+    from ..core.runtime.onnx_scorer import open_export
     from ..labeller_sgsrl import Labeller
     from ..pages.demo_answers import QUESTIONS
 

@@ -5,7 +5,7 @@ No code in the model's folder is run.
 
 from typing import Any
 
-from ..core.storage.exports import open_export
+from ..core.runtime.onnx_scorer import open_export
 from ..core.storage.model_files import EXPORT_KEY, WEIGHTS
 from ..core.storage.safe_writing import AnyPath
 from ..extras import require

@@ -16,10 +16,14 @@ from typing import TYPE_CHECKING, Any, Self, cast
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
+from ..core.documents import Document
 from ..core.errors import InputError
 from ..core.schema import Frame
 from ..core.storage.model_files import CARD, CONFIG, GRAPHS, PROCESSOR_FILES
 from ..core.storage.safe_writing import replace_folder
+from ..core.text.blocks import make_blocks
+from ..core.text.language import Language as TextRules
+from ..core.text.sentences import split_sentences
 
 if TYPE_CHECKING:
     from ..labeller_sgsrl import Labeller
@@ -75,19 +79,17 @@ class SgsrlComponent:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """Label the documents, with the sentences of each `batch_size` of them batched together."""
-        from ..core.text.streaming import make_blocks
+        from ..core.languages.registry import get_language
 
+        language = get_language(self.labeller.settings.language)
         for batch in make_blocks(((doc, 1) for doc in docs), batch_size):
-            sentences = [_sentences(doc) for doc in batch]
-            records = [
-                {"words": [word.text for word in words]} for own in sentences for words in own
-            ]
-            results = iter(self.labeller(records, **self.options))
-            for doc, own in zip(batch, sentences, strict=True):
+            sentences = [_sentences(doc, language) for doc in batch]
+            results = self.labeller(list(map(_as_document, sentences)), **self.options)
+            for doc, doc_sentences, records in zip(batch, sentences, results, strict=True):
                 frames = [
                     _by_characters(frame, words)
-                    for words in own
-                    for frame in next(results)[0]["frames"]
+                    for words, record in zip(doc_sentences, records, strict=True)
+                    for frame in record["frames"]
                 ]
                 doc.spans[_GROUP] = SpanGroup(doc, name=_GROUP, attrs={"frames": frames})
                 yield doc
@@ -133,31 +135,34 @@ def _add_extension() -> None:
         )
 
 
-def _sentences(doc: Doc) -> list[list[Span]]:
-    """Return each sentence's words. Without spaCy's sentences, use ours."""
-    from ..core.text.sentences import split_sentences
+def _as_document(sentences: list[list[Span]]) -> Document:
+    return Document([{"words": [word.text for word in words]} for words in sentences])
 
+
+def _sentences(doc: Doc, language: TextRules) -> list[list[Span]]:
+    """Return each sentence's words. Without spaCy's sentences, use ours."""
     if doc.has_annotation("SENT_START"):
         bounds = [(sentence.start_char, sentence.end_char) for sentence in doc.sents]
     else:
-        bounds = [(found["char_start"], found["char_end"]) for found in split_sentences(doc.text)]
+        bounds = [
+            (found["char_start"], found["char_end"])
+            for found in split_sentences(doc.text, language)
+        ]
     tokens = [token for token in doc if not token.is_space]
     starts = [token.idx for token in tokens]
     groups = (
         tokens[bisect_left(starts, start) : bisect_left(starts, end)] for start, end in bounds
     )
-    return [_words(group) for group in groups if group]
+    return [_words(group, language) for group in groups if group]
 
 
-def _words(tokens: list[Token]) -> list[Span]:
+def _words(tokens: list[Token], language: TextRules) -> list[Span]:
     """Give a word for each token, but one for the three of `re-elected`, as the model knows it."""
-    from ..core.text.tokenizing import split_words
-
     doc, offset = tokens[0].doc, tokens[0].idx
     text = doc[tokens[0].i : tokens[-1].i + 1].text
     whole = {
         offset + start: offset + end
-        for start, end in split_words(text)
+        for start, end in language.split_words(text)
         if "-" in text[start:end] and text[start:end].replace("-", "", 1).isalpha()
     }
     words: list[Span] = []

@@ -9,7 +9,7 @@ from transformers import AutoConfig
 
 from ..configuration_sgsrl import SgsrlConfig
 from ..core.errors import InputError
-from ..core.network.torch_scorer import TorchScorer, has_bfloat16
+from ..core.runtime.torch_scorer import TorchScorer, has_bfloat16
 from ..core.storage.model_files import ENCODER_ONLY, EXPORT_KEY, PROCESSOR_FILES, WEIGHTS, read_json
 from ..core.storage.safe_writing import AnyPath
 from ..labeller_sgsrl import Labeller

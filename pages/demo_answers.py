@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..core.errors import InputError
-from ..core.frames.drawing import draw_sentence
 from ..core.schema import Record
 from ..labeller_sgsrl import Labeller
 from ..records_sgsrl import check_record
 from ..words_sgsrl import spaced_words
+from .drawing import draw_sentence
 from .rendering import render
 from .syntax_pictures import draw_attention, draw_tree
 

@@ -15,11 +15,12 @@ from ..core.frames.display import (
     shown_spans,
     source_name,
 )
-from ..core.frames.drawing import draw_sentence
-from ..core.schema import Frame, Record, Span, is_auxiliary
+from ..core.languages.english.pronouns import is_pronoun
+from ..core.languages.english.senses import is_auxiliary
+from ..core.schema import Frame, Record, Span
 from ..core.tags import plain_role
-from ..data.event_counts import is_pronoun
 from ..words_sgsrl import spaced_words
+from .drawing import draw_sentence
 from .rendering import render
 
 

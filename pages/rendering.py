@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from markupsafe import Markup
 
 from ..core.frames.display import escape_controls
-from ..core.frames.drawing import CSS, draw_legend
+from .drawing import CSS, draw_legend
 
 
 def render(

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from ..core.frames.display import one_line, shown_spans
-from ..core.frames.drawing import draw_frame, draw_text
 from ..core.schema import Frame, Record
 from ..core.settings import GUIDANCES, TREELESS_GUIDANCES
 from ..core.tags import spans_to_tags, tags_to_spans
@@ -18,6 +17,7 @@ from ..evaluation.masks import guidance_mask
 from ..evaluation.pairing import frames_by_predicate, spans_of
 from ..evaluation.violations import bio_violations, unconstrained_tags
 from ..words_sgsrl import spaced_words
+from .drawing import draw_frame, draw_text
 
 MAX_EXAMPLES = 20
 

@@ -17,7 +17,7 @@ from .. import __version__
 from ..core.frames.display import escape_controls
 from ..core.options import check_sentence
 from ..data.jsonl import format_jsonl
-from ..data.tables.triples import to_triples
+from ..events.triples import to_triples
 from ..hub.handler import MAX_CHARACTERS, MAX_TEXTS, Answers
 from ..labeller_sgsrl import Labeller
 from ..pages.demo_answers import QUESTIONS, demo_page

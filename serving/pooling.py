@@ -1,50 +1,55 @@
-"""Labels the sentences of all the requests that are waiting, together."""
+"""Labels the documents of all the requests that are waiting, together."""
 
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
+from ..core.documents import Document
 from ..core.schema import Record
-from ..labeller_sgsrl import Labeller, sentences_of
+from ..labeller_sgsrl import Labeller
+
+
+class _Request(NamedTuple):
+    documents: list[Document]
+    result: Future[list[list[Record]]]
 
 
 class PooledLabeller:
-    """Called with a list of inputs, as a `Labeller` is, from any number of threads.
+    """Takes a list of inputs, as a `Labeller` does, from any number of threads.
 
-    The thread whose turn it is labels for all that are waiting, so none waits for a timer.
+    When the labeller is free, one waiting thread labels for all of them, so no timer is needed.
     """
 
     def __init__(self, labeller: Labeller) -> None:
-        self._labeller = labeller
-        self._waiting: list[tuple[list[Record], Future[list[Record]]]] = []
+        self._labeller, self.sentences_of = labeller, labeller.sentences_of
+        self._waiting: list[_Request] = []
         self._changed, self._is_busy = threading.Condition(), False
 
     def __call__(self, inputs: Sequence[Any], **options: Any) -> Any:
         if options:
             return self._labeller(inputs, **options)
-        # Whatever is wrong with an input shows here, and so fails no other request.
-        sentences = [list(sentences_of(item)) for item in inputs]
-        result: Future[list[Record]] = Future()
+        # A bad input fails here, in its own thread, and so cannot fail another request.
+        request = _Request([Document(list(self.sentences_of(item))) for item in inputs], Future())
         with self._changed:
-            self._waiting.append(([record for own in sentences for record in own], result))
-            self._changed.wait_for(lambda: result.done() or not self._is_busy)
-            if leads := not result.done():
-                taken, self._waiting, self._is_busy = self._waiting, [], True
-        if leads:
-            self._label(taken)
-        labelled = iter(result.result())
-        return [list(islice(labelled, len(own))) for own in sentences]
+            self._waiting.append(request)
+            self._changed.wait_for(lambda: request.result.done() or not self._is_busy)
+            if has_turn := not request.result.done():
+                requests, self._waiting, self._is_busy = self._waiting, [], True
+        if has_turn:
+            self._label(requests)
+        return request.result.result()
 
-    def _label(self, taken: list[tuple[list[Record], Future[list[Record]]]]) -> None:
+    def _label(self, requests: list[_Request]) -> None:
         try:
-            labelled = iter(self._labeller.label([record for own, _ in taken for record in own]))
-            for own, result in taken:
-                result.set_result(list(islice(labelled, len(own))))
+            documents = [document for request in requests for document in request.documents]
+            results = iter(self._labeller(documents))
+            for request in requests:
+                request.result.set_result(list(islice(results, len(request.documents))))
         except Exception as error:
-            for _, result in taken:
-                result.set_exception(error)
+            for request in requests:
+                request.result.set_exception(error)
         finally:
             with self._changed:
                 self._is_busy = False

@@ -8,9 +8,9 @@ from tokenizers import pre_tokenizers
 from transformers import AutoConfig, AutoModel, BertTokenizer, RobertaTokenizer
 
 from sgsrl.configuration_sgsrl import SgsrlConfig
-from sgsrl.core.features.lemmas import ADJECTIVE, VERB
 from sgsrl.core.features.lexicon import Entry, Lexicon, Roleset, Usage
-from sgsrl.core.network.torch_scorer import TorchScorer
+from sgsrl.core.runtime.torch_scorer import TorchScorer
+from sgsrl.core.schema import ADJECTIVE, VERB
 from sgsrl.labeller_sgsrl import Labeller
 from sgsrl.modeling_sgsrl import SgsrlModel
 from sgsrl.processing_sgsrl import SgsrlProcessor

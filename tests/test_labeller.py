@@ -10,8 +10,8 @@ import pytest
 import torch
 
 import sgsrl
-from sgsrl.core.network.torch_scorer import TorchScorer
 from sgsrl.core.options import Decoding
+from sgsrl.core.runtime.torch_scorer import TorchScorer
 from sgsrl.core.tags import base_role
 from sgsrl.labeller_sgsrl import Labeller
 from support import labeller_of, records, tiny_labeller, tiny_model

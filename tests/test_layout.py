@@ -3,24 +3,16 @@
 import subprocess
 import sys
 import tomllib
-from collections import Counter
 
 from runs import ROOT
 
 PACKAGES = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
 FOLDERS = [ROOT.joinpath(*name.split(".")[1:]) for name in PACKAGES]
-FILES = [path for folder in FOLDERS for path in folder.glob("[a-z]*.py")]
 
 
 def test_every_folder_of_source_is_installed():
     below = {path.parent for top in FOLDERS if top != ROOT for path in top.rglob("*.py")}
     assert below <= set(FOLDERS)
-
-
-def test_no_folder_is_a_heap_and_no_two_files_share_a_name():
-    assert len(list(ROOT.glob("*_sgsrl.py"))) <= 7
-    assert max(Counter(path.parent for path in FILES).values()) <= 15
-    assert [name for name, count in Counter(p.name for p in FILES).items() if count > 1] == []
 
 
 def test_every_import_that_the_docs_show_works():

@@ -133,7 +133,7 @@ def test_found_auxiliaries_can_be_left_out_but_named_ones_stay(srl, monkeypatch)
     (everything,) = srl(text)
     (dropped,) = (frame for frame in everything["frames"] if frame["predicate"] == 2)
     others = [frame for frame in everything["frames"] if frame is not dropped]
-    monkeypatch.setattr("sgsrl.core.schema.AUXILIARY_SENSES", {dropped["sense"]})
+    monkeypatch.setattr("sgsrl.core.languages.english.senses.AUXILIARY_SENSES", {dropped["sense"]})
     (record,) = srl(text, auxiliaries=False)
     assert record["frames"] == others
     assert record["partial"]

@@ -9,7 +9,7 @@ import torch
 from accelerate import PartialState
 from accelerate.utils import gather_object
 
-from ..core.network.torch_scorer import TorchScorer
+from ..core.runtime.torch_scorer import TorchScorer
 from ..core.schema import Frame, Record, target_of, without
 from ..evaluation.metrics import measure
 from ..evaluation.scorer import score_records

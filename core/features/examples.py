@@ -9,7 +9,7 @@ from ..arrays import UNKNOWN, Batch, Candidate, Example, Integers
 from ..options import Options, Source
 from ..schema import Frame, Record
 from ..tags import bio_tags
-from ..text.tokenizing import spelling
+from ..text.spelling import spelling
 from .labels import LABELS, window_heads, window_labels
 from .lexicon import Lexicon
 from .rolesets import NO_SENSE, RolesetTable

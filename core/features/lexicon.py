@@ -6,7 +6,8 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
 from ..arrays import Candidate
-from .lemmas import ADJECTIVE, NOUN, VERB, guess_lemma
+from ..schema import ADJECTIVE, NOUN, VERB
+from ..text.language import Language
 
 PARTS = {"VERB": VERB, "AUX": VERB, "NOUN": NOUN, "ADJ": ADJECTIVE}
 
@@ -153,7 +154,12 @@ class Lexicon:
         return _CORE_NUMBERS.difference(roleset.roles, self._seen_numbers(self._ids[sense]))
 
     def lemma(
-        self, word: str, pos: str | None, sense: str | None, particle: str | None = None
+        self,
+        word: str,
+        language: Language,
+        pos: str | None,
+        sense: str | None,
+        particle: str | None = None,
     ) -> str:
         """Give the word's dictionary form: of `found`, "find" or "found", as the sense says."""
         form, part = form_of(word), PARTS.get(pos or "", 0)
@@ -167,7 +173,7 @@ class Lexicon:
                 if (fit := (has_sense, has_part)) > best:
                     lemma, best = word.lower() if name == form else name, fit
         if not any(best) and form.replace("-", "").isalpha() and part in self._dictionary:
-            lemma = guess_lemma(form, part, *self._dictionary[part])
+            lemma = language.guess_lemma(form, part, *self._dictionary[part])
         return f"{lemma} {particle.lower()}" if particle else lemma
 
     @cached_property

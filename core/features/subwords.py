@@ -6,7 +6,7 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
-from ..text.tokenizing import spelling
+from ..text.spelling import spelling
 
 _MAX_WORD_SUBWORDS = 16
 _RECENT = 16384  # So many words' subwords are kept.

@@ -22,6 +22,10 @@ class Window(NamedTuple):
         before, after = self.own_start - self.start, self.end - self.own_end
         return [filler] * before + values[self.own_start : self.own_end] + [filler] * after
 
+    def middle_of(self, values: list[str]) -> list[str]:
+        """Cut this window's values down to those of the words that it labels."""
+        return values[self.own_start - self.start : self.own_end - self.start]
+
 
 def cut_windows(sizes: Sequence[int], limit: int) -> list[Window]:
     """Cover words of these sizes with windows of at most `limit` subwords.

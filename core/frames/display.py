@@ -3,7 +3,8 @@
 import re
 from typing import cast
 
-from ..schema import Frame, Record, Span, is_auxiliary
+from ..languages.english.senses import is_auxiliary
+from ..schema import Frame, Record, Span
 from ..tags import NEGATION_ROLES, core_number, is_predicate_role
 from .role_meanings import general_meaning
 

@@ -15,11 +15,12 @@ from ..decoding.viterbi import Transitions, best_tags
 from ..features.lexicon import Lexicon
 from ..features.rolesets import NO_SENSE
 from ..features.windows import Window
+from ..languages.registry import get_language
 from ..options import Decoding
 from ..schema import PARTS_OF_SPEECH, Frame, Record, Span
 from ..settings import Settings
 from ..tags import CORE_ROLES, bio_tags, core_number, is_predicate_role, path_spans
-from ..text.tokenizing import spelling
+from ..text.spelling import spelling
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ class Labelled(NamedTuple):
 class FrameReader:
     def __init__(self, settings: Settings, crf: Mapping[str, Floats], lexicon: Lexicon) -> None:
         self.settings, self.lexicon = settings, lexicon
+        self.language = get_language(settings.language)
         self.transitions = Transitions.from_weights(crf)
         penalties = {"learnt": 0.0, "penalised": settings.bio_penalty, "forbidden": None}
         self.as_trained = Transitions.from_weights(crf, penalty=penalties[settings.bio_transitions])
@@ -181,7 +183,9 @@ class FrameReader:
         if choices.parts_of_speech is not None:
             pos = PARTS_OF_SPEECH[choices.parts_of_speech[row]]
             particle = None if partner == position else spelling(words[partner])
-            frame["lemma"] = self.lexicon.lemma(spelling(words[position]), pos, sense, particle)
+            frame["lemma"] = self.lexicon.lemma(
+                spelling(words[position]), self.language, pos, sense, particle
+            )
             frame["pos"] = pos
         if choices.happened is not None:
             frame["happened"] = round(choices.happened.item(row), 4)

@@ -23,7 +23,7 @@ DOORS = {
     "pipeline_sgsrl.py": "SgsrlPipeline",
 }
 # With what they import, these are a whole model's code.
-MODEL_CODE = (*DOORS, "core_storage_exports_sgsrl.py", HANDLER)
+MODEL_CODE = (*DOORS, "core_runtime_onnx_scorer_sgsrl.py", HANDLER)
 _IMPORT = re.compile(r"^( *from )(\.+)([\w.]+)(?= import)", re.MULTILINE)
 _HERE = Path(__file__)
 _IS_FLAT = _HERE.stem.endswith("_sgsrl")

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from .sentence_ends import LINKING_WORDS, OPENING_WORDS
+from .language import Language
 
 _NARROWEST_COLUMN = 36  # Lines without capitals or stops are not taken as wrapped below this.
 _WIDEST_COLUMN = 140
@@ -21,10 +21,6 @@ _FIELD = re.compile(r"[A-Z][\w-]*(?: [\w-]+)?:\s")  # "Subject: ", or a speaker'
 _STOP = re.compile(r"""[.!?…]["'”’)\]]*(?:\s|\Z)""")
 _OPENING = re.compile(r"([A-Z][a-z]+|A)(?:['’]\w\w?)?,? [a-z]")
 _LOWER_CASE_WORD = re.compile(r"""["'“‘(\[*_> ]*+[a-zß-ÿ\ufb00-\ufb06](?![A-Z])""")
-_SELDOM_IN_HEADLINES = re.compile(
-    r"\b(?:the|an?|i|we|s?he|they|it|you|this|that|which|is|are|was|were|ha[sd]|have)\b|[;()]",
-    re.IGNORECASE,
-)
 
 
 class _Line(NamedTuple):
@@ -42,7 +38,7 @@ class _Line(NamedTuple):
         return not self.item and _LOWER_CASE_WORD.match(self.text) is not None
 
 
-def block_starts(paragraph: str, column: int = 0) -> list[int]:
+def block_starts(paragraph: str, column: int, language: Language) -> list[int]:
     """Return where the lines begin that do not carry on from the line above.
 
     The paragraph has no blank line, and its first character is in `column`.
@@ -57,7 +53,7 @@ def block_starts(paragraph: str, column: int = 0) -> list[int]:
     starts = []
     for index, (above, below) in enumerate(pairwise(lines)):
         near = lines[max(index - _NEIGHBOURS, 0) : index + 2 + _NEIGHBOURS]
-        if _is_marked(above, below, near) or _is_unwrapped(above, below, near, has_stops):
+        if _is_marked(above, below, near) or _is_unwrapped(above, below, near, has_stops, language):
             starts.append(below.start)
     return starts
 
@@ -72,7 +68,9 @@ def _is_marked(above: _Line, below: _Line, near: list[_Line]) -> bool:
     return bool(_FIELD.match(below.text)) and sum(bool(_FIELD.match(n.text)) for n in near) > 1
 
 
-def _is_unwrapped(above: _Line, below: _Line, near: list[_Line], has_stops: bool) -> bool:
+def _is_unwrapped(
+    above: _Line, below: _Line, near: list[_Line], has_stops: bool, language: Language
+) -> bool:
     """Tell whether the writer, and not the margin, ended `above`, at the end of a sentence."""
     words = above.text.split()
     is_hanging = above.item and not below.item and below.indent > above.indent
@@ -83,25 +81,26 @@ def _is_unwrapped(above: _Line, below: _Line, near: list[_Line], has_stops: bool
     is_full = needed >= _FULL * column and above.width <= _WIDEST_COLUMN
     if words[-1][-1] in ",;":  # Only a greeting or a farewell ends so.
         return len(words) <= 3 and not is_full and not below.is_lower
-    is_linked = words[-1] in LINKING_WORDS
+    is_linked = words[-1] in language.linking_words
     if below.is_lower:  # It begins a sentence only for a writer without capitals and stops.
         is_bare = above.is_lower and not has_stops and " " in below.text
         return is_bare and not is_linked and (not is_full or column < _NARROWEST_COLUMN)
     if not any(line.is_lower or _STOP.search(line.text) for line in near):
         return len(near) > 2 or not is_linked  # Every line is a sentence without its stop.
-    return not is_linked and (not is_full or _opens(below) or _is_headline(above, near))
+    return not is_linked and (
+        not is_full or _opens(below, language) or _is_headline(above, near, language)
+    )
 
 
-def _opens(line: _Line) -> bool:
+def _opens(line: _Line, language: Language) -> bool:
     opening = _OPENING.match(line.text)
-    return opening is not None and opening[1] in OPENING_WORDS
+    return opening is not None and opening[1] in language.opening_words
 
 
-def _is_headline(line: _Line, near: list[_Line]) -> bool:
+def _is_headline(line: _Line, near: list[_Line], language: Language) -> bool:
     """Tell a paragraph's first line by its style, since it may be as long as those below."""
     if line.start or _STOP.search(line.text) or near[1].text[0].isdigit():
         return False
     if len(near) > 2 and _FULL * line.width > max(other.width for other in near[1:]):
         return True
-    words = line.text.split()
-    return len(words) > 3 and words[-1].islower() and not _SELDOM_IN_HEADLINES.search(line.text)
+    return language.reads_as_headline(line.text)

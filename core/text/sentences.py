@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from ..schema import Record
+from .language import Language
 from .line_breaks import block_starts
-from .sentence_ends import sentence_starts
-from .tokenizing import skip_spaces, split_words
-from .typesetting import SPACE, Mended
+from .spelling import SPACE, skip_spaces
+from .typesetting import Mended
 
 # Text is read through a window of this size, which bounds memory and the size of a record.
 MAX_SENTENCE_CHARACTERS = 10_000
@@ -18,11 +18,6 @@ MAX_CODE_CHARACTERS = 100_000
 _UP_TO_LAST_SPACE = re.compile(f".*[^{SPACE}](?=[{SPACE}])", re.DOTALL)
 # Tildes also underline headings and part scenes; those have more of them, or a blank line below.
 _FENCE = r"(?:`{3,9}(?=[^`\r\n]{0,80}[\r\n])|~~~(?=\ ?[\w+#-]{0,20}(?:\r\n?|\n)[ \t]{0,80}\S))"
-# As in `It closed in 1920.[12][note 3] Then`, but not after `et al.` or an initial.
-_CITATIONS = re.compile(
-    r"""(?<!\bal)(?<!\b[A-Z])[.!?]["'”’)]?((?:\[(?:[a-z]+ )?(?:[\d,–-]{1,12}|[a-z]|needed)\])++)"""
-    r"""(?=\s*+\Z|\s++[^a-z])"""
-)
 _OPENING_FENCE = re.compile(_FENCE)
 _PARAGRAPH_END = re.compile(rf"(?:\n|\r(?!\n))[^\S\r\n]*+(?:[\r\n]|{_FENCE})|\u2029")
 
@@ -53,7 +48,7 @@ class _Reader:
         self._position, self.offset = end, self.offset + size
 
 
-def split_sentences(document: str | Iterable[str]) -> Iterator[Record]:
+def split_sentences(document: str | Iterable[str], language: Language) -> Iterator[Record]:
     """Yield a record with `words`, `text`, `char_start` and `char_end` for each sentence.
 
     The document may come in chunks, cut anywhere. A stretch with no sentence end within
@@ -63,7 +58,7 @@ def split_sentences(document: str | Iterable[str]) -> Iterator[Record]:
     after_cut = False
     while _skip_to_prose(reader):
         passage, finished = _next_passage(reader)
-        records = list(_split_passage(passage, reader.offset, reader.column))
+        records = list(_split_passage(passage, reader.offset, reader.column, language))
         cut = not finished and len(records) == 1
         if finished or cut:
             reader.advance(len(passage))
@@ -107,21 +102,23 @@ def _next_passage(reader: _Reader) -> tuple[str, bool]:
     return text[start : whole_words.end() if whole_words else end - 1], False
 
 
-def _blocks(passage: str, column: int) -> Iterator[tuple[int, int]]:
+def _blocks(passage: str, column: int, language: Language) -> Iterator[tuple[int, int]]:
     """Give the bounds of the stretches that no sentence crosses. Citation marks lie in none."""
-    for start, end in pairwise([0, *block_starts(passage, column), len(passage)]):
-        for marks in _CITATIONS.finditer(passage, start, end) if "[" in passage else ():
+    for start, end in pairwise([0, *block_starts(passage, column, language), len(passage)]):
+        for marks in (
+            language.citation_marks.finditer(passage, start, end) if "[" in passage else ()
+        ):
             yield start, marks.start(1)
             start = marks.end()
         yield start, end
 
 
-def _split_passage(passage: str, offset: int, column: int) -> Iterator[Record]:
-    for block_start, block_end in _blocks(passage, column):
-        block = Mended(passage[block_start:block_end])
-        if not (bounds := split_words(block.text)):
+def _split_passage(passage: str, offset: int, column: int, language: Language) -> Iterator[Record]:
+    for block_start, block_end in _blocks(passage, column, language):
+        block = Mended(passage[block_start:block_end], language)
+        if not (bounds := language.split_words(block.text)):
             continue
-        for first, last in pairwise([*sentence_starts(block.text, bounds), len(bounds)]):
+        for first, last in pairwise([*language.sentence_starts(block.text, bounds), len(bounds)]):
             words = [block.text[start:end] for start, end in bounds[first:last]]
             if words[-1].endswith(".") and words[-1][-2:-1].isalpha():
                 words[-1:] = [words[-1][:-1], "."]  # "etc." also ends the sentence.

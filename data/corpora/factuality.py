@@ -12,8 +12,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from ...core.languages.english.words import split_words
 from ...core.schema import Frame, Record
-from ...core.text.tokenizing import split_words
 from .download import fetch, read_members
 from .ewt import fetch_treebank, read_ewt
 

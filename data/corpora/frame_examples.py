@@ -14,7 +14,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from ...core.schema import Record, Span
-from ...core.text.tokenizing import spelling
+from ...core.text.spelling import spelling
 from ...records_sgsrl import check_record
 from .download import fetch, read_members
 from .ewt import read_ewt

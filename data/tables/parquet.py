@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ...core.errors import InputError
-from ...core.text.streaming import make_blocks
+from ...core.text.blocks import make_blocks
+from ...events.rows import LongInteger, Row, cell_text
 from ..packed_files import refusing_damage
 from ..text_files import check_size, plain_name
-from .rows import LongInteger, Row, cell_text
 from .text_rows import Place, TextRow, choose_column, no_column, text_row
 
 _ROWS_READ = 32

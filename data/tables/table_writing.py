@@ -15,7 +15,7 @@ from typing import BinaryIO, TextIO
 from ...core.errors import InputError
 from ...core.frames.display import escape_controls
 from ...core.schema import Record
-from .rows import ORIGIN_COLUMNS, Layout, LongInteger, Row, cell_text, lay_out
+from ...events.rows import ORIGIN_COLUMNS, Layout, LongInteger, Row, cell_text, lay_out
 
 _SEPARATORS = {"csv": ",", "tsv": "\t"}
 # What a spreadsheet would take for a formula. A negative number is only a number.

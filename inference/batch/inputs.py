@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...core.errors import InputError
-from ...core.frames.drawing import CSS
 from ...data.corpora.public import is_public
 from ...data.detection import format_by_name
 from ...data.documents import DOCUMENTS
 from ...data.folders import corpus_files, visible_files
 from ...data.sources import split_part
 from ...data.text_files import STANDARD_INPUT, plain_name
+from ...pages.drawing import CSS
 
 logger = logging.getLogger(__name__)
 

@@ -5,7 +5,8 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, groupby, tee
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +14,19 @@ from tqdm import tqdm
 
 from ... import __version__
 from ...core.errors import InputError
+from ...core.languages.registry import get_language
 from ...core.options import check_sentence
 from ...core.schema import Located, Record
 from ...core.storage.safe_writing import check_output
-from ...core.text.streaming import BLOCK_WORDS, make_blocks
-from ...data.tables.rows import carried_size
+from ...core.text.blocks import BLOCK_WORDS, make_blocks
+from ...core.text.language import Language
+from ...events.rows import carried_size
 from ...labeller_sgsrl import Labeller
 from ..finding import digest_model, fetch_model, model_files
 from ..loading import load
-from .journal import open_journal
+from .journal import Block, Sentence, open_journal
 from .outputs import Output
-from .processes import Block, Mapper, share_work
+from .processes import Mapper, share_work
 
 logger = logging.getLogger(__name__)
 
@@ -42,18 +45,25 @@ class Job:
     block_words: int | None = None
     pick: Callable[[Iterable[Located]], list[Located]] | None = None  # Chooses what is written.
 
-    def run(self, read: Callable[[str], Iterable[Located]]) -> None:
-        """Label what `read` gives for the model's kind of tree. Only the first process reads."""
+    def run(self, read: Callable[[str, Language], Iterable[Iterable[Located]]]) -> None:
+        """Label the documents that `read` gives for the model's kind of tree and its language.
+
+        Only the first process reads and writes.
+        """
         folder, labeller = open_model(self.model, self.output, device=self.device, **self.options)
         trees = choose_trees(labeller, self.trees)
 
-        def work(block: Block) -> Block:
-            labelled = iter(labeller.label([record for _, record in block if record["words"]]))
-            return [(place, next(labelled) if r["words"] else r) for place, r in block]
+        def label_block(block: Block) -> Block:
+            return list(_map_records(lambda records: labeller.label_block(list(records)), block))
 
-        with share_work(work) as label_all:
+        with share_work(label_block) as label_all:
             if label_all is not None:
-                sentences = (self._checked(located, labeller) for located in read(trees))
+                documents = read(trees, get_language(labeller.settings.language))
+                sentences = (
+                    Sentence(number, *self._checked(located, labeller))
+                    for number, document in enumerate(documents)
+                    for located in document
+                )
                 self._write(self._blocks(sentences), label_all, folder, labeller)
 
     def _write(
@@ -61,23 +71,23 @@ class Job:
     ) -> None:
         path, roles = self.output.path, labeller.settings.roles
         if path is None or not self.output.is_file:
-            self.output.write(label_all(blocks), roles)
+            self.output.write(_finish_documents(label_all(blocks), labeller), roles)
             return
         settings = repr((__version__, digest_model(folder), self.options))
         with open_journal(path, settings) as journal:
             for block in label_all(journal.skip_finished(blocks)):
                 journal.add(block)
-            labelled, picked = journal.outputs(), ""
+            labelled, picked = _finish_documents(journal.outputs(), labeller), ""
             if self.pick:
-                if not (chosen := self.pick(chain.from_iterable(labelled))):
+                if not (chosen := self.pick(labelled)):
                     raise InputError("no sentence of the input has a frame to review")
-                labelled, picked = iter([chosen]), f"{len(chosen):,} of "
+                labelled, picked = iter(chosen), f"{len(chosen):,} of "
             self.output.write(labelled, roles, labeller.examples.lexicon)
         reused = f" ({journal.reused:,} from an earlier run)" if journal.reused else ""
         logger.info(f"Wrote {picked}{journal.sentences:,} sentence(s) to {path}{reused}")
 
-    def _blocks(self, sentences: Iterable[Located]) -> Iterator[Block]:
-        sized = ((located, _size(located[1])) for located in sentences)
+    def _blocks(self, sentences: Iterable[Sentence]) -> Iterator[Block]:
+        sized = ((sentence, _size(sentence.record)) for sentence in sentences)
         seconds = 1 if sys.stderr.isatty() else 60
         with tqdm(
             unit=" sentences", delay=seconds, mininterval=seconds, disable=self.output.is_terminal
@@ -95,6 +105,27 @@ class Job:
             check_sentence(record, labeller.options, labeller.settings, location)
         self.output.check(located)
         return located
+
+
+def _finish_documents(blocks: Iterable[Block], labeller: Labeller) -> Iterator[Located]:
+    """Join the labelled blocks into documents again, and run the document stages over each.
+
+    This comes after the journal and the other processes, so the stages see the same documents
+    however the input was cut into blocks, shared out or resumed.
+    """
+    for _, document in groupby(chain.from_iterable(blocks), attrgetter("document")):
+        for sentence in _map_records(labeller.finish_document, document):
+            yield sentence.location, sentence.record
+
+
+def _map_records(
+    transform: Callable[[Iterable[Record]], Iterable[Record]], sentences: Iterable[Sentence]
+) -> Iterator[Sentence]:
+    """Replace the sentences' records. One without words stands for an empty cell, and stays."""
+    sentences, copies = tee(sentences)
+    records = iter(transform(copy.record for copy in copies if copy.record["words"]))
+    for sentence in sentences:
+        yield sentence._replace(record=next(records)) if sentence.record["words"] else sentence
 
 
 def _size(record: Record) -> int:

@@ -7,10 +7,21 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
-from ...core.schema import Located
+from ...core.schema import Record
 from ...core.storage.safe_writing import blaming, companion, lock_output
+
+
+class Sentence(NamedTuple):
+    """A record on its way through the job."""
+
+    document: int  # The input's documents are numbered in order.
+    location: str
+    record: Record
+
+
+Block = list[Sentence]
 
 
 @contextmanager
@@ -42,12 +53,12 @@ class Journal:
         self._settings = settings
         self._pending: deque[str] = deque()
 
-    def skip_finished(self, blocks: Iterable[list[Located]]) -> Iterator[list[Located]]:
+    def skip_finished(self, blocks: Iterable[Block]) -> Iterator[Block]:
         """Yield the blocks from the first that the journal lacks. `add` takes their outputs."""
         self._file.seek(0)
         kept, matching = 0, True
         for block in blocks:
-            sentences = sum(bool(record["words"]) for _, record in block)
+            sentences = sum(bool(sentence.record["words"]) for sentence in block)
             self.sentences += sentences
             digest = hashlib.sha256(json.dumps([self._settings, block]).encode()).hexdigest()
             if matching and _digest_of(self._file.readline()) == digest:
@@ -62,16 +73,16 @@ class Journal:
         if matching:
             self._file.truncate(kept)
 
-    def add(self, output: list[Located]) -> None:
+    def add(self, output: Block) -> None:
         """Keep the output of the earliest block that has none yet."""
         self._file.write(json.dumps([self._pending.popleft(), output]).encode() + b"\n")
         self._file.flush()
 
-    def outputs(self) -> Iterator[list[Located]]:
+    def outputs(self) -> Iterator[Block]:
         """Yield the output of every block, in order."""
         self._file.seek(0)
         for line in self._file:
-            yield [(location, record) for location, record in json.loads(line)[1]]
+            yield [Sentence(*sentence) for sentence in json.loads(line)[1]]
 
 
 def _digest_of(line: bytes) -> object:

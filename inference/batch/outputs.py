@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO, cast
 
@@ -15,13 +14,13 @@ from ...core.schema import Located
 from ...core.storage.safe_writing import blaming, is_stream, open_binary_output, open_output
 from ...data.corpus_writing import format_records
 from ...data.detection import format_by_name
-from ...data.event_counts import GRAPHS, RANKING_COLUMNS, EventCounts
-from ...data.tables.frame_rows import FRAMES
 from ...data.tables.table_writing import spooled_table, stream_table, write_line
-from ...data.tables.triples import TRIPLES
 from ...data.text_files import plain_name
+from ...events.counts import GRAPHS, RANKING_COLUMNS, EventCounts
+from ...events.frame_rows import FRAMES
+from ...events.triples import TRIPLES
 from ...extras import require
-from .review_files import REVIEW_FORMATS, check_review_file, write_review_file
+from ...review.files import REVIEW_FORMATS, check_review_file, write_review_file
 
 if TYPE_CHECKING:
     from ...core.features.lexicon import Lexicon
@@ -83,45 +82,43 @@ class Output:
 
     def write(
         self,
-        blocks: Iterable[Sequence[Located]],
+        sentences: Iterable[Located],
         roles: Sequence[str] | None = None,
         lexicon: "Lexicon | None" = None,
     ) -> None:
-        """Write the blocks as they come. A table has columns for `roles`, and any others found."""
+        """Write the sentences as they come. A table has columns for `roles` and any others."""
         if self.format in GRAPHS or self.rows == "ranking":
-            self._write_counts(EventCounts(record for block in blocks for _, record in block))
+            self._write_counts(EventCounts(record for _, record in sentences))
             return
         if self.format in _TABLES:
-            self._write_table(blocks, roles)
+            self._write_table(sentences, roles)
             return
         if self.format != "allennlp":  # Like a table, it has a place for an input without text.
-            blocks = ([located for located in block if located[1]["words"]] for block in blocks)
+            sentences = (located for located in sentences if located[1]["words"])
         if self.format in REVIEW_FORMATS:
-            sentences = chain.from_iterable(blocks)
             write_review_file(cast(Path, self.path), self.format, sentences, roles or (), lexicon)
             return
         with self._open() as file:
             # The text format has escaped the user's control characters, and may hold colours.
             escape = self.format != "text" and file.isatty()
-            for text in self._format(_flushing(blocks, file)):
+            for text in self._format(sentences if self.is_file else _flushing(sentences, file)):
                 file.write(escape_controls(text) if escape else text)
 
-    def _format(self, blocks: Iterable[Sequence[Located]]) -> Iterator[str]:
+    def _format(self, sentences: Iterable[Located]) -> Iterator[str]:
         if self.format == "html":
             from ...pages.frames_page import page_ends, render_fragment  # Jinja is slow to import.
 
             before, after = page_ends()
             yield before
-            for block in filter(None, blocks):
-                yield render_fragment([record for _, record in block])
+            yield from (render_fragment([record]) for _, record in sentences)
             yield after
         elif self.format == "text":
             from ...pages.terminal import format_text
 
             colour = self.is_terminal and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
-            yield from (format_text(r, colour=colour) for block in blocks for _, r in block)
+            yield from (format_text(r, colour=colour) for _, r in sentences)
         else:
-            yield from format_records(chain.from_iterable(blocks), self.format)
+            yield from format_records(sentences, self.format)
 
     def _write_counts(self, counts: EventCounts) -> None:
         if self.format in GRAPHS:
@@ -134,19 +131,17 @@ class Output:
             for row in rows:
                 write_line(file, row, self.format)
 
-    def _write_table(
-        self, blocks: Iterable[Sequence[Located]], roles: Sequence[str] | None
-    ) -> None:
+    def _write_table(self, sentences: Iterable[Located], roles: Sequence[str] | None) -> None:
         layout = TRIPLES if self.rows == "triples" else FRAMES
         if self.format != "parquet" and roles is not None and not self.is_file:
             with self._open() as file:
-                records = (record for block in _flushing(blocks, file) for _, record in block)
+                records = (record for _, record in _flushing(sentences, file))
                 stream_table(file, layout, records, roles, self.format)
             return
         folder = None
         if self.path and self.is_file:
             (folder := self.path.resolve().parent).mkdir(parents=True, exist_ok=True)
-        records = (record for block in blocks for _, record in block)
+        records = (record for _, record in sentences)
         with (
             blaming(self.path or "standard output"),
             spooled_table(layout, records, roles or (), folder) as table,
@@ -213,8 +208,8 @@ def _format_for(path: Path) -> str:
     return kind
 
 
-def _flushing(blocks: Iterable[Sequence[Located]], file: TextIO) -> Iterator[Sequence[Located]]:
-    """Pass the blocks on, and show each one's output before waiting for the next."""
-    for block in blocks:
-        yield block
+def _flushing(sentences: Iterable[Located], file: TextIO) -> Iterator[Located]:
+    """Pass the sentences on, and show each one's output before waiting for the next."""
+    for sentence in sentences:
+        yield sentence
         file.flush()

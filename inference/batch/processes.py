@@ -8,10 +8,9 @@ from itertools import islice
 from typing import Any
 
 from ...core.errors import InputError
-from ...core.schema import Located
 from ...extras import require
+from .journal import Block
 
-Block = list[Located]
 Work = Callable[[Block], Block]
 Mapper = Callable[[Iterable[Block]], Iterator[Block]]
 

@@ -12,7 +12,9 @@ from pathlib import Path
 from typing import Any, TypeAlias, cast
 
 from ...core.errors import InputError
+from ...core.languages.english.language import ENGLISH
 from ...core.schema import Located, Record
+from ...core.text.language import Language
 from ...core.text.sentences import split_sentences
 from ...data.columns.blocks import split_cells
 from ...data.columns.brackets import parse_cell
@@ -21,7 +23,6 @@ from ...data.documents import DOCUMENTS, PAGES, read_document
 from ...data.jsonl import read_values, records_in
 from ...data.offsets import has_offsets
 from ...data.sources import checked, read_located
-from ...data.tables.rows import as_keys
 from ...data.tables.text_rows import (
     Oddities,
     Place,
@@ -32,6 +33,7 @@ from ...data.tables.text_rows import (
     text_row,
 )
 from ...data.text_files import STANDARD_INPUT, display_name, read_pieces
+from ...events.rows import as_keys
 from ...extras import require
 from .inputs import Input, kind_by_name, list_inputs, suffix_of
 
@@ -57,6 +59,7 @@ class Reading:
     encoding: str = "utf-8"
     data_dir: Path | None = None
     trees: str = "ud"
+    language: Language = ENGLISH
 
     def __post_init__(self) -> None:
         try:
@@ -136,11 +139,15 @@ def _read_text(text: str | Pieces, name: str, reading: Reading) -> Iterator[Loca
     _refuse_unused(name, "text", {"--text_column": reading.text_column is not None})
     pieces = enumerate(text.splitlines(keepends=True), 1) if isinstance(text, str) else text
     chunks = map(itemgetter(1), pieces)
-    for record in _split_lines(pieces) if reading.lines else split_sentences(chunks):
+    for record in (
+        _split_lines(pieces, reading.language)
+        if reading.lines
+        else split_sentences(chunks, reading.language)
+    ):
         yield name, {"document": name} | record
 
 
-def _split_lines(pieces: Pieces) -> Iterator[Record]:
+def _split_lines(pieces: Pieces, language: Language) -> Iterator[Record]:
     read = 0
 
     def counted(line: Pieces) -> Iterator[str]:
@@ -152,7 +159,7 @@ def _split_lines(pieces: Pieces) -> Iterator[Record]:
     # A line ends with its break, so that its sentences do not wait for the next line.
     for first in pieces:
         offset = read
-        for record in split_sentences(counted(_rest_of_line(first, pieces))):
+        for record in split_sentences(counted(_rest_of_line(first, pieces)), language):
             record["char_start"] += offset
             record["char_end"] += offset
             yield {"line": first[0]} | record
@@ -191,7 +198,7 @@ def _read_row(row: TextRow, name: str, reading: Reading) -> Iterator[Located]:
         "row": number,
     }
     try:
-        for record in split_sentences(row.text):
+        for record in split_sentences(row.text, reading.language):
             found = True
             yield location, cast(Record, {**keys, **record})
     except InputError as error:

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from ...core.arrays import Floats
-from ...core.network.torch_scorer import TorchScorer
+from ...core.runtime.torch_scorer import TorchScorer
 from ...data.sources import read_records
 from ...labeller_sgsrl import Labeller
 from ...modeling_sgsrl import SgsrlModel

@@ -16,8 +16,8 @@ from safetensors.numpy import save_file
 from torch import Tensor, nn
 
 from ...core.errors import InputError
-from ...core.network.torch_scorer import TorchScorer, on_device
 from ...core.passes import SENTENCE_INPUTS, predicate_runs, run_passes
+from ...core.runtime.torch_scorer import TorchScorer, on_device
 from ...core.schema import Record
 from ...core.storage.int8 import FACTORS, LOOKUP_LEVELS, PRODUCT_LEVELS, quantize
 from ...core.storage.model_files import CONFIG, EXPORT_KEY, GRAPH_WEIGHTS, GRAPHS, WEIGHTS

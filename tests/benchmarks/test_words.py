@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from sgsrl.core.languages.english.language import ENGLISH
 from sgsrl.core.text.sentences import split_sentences
 from sgsrl.evaluation.scorer import Counts, score_records
 
@@ -44,6 +45,9 @@ def test_a_missed_boundary_costs_only_the_roles_that_it_spoils(measure):
 def test_the_splitter_keeps_its_accuracy_on_ewt_dev(measure, shared):
     from sgsrl.data.corpora.ewt import read_ewt
 
-    counts = measure(read_ewt("dev", shared / "ewt"), lambda texts: map(split_sentences, texts))
+    counts = measure(
+        read_ewt("dev", shared / "ewt"),
+        lambda texts: (split_sentences(text, ENGLISH) for text in texts),
+    )
     assert counts["word"].f1 > 0.992
     assert counts["sentence"].f1 > 0.88

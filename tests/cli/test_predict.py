@@ -62,7 +62,9 @@ def test_records_on_standard_input_keep_their_predicates_heads_and_keys(predict)
 def test_flags_reach_the_reader_and_the_decoder(predict, monkeypatch):
     first, second = parse(predict("--lines", "--raw_tags", stdin="Ravi sold\nit").out)
     assert (first["line"], second["line"], len(first["frames"][0]["raw_tags"])) == (1, 2, 2)
-    monkeypatch.setattr("sgsrl.core.schema.AUXILIARY_SENSES", {first["frames"][0]["sense"]})
+    monkeypatch.setattr(
+        "sgsrl.core.languages.english.senses.AUXILIARY_SENSES", {first["frames"][0]["sense"]}
+    )
     (record,) = parse(predict("--no-auxiliaries", stdin="Ravi sold").out)
     assert len(record["frames"]) == len(first["frames"]) - 1
 
@@ -79,13 +81,13 @@ def test_a_decoding_flag_that_is_left_out_is_the_models_own(
 ):
     saved = {"unique_core_roles": False, "dependent_roles": True, "follow_roleset": True}
     saved |= {"min_span_score": 0.5, "parse_penalty": 2}
-    model, used, label = configured(saved_model, tmp_path, decoding=saved), [], Labeller.label
+    model, used, label = configured(saved_model, tmp_path, decoding=saved), [], Labeller.label_block
 
     def noting(self, records):
         used.append(self.options.decoding)
         return label(self, records)
 
-    monkeypatch.setattr(Labeller, "label", noting)
+    monkeypatch.setattr(Labeller, "label_block", noting)
     off = "--no-repeat_core_roles --no-dependent_roles --no-follow_roleset"
     for flags in ("", f"{off} --min_span_score 0 --parse_penalty 0"):
         predict(*flags.split(), model=model, stdin="Mia left.")
@@ -207,7 +209,7 @@ def test_an_interrupted_run_resumes_only_if_nothing_changed(
     model, output = shutil.copytree(saved_model, tmp_path / "model"), tmp_path / "out"
     notes.write_text("".join(LINES[:5]))
     arguments = [notes, *SMALL_BLOCKS]
-    label = Labeller.label
+    label = Labeller.label_block
 
     def interrupt_the_second_block(self, block):
         if block[0]["char_start"]:
@@ -215,7 +217,7 @@ def test_an_interrupted_run_resumes_only_if_nothing_changed(
         return label(self, block)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Labeller, "label", interrupt_the_second_block)
+        patch.setattr(Labeller, "label_block", interrupt_the_second_block)
         predict(*arguments, "--output", output, model=model, status=130)
     assert not output.exists()
 

@@ -10,8 +10,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from sgsrl.data.sources import read_records
-from sgsrl.data.tables.frame_rows import to_rows
-from sgsrl.data.tables.rows import cell_text
+from sgsrl.events.frame_rows import to_rows
+from sgsrl.events.rows import cell_text
 from support import ROLES
 
 NEWS = "id,text\n007,Mia left\n008,\n009,Ravi sold the van. Ana signed.\n"

@@ -8,7 +8,7 @@ import pytest
 
 from sgsrl.cli.main import main
 from sgsrl.data.sources import read_records
-from sgsrl.inference.batch.picking import Picker
+from sgsrl.review.picking import Picker
 from sgsrl.training.corpus.splits import load_corpus
 from sgsrl.training.settings.recipes import parse_arguments
 

@@ -65,13 +65,13 @@ def test_frames_are_the_labellers_on_tokens_that_are_not_white_space(int8_export
 
 
 def test_spacys_sentences_win_and_documents_share_a_batch(nlp, monkeypatch):
-    blocks, label = [], Labeller._label
+    blocks, label = [], Labeller._label_sentences
 
     def watch(self, records, options):
         blocks.append([" ".join(record["words"]) for record in records])
         return label(self, records, options)
 
-    monkeypatch.setattr(Labeller, "_label", watch)
+    monkeypatch.setattr(Labeller, "_label_sentences", watch)
     own = Doc(nlp.vocab, words=["Mia", "left", "Jo", "came"], sent_starts=[True, False] * 2)
     docs = list(nlp.pipe([own, "", " \n", "Ana signed.\n```\nrm x\n```"]))
     assert blocks == [["Mia left", "Jo came", "Ana signed ."]]

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from servers import served
+from sgsrl.core.languages.english.language import ENGLISH
 from sgsrl.core.options import Options
 from sgsrl.core.settings import Settings
 from sgsrl.core.text.sentences import split_sentences
@@ -29,7 +30,10 @@ class PastTenses:
         self.may_answer.set()
 
     def __call__(self, text):
-        return [self._label(record) for record in split_sentences(text)]
+        return [self._label(record) for record in self.sentences_of(text)]
+
+    def sentences_of(self, text):
+        return split_sentences(text, ENGLISH)
 
     def _label(self, record):
         words = record["words"]

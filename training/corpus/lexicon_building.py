@@ -4,14 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
-from ...core.features.lemmas import ADJECTIVE, NOUN, VERB
 from ...core.features.lexicon import PARTS, Entry, Lexicon, Usage, form_of
-from ...core.schema import Frame, Record
-from ...core.tags import core_number, is_predicate_role
-from ...core.text.tokenizing import spelling
-from ...data.corpora.frame_files import FrameEntry
-from .reporting import find_reports
-from .word_forms import (
+from ...core.languages.english.word_forms import (
     PART_NAMES,
     british_spellings,
     inflect,
@@ -19,6 +13,11 @@ from .word_forms import (
     lemmas_of,
     packed_dictionary,
 )
+from ...core.schema import ADJECTIVE, NOUN, VERB, Frame, Record
+from ...core.tags import core_number, is_predicate_role
+from ...core.text.spelling import spelling
+from ...data.corpora.frame_files import FrameEntry
+from .reporting import find_reports
 
 _ALIAS_PARTS = {"v": VERB, "n": NOUN, "j": ADJECTIVE}
 _PHRASAL_SENSE = re.compile(r"[a-z-]+(?:_[a-z]+)+\.[0-9]+")

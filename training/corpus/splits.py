@@ -13,15 +13,15 @@ from typing import Any, NamedTuple
 import datasets
 
 from ...core.errors import InputError
+from ...core.languages.english.rewrites import Rewriter
 from ...core.schema import PART_KEY, Located, Record
 from ...data.corpora.public import CORPORA, corpus_name
+from ...data.label_errors import checked_labels
 from ...data.ontonotes import records_from_rows
-from ...data.slips import checked_labels
 from ...data.sources import read_located
 from ...inference.batch.reading import read_sentences
 from ..settings.arguments import DataArguments, SgsrlTrainingArguments
 from .label_checks import announce_overlap, announce_roles, without_predicted_heads
-from .rewrites import Rewriter
 
 logger = logging.getLogger(__name__)
 

@@ -9,12 +9,12 @@ import torch
 
 from ...core.arrays import Floats, Integers
 from ...core.frames.frame_reader import FrameReader, Passage
+from ...core.languages.english.rewrites import Rewriter
 from ...core.network.crf import Chain
 from ...core.schema import Record, without
 from ...core.tags import is_predicate_role
 from ...inference.loading import load
 from ...labeller_sgsrl import Labeller
-from ..corpus.rewrites import Rewriter
 from ..losses.distillation import soft_marginals
 
 _LEAST_PROBABILITY = 0.01

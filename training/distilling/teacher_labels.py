@@ -19,7 +19,7 @@ from ...core.settings import Settings
 from ...core.storage.model_files import PROCESSOR_FILES, read_json
 from ...core.storage.safe_writing import check_output, is_stream, replace_file
 from ...core.storage.upgrades import upgrade_processor
-from ...core.text.streaming import make_blocks
+from ...core.text.blocks import make_blocks
 from ...inference.batch.reading import read_sentences
 from ...inference.finding import digest_model, fetch_model
 from ..losses.distillation import TEMPERATURE

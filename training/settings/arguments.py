@@ -10,8 +10,8 @@ import torch
 from transformers import TrainingArguments
 
 from ...core.errors import InputError
-from ...core.network.torch_scorer import has_bfloat16
 from ...core.options import AGREEMENT_TESTS, DECODING_OPTIONS
+from ...core.runtime.torch_scorer import has_bfloat16
 from ...core.settings import GUIDANCES, LOSS_WEIGHTS
 from ...inference.batch.inputs import INPUT_FORMATS
 

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from sgsrl.core.arrays import Candidate
 from sgsrl.core.features.lexicon import Lexicon, Roleset
+from sgsrl.core.languages.english.language import ENGLISH
 from sgsrl.core.storage.upgrades import upgrade_processor
-from sgsrl.core.text.tokenizing import spelling
+from sgsrl.core.text.spelling import spelling
 from sgsrl.data.corpora.ewt import read_ewt
 from sgsrl.data.corpora.frame_files import FrameEntry, read_rolesets
 from sgsrl.training.corpus.lexicon_building import build_lexicon
@@ -107,7 +108,7 @@ def test_candidates_say_by_which_parts_of_speech_a_form_reaches_them(lexicon):
     ],
 )
 def test_the_lemma_follows_the_sense_and_the_part_of_speech(lexicon, asked, expected):
-    assert lexicon.lemma(*asked) == expected
+    assert lexicon.lemma(asked[0], ENGLISH, *asked[1:]) == expected
 
 
 def test_rolesets_are_kept_with_their_credit(lexicon):
@@ -145,7 +146,7 @@ def test_a_corpus_needs_neither_propbank_nor_lemmas():
     assert readings(built, "bought") == {"buy_goods"}
     found = [readings(built, text) for text in ("selling", "decision", "is", "calls", "calls off")]
     assert found == [{"Commerce_sell"}, {"decide.01"}, set(), set(), {"call.06@1"}]
-    assert (readings(built, "runs"), built.lemma("runs", None, None)) == (set(), "run")
+    assert (readings(built, "runs"), built.lemma("runs", ENGLISH, None, None)) == (set(), "run")
 
 
 def test_a_format_1_lexicon_lists_words_and_learns_particles_when_trained_further():
@@ -189,7 +190,7 @@ def propbank(shared):
 )
 def test_propbank_gives_real_rolesets(propbank, sentence, names, lemma):
     assert {sense.partition(".")[0] for sense in readings(propbank, sentence)} == names
-    assert propbank.lemma(sentence.split()[0], None, None) == lemma
+    assert propbank.lemma(sentence.split()[0], ENGLISH, None, None) == lemma
 
 
 def test_propbank_alone_fits_nearly_all_of_ewt_dev(propbank, shared):
@@ -199,7 +200,7 @@ def test_propbank_alone_fits_nearly_all_of_ewt_dev(propbank, shared):
         for frame in record["frames"]:
             word = record["words"][frame["predicate"]]
             senses.append((frame["predicate"], frame["sense"]) in found)
-            lemma = propbank.lemma(word, frame.get("pos"), frame["sense"])
+            lemma = propbank.lemma(word, ENGLISH, frame.get("pos"), frame["sense"])
             lemmas.append(lemma == frame.get("lemma", "").partition(" ")[0])
     assert len(propbank.senses) == 10_687
     assert sum(senses) / len(senses) > 0.94

@@ -4,22 +4,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sgsrl.core.features.lexicon import Report
-from sgsrl.core.frames.events import mark_parents, mark_sources
+from sgsrl.core.features.lexicon import Lexicon
 from sgsrl.core.frames.headwords import span_head
-from sgsrl.core.frames.parties import find_parties
-from sgsrl.core.frames.syntax import Syntax
+from sgsrl.core.frames.parents import mark_parents
+from sgsrl.core.languages.english.parties import find_parties
+from sgsrl.core.languages.english.sources import mark_sources
+from sgsrl.core.syntax import ParsedSentence
 from support import frame, parsed, trees
 
-REPORTS = {"say.01": Report(0, [1])}
+LEXICON = Lexicon({"reports": {"say.01": [0, [1]]}})
 
 
 def linked(text, *frames):
     record = parsed(text) | {"frames": [{"pos": "VERB"} | own for own in frames]}
     for span in (span for own in record["frames"] for span in own["spans"]):
         span["head"] = span_head(record["heads"], span["start"], span["end"])
-    mark_parents(record["frames"], Syntax(record))
-    mark_sources(record["frames"], Syntax(record), REPORTS)
+    mark_parents(ParsedSentence(record), LEXICON)
+    mark_sources(ParsedSentence(record), LEXICON)
     return {record["words"][own["predicate"]]: own for own in record["frames"]}
 
 
@@ -42,7 +43,7 @@ def linked(text, *frames):
 def test_parties_are_whole_names_one_for_each_conjunct(text, names):
     record = parsed(text)
     span = {"role": "ARG1", "start": 0, "end": len(record["words"])}
-    found = find_parties(Syntax(record), span | {"head": record["heads"].index(0)})
+    found = find_parties(ParsedSentence(record), span | {"head": record["heads"].index(0)})
     assert [party["text"] for party in found] == names
 
 
@@ -95,7 +96,7 @@ def test_a_parent_holds_its_child_and_parents_never_run_in_a_circle(data):
     for at in data.draw(st.sets(st.integers(1, 6))):
         before, after = data.draw(st.integers(0, at - 1)), data.draw(st.integers(at + 2, 8))
         frames.append(frame(at, ARG0=(before, at), ARG1=(at + 1, after)))
-    mark_parents(frames, Syntax({"words": ["a"] * 8, "heads": heads, "relations": ["dep"] * 8}))
+    mark_parents(ParsedSentence({"words": ["a"] * 8, "heads": heads, "frames": frames}), LEXICON)
     by_position = {own["predicate"]: own for own in frames}
     for own in frames:
         for _ in frames:

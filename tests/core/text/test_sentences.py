@@ -12,9 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sgsrl.core.errors import InputError
+from sgsrl.core.languages.english.language import ENGLISH
+from sgsrl.core.languages.english.words import split_words
 from sgsrl.core.text import sentences as text_sgsrl
 from sgsrl.core.text.sentences import MAX_SENTENCE_CHARACTERS, split_sentences
-from sgsrl.core.text.tokenizing import spelling, split_words
+from sgsrl.core.text.spelling import spelling
 from sgsrl.words_sgsrl import locate_spans, locate_words
 
 PIECES = [
@@ -40,12 +42,16 @@ PIECES = [
 documents = st.lists(st.sampled_from([*PIECES, " ", ". "]), max_size=80).map("".join) | st.text()
 
 
+def split(document):
+    return split_sentences(document, ENGLISH)
+
+
 def texts(document):
-    return [record["text"] for record in split_sentences(document)]
+    return [record["text"] for record in split(document)]
 
 
 def sentences(document):
-    return [" ".join(record["words"]) for record in split_sentences(document)]
+    return [" ".join(record["words"]) for record in split(document)]
 
 
 @pytest.mark.parametrize(
@@ -151,7 +157,7 @@ def test_wrapping_real_prose_moves_few_sentence_starts(shared, width):
             breaks += len(lines) - 1
             before_capitals += sum(line[0].isupper() for line in lines[1:])
             plain, wrapped = (
-                {record["char_start"] for record in split_sentences(text)}
+                {record["char_start"] for record in split(text)}
                 for text in (paragraph, "\n".join(lines))
             )
             moved += len(plain ^ wrapped)
@@ -199,18 +205,22 @@ def test_code_may_be_longer_than_the_window():
             "the Anglo-\nSaxon 1990-\n1995 pre-\nand post-war",
             "the Anglo - Saxon 1990 - 1995 pre - and post-war",
         ),
+        (
+            "a thous-\nand by the doct-\nor in sub-\nor supersets",
+            "a thousand by the doctor in sub - or supersets",
+        ),
         ("WE AP-\nPROVED but can-\nnot pay", "WE APPROVED but can not pay"),
     ],
 )
 def test_typeset_words_read_as_the_word(text, words):
-    (record,) = split_sentences(text)
+    (record,) = split(text)
     assert (record["text"], " ".join(record["words"])) == (text, words)
     assert locate_words(text, record["words"]) is not None
 
 
 def test_spans_over_typeset_words_index_the_original():
     text = "A \ufb01ne  day. The ministry ap-\nproved the \ufb01nal regu-\nlations."
-    _, record = split_sentences(text)
+    _, record = split(text)
     spans = [{"role": "V", "start": 2, "end": 3}, {"role": "ARG1", "start": 3, "end": 6}]
     locate_spans(record | {"frames": [{"predicate": 2, "spans": spans}]})
     assert [text[span["char_start"] : span["char_end"]] for span in spans] == [
@@ -233,7 +243,7 @@ def test_curly_quotes_split_as_straight_ones_do():
 
 
 def test_offsets_count_characters_not_bytes():
-    records = split_sentences("🙂 Zoë  left. Mia came.")
+    records = split("🙂 Zoë  left. Mia came.")
     assert [(r["char_start"], r["char_end"]) for r in records] == [(0, 12), (13, 22)]
 
 
@@ -241,9 +251,9 @@ def test_offsets_count_characters_not_bytes():
 def test_nothing_is_lost_and_chunks_change_nothing(document, size, window):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(text_sgsrl, "MAX_SENTENCE_CHARACTERS", window)
-        records = list(split_sentences(document))
+        records = list(split(document))
         chunks = [document[start : start + size] for start in range(0, len(document), size)]
-        assert list(split_sentences(chunks)) == records
+        assert list(split(chunks)) == records
     for record in records:
         assert document[record["char_start"] : record["char_end"]] == record["text"]
         assert locate_words(record["text"], record["words"]) is not None
@@ -266,7 +276,7 @@ def test_a_window_that_opens_within_a_line_still_knows_it_to_be_full():
 
 
 def test_a_stretch_without_an_end_is_cut_between_words_and_says_so():
-    *pieces, last = split_sentences("so we went on " * 12_500 + "\n\nMia left.")
+    *pieces, last = split("so we went on " * 12_500 + "\n\nMia left.")
     assert [w for piece in pieces for w in piece["words"]] == ["so", "we", "went", "on"] * 12_500
     assert all(p["fragment"] and len(p["text"]) <= MAX_SENTENCE_CHARACTERS for p in pieces)
     assert "fragment" not in last
@@ -279,7 +289,7 @@ def test_a_word_of_5000_characters_stays_whole():
 @pytest.mark.parametrize("chunk", ["on and on ", "x" * 100, "Mia left. "])
 def test_an_endless_document_streams(chunk):
     chunks = itertools.repeat(chunk, 10**6)
-    assert next(split_sentences(chunks))["char_start"] == 0
+    assert next(split(chunks))["char_start"] == 0
     assert chunks.__length_hint__() > 10**6 - MAX_SENTENCE_CHARACTERS
 
 
@@ -303,7 +313,7 @@ def test_splitting_takes_linear_time(unit):
 
 def test_memory_does_not_grow_with_the_document():
     tracemalloc.start()
-    count = sum(1 for _ in split_sentences(itertools.repeat("X" * 200 + " left.\n", 5000)))
+    count = sum(1 for _ in split(itertools.repeat("X" * 200 + " left.\n", 5000)))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert count == 5000
@@ -316,7 +326,7 @@ def test_half_a_surrogate_pair_is_refused():
 
 
 def test_spans_get_the_original_characters_until_the_words_are_edited():
-    (record,) = split_sentences("  Zoë didn’t\tcall.")
+    (record,) = split("  Zoë didn’t\tcall.")
     span = {"role": "ARG1", "start": 1, "end": 4}
     record["frames"] = [{"predicate": 3, "spans": [span]}]
     locate_spans(record)
@@ -339,5 +349,5 @@ def test_spans_get_the_original_characters_until_the_words_are_edited():
     ],
 )
 def test_citation_marks_between_sentences_are_in_neither(text, expected):
-    records = list(split_sentences(text))
+    records = list(split(text))
     assert [text[r["char_start"] : r["char_end"]] for r in records] == expected.split("|")

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from sgsrl.core.errors import InputError
-from sgsrl.inference.batch.journal import open_journal
+from sgsrl.inference.batch.journal import Sentence, open_journal
 
 
 def run(folder, letters, *, settings="", interrupted=False):
@@ -13,14 +13,14 @@ def run(folder, letters, *, settings="", interrupted=False):
     worked = ""
     try:
         with open_journal(folder / "out", settings) as journal:
-            for ((place, record),) in journal.skip_finished(
-                [("", {"words": [x]})] for x in letters
+            for ((_, place, record),) in journal.skip_finished(
+                [Sentence(0, "", {"words": [x]})] for x in letters
             ):
                 worked += record["words"][0]
-                journal.add([(place, {"words": [record["words"][0].upper()]})])
+                journal.add([Sentence(0, place, {"words": [record["words"][0].upper()]})])
             if interrupted:
                 raise KeyboardInterrupt
-            return worked, "".join(record["words"][0] for ((_, record),) in journal.outputs())
+            return worked, "".join(record["words"][0] for ((_, _, record),) in journal.outputs())
     except KeyboardInterrupt:
         return None
 

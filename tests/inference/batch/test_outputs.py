@@ -30,7 +30,7 @@ class Terminal(io.StringIO):
 
 def format_block(records, kind, *, blocks=1, screen=io.StringIO):
     with redirect_stdout(screen()) as file:
-        Output(path=None, format=kind).write([[("here", record) for record in records]] * blocks)
+        Output(path=None, format=kind).write([("here", record) for record in records] * blocks)
     return file.getvalue()
 
 
@@ -87,5 +87,5 @@ def test_a_streamed_page_is_one_whole_page(blocks):
 @pytest.mark.parametrize("rows", ["ranking", "triples"])
 def test_events_hold_no_formula_and_no_control_character(rows):
     with redirect_stdout(Terminal()) as screen:
-        choose_output(None, rows, []).write([[("", sale("=a\x1b[2J"))]], [])
+        choose_output(None, rows, []).write([("", sale("=a\x1b[2J"))], [])
     assert "'=a\\u001b[2J,sell" in screen.getvalue()

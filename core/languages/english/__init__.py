@@ -1,0 +1,1 @@
+"""All that is true only of English, with a file for each matter."""

@@ -1,0 +1,39 @@
+"""English, as the splitting of text and the lexicon see it."""
+
+import re
+
+from ...text.language import Language
+from .hyphens import is_known_compound, is_suspended_hyphen
+from .lemmas import guess_lemma
+from .sentence_ends import LINKING_WORDS, OPENING_WORDS, sentence_starts
+from .words import split_words
+
+_SELDOM_IN_HEADLINES = re.compile(
+    r"\b(?:the|an?|i|we|s?he|they|it|you|this|that|which|is|are|was|were|ha[sd]|have)\b|[;()]",
+    re.IGNORECASE,
+)
+
+
+class English(Language):
+    linking_words = LINKING_WORDS
+    opening_words = OPENING_WORDS
+    # This also takes `[note 3]` and `[citation needed]`, but no mark after `et al.` or an initial.
+    citation_marks = re.compile(
+        r"""(?<!\bal)(?<!\b[A-Z])[.!?]["'”’)]?"""
+        r"""((?:\[(?:[a-z]+ )?(?:[\d,–-]{1,12}|[a-z]|needed)\])++)(?=\s*+\Z|\s++[^a-z])"""
+    )
+
+    split_words = staticmethod(split_words)
+    sentence_starts = staticmethod(sentence_starts)
+    is_suspended_hyphen = staticmethod(is_suspended_hyphen)
+    guess_lemma = staticmethod(guess_lemma)
+
+    def is_compound(self, left: str, right: str) -> bool:
+        return super().is_compound(left, right) or is_known_compound(left, right)
+
+    def reads_as_headline(self, line: str) -> bool:
+        words = line.split()
+        return len(words) > 3 and words[-1].islower() and not _SELDOM_IN_HEADLINES.search(line)
+
+
+ENGLISH = English("en")

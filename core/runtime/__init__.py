@@ -1,0 +1,1 @@
+"""What runs the network: torch, or ONNX Runtime for an export."""

@@ -1,0 +1,100 @@
+"""Records as the rows of a table: one for each frame, with a column for each role."""
+
+from collections.abc import Iterable, Iterator
+
+from ..core.frames.display import frame_lemma, least_score
+from ..core.languages.english.senses import is_auxiliary
+from ..core.schema import Frame, Record
+from ..core.tags import (
+    CORE_ROLES,
+    base_role,
+    core_number,
+    is_continuation,
+    is_core_role,
+    is_predicate_role,
+    plain_role,
+)
+from ..words_sgsrl import Wording
+from .rows import Layout, Results, Row
+
+_CORE_ROLES = [f"ARG{number}" for number in range(CORE_ROLES)]
+# The columns before the roles', and those after them, with their types.
+_FIRST: dict[str, type] = {
+    **dict.fromkeys(("sentence", "predicate", "lemma", "pos", "sense"), str),
+    "negated": bool,
+    **dict.fromkeys(("char_start", "char_end"), int),
+}
+_LAST: dict[str, type] = {
+    **{f"{role}_head": str for role in _CORE_ROLES},
+    **{"happened": float, "source": str, "parent": str, "score": float, "sentence_start": int},
+    **{f"{role}_parties": str for role in _CORE_ROLES},
+}
+
+
+def to_rows(records: Results, *, roles: Iterable[str] = ()) -> list[Row]:
+    """Give a row for each frame but the auxiliaries', as `sgsrl predict` writes to a CSV file.
+
+    `records` is the result for one input, or a list of such results. An input without frames keeps
+    one row of `None`. There is a column for each role that occurs, and for each of `roles`; give
+    `labeller.settings.roles` to have the same columns whatever the text.
+    """
+    return FRAMES.table(records, roles)
+
+
+def role_cells(frame: Frame, wording: Wording) -> Row:
+    """Join a `C-X` to its `X` with a space, and two arguments of one role with a semicolon."""
+    cells: Row = {}
+
+    def add(column: str, text: str, joint: str = "; ") -> None:
+        cells[column] = f"{cells[column]}{joint}{text}" if column in cells else text
+
+    for span in sorted(frame.get("spans") or [], key=lambda span: span["start"]):
+        if not _has_column(span["role"]):
+            continue
+        role, joint = plain_role(span["role"]), " " if is_continuation(span["role"]) else "; "
+        for column in {role, base_role(span["role"])}:
+            add(column, wording.of(span), joint)
+        if is_core_role(role):
+            numbered = f"ARG{core_number(role)}"
+            if span.get("head") is not None:
+                cells.setdefault(f"{numbered}_head", wording.words[span["head"]])
+            for party in span.get("parties") or []:
+                add(f"{numbered}_parties", wording.of(party))
+    return cells
+
+
+def _events(record: Record) -> Iterator[Row]:
+    frames = {frame["predicate"]: frame for frame in record.get("frames") or []}
+    wording, offset = Wording(record), record.get("char_start")
+    for position, frame in sorted(frames.items()):
+        if is_auxiliary(frame):
+            continue
+        source, parent = frame.get("source"), frames.get(frame.get("parent"))  # type: ignore[arg-type]
+        event = {
+            "sentence": wording.text,
+            "predicate": wording.words[position],
+            **{key: frame.get(key) for key in ("lemma", "pos", "sense", "negated", "happened")},
+            "source": source and wording.of(source),
+            "parent": parent and frame_lemma(record, parent),
+            "score": least_score(frame),
+        }
+        if wording.bounds and isinstance(offset, int):
+            start, end = (offset + bound for bound in wording.bounds[position])
+            event |= {"char_start": start, "char_end": end, "sentence_start": offset}
+        yield role_cells(frame, wording) | event
+
+
+def _columns(found: set[str]) -> dict[str, type]:
+    roles = {base_role(role) for role in found - {*_FIRST, *_LAST} if _has_column(role)}
+    if all(role in _CORE_ROLES for role in filter(is_core_role, roles)):
+        roles |= {*_CORE_ROLES}
+    ordered = sorted(roles, key=lambda role: (not is_core_role(role), role))
+    return _FIRST | dict.fromkeys(ordered, str) | _LAST
+
+
+def _has_column(role: str) -> bool:
+    """Tell an argument and its continuations from the predicate and from a reference, `R-X`."""
+    return not is_predicate_role(role) and (role == base_role(role) or is_continuation(role))
+
+
+FRAMES = Layout(_events, _columns, keeps_empty=True)

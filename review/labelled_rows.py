@@ -1,0 +1,200 @@
+"""A table of frames as a corpus: a row for each predicate, and a column for each role."""
+
+import json
+import logging
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any, cast
+
+from ..core.errors import InputError
+from ..core.languages.english.language import ENGLISH
+from ..core.languages.english.words import split_words
+from ..core.schema import PART_KEY, Frame, Located, Record, Span
+from ..core.text.typesetting import Mended
+from ..data.tables.table_writing import without_guard
+from ..data.tables.text_rows import TextRow
+from ..words_sgsrl import locate_words
+from .role_cells import CellFinder, Piece, fold
+
+logger = logging.getLogger(__name__)
+
+OWN_ROLE = "role:"  # This goes before the name of a role that is not PropBank's.
+_ROLE = re.compile(r"([CR]-)?(V|A(RG)?[0-9A](-DSP)?|A(RG)?M-[A-Z]+)")
+_UNCHECKED = ("", "no", "n", "false", "0")
+# Rows are of one sentence if they have its text, and the same in these columns or nothing.
+_IDENTITY = ("id", "document", "table", "sheet", "row", "sentence_start")
+_MOST_LISTED = 200
+
+
+def role_of(column: str) -> str | None:
+    if column.lower().startswith(OWN_ROLE):
+        return column[len(OWN_ROLE) :].strip() or None
+    name = column.partition("(")[0].strip().upper()  # A meaning may follow, in brackets.
+    name = re.sub(r"(?<=^ARG)[ _-](?=\d)", "", name).replace("_", "-").replace(" ", "-")
+    return name if _ROLE.fullmatch(name) else None
+
+
+def words_of(sentence: str) -> list[str]:
+    text = Mended(sentence, ENGLISH).text
+    return [text[start:end] for start, end in split_words(text)]
+
+
+def read_labelled_rows(rows: Iterable[TextRow], name: str) -> Iterator[Located]:
+    """Yield a record for each sentence, however the rows are sorted. List all faults at once."""
+    sentences: dict[str, dict[tuple[str, ...], list[_Row]]] = defaultdict(dict)
+    ordered: list[list[_Row]] = []
+    for row in map(_Row, rows):
+        if not ordered:
+            _check_header(row)
+        alike, identity = sentences[fold(row.text)], tuple(map(row.get, _IDENTITY))
+        if alike and not any(identity):
+            identity = next(iter(alike))
+        if identity not in alike:
+            ordered.append(alike.setdefault(identity, []))
+        alike[identity].append(row)
+    faults: list[str] = []
+    located = [own for group in ordered if (own := _read_sentence(group, faults))]
+    if faults:
+        more = [f"and {len(faults) - _MOST_LISTED:,} more"] * (len(faults) > _MOST_LISTED)
+        listed = "\n".join([*faults[:_MOST_LISTED], *more])
+        raise InputError(f"{name}: correct these {len(faults):,} cell(s):\n{listed}")
+    if skipped := sum(not row.is_checked for group in ordered for row in group):
+        if not located:
+            raise InputError(
+                f"{name}: no row is checked. Put an x under 'checked' in each right one"
+            )
+        logger.info("%s: passed over %s row(s) that are not checked.", name, f"{skipped:,}")
+    yield from located
+
+
+class _Row:
+    def __init__(self, row: TextRow) -> None:
+        self.place, self.text = row.place, without_guard(row.text.strip())
+        self.cells = {name.strip().lower(): str(cell).strip() for name, cell in row.cells.items()}
+        self.roles = {
+            name: (role, str(cell).strip())
+            for name, cell in row.cells.items()
+            if (role := role_of(name))
+        }
+        self.is_checked = self.cells.get("checked", "x").lower() not in _UNCHECKED
+
+    def get(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+    @property
+    def where(self) -> str:
+        """A CSV file's line is not its row if a cell above holds a line break."""
+        location, number, _ = self.place
+        return re.sub(r"line \d+$", f"row {number}", location)
+
+
+def _check_header(row: _Row) -> None:
+    if "predicate" not in row.cells or not row.roles:
+        raise InputError(
+            f"{row.place.location}: a table of frames needs the columns 'sentence' and 'predicate' "
+            f"and one for each role, such as 'ARG0' or '{OWN_ROLE}BUYER'"
+        )
+
+
+def _read_sentence(rows: list[_Row], faults: list[str]) -> Located | None:
+    if not (checked := [row for row in rows if row.is_checked]):
+        return None
+    first = max(rows, key=lambda row: bool(row.get("words")))
+    if not (words := _words(first)):
+        faults += [f"{row.where}, column sentence: it is empty" for row in checked]
+        return None
+    finder, frames = CellFinder(words), dict[int, Frame]()
+    for row in checked:
+        if (frame := _read_frame(row, words, finder, faults)) and frame != frames.setdefault(
+            frame["predicate"], frame
+        ):
+            faults.append(f"{row.where}, column predicate: another row has it, with other roles")
+    record: dict[str, Any] = {key: first.get(key) for key in ("id", "document") if first.get(key)}
+    record |= {"words": words, "text": first.text, "frames": [frames[at] for at in sorted(frames)]}
+    # Only our workbooks list every predicate, auxiliaries too, and say so.
+    if len(checked) < len(rows) or all(row.get("partial") != "no" for row in rows):
+        record["partial"] = True
+    if parts := {row.get("part").lower() for row in rows} & {"train", "dev"}:
+        record[PART_KEY] = min(parts)
+    return first.where, cast(Record, record)
+
+
+def _words(row: _Row) -> list[str]:
+    """Take the corpus's own words where the table keeps them, unless the sentence was edited."""
+    with suppress(ValueError, TypeError, RecursionError):
+        words = json.loads(row.get("words"))
+        if isinstance(words, list) and fold("".join(words)) == fold(row.text):
+            return words
+    return words_of(row.text)
+
+
+def _read_frame(row: _Row, words: list[str], finder: CellFinder, faults: list[str]) -> Frame | None:
+    cells = {name: (role, cell) for name, (role, cell) in row.roles.items() if cell}
+    if not row.get("predicate"):
+        faults += [f"{row.where}, column predicate: it is empty, beside roles"] * bool(cells)
+        return None
+    for role, cell in list(cells.values()):  # `sgsrl predict` has a quotation under ARG1 too.
+        if role == "ARG1-DSP":
+            cells = {name: own for name, own in cells.items() if own != ("ARG1", cell)}
+    has_v = any(role == "V" for role, _ in cells.values())
+    pieces: list[tuple[str, str, Piece]] = []
+    known = len(faults)
+    for column, (role, cell) in ({"predicate": ("V", row.get("predicate"))} | cells).items():
+        try:
+            found = finder.read(cell, spaced="char_start" in row.cells)
+            pieces += [(column, role, piece) for piece in found]
+        except InputError as error:
+            faults.append(f"{row.where}, column {column}: {error}")
+    if len(faults) > known or not pieces:
+        return None
+    predicate = _at_offset(row, words, pieces[0][2])
+    pieces[0] = (*pieces[0][:2], predicate)
+    spans = _place([own for own in pieces if not (has_v and own[0] == "predicate")], row, faults)
+    if has_v and len(predicate.places) > 1:
+        in_v = [range(s["start"], s["end"]) for s in spans if s["role"] in ("V", "C-V")]
+        predicate.places[:] = [p for p in predicate.places if any(p[0] in own for own in in_v)]
+    if len(faults) == known and len(predicate.places) != 1:
+        faults.append(f"{row.where}, column predicate: {_ambiguous(predicate)}")
+    if len(faults) > known:
+        return None
+    frame: Frame = {"predicate": predicate.places[0][0], "spans": spans}
+    return frame | {"sense": row.get("sense")} if row.get("sense") else frame
+
+
+def _at_offset(row: _Row, words: list[str], predicate: Piece) -> Piece:
+    """The table of `sgsrl predict` says where the predicate is."""
+    start, first = row.get("char_start"), row.get("sentence_start")
+    if start.isdecimal() and first.isdecimal() and (bounds := locate_words(row.text, words)):
+        there = [own for own in predicate.places if bounds[own[0]][0] == int(start) - int(first)]
+        return predicate._replace(places=there or predicate.places)
+    return predicate
+
+
+def _place(pieces: list[tuple[str, str, Piece]], row: _Row, faults: list[str]) -> list[Span]:
+    """Spans do not overlap, so a piece that has one place rules out those of others."""
+    taken: dict[int, str] = {}
+    spans: list[Span] = []
+    while pieces:
+        column, role, piece = own = min(pieces, key=lambda own: len(own[2].places))
+        pieces = [other for other in pieces if other is not own]
+        if len(piece.places) > 1:
+            faults.append(f"{row.where}, column {column}: {_ambiguous(piece)}")
+            continue
+        ((start, end),) = piece.places
+        if others := [taken[word] for word in range(start, end) if word in taken]:
+            faults.append(f"{row.where}, column {column}: {piece.text!r:.80} overlaps {others[0]}")
+        taken |= dict.fromkeys(range(start, end), column)
+        spans.append({"role": "C-" * piece.continues + role, "start": start, "end": end})
+        for _, _, other in pieces:
+            free = [(first, last) for first, last in other.places if last <= start or end <= first]
+            other.places[:] = free or other.places[:1]
+    return sorted(spans, key=lambda span: span["start"])
+
+
+def _ambiguous(piece: Piece) -> str:
+    return (
+        f"{piece.text!r:.80} could be in more than one place: put #1 after it for the first in "
+        "the sentence, #2 for the second, and so on"
+    )
