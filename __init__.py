@@ -1,4 +1,4 @@
-"""Syntax-guided semantic role labelling. Imports nothing heavy, so that the command starts fast."""
+"""Syntax-guided semantic role labelling."""
 
 import os
 from importlib import import_module
@@ -21,7 +21,7 @@ __version__ = "0.5.0"
 # ONNX Runtime sends usage reports unless this is set before any library imports it.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-# Each is imported when it is first used.
+# Each public name, with its module. It is imported at first use, so that commands start fast.
 _PUBLIC = {
     "load": ".inference.loading",
     "to_rows": ".events.frame_rows",

@@ -50,7 +50,7 @@ class Sentences(list[Record]):
 
 
 class Attention(NamedTuple):
-    start: int  # The sentence's first word that `weights` covers.
+    start: int  # The position in the sentence of the first word that `weights` covers.
     weights: Floats  # (words, words): row i is what word `start + i` attends to.
 
 
@@ -67,7 +67,7 @@ class Labeller:
     It may be shared between threads, and pickled.
 
     Options, for the labeller or for one call:
-        heads, predicates: "given" or "predicted". By default, as given and else predicted.
+        heads, predicates: "given" or "predicted". By default, what a record lacks is predicted.
         auxiliaries: `False` leaves out found frames such as be.03 and have.01.
         skip_stages: the names of stages to leave out, such as ["negation"].
         block_words: how many words are read ahead, across inputs, to be sorted into batches.
@@ -92,7 +92,7 @@ class Labeller:
         self._reader = self.reader_class(self.settings, scorer.crf, examples.lexicon)
 
     def __getstate__(self) -> dict[str, Any]:
-        # `datasets.map` caches by a hash of the pickle, so that must not change with use.
+        # `datasets.map` caches by a hash of the pickle, so the pickle must not change with use.
         return {name: value for name, value in vars(self).items() if name != "_reader"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -143,7 +143,7 @@ class Labeller:
         """Return the guided attention in the predicate's window, or None without guidance."""
         if self.settings.guidance == "none":
             return None
-        # Heads that the model parsed are left out, so that it is guided just as it was then.
+        # Predicted heads are left out, so that the model parses again and is guided as before.
         heads = None if "heads" in (record.get("predicted") or []) else record.get("heads")
         query = {"words": record["words"], "heads": heads, "frames": [{"predicate": predicate}]}
         check_sentence(sentence := check_record(query), Options(), self.settings)
@@ -230,7 +230,8 @@ def finish_inputs(
 
 
 def finish_records(records: list[Record], reader: FrameReader, options: Options) -> list[Record]:
-    return [record for (record,) in finish_inputs(([r] for r in records), reader, options)]
+    """Run the document stages over a list of records, which may hold several documents."""
+    return list(chain(*finish_inputs(([record] for record in records), reader, options)))
 
 
 def _run_document_stages(
@@ -244,7 +245,9 @@ def _run_document_stages(
 def _drop_auxiliaries(record: Record, given: Sequence[Frame]) -> None:
     """Leave out the auxiliaries that the model found. One that the caller gave stays."""
     kept = {frame["predicate"] for frame in given}
-    frames = [f for f in record["frames"] if f["predicate"] in kept or not is_auxiliary(f)]
+    frames = [
+        frame for frame in record["frames"] if frame["predicate"] in kept or not is_auxiliary(frame)
+    ]
     if len(frames) < len(record["frames"]):
         # Otherwise, training on this record would teach that those words are not predicates.
         record.update({"frames": frames, "partial": True})

@@ -1,4 +1,4 @@
-"""Checks a sentence record, before anything trusts it to be one."""
+"""Checks that a value is a well-formed sentence record."""
 
 import re
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from .core.schema import Record
 _TEXT = ((str,), "a string")
 _NUMBER = ((int, float), "a number")
 _FLAG = ((bool,), "true or false")
-# The optional keys that need no more than a type. Each may also be null.
+# For these optional keys, only the type is checked. Each may also be null.
 _FRAME_KEYS = {
     **dict.fromkeys(("lemma", "target", "pos", "definition", "first_role", "parent_role"), _TEXT),
     **dict.fromkeys(("score", "sense_score", "happened"), _NUMBER),
@@ -25,7 +25,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 def check_record(record: object) -> Record:
     """Return the record, or raise `InputError` with the first thing wrong with it.
 
-    If it passes only with its numpy values and tuples made plain, a plain copy is returned.
+    A record may hold numpy values and tuples. It is then copied with Python's numbers and lists.
     """
     if not isinstance(record, dict):
         raise InputError(f"a record must be a JSON object, got {_show(record)}")
@@ -73,6 +73,7 @@ def check_heads(heads: object, length: int) -> None:
             raise InputError(
                 f"head {head} is out of range: heads count from 1 to {length}, with 0 for the root"
             )
+    # We walk up from each word, and mark the way. To meet this walk's own mark again is a cycle.
     first_walk = [0] * (length + 1)
     for start in range(1, length + 1):
         word = start

@@ -25,7 +25,7 @@ def locate_words(text: str, words: Iterable[str]) -> list[Bounds] | None:
 
 
 def locate_spans(record: Record) -> Record:
-    """Give the spans of a sentence from raw text their own characters and offsets, in place.
+    """Give each span of a sentence from raw text its exact text and character offsets, in place.
 
     If the words have been edited so that they no longer spell the text, spans get no offsets.
     """
@@ -47,7 +47,7 @@ def locate_spans(record: Record) -> Record:
 
 
 def spaced_words(record: Record) -> list[str]:
-    """Give each word, safe to show, with a space after it if the written sentence has one."""
+    """Return each word, safe to show, with a space after it if the written sentence has one."""
     words = [one_line(word) for word in record["words"]]
     bounds = locate_words(sentence_text(record), record["words"])
     if not bounds:
@@ -57,7 +57,7 @@ def spaced_words(record: Record) -> list[str]:
 
 
 class Wording:
-    """Writes stretches of a sentence as they read, with one space wherever its text has any."""
+    """Writes out parts of a sentence, with one space wherever its text has white space."""
 
     def __init__(self, record: Record) -> None:
         self.words, self.text = record["words"], sentence_text(record)

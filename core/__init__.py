@@ -1,1 +1,1 @@
-"""The parts of the model and the labeller. A saved model has these and the root's doors."""
+"""What the model and the labeller are built from. A saved model carries the files that it uses."""

@@ -1,4 +1,4 @@
-"""The one error that is the user's to mend."""
+"""The error that is raised for a mistake in the user's input."""
 
 
 class InputError(ValueError):

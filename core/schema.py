@@ -1,7 +1,7 @@
 """The record's keys and their types. docs/records.md says what each one means.
 
-A record is a plain JSON object. Keys that are not listed here pass through prediction, and in a
-user's record an optional key may be null, so read those with `get`.
+A record is a plain JSON object. Keys that are not listed here pass through prediction unchanged.
+In a user's record an optional key may be null, so read optional keys with `get`.
 """
 
 from collections.abc import Mapping
@@ -78,10 +78,10 @@ class Record(TypedDict, total=False):
     review_part: str
 
 
-# A record after its place in the input, as messages give it: "train.jsonl, line 12".
+# A record, paired with its place in the input for use in messages: "train.jsonl, line 12".
 Located: TypeAlias = tuple[str, Record]
 
-# Holds "train" or "dev", in sentences that were picked for review.
+# In a sentence that was picked for review, this key holds "train" or "dev".
 PART_KEY: Final = "review_part"
 PARTS_OF_SPEECH = ("VERB", "AUX", "NOUN", "ADJ")
 # The lexicon keeps a set of parts of speech as the sum of these bits.

@@ -28,10 +28,10 @@ class EventCounts:
         self._examples: dict[tuple[str, str, str | None], tuple[float, str]] = {}
         self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
         for record in records:
-            for subject, thing, cells in find_triples(record):
+            for subject, object_, cells in find_triples(record):
                 happened = cells["happened"] is None or cells["happened"] >= LIKELY
                 if happened and not cells["negated"] and (who := self._party(subject)):
-                    event = who, cells["action"], self._party(thing)
+                    event = who, cells["action"], self._party(object_)
                     self._counts[event] += 1
                     example = cells["score"] or 0, cells["sentence"]
                     self._examples[event] = max(example, self._examples.get(event, example))

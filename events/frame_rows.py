@@ -18,7 +18,7 @@ from ..words_sgsrl import Wording
 from .rows import Layout, Results, Row
 
 _CORE_ROLES = [f"ARG{number}" for number in range(CORE_ROLES)]
-# The columns before the roles', and those after them, with their types.
+# These columns come before those of the roles, and `_LAST` after them. Each has its type.
 _FIRST: dict[str, type] = {
     **dict.fromkeys(("sentence", "predicate", "lemma", "pos", "sense"), str),
     "negated": bool,
@@ -32,7 +32,7 @@ _LAST: dict[str, type] = {
 
 
 def to_rows(records: Results, *, roles: Iterable[str] = ()) -> list[Row]:
-    """Give a row for each frame but the auxiliaries', as `sgsrl predict` writes to a CSV file.
+    """Return a row for each frame except auxiliaries, as `sgsrl predict` writes to a CSV file.
 
     `records` is the result for one input, or a list of such results. An input without frames keeps
     one row of `None`. There is a column for each role that occurs, and for each of `roles`; give
@@ -45,15 +45,15 @@ def role_cells(frame: Frame, wording: Wording) -> Row:
     """Join a `C-X` to its `X` with a space, and two arguments of one role with a semicolon."""
     cells: Row = {}
 
-    def add(column: str, text: str, joint: str = "; ") -> None:
-        cells[column] = f"{cells[column]}{joint}{text}" if column in cells else text
+    def add(column: str, text: str, separator: str = "; ") -> None:
+        cells[column] = f"{cells[column]}{separator}{text}" if column in cells else text
 
     for span in sorted(frame.get("spans") or [], key=lambda span: span["start"]):
         if not _has_column(span["role"]):
             continue
-        role, joint = plain_role(span["role"]), " " if is_continuation(span["role"]) else "; "
+        role, separator = plain_role(span["role"]), " " if is_continuation(span["role"]) else "; "
         for column in {role, base_role(span["role"])}:
-            add(column, wording.of(span), joint)
+            add(column, wording.of(span), separator)
         if is_core_role(role):
             numbered = f"ARG{core_number(role)}"
             if span.get("head") is not None:
@@ -93,7 +93,7 @@ def _columns(found: set[str]) -> dict[str, type]:
 
 
 def _has_column(role: str) -> bool:
-    """Tell an argument and its continuations from the predicate and from a reference, `R-X`."""
+    """Tell whether the table shows the role. It leaves out the predicate and `R-X` references."""
     return not is_predicate_role(role) and (role == base_role(role) or is_continuation(role))
 
 

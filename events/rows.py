@@ -1,4 +1,4 @@
-"""What every table that is made of records has: the input's own cells, beside an event's."""
+"""What all tables of events share: each row has the input's cells, beside those of one event."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -13,29 +13,29 @@ Results: TypeAlias = Iterable[Record] | Iterable[Iterable[Record]]
 
 # Where a row of an input table was: its file, any sheet, and its number there.
 ORIGIN_COLUMNS: dict[str, type] = {"table": str, "sheet": str, "row": int}
-# A record's keys that say nothing of where it came from, so that a table has no column for them.
+# Any other key of a record is one of the input's cells, and becomes a column of the table.
 _RECORD_KEYS = frozenset(
     {"words", "frames", "heads", "constituents", "text", "char_start", "char_end", "table", "row"}
     | {"relations", "sheet", "partial", "predicted", "fragment", "paragraph_start", "wordless"}
 )
-# In a record, this goes before an input column that has the name of such a key.
+# An input column may have the name of one of those keys. Its key in the record gets this prefix.
 _ESCAPE = "column:"
 
 
 class LongInteger:
-    """Stands for the type of a whole number that 64 bits hold as such, but not as a float."""
+    """Stands for the type of an integer that fits in 64 bits, but not exactly in a float."""
 
 
 class Layout(NamedTuple):
     """One kind of table."""
 
     events: Callable[[Record], Iterable[Row]]
-    # Its own columns with their types, given some roles and the keys that its events have had.
+    # Gives the event's columns with their types, from the roles and other keys that have occurred.
     columns: Callable[[set[str]], dict[str, type]]
     keeps_empty: bool  # An input row without events still gets a row.
 
     def table(self, records: Results, roles: Iterable[str] = ()) -> list[Row]:
-        """Give all the rows of one input's result, or of a list of such results."""
+        """Return all the rows of one input's result, or of a list of such results."""
         items: list[Any] = [records] if isinstance(records, Mapping) else list(records)
         results = [items] if items and isinstance(items[0], Mapping) else items
         empty: list[tuple[Row, Row]] = [({}, {})] * self.keeps_empty
@@ -63,15 +63,18 @@ class Layout(NamedTuple):
         return self.columns(found - origin.keys()) | origin
 
     def header(self, passed: Iterable[str], found: set[str]) -> dict[str, tuple[int, str]]:
-        """Give each column's name, with its half of a row (0 or 1) and its key there."""
-        own, keys = self.own_columns(found), dict.fromkeys(passed)
+        """Map each column's name to its key in the input's cells (0) or in the event's (1).
+
+        An input column that has the name of an event's column gets the prefix `input_`.
+        """
+        event_columns, keys = self.own_columns(found), dict.fromkeys(passed)
         header: dict[str, tuple[int, str]] = {}
         for key in keys:
             name = key
-            while name in own or name in header or (name != key and name in keys):
+            while name in event_columns or name in header or (name != key and name in keys):
                 name = f"input_{name}"
             header[name] = (0, key)
-        return header | {name: (1, name) for name in own}
+        return header | {name: (1, name) for name in event_columns}
 
 
 def as_keys(cells: Mapping[str, Any]) -> dict[str, Any]:

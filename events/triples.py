@@ -5,7 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 from ..core.frames.display import frame_lemma, least_score, sense_lemma
-from ..core.languages.english.implicit_arguments import tree_object, tree_subject
+from ..core.languages.english.implicit_arguments import implicit_object, implicit_subject
 from ..core.languages.english.senses import is_auxiliary, is_light
 from ..core.schema import Frame, Record, Span
 from ..core.syntax import ParsedSentence
@@ -26,7 +26,7 @@ class Term(NamedTuple):
     """A triple's subject or object."""
 
     text: str
-    is_clause: bool = False  # Or anything else that names no one.
+    is_clause: bool = False  # This is also true of anything else that names nobody.
 
 
 class Triple(NamedTuple):
@@ -41,21 +41,18 @@ def to_triples(records: Results) -> list[Row]:
 
 
 def find_triples(record: Record) -> Iterator[Triple]:
-    sentence = _Sentence(record)
+    sentence = _TripleFinder(record)
     for frame in sentence.frames.values():
         if frame["predicate"] not in sentence.nouns and not is_auxiliary(frame):
             yield from sentence.triples(frame)
 
 
-class _Sentence:
+class _TripleFinder(ParsedSentence):
     def __init__(self, record: Record) -> None:
-        self.record, self.wording = record, Wording(record)
-        ordered = sorted(record.get("frames") or [], key=lambda frame: frame["predicate"])
-        self.frames = {frame["predicate"]: frame for frame in ordered}
-        self.relations = record.get("relations") or [""] * len(record["words"])
-        has_parties = any("parties" in span for f in ordered for span in f.get("spans") or [])
-        has_tree = record.get("heads") and record.get("relations")
-        self.syntax = ParsedSentence(record) if has_parties and has_tree else None
+        super().__init__(record)
+        self.wording = Wording(record)
+        spans = (span for frame in self.frames.values() for span in frame.get("spans") or [])
+        self.has_tree = bool(self.heads) and any("parties" in span for span in spans)
         self.verbs = dict(self._light_verbs())  # By the position of its noun.
         self.nouns = {verb["predicate"]: self.frames[noun] for noun, verb in self.verbs.items()}
 
@@ -85,11 +82,11 @@ class _Sentence:
             "sentence": self.wording.text,
         }
         absent: Sequence[Term | None] = [None]
-        for subject, thing in product(subjects or absent, objects or absent):
-            yield Triple(subject, thing, cells)
+        for subject, object_ in product(subjects or absent, objects or absent):
+            yield Triple(subject, object_, cells)
 
     def _light_verbs(self) -> Iterator[tuple[int, Frame]]:
-        """Either frame may point to the other."""
+        """Pair each noun's position with its light verb. Either frame may point to the other."""
         for position, frame in self.frames.items():
             for span in frame.get("spans") or []:
                 inside = (self.frames.get(at) for at in range(span["start"], span["end"]))
@@ -101,11 +98,11 @@ class _Sentence:
     def _completed(self, frame: Frame, verb: Frame) -> tuple[list[Span], list[Span]]:
         """Fill an empty end from the tree, with a word that has no role in the frame."""
         ends = self._ends(frame)
-        if all(ends) or verb.get("pos") not in ("VERB", "AUX") or not self.syntax:
+        if all(ends) or verb.get("pos") not in ("VERB", "AUX") or not self.has_tree:
             return ends
-        finders = (tree_subject, tree_object) if verb is frame else (tree_subject,)
+        finders = (implicit_subject, implicit_object) if verb is frame else (implicit_subject,)
         for end, find in zip(ends, finders, strict=False):
-            span = None if end else find(self.syntax, verb["predicate"])
+            span = None if end else find(self, verb["predicate"])
             if span and not any(
                 s["start"] <= span["head"] < s["end"] for s in frame.get("spans") or []
             ):
@@ -121,10 +118,10 @@ class _Sentence:
         first = core_number(frame.get("first_role") or "")
         if first is None:  # Without a roleset, the tree tells `arrived` from `was sold`.
             lowest = min(pieces, default=0)
-            own = (
+            words = (
                 at for span in pieces.get(lowest, []) for at in range(span["start"], span["end"])
             )
-            first = lowest if any(self.relations[at] == "nsubj" for at in own) else 0
+            first = lowest if any(self.relations[at] == "nsubj" for at in words) else 0
         first = 0 if 0 in pieces else first
         later = min((number for number in pieces if number > first), default=-1)
         return pieces.get(first, []), pieces.get(later, [])
@@ -138,13 +135,13 @@ class _Sentence:
             if not span.get("parties") and (inner := self._main_frame(span)):
                 return [Term(self._action(self.nouns.get(inner["predicate"], inner)), True)]
         parties = pieces[0]["parties"]
-        return [Term(self.wording.of(own), not parties) for own in parties or pieces[:1]]
+        return [Term(self.wording.of(party), not parties) for party in parties or pieces[:1]]
 
     def _with_preposition(self, terms: list[Term], span: Span) -> list[Term]:
-        """Who is `against the plan` is not the plan."""
+        """Keep the preposition after `be`: someone who is `against the plan` is not the plan."""
         if not span.get("parties") or self.relations[span["start"]] != "case":
             return terms
-        return [Term(f"{self.record['words'][span['start']]} {own.text}", True) for own in terms]
+        return [Term(f"{self.record['words'][span['start']]} {term.text}", True) for term in terms]
 
     def _main_frame(self, clause: Span) -> Frame | None:
         """Find a clause's predicate: its head, or else the copula that hangs on it."""
@@ -159,14 +156,14 @@ class _Sentence:
         return next(copulas, None)
 
     def _action(self, frame: Frame) -> str:
-        """A noun's is its sense's verb: `decide` for `decision`."""
+        """Return the frame's lemma or, for a noun, its sense's verb: `decide` for `decision`."""
         is_noun = frame.get("pos") == "NOUN"
         return (is_noun and sense_lemma(frame)) or frame_lemma(self.record, frame)
 
 
 def _events(record: Record) -> Iterator[Row]:
-    for subject, thing, cells in find_triples(record):
-        yield cells | {"subject": subject and subject.text, "object": thing and thing.text}
+    for subject, object_, cells in find_triples(record):
+        yield cells | {"subject": subject and subject.text, "object": object_ and object_.text}
 
 
 TRIPLES = Layout(_events, lambda _: _COLUMNS, keeps_empty=False)

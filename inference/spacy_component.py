@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     from ..labeller_sgsrl import Labeller
 
 Json = dict[str, Any]
-# Frames are kept on a span group, which a `DocBin` always saves, and by their characters, which
-# stay the same when tokens are merged.
+# Frames are kept on a span group, because a `DocBin` always saves those. They point to their words
+# by character offset, because offsets stay the same when tokens are merged.
 _GROUP = "sgsrl"
 _MODEL_FILES = (CARD, CONFIG, *GRAPHS, *PROCESSOR_FILES, "*.safetensors", "*.index.json", "*.onnx")
 _FRAME_KEYS = (
@@ -40,7 +40,7 @@ _FRAME_KEYS = (
 
 
 class SgsrlComponent:
-    """Opens its model at first use, since `spacy.load` makes it before saying where that is."""
+    """Opens its model at first use, since `spacy.load` names the folder only after making this."""
 
     def __init__(
         self,
@@ -65,12 +65,12 @@ class SgsrlComponent:
 
     @property
     def labeller(self) -> "Labeller":
-        """This process's own. A forked process has the parent's too, but not its threads."""
+        """Return this process's labeller. A fork lacks the threads of its parent's labeller."""
         from .loading import load
 
         if (process := os.getpid()) not in self._labellers:
             if multiprocessing.parent_process() and (torch := sys.modules.get("torch")):
-                torch.set_num_threads(1)  # It would wait for those threads for ever.
+                torch.set_num_threads(1)  # Or torch would wait for ever for its parent's threads.
             self._labellers[process] = load(self.model, revision=self.revision, device=self.device)
         return self._labellers[process]
 
@@ -157,17 +157,17 @@ def _sentences(doc: Doc, language: TextRules) -> list[list[Span]]:
 
 
 def _words(tokens: list[Token], language: TextRules) -> list[Span]:
-    """Give a word for each token, but one for the three of `re-elected`, as the model knows it."""
+    """Return a word for each token, but join the three tokens of `re-elected`, as in training."""
     doc, offset = tokens[0].doc, tokens[0].idx
     text = doc[tokens[0].i : tokens[-1].i + 1].text
-    whole = {
+    end_of_hyphenated = {
         offset + start: offset + end
         for start, end in language.split_words(text)
         if "-" in text[start:end] and text[start:end].replace("-", "", 1).isalpha()
     }
     words: list[Span] = []
     for token in tokens:
-        if words and token.idx + len(token) <= whole.get(words[-1].start_char, 0):
+        if words and token.idx + len(token) <= end_of_hyphenated.get(words[-1].start_char, 0):
             words[-1] = doc[words[-1].start : token.i + 1]
         else:
             words.append(doc[token.i : token.i + 1])
@@ -175,7 +175,7 @@ def _words(tokens: list[Token], language: TextRules) -> list[Span]:
 
 
 def _by_characters(frame: Frame, words: list[Span]) -> Json:
-    """A word of several tokens is pointed to by its last."""
+    """Replace a frame's word positions by offsets. A word of several tokens gets its last one's."""
 
     def bounds(start: int, end: int) -> tuple[int, int]:
         return words[start].start_char, words[end - 1].end_char
@@ -186,7 +186,7 @@ def _by_characters(frame: Frame, words: list[Span]) -> Json:
         if "head" in span:
             details["head"] = words[span["head"]][-1].idx
         if "parties" in span:
-            details["parties"] = [bounds(own["start"], own["end"]) for own in span["parties"]]
+            details["parties"] = [bounds(party["start"], party["end"]) for party in span["parties"]]
         spans.append((span["role"], *bounds(span["start"], span["end"]), details))
     kept = {key: frame.get(key) for key in _FRAME_KEYS if key in frame}
     if "window" in frame:
@@ -212,7 +212,7 @@ def _by_tokens(saved: Json, doc: Doc) -> Json:
         head = {"head": _token(doc, details["head"])} if "head" in details else {}
         frame["details"].append(details | head)
         if "parties" in details:
-            frame["details"][-1]["parties"] = [_span(doc, *own) for own in details["parties"]]
+            frame["details"][-1]["parties"] = [_span(doc, *party) for party in details["parties"]]
     frame |= {key: _span(doc, *saved[key]) for key in ("window", "source") if saved.get(key)}
     if saved.get("parent") is not None:
         frame["parent"] = _token(doc, saved["parent"])

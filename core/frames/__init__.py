@@ -1,1 +1,1 @@
-"""Decisions to frames, and what follows from them."""
+"""Turns the network's decisions into frames, and adds what holds of them in any language."""

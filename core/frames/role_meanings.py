@@ -43,9 +43,9 @@ MEANINGS = {
 
 @lru_cache(1024)
 def general_meaning(role: str) -> str | None:
-    """Give a role's meaning apart from any sense, or None for a role that is not PropBank's.
+    """Return a role's meaning in any sense, or None for a role that is not PropBank's.
 
-    A `C-` or `R-` role takes its base's. ARG2 to ARG5 vary by sense: theirs is the usual one.
+    `C-X` and `R-X` mean what `X` does. ARG2 to ARG5 vary by sense, so they get their usual meaning.
     """
     # CoNLL-2005 spells ARG0 as A0, and ARGM-TMP as AM-TMP.
     return MEANINGS.get(re.sub(r"^A(?=[0-5A]$|M-)", "ARG", base_role(role)))

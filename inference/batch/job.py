@@ -30,7 +30,7 @@ from .processes import Mapper, share_work
 
 logger = logging.getLogger(__name__)
 
-_CHARACTERS_A_WORD = 512
+_CHARACTERS_PER_WORD = 512  # This many characters of the input's other cells count as one word.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,7 +97,7 @@ class Job:
                 progress.update(len(block))
 
     def _checked(self, located: Located, labeller: Labeller) -> Located:
-        """Refuse here, where its place is known, a record that cannot be labelled as asked."""
+        """Refuse a record that cannot be labelled as asked, while its location is still known."""
         location, record = located
         if record.get("wordless"):
             raise InputError(f"{location}: this file has no words, so there is nothing to label")
@@ -129,12 +129,12 @@ def _map_records(
 
 
 def _size(record: Record) -> int:
-    """Count a sentence's words, and more for long cells beside it, so that a block stays small."""
-    return (len(record["words"]) or 1) + carried_size(record) // _CHARACTERS_A_WORD
+    """Count a sentence's words. Long cells that it carries count too, to keep a block small."""
+    return (len(record["words"]) or 1) + carried_size(record) // _CHARACTERS_PER_WORD
 
 
 def open_model(name: str | None, output: Output, **options: Any) -> tuple[Path, Labeller]:
-    """Give the model's folder and its labeller, unless the output is one of its files."""
+    """Return the model's folder and its labeller. Refuse an output that is one of its files."""
     if not sys.stderr.isatty():
         # The Hub's client and transformers read this when they are imported.
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
@@ -144,8 +144,8 @@ def open_model(name: str | None, output: Output, **options: Any) -> tuple[Path, 
 
 
 def choose_trees(labeller: Labeller, asked: str | None) -> str:
-    """Give the model's own kind of tree. Only a model that does not say needs to be told."""
-    own = labeller.settings.trees
-    if own and asked and own != asked:
-        raise InputError(f"--trees {asked} does not fit the model, whose trees are '{own}'")
-    return own or asked or "ud"
+    """Return the model's kind of tree. Only a model of format 1 does not say which it has."""
+    trees = labeller.settings.trees
+    if trees and asked and trees != asked:
+        raise InputError(f"--trees {asked} does not fit the model, whose trees are '{trees}'")
+    return trees or asked or "ud"

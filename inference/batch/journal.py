@@ -1,4 +1,4 @@
-"""The finished blocks of an unfinished output, kept on disk so that a run can go on from them."""
+"""The finished blocks of an unfinished output, kept on disk so that a run can resume from them."""
 
 import hashlib
 import json
@@ -26,7 +26,7 @@ Block = list[Sentence]
 
 @contextmanager
 def open_journal(output: Path, settings: str) -> Iterator["Journal"]:
-    """Lock the output and give its journal, which stays behind only if the run fails part-way."""
+    """Lock the output and open its journal. The journal stays on disk only if the run fails."""
     path = companion(output, "journal")
     with lock_output(output), blaming(output):
         try:
@@ -42,19 +42,20 @@ def open_journal(output: Path, settings: str) -> Iterator["Journal"]:
 class Journal:
     """One JSON line for each block: a digest of the settings and the input, and the output.
 
-    A block's output is used again only where its digest matches, so nothing of another input,
-    model or options survives, and even standard input can be resumed. A line that an
-    interruption cut short matches nothing.
+    A block's output is used again only if its digest matches. So nothing survives from another
+    input, model or set of options, and even standard input can be resumed. A line that an
+    interruption cut short matches no block.
     """
 
     def __init__(self, file: BinaryIO, settings: str) -> None:
-        self.sentences = self.reused = 0  # All that were read, and those that were finished before.
+        # The number of sentences read, and how many of them an earlier run had finished.
+        self.sentences = self.reused = 0
         self._file = file
         self._settings = settings
         self._pending: deque[str] = deque()
 
     def skip_finished(self, blocks: Iterable[Block]) -> Iterator[Block]:
-        """Yield the blocks from the first that the journal lacks. `add` takes their outputs."""
+        """Yield the first block that the journal lacks, and all later ones, for `add` to store."""
         self._file.seek(0)
         kept, matching = 0, True
         for block in blocks:

@@ -1,4 +1,4 @@
-"""Sharing blocks among the processes that `accelerate launch` or `torchrun` started."""
+"""Shares blocks among the processes that `accelerate launch` or `torchrun` started."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -17,7 +17,7 @@ Mapper = Callable[[Iterable[Block]], Iterator[Block]]
 
 @contextmanager
 def share_work(work: Work) -> Iterator[Mapper | None]:
-    """Give the first process a function that maps `work` over blocks, in order, using them all.
+    """Give the first process a function that runs `work` on blocks, in order, in all processes.
 
     The other processes work until the first leaves the context, and then get `None`. Only the
     first reads and writes, so the machines need no common file system.
@@ -29,8 +29,8 @@ def share_work(work: Work) -> Iterator[Mapper | None]:
     require("train", purpose="Labelling in several processes", modules=("torch",))
     import torch.distributed as dist
 
-    # Blocks are Python objects, so Gloo carries them even between GPUs. The others wait for as
-    # long as the first process's input does, and notice at once if it dies.
+    # Blocks are Python objects, so Gloo carries them even between GPUs. The timeout is long because
+    # the first process may wait for its input. The others still notice at once if it dies.
     dist.init_process_group("gloo", timeout=timedelta(days=7))
     try:
         if dist.get_rank() > 0:

@@ -1,7 +1,7 @@
-"""Finds in the tree a verb's subject or object for which its frame has no span.
+"""Finds in the tree a verb's subject or object, where the verb's frame has no span for it.
 
-A span is left out if its bounds are unsure, or if it lies outside the clause. A triple needs only
-its head.
+The model leaves a span out if its bounds are unsure, or if it lies outside the clause. The tree
+still shows the argument's head word, which is enough for a triple.
 """
 
 from ...schema import Span
@@ -11,39 +11,36 @@ from .parties import find_parties
 _SUBJECTS = ("nsubj", "nsubj:pass")
 
 
-def tree_object(syntax: ParsedSentence, verb: int) -> Span | None:
-    return _span(syntax, _child(syntax, verb, "obj", "xcomp", "ccomp"))
+def implicit_object(sentence: ParsedSentence, verb: int) -> Span | None:
+    return _first_span(sentence, sentence.dependents(verb, "obj", "xcomp", "ccomp"))
 
 
-def tree_subject(syntax: ParsedSentence, verb: int) -> Span | None:
-    """`They` in `They left without paying`, and `us` in `They asked us to pay`."""
-    word = syntax.heads[verb] if syntax.relations[verb] == "cop" else verb
-    form, has_to = syntax.words[verb], _child(syntax, word, "mark") is not None
-    is_active = form.endswith("ing") or has_to or _child(syntax, word, "nsubj") is not None
-    if not is_active or _child(syntax, word, "aux:pass", "nsubj:pass") is not None:
+def implicit_subject(sentence: ParsedSentence, verb: int) -> Span | None:
+    """Find `They` in `They left without paying`, and `us` in `They asked us to pay`."""
+    clause = sentence.heads[verb] if sentence.relations[verb] == "cop" else verb
+    is_active = sentence.words[verb].endswith("ing") or sentence.dependents(clause, "mark", "nsubj")
+    if not is_active or sentence.dependents(clause, "aux:pass", "nsubj:pass"):
         return None
     wanted: tuple[str, ...] = ("nsubj",)
-    for _ in syntax.words:  # A given tree may have a cycle.
-        if _child(syntax, word, *_SUBJECTS, "expl", "csubj") is not None:
-            return _span(syntax, _child(syntax, word, *wanted))
-        relation, word = syntax.relations[word], syntax.heads[word]
-        if word < 0 or relation not in ("xcomp", "advcl", "conj"):
+    for (
+        _
+    ) in sentence.words:  # The climb is bounded, as a tree that the caller gave may have a cycle.
+        if sentence.dependents(clause, *_SUBJECTS, "expl", "csubj"):
+            return _first_span(sentence, sentence.dependents(clause, *wanted))
+        relation, clause = sentence.relations[clause], sentence.heads[clause]
+        if clause < 0 or relation not in ("xcomp", "advcl", "conj"):
             break
         if relation == "xcomp":
-            if (controller := _child(syntax, word, "iobj", "obj")) is not None:
-                return _span(syntax, controller)
+            if controllers := sentence.dependents(clause, "iobj", "obj"):
+                return _first_span(sentence, controllers)
             wanted = _SUBJECTS
     return None
 
 
-def _child(syntax: ParsedSentence, word: int, *relations: str) -> int | None:
-    return next((at for at in syntax.children[word] if syntax.relations[at] in relations), None)
-
-
-def _span(syntax: ParsedSentence, head: int | None) -> Span | None:
-    if head is None or syntax.words[head].lower() in ("who", "which", "that"):
+def _first_span(sentence: ParsedSentence, heads: list[int]) -> Span | None:
+    if not heads or sentence.words[heads[0]].lower() in ("who", "which", "that"):
         return None
-    words = syntax.extent(head)
-    span: Span = {"role": "ARG1", "start": words.start, "end": words.stop, "head": head}
-    span["parties"] = find_parties(syntax, span)
+    words = sentence.extent(heads[0])
+    span: Span = {"role": "ARG1", "start": words.start, "end": words.stop, "head": heads[0]}
+    span["parties"] = find_parties(sentence, span)
     return span

@@ -1,8 +1,8 @@
-"""Finds who or what a span names: for each conjunct, its head with the rest of its name."""
+"""Finds the parties that a span names: the head of each conjunct, with the rest of its name."""
 
 from ...features.lexicon import Lexicon
 from ...schema import Phrase, Span
-from ...syntax import ParsedSentence
+from ...syntax import ParsedSentence, positions_of
 from ...tags import core_number, is_predicate_role
 
 _NAME_PARTS = {"compound", "flat", "goeswith"}
@@ -24,77 +24,80 @@ def mark_parties(sentence: ParsedSentence, _: Lexicon) -> None:
 
 
 def find_parties(sentence: ParsedSentence, span: Span) -> list[Phrase]:
-    """A clause names no one, nor does `who`, nor a modifier such as `not` or `however`."""
-    head, within = span["head"], range(span["start"], span["end"])
+    """Return a phrase for each one that the span names.
+
+    A clause names nobody. Nor does `who`, or a modifier such as `not` or `however`.
+    """
+    head, within = span["head"], positions_of(span)
     if span["role"].startswith("R-") or sentence.is_clause(head, within):
         return []
     if sentence.relations[head] in _FUNCTION_WORDS and core_number(span["role"]) is None:
         return []
     if len(within) == 1:
         return [sentence.phrase(head, head + 1)]
-    names, waiting = [], [head]
-    for word in waiting:
-        waiting += [
-            at
-            for at in sentence.dependents(word, "conj", within=within)
-            if not (sentence.is_clause(at, within) or _is_ruled_out(sentence, at))
+    names, nouns = [], [head]
+    for noun in nouns:  # The list grows as we go.
+        nouns += [
+            conjunct
+            for conjunct in sentence.dependents(noun, "conj", within=within)
+            if not (sentence.is_clause(conjunct, within) or _is_ruled_out(sentence, conjunct))
         ]
-        if (meant := _meant(sentence, word, within)) is None:
-            names.append(_name(sentence, word, within))
+        if (referent := _referent(sentence, noun, within)) is None:
+            names.append(_name_bounds(sentence, noun, within))
         else:
-            waiting.append(meant)
+            nouns.append(referent)
     return [sentence.phrase(*bounds) for bounds in sorted(set(names))]
 
 
 def _is_ruled_out(sentence: ParsedSentence, conjunct: int) -> bool:
-    """`The baker, not the butcher` names only the baker."""
-    return any(sentence.words[at] == "not" for at in sentence.children[conjunct])
+    """Tell whether the conjunct is negated: `the baker, not the butcher` names only the baker."""
+    return any(sentence.words[child] == "not" for child in sentence.children[conjunct])
 
 
-def _meant(sentence: ParsedSentence, head: int, within: range) -> int | None:
+def _referent(sentence: ParsedSentence, head: int, within: range) -> int | None:
     """Find what a quantity is of, or the name that follows a description: `the mayor, Jo Li`."""
     word = sentence.words[head]
     if word.lower() in _QUANTITIES or word.isdigit():
-        return next(iter(_after_of(sentence, head, within)), None)
-    if _is_capital(word):
+        return next(iter(_nouns_after_of(sentence, head, within)), None)
+    if _is_capitalised(word):
         return None
-    beside = sentence.dependents(head, "appos", within=within)
-    return next((at for at in beside if sentence.words[at].istitle()), None)
+    appositions = sentence.dependents(head, "appos", within=within)
+    return next((noun for noun in appositions if sentence.words[noun].istitle()), None)
 
 
-def _name(sentence: ParsedSentence, head: int, within: range) -> tuple[int, int]:
-    words, found = sentence.words, [head]
-    for word in found:
-        is_proper = _is_capital(words[word])
-        for at in sentence.children[word]:
-            relation = sentence.relations[at]
+def _name_bounds(sentence: ParsedSentence, head: int, within: range) -> tuple[int, int]:
+    words, parts = sentence.words, [head]
+    for part in parts:  # The list grows as we go.
+        is_proper = _is_capitalised(words[part])
+        for child in sentence.children[part]:
+            relation = sentence.relations[child]
             if (
-                at in within
+                child in within
                 and (
                     relation in _NAME_PARTS
-                    # UD has `New Zealand` and `Apollo 11` as it has any other modifier.
-                    or (relation == "amod" and is_proper and _is_capital(words[at]))
-                    or (relation == "nummod" and (at > word or not words[word][:1].isalpha()))
+                    # In UD, `New` in `New Zealand` and `11` in `Apollo 11` are ordinary modifiers.
+                    or (relation == "amod" and is_proper and _is_capitalised(words[child]))
+                    or (relation == "nummod" and (child > part or not words[part][:1].isalpha()))
                 )
             ):
-                found.append(at)
+                parts.append(child)
         if is_proper:
-            found += [at for at in _after_of(sentence, word, within) if _is_capital(words[at])]
-    start = min(found)
-    while start - 2 in within and words[start - 1] == "-":  # `left-wing coalition`
+            after_of = _nouns_after_of(sentence, part, within)
+            parts += [noun for noun in after_of if _is_capitalised(words[noun])]
+    start = min(parts)
+    while start - 2 in within and words[start - 1] == "-":  # As in `left-wing coalition`.
         start -= 2
-    return start, max(found) + 1
+    return start, max(parts) + 1
 
 
-def _after_of(sentence: ParsedSentence, head: int, within: range) -> list[int]:
+def _nouns_after_of(sentence: ParsedSentence, head: int, within: range) -> list[int]:
     return [
-        at
-        for at in sentence.dependents(head, "nmod", within=within)
-        if any(
-            sentence.words[case] == "of" for case in sentence.dependents(at, "case", within=within)
-        )
+        noun
+        for noun in sentence.dependents(head, "nmod", within=within)
+        if "of"
+        in (sentence.words[word] for word in sentence.dependents(noun, "case", within=within))
     ]
 
 
-def _is_capital(word: str) -> bool:
+def _is_capitalised(word: str) -> bool:
     return word[:1].isupper()

@@ -48,10 +48,13 @@ def _reported(frame: Frame, sentence: ParsedSentence, lexicon: Lexicon) -> list[
     if report is None and not any(_is_quotation(span, sentence) for span in spans):
         return []
     speaker_number, content_numbers = report or _QUOTING
-    numbered = [(core_number(plain_role(s["role"])), s) for s in spans if s["role"][:2] != "R-"]
+    numbered = [
+        (core_number(plain_role(span["role"])), span) for span in spans if span["role"][:2] != "R-"
+    ]
     speaker = next((span for number, span in numbered if number == speaker_number), None)
     contents = [span for number, span in numbered if number in content_numbers]
-    if speaker is None or not any(sentence.is_clause(s["head"], positions_of(s)) for s in contents):
+    has_clause = any(sentence.is_clause(span["head"], positions_of(span)) for span in contents)
+    if speaker is None or not has_clause:
         return []
     source = _source_phrase(sentence, speaker["head"], positions_of(speaker))
     return [_Attribution(positions_of(span), source) for span in contents]
