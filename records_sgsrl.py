@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, cast
 
 from .core.errors import InputError
-from .core.schema import Record
+from .core.schema import STATUSES, Record
 
 _TEXT = ((str,), "a string")
 _NUMBER = ((int, float), "a number")
@@ -116,8 +116,15 @@ def _check_frames(frames: object, length: int) -> None:
         if not 0 <= (frame.get("happened") or 0) <= 1:
             raise InputError(f"'happened' must be from 0 to 1, got {frame['happened']}")
         _check_position("a frame's 'parent'", frame.get("parent"), length)
-        if frame.get("source") is not None:
-            _check_phrases("source", [frame["source"]], length)
+        if frame.get("status") not in (None, *STATUSES):
+            raise InputError(
+                f"'status' must be one of {', '.join(STATUSES)}, got {_show(frame['status'])}"
+            )
+        source = frame.get("source")
+        # A source in another sentence has its text, and no word positions.
+        is_elsewhere = isinstance(source, dict) and "start" not in source and "text" in source
+        if source is not None and not is_elsewhere:
+            _check_phrases("source", [source], length)
         tags = frame.get("raw_tags") or []
         if not (_is_list_of(str, tags) and all(map(_BIO_TAG.fullmatch, tags))):
             raise InputError("'raw_tags' must be a list of tags such as 'B-ARG0'")

@@ -35,14 +35,12 @@ def locate_spans(record: Record) -> Record:
     if not record["frames"] or (bounds := locate_words(text, record["words"])) is None:
         return record
     for frame in record["frames"]:
-        phrases = [source] if (source := frame.get("source")) else []
-        for span in frame["spans"]:
-            start, end = bounds[span["start"]][0], bounds[span["end"] - 1][1]
-            span["text"] = text[start:end]
-            span["char_start"], span["char_end"] = offset + start, offset + end
-            phrases += span.get("parties", ())
-        for phrase in phrases:
-            phrase["text"] = text[bounds[phrase["start"]][0] : bounds[phrase["end"] - 1][1]]
+        for phrase in (*frame["spans"], *filter(None, [frame.get("source")])):
+            start, end = bounds[phrase["start"]][0], bounds[phrase["end"] - 1][1]
+            phrase["text"] = text[start:end]
+            phrase["char_start"], phrase["char_end"] = offset + start, offset + end
+        for party in (party for span in frame["spans"] for party in span.get("parties", ())):
+            party["text"] = text[bounds[party["start"]][0] : bounds[party["end"] - 1][1]]
     return record
 
 

@@ -5,7 +5,7 @@ In a user's record an optional key may be null, so read optional keys with `get`
 """
 
 from collections.abc import Mapping
-from typing import Any, Final, Required, TypeAlias, TypedDict, cast
+from typing import Any, Final, Literal, Required, TypeAlias, TypedDict, cast, get_args
 
 
 class Phrase(TypedDict):
@@ -14,6 +14,21 @@ class Phrase(TypedDict):
     start: int
     end: int
     text: str
+
+
+class Speaker(TypedDict, total=False):
+    """A frame's `source`. It has `start` and `end` only if it lies in the frame's own sentence."""
+
+    text: str
+    start: int
+    end: int
+    char_start: int
+    char_end: int
+
+
+# What the text says of an event. docs/records.md explains each.
+Status: TypeAlias = Literal["fact", "untrue", "claimed", "denied", "open"]
+STATUSES: tuple[Status, ...] = get_args(Status)
 
 
 class Span(TypedDict, total=False):
@@ -47,7 +62,8 @@ class Frame(TypedDict, total=False):
     first_role: str
     parent: int | None
     parent_role: str | None
-    source: Phrase | None
+    source: Speaker | None
+    status: Status | None
     score: float
     window: list[int]
     raw_tags: list[str]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..core.frames.display import frame_lemma, least_score
+from ..core.frames.display import frame_lemma, least_score, source_name
 from ..core.languages.english.senses import is_auxiliary
 from ..core.schema import Frame, Record
 from ..core.tags import (
@@ -28,6 +28,7 @@ _LAST: dict[str, type] = {
     **{f"{role}_head": str for role in _CORE_ROLES},
     **{"happened": float, "source": str, "parent": str, "score": float, "sentence_start": int},
     **{f"{role}_parties": str for role in _CORE_ROLES},
+    "status": str,
 }
 
 
@@ -69,12 +70,15 @@ def _events(record: Record) -> Iterator[Row]:
     for position, frame in sorted(frames.items()):
         if is_auxiliary(frame):
             continue
-        source, parent = frame.get("source"), frames.get(frame.get("parent"))  # type: ignore[arg-type]
+        parent = frames.get(frame.get("parent"))  # type: ignore[arg-type]
         event = {
             "sentence": wording.text,
             "predicate": wording.words[position],
-            **{key: frame.get(key) for key in ("lemma", "pos", "sense", "negated", "happened")},
-            "source": source and wording.of(source),
+            **{
+                key: frame.get(key)
+                for key in ("lemma", "pos", "sense", "negated", "happened", "status")
+            },
+            "source": source_name(record, frame) or None,
             "parent": parent and frame_lemma(record, parent),
             "score": least_score(frame),
         }

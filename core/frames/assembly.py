@@ -13,7 +13,7 @@ from .headwords import span_head
 # Labelling always works these keys out anew, so a given frame's values for them are dropped.
 _PREDICTED_KEYS = (
     *("score", "spans", "window", "raw_tags", "sense_score", "definition"),
-    *("negated", "happened", "target", "first_role", "parent", "parent_role", "source"),
+    *("negated", "happened", "target", "first_role", "parent", "parent_role", "source", "status"),
 )
 # A given frame keeps these only if it has no spans: the caller has then chosen them on purpose.
 _NAMING_KEYS = ("sense", "lemma", "pos")
