@@ -15,7 +15,7 @@ from ..core.tags import (
     plain_role,
 )
 from ..words_sgsrl import Wording
-from .rows import Layout, Results, Row
+from .rows import Layout, Results, Row, by_sentence
 
 _CORE_ROLES = [f"ARG{number}" for number in range(CORE_ROLES)]
 # These columns come before those of the roles, and `_LAST` after them. Each has its type.
@@ -101,4 +101,4 @@ def _has_column(role: str) -> bool:
     return not is_predicate_role(role) and (role == base_role(role) or is_continuation(role))
 
 
-FRAMES = Layout(_events, _columns, keeps_empty=True)
+FRAMES = Layout(by_sentence(_events), _columns, keeps_empty=True)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import Any, NamedTuple, TypeAlias
 
+from ..core.documents import document_name
 from ..core.errors import InputError
 from ..core.schema import Record
 
@@ -29,17 +30,27 @@ class LongInteger:
 class Layout(NamedTuple):
     """One kind of table."""
 
-    events: Callable[[Record], Iterable[Row]]
+    # Reads the sentences of one document as a stream. It yields each row with the sentence whose
+    # other cells, such as an `id`, the row should have.
+    events: Callable[[Iterable[Record]], Iterable[tuple[Record, Row]]]
     # Gives the event's columns with their types, from the roles and other keys that have occurred.
     columns: Callable[[set[str]], dict[str, type]]
-    keeps_empty: bool  # An input row without events still gets a row.
+    # An input without events still gets a row. In any other table, `input` numbers the inputs.
+    keeps_empty: bool
 
     def table(self, records: Results, roles: Iterable[str] = ()) -> list[Row]:
         """Return all the rows of one input's result, or of a list of such results."""
         items: list[Any] = [records] if isinstance(records, Mapping) else list(records)
-        results = [items] if items and isinstance(items[0], Mapping) else items
-        empty: list[tuple[Row, Row]] = [({}, {})] * self.keeps_empty
-        rows = [row for result in results for row in list(self.stream(result)) or empty]
+        if items and isinstance(items[0], Mapping):
+            rows = list(self.stream(items))
+        elif self.keeps_empty:
+            rows = [row for result in items for row in list(self.stream(result)) or [({}, {})]]
+        else:
+            rows = [
+                (cells, event | {"input": number})
+                for number, result in enumerate(items)
+                for cells, event in self.stream(result)
+            ]
         passed = dict.fromkeys(name for cells, _ in rows for name in cells)
         header = self.header(passed, {*roles, *(name for _, event in rows for name in event)})
         return [lay_out(header, row) for row in rows]
@@ -49,17 +60,18 @@ class Layout(NamedTuple):
 
         Records that follow each other with the same cells are the sentences of one input row.
         """
-        for (origin, cells), sentences in groupby(records, key=_origin):
+        for key, sentences in groupby(records, key=_origin if self.keeps_empty else _document):
             found = False
-            for record in sentences:
-                for event in self.events(record):
-                    found = True
-                    yield cells, event | origin
+            for record, event in self.events(sentences):
+                found = True
+                origin, cells = _origin(record)
+                yield cells, event | origin
             if self.keeps_empty and not found:
-                yield cells, origin
+                yield key[1], key[0]
 
     def own_columns(self, found: set[str]) -> dict[str, type]:
-        origin = {name: kind for name, kind in ORIGIN_COLUMNS.items() if name in found}
+        known = ORIGIN_COLUMNS | {"input": int}
+        origin = {name: kind for name, kind in known.items() if name in found}
         return self.columns(found - origin.keys()) | origin
 
     def header(self, passed: Iterable[str], found: set[str]) -> dict[str, tuple[int, str]]:
@@ -75,6 +87,13 @@ class Layout(NamedTuple):
                 name = f"input_{name}"
             header[name] = (0, key)
         return header | {name: (1, name) for name in event_columns}
+
+
+def by_sentence(
+    events: Callable[[Record], Iterable[Row]],
+) -> Callable[[Iterable[Record]], Iterable[tuple[Record, Row]]]:
+    """Make a layout's `events` from a function that needs only one sentence at a time."""
+    return lambda document: ((record, row) for record in document for row in events(record))
 
 
 def as_keys(cells: Mapping[str, Any]) -> dict[str, Any]:
@@ -99,6 +118,12 @@ def cell_text(value: object) -> str:
     if value is None or isinstance(value, str):
         return value or ""
     return json.dumps(value, ensure_ascii=False)
+
+
+def _document(record: Record) -> tuple[Any, ...]:
+    """Tell documents apart by their names or, as a text's sentences have none, by their cells."""
+    cells = _origin(record)
+    return document_name(record) or cells
 
 
 def _origin(record: Record) -> tuple[Row, Row]:

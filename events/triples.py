@@ -12,7 +12,7 @@ from ..core.syntax import ParsedSentence
 from ..core.tags import core_number, is_core_role, plain_role
 from ..words_sgsrl import Wording
 from .frame_rows import role_cells
-from .rows import Layout, Results, Row
+from .rows import Layout, Results, Row, by_sentence
 
 _COLUMNS: dict[str, type] = {
     **dict.fromkeys(("subject", "action", "object", "sense"), str),
@@ -166,4 +166,4 @@ def _events(record: Record) -> Iterator[Row]:
         yield cells | {"subject": subject and subject.text, "object": object_ and object_.text}
 
 
-TRIPLES = Layout(_events, lambda _: _COLUMNS, keeps_empty=False)
+TRIPLES = Layout(by_sentence(_events), lambda _: _COLUMNS, keeps_empty=False)

@@ -78,6 +78,7 @@ def test_a_frame_is_a_row_and_an_auxiliary_is_none():
         *(f"{role}_head" for role in core),
         *("happened", "source", "parent", "score", "sentence_start"),
         *(f"{role}_parties" for role in core),
+        "status",
     ]
     start = 10 + TEXT.index("sold")
     assert {name: value for name, value in sold.items() if value is not None} == {
