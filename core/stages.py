@@ -13,7 +13,7 @@ from .frames.role_meanings import add_first_roles, add_glosses
 from .languages.english.negation import mark_negation
 from .languages.english.particles import add_particles
 from .languages.english.parties import mark_parties
-from .languages.english.sources import mark_sources
+from .languages.english.status import mark_status
 from .schema import Record
 from .settings import Settings
 from .syntax import ParsedSentence
@@ -57,7 +57,7 @@ SENTENCE_STAGES: list[Stage[SentenceStep]] = [
     Stage("first_roles", add_first_roles, _names_relations),
     Stage("parties", mark_parties, _names_relations, language="en"),
     Stage("parents", mark_parents, _names_relations),
-    Stage("sources", mark_sources, _names_relations, language="en"),
+    Stage("status", mark_status, _names_relations, language="en"),
 ]
 DOCUMENT_STAGES: list[Stage[DocumentStep]] = []
 
