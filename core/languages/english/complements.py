@@ -79,6 +79,8 @@ class Complements:
         marks = self.words_under(word, "mark", "case")
         if word not in self.arguments and not sentence.is_clause(word):
             return "to" if relation == "xcomp" else self._noun_form(word, marks)
+        if "as" in marks and marks & {"if", "though"}:
+            return None
         is_argument = word in self.arguments or relation in _COMPLEMENTS
         first_verb = min(sentence.dependents(word, "aux", "aux:pass", "cop"), default=word)
         has_subject = bool(sentence.dependents(word, *SUBJECTS))

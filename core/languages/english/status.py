@@ -133,6 +133,7 @@ class _Composer:
             # Any other clause is taken for granted, on the word of whoever speaks. But `did not
             # leave without paying` does not say that there was no payment.
             is_open = above.is_doubted or ("without" in marks and not above.truth)
+            is_open |= "to" in links.words_under(word, "mark")  # As in `She is to pay`.
             is_plain = above.truth and above.threshold != _DOUBTFUL_THRESHOLD
             threshold = _USUAL_THRESHOLD if is_plain else _DOUBTFUL_THRESHOLD
             truth = None if is_open else True
