@@ -1,18 +1,15 @@
 """The thesis's constraints in training: the three kinds of BIO transition, and the weight λ."""
 
-from __future__ import annotations
-
 from typing import Any
 
-from sgsrl.benchmarks.experiments import SIX_LAYERS, Experiment, experiment_parser, figures, spread
+from sgsrl.benchmarks.experiments import SIX_LAYERS, Experiment, experiment_parser, read_figures
+from sgsrl.benchmarks.formatting import format_mean
 
 SETTINGS = SIX_LAYERS | {"train_fraction": 0.1, "num_train_epochs": 2, "predicates_per_batch": 32}
-# The last λ is the best in the thesis.
+# Each case is a kind of BIO transition and a λ. The last λ is the one that did best in the thesis.
 CASES: list[tuple[str, float]] = [
     *((transitions, 0) for transitions in ("learnt", "penalised", "forbidden")),
-    *(
-        ("forbidden", weight) for weight in (0.1, 1, 10, 100, 100_000)
-    ),  # The last is the thesis's best.
+    *(("forbidden", weight) for weight in (0.1, 1, 10, 100, 100_000)),
 ]
 HEADER = [
     *("BIO transitions", "λ", "F1", "F1 with unique core roles"),
@@ -25,14 +22,20 @@ def main() -> None:
 
     def run(case: tuple[str, float]) -> list[str]:
         transitions, weight = case
-        settings: dict[str, Any] = SETTINGS | {"bio_transitions": transitions}
-        settings["semantic_weight"] = weight
-        model = experiment.train(f"{transitions}-{weight}", "ewt-small", **settings)
+        settings: dict[str, Any] = {"bio_transitions": transitions, "semantic_weight": weight}
+        model = experiment.train(f"{transitions}-{weight}", "ewt-small", **(SETTINGS | settings))
         free, unique = (
-            figures(experiment.evaluate(model, unique_core_roles=rule)) for rule in (False, True)
+            read_figures(experiment.evaluate(model, unique_core_roles=is_on))
+            for is_on in (False, True)
         )
         counts = (str(free[f"{kind}_violations"]) for kind in ("bio", "core_role"))
-        return [transitions, str(weight), spread([free["f1"]]), spread([unique["f1"]]), *counts]
+        return [
+            transitions,
+            str(weight),
+            format_mean([free["f1"]]),
+            format_mean([unique["f1"]]),
+            *counts,
+        ]
 
     experiment.report("table.md", HEADER, experiment.map(run, CASES))
 

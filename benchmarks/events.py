@@ -2,42 +2,43 @@
 
 import argparse
 import time
-from collections.abc import Callable
+from itertools import chain
+from operator import itemgetter
 from pathlib import Path
-from typing import Any
-from unittest.mock import patch
 
 import sgsrl
 from sgsrl.benchmarks.speed import read_paragraphs
-from sgsrl.core.frames import assembly
 from sgsrl.core.frames.headwords import span_head
 from sgsrl.core.languages.english.parties import find_parties
 from sgsrl.core.schema import Record
+from sgsrl.core.stages import SENTENCE_STAGES
 from sgsrl.core.syntax import ParsedSentence
 from sgsrl.data.corpora.ewt import read_ewt
 from sgsrl.evaluation.scorer import Counts
 from sgsrl.training.evaluating import without_labels
 
+EVENT_STAGES = ("parties", "parents", "sources")
+
 
 def score_parties(gold: list[Record], predicted: list[Record]) -> Counts:
-    """Count over the arguments whose role and bounds are right."""
-    counts = Counts()
-    for right, record in zip(gold, predicted, strict=True):
-        syntax = ParsedSentence(right)
-        for wanted, frame in zip(right["frames"], record["frames"], strict=True):
-            known = {(span["role"], span["start"], span["end"]) for span in wanted["spans"]}
+    """Count the parties of those predicted spans whose role and bounds are right."""
+    counts, role_and_bounds = Counts(), itemgetter("role", "start", "end")
+    for gold_record, record in zip(gold, predicted, strict=True):
+        gold_sentence = ParsedSentence(gold_record)
+        for gold_frame, frame in zip(gold_record["frames"], record["frames"], strict=True):
+            gold_spans = set(map(role_and_bounds, gold_frame["spans"]))
             for span in frame["spans"]:
-                if "parties" in span and (span["role"], span["start"], span["end"]) in known:
-                    head = span_head(right["heads"], span["start"], span["end"])
-                    theirs, ours = (
+                if "parties" in span and role_and_bounds(span) in gold_spans:
+                    head = span_head(gold_record["heads"], span["start"], span["end"])
+                    expected, actual = (
                         {(party["start"], party["end"]) for party in parties}
                         for parties in (
-                            find_parties(syntax, span | {"head": head}),
+                            find_parties(gold_sentence, span | {"head": head}),
                             span["parties"],
                         )
                     )
-                    for party in theirs | ours:
-                        counts.add(in_gold=party in theirs, in_predicted=party in ours)
+                    for party in expected | actual:
+                        counts.add(in_gold=party in expected, in_predicted=party in actual)
     return counts
 
 
@@ -51,23 +52,19 @@ def main() -> None:
     counts = score_parties(gold, labeller.label([without_labels(record) for record in gold]))
     print(f"Parties on EWT dev: F1 {100 * counts.f1:.1f}, of {counts.correct + counts.missed:,}")
 
-    spent = [0.0]
-
-    def timed(work: Callable[..., Any]) -> Callable[..., Any]:
-        def run(*arguments: Any) -> Any:
-            started = time.process_time()
-            result = work(*arguments)
-            spent[0] += time.process_time() - started
-            return result
-
-        return run
-
+    # The event stages run apart from the rest, since two whole runs differ by more than they cost.
     text, started = read_paragraphs(args.text, 30_000), time.process_time()
-    with patch.object(assembly, "_link_events", timed(assembly._link_events)):
-        records = labeller(text)
-    labelling, linking = time.process_time() - started - spent[0], spent[0]
-    timed(sgsrl.to_triples)(records)
-    shares = linking / labelling, (spent[0] - linking) / labelling
+    results = labeller(text, skip_stages=EVENT_STAGES)
+    labelled = time.process_time()
+    steps = [stage.run for stage in SENTENCE_STAGES if stage.name in EVENT_STAGES]
+    for sentence in map(ParsedSentence, chain(*results)):
+        for step in steps:
+            step(sentence, labeller.examples.lexicon)
+    linked = time.process_time()
+    sgsrl.to_triples(results)
+    shares = (
+        cost / (labelled - started) for cost in (linked - labelled, time.process_time() - linked)
+    )
     print("Parents, sources and parties add {:.1%} of CPU time, and triples {:.1%}".format(*shares))
 
 

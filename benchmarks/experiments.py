@@ -1,13 +1,13 @@
-"""Trains and scores the experiments' models, one thread a run. A finished run is not repeated."""
+"""Trains and scores the models of an experiment.
 
-from __future__ import annotations
+Each run uses one thread. A run that has finished is not repeated, so an experiment can resume.
+"""
 
 import argparse
 import hashlib
 import json
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 import threading
@@ -20,6 +20,7 @@ import torch
 import yaml
 from transformers.utils import logging
 
+from sgsrl.benchmarks.formatting import markdown_table
 from sgsrl.core.schema import Record
 from sgsrl.data.corpora.ewt import read_ewt
 from sgsrl.evaluation.metrics import measure
@@ -32,7 +33,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 Figures = dict[str, Any]
 
-# Only the last model is scored, and checkpoints are there to resume from.
+# Only the final model is scored. Checkpoints are saved only so that a stopped run can resume.
 _TRAINING: dict[str, Any] = {"do_eval": False, "save_steps": 500, "save_total_limit": 1}
 # The papers' methods are compared without what PropBank's lexicon and our decoding add.
 _TRAINING |= {"lexicon": "none", "senses_weight": 0.5, "dependent_roles": False}
@@ -52,7 +53,7 @@ def experiment_parser(description: str | None, output_dir: str) -> argparse.Argu
 
 
 class Experiment:
-    """A folder of runs on EWT. `overrides` are flags that win in every training run."""
+    """A folder of runs on EWT. `overrides` are flags that every training run gets last."""
 
     def __init__(self, options: argparse.Namespace, overrides: list[str]) -> None:
         self.options, self.overrides = options, overrides
@@ -61,12 +62,12 @@ class Experiment:
         logging.disable_progress_bar()
 
     def train(self, name: str, recipe: str, start: Path | None = None, **settings: Any) -> Path:
-        """Train a model, or go on from `start`. Return its folder."""
+        """Train a new model, or continue from the model in `start`, and return its folder."""
         flags = as_flags(_TRAINING | settings | {"data_dir": self.options.data_dir})
         arguments = [recipe, *flags, *self.overrides, *as_flags({"model_name_or_path": start})]
-        written = yaml.safe_load((RECIPES / f"{recipe}.yaml").read_bytes())
-        in_force = {key: value for key, value in written.items() if key not in settings}
-        folder = named(self.options.output_dir / name, [arguments, in_force])
+        in_recipe = yaml.safe_load((RECIPES / f"{recipe}.yaml").read_bytes())
+        from_recipe = {key: value for key, value in in_recipe.items() if key not in settings}
+        folder = path_for_settings(self.options.output_dir / name, [arguments, from_recipe])
         if (folder / "all_results.json").exists() and (folder / "model.safetensors").exists():
             return folder
         folder.mkdir(parents=True, exist_ok=True)
@@ -74,8 +75,8 @@ class Experiment:
         command = [sys.executable, "-m", "sgsrl.run_srl", *arguments, "--output_dir", str(folder)]
         environment = os.environ | {"OMP_NUM_THREADS": "1"}
         with (folder / "log").open("ab") as log:
-            ended = subprocess.run(command, env=environment, stdout=log, stderr=log, check=False)
-        if ended.returncode:
+            process = subprocess.run(command, env=environment, stdout=log, stderr=log, check=False)
+        if process.returncode:
             raise SystemExit(f"This run failed: see {folder / 'log'}")
         for checkpoint in folder.glob("checkpoint-*"):
             shutil.rmtree(checkpoint)
@@ -85,7 +86,9 @@ class Experiment:
         self, model: Path, *, heads: str = "predicted", trees: str = "ud", **decoding: Any
     ) -> Path:
         """Score a model on dev, with given predicates. Return the folder of the figures."""
-        folder = named(model / "dev", [heads, trees, decoding, self.options.max_eval_samples])
+        folder = path_for_settings(
+            model / "dev", [heads, trees, decoding, self.options.max_eval_samples]
+        )
         if not (folder / "all_results.json").exists():
             gold = self.dev(trees)
             predicted = self.label(model, gold, heads, raw_tags=True, **decoding)
@@ -93,8 +96,9 @@ class Experiment:
         return folder
 
     def label(
-        self, folder: Path, records: list[Record], heads: str, **decoding: Any
+        self, folder: Path, records: list[Record], heads: str = "predicted", **decoding: Any
     ) -> list[Record]:
+        """Label the gold records' predicates with the model in `folder`."""
         with self._loading:
             labeller = load(folder)
         inputs = [without_labels(record) for record in records]
@@ -113,29 +117,12 @@ class Experiment:
         print(table, end="\n\n")
 
 
-def figures(folder: Path) -> Figures:
-    found: Figures = json.loads((folder / "all_results.json").read_bytes())
-    return found
+def read_figures(folder: Path) -> Figures:
+    return dict(json.loads((folder / "all_results.json").read_bytes()))
 
 
-def spread(shares: Sequence[float], sign: str = "") -> str:
-    """Give the mean as a percentage and, for several seeds, their standard deviation."""
-    mean = f"{100 * statistics.fmean(shares):{sign}.2f}"
-    return f"{mean} ± {100 * statistics.stdev(shares):.2f}" if len(shares) > 1 else mean
-
-
-def interval(shares: tuple[float, float, float], sign: str = "") -> str:
-    value, low, high = (f"{100 * share:{sign}.2f}" for share in shares)
-    return f"{value} ({low} to {high})"
-
-
-def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
-
-
-def named(stem: Path, settings: object) -> Path:
-    """Name a folder for its settings too, so that other settings never reuse it."""
+def path_for_settings(stem: Path, settings: object) -> Path:
+    """Add a hash of the settings to a path, so that a run with other settings never reuses it."""
     digest = hashlib.sha256(json.dumps(settings).encode()).hexdigest()[:8]
     return stem.with_name(f"{stem.name}-{digest}")
 

@@ -1,7 +1,5 @@
 """Times spaCy's `en_core_web_sm` without NER. `peers.py` runs this in spaCy's own environment."""
 
-from __future__ import annotations
-
 import json
 import sys
 from pathlib import Path
@@ -9,14 +7,14 @@ from pathlib import Path
 import spacy
 from timing import LATENCY_REPEATS, median_seconds  # type: ignore[import-not-found]
 
-_BATCH = 32  # Paragraphs. The default of 256 would leave a second process too little to do.
+_BATCH_PARAGRAPHS = 32  # The default of 256 would leave a second process too little to do.
 
 
 def main() -> None:
     folder = Path(sys.argv[1])
     job = json.loads((folder / "job.json").read_bytes())
     nlp = spacy.load("en_core_web_sm", exclude=["ner"])
-    options = {"n_process": job["processes"], "batch_size": _BATCH}
+    options = {"n_process": job["processes"], "batch_size": _BATCH_PARAGRAPHS}
     seconds = {
         "latency": median_seconds(lambda: nlp(job["latency"]), LATENCY_REPEATS),
         "text": median_seconds(lambda: list(nlp.pipe(job["text"], **options)), job["repeats"]),

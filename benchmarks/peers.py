@@ -1,10 +1,9 @@
-"""Runs the peers' scripts in their own environments, and brings back what they timed."""
-
-from __future__ import annotations
+"""Times what `speed.py` compares with, in other processes: AllenNLP, spaCy or another commit."""
 
 import json
 import os
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -14,27 +13,47 @@ from transformers import AutoModel, AutoTokenizer
 
 from sgsrl.core.schema import Record
 from sgsrl.core.tags import spans_to_tags
-from sgsrl.training.settings.recipes import parse_arguments
 
-Seconds = dict[str, float]
+Seconds = dict[str, float]  # The time that each task took, by its name.
+
+
+# Prints the words a second of the `sgsrl` on the path. The first third of the text is a warm-up.
+_CHECKOUT_SCRIPT = """
+import json, sys, time, sgsrl
+srl, paragraphs = sgsrl.load(sys.argv[1]), json.load(sys.stdin)
+srl(paragraphs[: len(paragraphs) // 3])
+started = time.perf_counter()
+srl(timed := paragraphs[len(paragraphs) // 3 :])
+print(len(" ".join(timed).split()) / (time.perf_counter() - started))
+"""
+
+
+def checkout_rate(checkout: Path, model: str, paragraphs: list[str], threads: int) -> float:
+    """Return the words a second of a checkout's code. A ready model's name means its own copy."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "sgsrl").symlink_to(checkout.resolve())
+        command = [sys.executable, "-P", "-c", _CHECKOUT_SCRIPT, model]
+        environment = os.environ | {"OMP_NUM_THREADS": str(threads), "PYTHONPATH": folder}
+        text = json.dumps(paragraphs).encode()
+        return float(subprocess.check_output(command, input=text, env=environment))
 
 
 def time_allennlp(
-    python: str, encoder: str, *, threads: int, repeats: int, **tasks: list[Record]
+    python: str,
+    encoder: str,
+    records: list[Record],
+    sentence: Record,
+    *,
+    threads: int,
+    repeats: int,
 ) -> Seconds:
-    """Time `labelling`, `latency` or `training` on records, with ewt-small's batch and dropout."""
-    recipe = parse_arguments(["ewt-small", "--bf16_if_native", "false"])
-    rate = recipe.model.encoder_dropout
-    model = AutoModel.from_pretrained(
-        encoder, hidden_dropout_prob=rate, attention_probs_dropout_prob=rate
-    )
-    tokenizer = AutoTokenizer.from_pretrained(encoder)
+    """Time `labelling` on the records' predicates, and `latency` on one sentence's."""
+    model, tokenizer = AutoModel.from_pretrained(encoder), AutoTokenizer.from_pretrained(encoder)
     job = {
         "repeats": repeats,
         "lowercase": tokenizer.do_lower_case,
-        "batch_predicates": recipe.training.predicates_per_batch,
-        "freeze_word_embeddings": recipe.training.freeze_word_embeddings,
-        "tasks": {task: _frames(records) for task, records in tasks.items()},
+        "labelling": _frames(records),
+        "latency": _frames([sentence]),
     }
     with tempfile.TemporaryDirectory() as folder:
         torch.save(model.state_dict(), Path(folder, "pytorch_model.bin"))
@@ -46,7 +65,7 @@ def time_allennlp(
 def time_spacy(
     python: str, paragraphs: list[str], sentence: str, *, threads: int, repeats: int
 ) -> Seconds:
-    """Time `text` and `latency`. spaCy uses more cores by more processes, each of one thread."""
+    """Time `text` and `latency`. To use more cores, spaCy starts more processes of one thread."""
     job = {"repeats": repeats, "processes": threads, "text": paragraphs, "latency": sentence}
     with tempfile.TemporaryDirectory() as folder:
         return _run(python, "peer_spacy.py", Path(folder), 1, job)
@@ -68,5 +87,4 @@ def _run(python: str, script: str, folder: Path, threads: int, job: dict[str, An
     (folder / "job.json").write_text(json.dumps(job | {"threads": threads}), encoding="utf-8")
     environment = os.environ | {"OMP_NUM_THREADS": str(threads)}
     subprocess.run([python, Path(__file__).with_name(script), folder], env=environment, check=True)
-    seconds: Seconds = json.loads((folder / "seconds.json").read_bytes())
-    return seconds
+    return dict(json.loads((folder / "seconds.json").read_bytes()))

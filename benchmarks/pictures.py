@@ -1,4 +1,4 @@
-"""Remake the pictures of the demo and the frames page, of the report, the graph or a review.
+"""Remake the pictures in docs/images. `pages` makes those of the demo and of the frames page.
 
 python benchmarks/pictures.py pages models/english
 python benchmarks/pictures.py report report.html
@@ -56,19 +56,19 @@ def picture_graph(_: Page, file: str) -> None:
     from matplotlib import pyplot
 
     graph = networkx.DiGraph(networkx.read_gexf(file))
-    places = networkx.circular_layout(graph)
+    positions = networkx.circular_layout(graph)
     pyplot.figure(figsize=(6, 3.4))
     networkx.draw(
-        graph, places, with_labels=True, node_color="#cfe2fa", node_size=2400, font_size=8
+        graph, positions, with_labels=True, node_color="#cfe2fa", node_size=2400, font_size=8
     )
     actions = networkx.get_edge_attributes(graph, "action")
-    networkx.draw_networkx_edge_labels(graph, places, actions, font_size=8)
+    networkx.draw_networkx_edge_labels(graph, positions, actions, font_size=8)
     pyplot.margins(0.15)
     pyplot.savefig(IMAGES / "graph.png")
 
 
 def picture_review(_: Page, file: str) -> None:
-    """Print the first rows and columns from LibreOffice."""
+    """Print the workbook's first rows and columns with LibreOffice, and crop the page."""
     import openpyxl
 
     book = openpyxl.load_workbook(file)
@@ -76,17 +76,15 @@ def picture_review(_: Page, file: str) -> None:
     sheet.print_area, sheet.print_options.gridLines = "A1:G8", True
     sheet.page_setup.orientation = "landscape"
     sheet.sheet_properties.pageSetUpPr = openpyxl.worksheet.properties.PageSetupProperties(
-        False, True
+        autoPageBreaks=False, fitToPage=True
     )
     with TemporaryDirectory() as folder:
         book.save(Path(folder, "review.xlsx"))
-        commands = [
-            ["soffice", "--headless", "--convert-to", "pdf", "review.xlsx"],
-            ["pdftoppm", "-png", "-singlefile", "-r", "130", "-x", "80", "-y", "110", "-W", "1280"],
-        ]
-        commands[1] += ["-H", "520", "review.pdf", str(IMAGES / "review")]
-        for command in commands:
-            subprocess.run(command, cwd=folder, check=True)
+        convert = ["soffice", "--headless", "--convert-to", "pdf", "review.xlsx"]
+        subprocess.run(convert, cwd=folder, check=True)
+        crop = ["-r", "130", "-x", "80", "-y", "110", "-W", "1280", "-H", "520"]
+        draw = ["pdftoppm", "-png", "-singlefile", *crop, "review.pdf", str(IMAGES / "review")]
+        subprocess.run(draw, cwd=folder, check=True)
 
 
 def main() -> None:

@@ -1,6 +1,4 @@
-"""Time and peak memory of `sgsrl predict` on ten times the input, and how fast commands start."""
-
-from __future__ import annotations
+"""Time and peak memory of `sgsrl predict` on ten times the input."""
 
 import argparse
 import contextlib
@@ -15,6 +13,7 @@ from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 
+from sgsrl.benchmarks.formatting import markdown_table
 from sgsrl.benchmarks.timing import median_seconds
 from sgsrl.data.sources import read_records
 
@@ -28,8 +27,12 @@ def measure(*arguments: str | Path) -> tuple[float, float]:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"sgsrl {arguments[0]} failed")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return time.perf_counter() - started, usage.ru_maxrss * unit / 1e6
+    bytes_per_unit = 1 if sys.platform == "darwin" else 1024
+    return time.perf_counter() - started, usage.ru_maxrss * bytes_per_unit / 1e6
+
+
+def growth(before: float, after: float) -> str:
+    return f"{before:.1f} → {after:.1f} ({after / before:.2f} times)"
 
 
 def as_csv(texts: list[str]) -> str:
@@ -44,14 +47,17 @@ def main() -> None:
     parser.add_argument("--data_dir", type=Path, help="the folder of EWT's files")
     parser.add_argument("--sentences", type=int, default=500, help="the smaller input's size")
     args = parser.parse_args()
+    # Each shape of input has a file name, a function that writes its text, and flags.
     shapes: dict[str, tuple[str, Callable[[list[str]], str], list[str]]] = {
-        "a sentence a line": ("input.txt", lambda texts: "\n".join(texts), ["--lines"]),
+        "a sentence a line": ("input.txt", "\n".join, ["--lines"]),
         "one document on one line": ("input.txt", " ".join, []),
         "a CSV in and out": ("input.csv", as_csv, ["--output", "frames.csv"]),
     }
     model = Path(args.model).resolve() if Path(args.model).exists() else args.model
     data_dir = ["--data_dir", args.data_dir.resolve()] if args.data_dir else []
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        # Another process reads the corpus, because on Linux the peak memory of a child process
+        # is never less than its parent's.
         gold = Path("dev.jsonl")
         measure("convert", "ewt:dev", "--output", gold, *data_dir)
         texts = [record["text"] for record in islice(read_records(gold), args.sentences)]
@@ -63,24 +69,13 @@ def main() -> None:
         loading = median_seconds(lambda: predict("input.txt", "", []), 3)
         rows = []
         for name, (source, join, flags) in shapes.items():
-            # Loading is half of a short run, so its noise needs a median.
-            short, low = sorted(predict(source, join(texts), flags) for _ in range(3))[1]
-            long, high = predict(source, join(texts * 10), flags)
-            short, long = short - loading, long - loading
-            times = f"{short:.1f} → {long:.1f} ({long / short:.1f} times)"
-            rows.append([name, times, f"{low:.0f} → {high:.0f} ({high / low:.2f} times)"])
-        header = [f"{len(texts)} → {10 * len(texts)} sentences", "seconds", "peak MB"]
-
-        starts = {
-            "`sgsrl --help`": median_seconds(lambda: measure("--help"), 5),
-            "`sgsrl score` on EWT dev": median_seconds(lambda: measure("score", gold, gold), 5),
-            "`sgsrl predict` on no text, left out above": loading,
-        }
-    # This brings in torch, and on Linux a child's peak memory is never less than its parent's.
-    from sgsrl.benchmarks.experiments import markdown_table
-
-    print(markdown_table(header, rows), end="\n\n")
-    print(markdown_table(["command", "seconds"], [[k, f"{v:.2f}"] for k, v in starts.items()]))
+            # Loading takes half of a short run and varies, so take the median of three runs.
+            seconds, memory = sorted(predict(source, join(texts), flags) for _ in range(3))[1]
+            large_seconds, large_memory = predict(source, join(texts * 10), flags)
+            times = growth(seconds - loading, large_seconds - loading)
+            rows.append([name, times, growth(memory, large_memory)])
+    header = [f"{len(texts)} → {10 * len(texts)} sentences", "seconds after loading", "peak MB"]
+    print(markdown_table(header, rows))
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ COMMAND = [sys.executable, "-m", "sgsrl"]
 
 @contextmanager
 def served(command: str, model: str) -> Iterator[tuple[str, psutil.Process]]:
+    """Run `sgsrl serve` or `sgsrl demo` on a free local port, and give its URL and process."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = str(probe.getsockname()[1])
     arguments = [*COMMAND, command, model, "--port", port]
@@ -37,7 +38,7 @@ def served(command: str, model: str) -> Iterator[tuple[str, psutil.Process]]:
 
 
 def ask_all(url: str, texts: list[str], clients: int) -> list[tuple[int, Any]]:
-    """Give each text's status and answer. A client keeps its connection, and waits for each."""
+    """Return each text's status and answer. A client sends one at a time, on one connection."""
     answers: list[tuple[int, Any]] = [(0, None)] * len(texts)
 
     def client(first: int) -> None:
@@ -54,7 +55,9 @@ def ask_all(url: str, texts: list[str], clients: int) -> list[tuple[int, Any]]:
 
 
 def predict(model: str, texts: list[str]) -> tuple[float, list[Any]]:
-    started, lines = time.perf_counter(), "".join(json.dumps({"text": t}) + "\n" for t in texts)
+    """Run `sgsrl predict`, and return its seconds and each text's records."""
+    lines = "".join(json.dumps({"text": text}) + "\n" for text in texts)
+    started = time.perf_counter()
     printed = subprocess.check_output([*COMMAND, "predict", model], input=lines.encode())
     seconds, results = time.perf_counter() - started, [list[Any]() for _ in texts]
     for record in map(json.loads, printed.splitlines()):
@@ -63,7 +66,7 @@ def predict(model: str, texts: list[str]) -> tuple[float, list[Any]]:
 
 
 def spans(entities: list[dict[str, Any]]) -> list[tuple[Any, ...]]:
-    return [(own["entity_group"], own["start"], own["end"]) for own in entities]
+    return [(entity["entity_group"], entity["start"], entity["end"]) for entity in entities]
 
 
 def main() -> None:
@@ -77,7 +80,7 @@ def main() -> None:
     words = sum(len(text.split()) for text in texts)
     seconds, results = predict(args.model, texts)
     seconds -= predict(args.model, ["Hello"])[0]
-    print(f"sgsrl predict, less its start: {words / seconds:,.0f} words a second")
+    print(f"sgsrl predict, without its start-up: {words / seconds:,.0f} words a second")
     with served("serve", args.model) as (url, server):
         started = time.perf_counter()
         answers = ask_all(url, texts, args.clients)
@@ -86,12 +89,13 @@ def main() -> None:
             status == 200 and spans(answer) == spans(to_entities(records))
             for (status, answer), records in zip(answers, results, strict=True)
         )
-        print(
-            f"sgsrl serve: {rate:,.0f} words a second; {same} of {len(texts)} as predict has them"
-        )
+        print(f"sgsrl serve: {rate:,.0f} words a second; {same} of {len(texts)} match predict")
         for _ in range(2):
             flood = ask_all(url, [" ".join(texts)[: MAX_CHARACTERS // 10]] * 400, 400)
-            statuses, megabytes = Counter(own for own, _ in flood), server.memory_info().rss / 1e6
+            statuses, megabytes = (
+                Counter(status for status, _ in flood),
+                server.memory_info().rss / 1e6,
+            )
             print(f"400 clients at once: statuses {dict(statuses)}, then {megabytes:.0f} MB")
 
 

@@ -1,60 +1,71 @@
-"""Labelling speed on one core and on two, beside AllenNLP's and spaCy's, in one run."""
-
-from __future__ import annotations
+"""Labelling speed on one core and on two, beside AllenNLP, spaCy or another commit, in one run."""
 
 import argparse
 import os
 import random
-from functools import partial
-from itertools import accumulate, takewhile
+import statistics
+from itertools import accumulate, product, takewhile
 from pathlib import Path
 
 import torch
 
 import sgsrl
-from sgsrl.benchmarks.experiments import markdown_table
-from sgsrl.benchmarks.peers import Seconds, time_allennlp, time_spacy
+from sgsrl.benchmarks.formatting import markdown_table
+from sgsrl.benchmarks.peers import Seconds, checkout_rate, time_allennlp, time_spacy
 from sgsrl.benchmarks.timing import LATENCY_REPEATS, median_seconds
 from sgsrl.core.schema import Record
 from sgsrl.data.corpora.ewt import read_ewt
-from sgsrl.data.text_files import read_pieces
+from sgsrl.data.text_files import read_lines
 from sgsrl.training.corpus.splits import count_predicates
 from sgsrl.training.evaluating import without_labels
 
-YARDSTICK = "AllenNLP, MiniLM-L12"
+BASELINE = "AllenNLP, MiniLM-L12"
 ENCODERS = {
-    YARDSTICK: "sentence-transformers/all-MiniLM-L12-v2",
+    BASELINE: "sentence-transformers/all-MiniLM-L12-v2",
     "AllenNLP, bert-base": "google-bert/bert-base-uncased",
 }
 SENTENCE = "Ravi sold the van to Mia on Friday, but she never paid."
-# spaCy reads so many times more text, or starting its processes would be most of its time.
+# spaCy gets this many times as much text. Otherwise, starting its processes would dominate.
 SPACY_FACTOR = 10
-HEADER = ["", "threads", "predicates a second", "times the yardstick", "words a second"]
+HEADER = ["", "threads", "predicates a second", "times AllenNLP on MiniLM", "words a second"]
 HEADER += ["one sentence, ms"]
 
 
 def time_model(
     model: str, device: str, dev: list[Record], text: list[str], threads: int, repeats: int
 ) -> Seconds:
-    """Label from words and given predicates, and from raw text, to finished frames."""
+    """Time `labelling` on given words and predicates, `text` on raw text, and `latency`."""
     os.environ["OMP_NUM_THREADS"] = str(threads)
     torch.set_num_threads(threads)
     labeller = sgsrl.load(model, device=device, heads="predicted")
     inputs = [without_labels(record) for record in dev]
-    work = {"labelling": partial(labeller.label, inputs), "text": partial(labeller, text)}
-    seconds = {"latency": median_seconds(lambda: labeller(SENTENCE), LATENCY_REPEATS)}
-    return seconds | {task: median_seconds(own, repeats) for task, own in work.items()}
+    return {
+        "latency": median_seconds(lambda: labeller(SENTENCE), LATENCY_REPEATS),
+        "labelling": median_seconds(lambda: labeller.label(inputs), repeats),
+        "text": median_seconds(lambda: labeller(text), repeats),
+    }
+
+
+def compare_checkouts(other: Path, model: str, text: list[str], threads: int, repeats: int) -> str:
+    """Time this checkout and another in turns, so that a busy machine slows both alike."""
+    checkouts = Path(__file__).parents[1], other
+    turns = [
+        [checkout_rate(checkout, model, text, threads) for checkout in checkouts]
+        for _ in range(repeats)
+    ]
+    ours, theirs = map(statistics.median, zip(*turns, strict=True))
+    return f"{ours:,.0f} words a second against {theirs:,.0f}, or {ours / theirs:.2f} times"
 
 
 def read_paragraphs(path: Path | None, words: int) -> list[str]:
     """Return a file's first lines, up to so many words, counted at white space."""
-    text = "".join(piece for _, piece in read_pieces(str(path))) if path else ""
-    lines = [line for line in text.splitlines() if line.strip()]
+    lines = [line for _, line in read_lines(path) if line.strip()] if path else []
     totals = accumulate(len(line.split()) for line in lines)
     return lines[: len([*takewhile(lambda total: total <= words, totals)])]
 
 
 def as_rates(seconds: Seconds, dev: list[Record], text: list[str]) -> dict[str, float]:
+    """Return predicates a second, words a second and the latency in ms, by task."""
     sizes = {"labelling": count_predicates(dev), "text": len(" ".join(text).split())}
     rates = {task: size / seconds[task] for task, size in sizes.items() if size and task in seconds}
     return rates | {"latency": 1000 * seconds["latency"]}
@@ -63,11 +74,11 @@ def as_rates(seconds: Seconds, dev: list[Record], text: list[str]) -> dict[str, 
 def table(measured: dict[int, dict[str, dict[str, float]]]) -> str:
     rows = []
     for threads, systems in measured.items():
-        for name, own in systems.items():
-            if YARDSTICK in systems and "labelling" in own:
-                own = own | {"ratio": own["labelling"] / systems[YARDSTICK]["labelling"]}
-            forms = {"labelling": ",.1f", "ratio": ".1f", "text": ",.0f", "latency": ".1f"}
-            cells = (format(own[key], form) if key in own else "" for key, form in forms.items())
+        for name, rates in systems.items():
+            if BASELINE in systems and "labelling" in rates:
+                rates["ratio"] = rates["labelling"] / systems[BASELINE]["labelling"]
+            formats = {"labelling": ",.1f", "ratio": ".1f", "text": ",.0f", "latency": ".1f"}
+            cells = (format(rates[key], formats[key]) if key in rates else "" for key in formats)
             rows.append([name, str(threads), *cells])
     return markdown_table(HEADER, rows)
 
@@ -78,6 +89,7 @@ def main() -> None:
     parser.add_argument("--device", default="cpu", help="where our models run")
     parser.add_argument("--allennlp_python", help="the Python of AllenNLP's environment")
     parser.add_argument("--spacy_python", help="the Python of spaCy's environment, for --text")
+    parser.add_argument("--checkout", type=Path, help="a checkout of another commit, for --text")
     parser.add_argument("--text", type=Path, help="raw text, with a paragraph on each line")
     parser.add_argument("--words", type=int, default=5000, help="use so many of its words")
     parser.add_argument("--sentences", type=int, default=300, help="use so many of EWT dev's")
@@ -85,27 +97,32 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3, help="each time is the median of these")
     parser.add_argument("--data_dir", type=Path, help="the folder of EWT's files")
     args = parser.parse_args()
+    if (args.checkout or args.spacy_python) and not args.text:
+        parser.error("--checkout and --spacy_python need --text")
     dev = read_ewt("dev", args.data_dir)
     dev = random.Random(0).sample(dev, min(args.sentences, len(dev)))
-    text, longer = (read_paragraphs(args.text, n * args.words) for n in (1, SPACY_FACTOR))
-    sentence = list(sgsrl.load(args.models[0])(SENTENCE))
+    text, spacy_text = (
+        read_paragraphs(args.text, factor * args.words) for factor in (1, SPACY_FACTOR)
+    )
+    (sentence,) = sgsrl.load(args.models[0])(SENTENCE)
 
     measured: dict[int, dict[str, dict[str, float]]] = {}
     for threads in args.threads:
-        own = {"threads": threads, "repeats": args.repeats}
+        timing = {"threads": threads, "repeats": args.repeats}
         measured[threads] = systems = {
-            model: as_rates(time_model(model, args.device, dev, text, **own), dev, text)
+            model: as_rates(time_model(model, args.device, dev, text, **timing), dev, text)
             for model in args.models
         }
         for name, encoder in ENCODERS.items() if args.allennlp_python else []:
-            seconds = time_allennlp(
-                args.allennlp_python, encoder, **own, latency=sentence, labelling=dev
-            )
+            seconds = time_allennlp(args.allennlp_python, encoder, dev, sentence, **timing)
             systems[name] = as_rates(seconds, dev, [])
         if args.spacy_python:
-            seconds = time_spacy(args.spacy_python, longer, SENTENCE, **own)
-            systems["spaCy, en_core_web_sm"] = as_rates(seconds, [], longer)
+            seconds = time_spacy(args.spacy_python, spacy_text, SENTENCE, **timing)
+            systems["spaCy, en_core_web_sm"] = as_rates(seconds, [], spacy_text)
     print(table(measured))
+    for model, threads in product(args.models, args.threads) if args.checkout else []:
+        comparison = compare_checkouts(args.checkout, model, text, threads, args.repeats)
+        print(f"{model}, {threads} thread(s): {comparison}")
 
 
 if __name__ == "__main__":

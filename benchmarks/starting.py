@@ -1,7 +1,5 @@
 """How long a new Python takes to give its first frame from an export."""
 
-from __future__ import annotations
-
 import argparse
 import subprocess
 import sys

@@ -1,8 +1,9 @@
-"""Does syntax guidance pay on all of train, with heads that the model predicts?"""
+"""Does syntax guidance help on all of train, with heads that the model predicts?"""
 
 from typing import Any
 
-from sgsrl.benchmarks.experiments import SIX_LAYERS, Experiment, experiment_parser, interval
+from sgsrl.benchmarks.experiments import SIX_LAYERS, Experiment, experiment_parser
+from sgsrl.benchmarks.formatting import format_interval
 from sgsrl.evaluation.scorer import Score, score_records
 from sgsrl.evaluation.significance import f1_difference
 
@@ -17,10 +18,10 @@ def main() -> None:
 
     def score(guidance: str) -> Score:
         model = experiment.train(guidance, "ewt-small", guidance=guidance, **SETTINGS)
-        return score_records(gold, experiment.label(model, gold, "predicted"))
+        return score_records(gold, experiment.label(model, gold))
 
     none, path = experiment.map(score, ["none", "path"])
-    gain = interval(f1_difference(none, path)[:3], "+")
+    gain = format_interval(f1_difference(none, path)[:3], "+")
     rows = [["none", f"{100 * none.f1:.2f}", ""], ["path", f"{100 * path.f1:.2f}", gain]]
     experiment.report("table.md", ["guidance", "dev F1", "gain (95% interval)"], rows)
 

@@ -1,11 +1,10 @@
 """Table 4.1 of Wang (2020) on EWT: every guidance as published, and this project's default."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 
-from sgsrl.benchmarks.experiments import Experiment, experiment_parser, figures, interval
+from sgsrl.benchmarks.experiments import Experiment, experiment_parser, read_figures
+from sgsrl.benchmarks.formatting import format_interval
 from sgsrl.core.settings import GUIDANCES, TREELESS_GUIDANCES
 from sgsrl.data.sources import read_records
 from sgsrl.evaluation.scorer import Score, score_records
@@ -40,6 +39,7 @@ def main() -> None:
     gold = experiment.dev()
 
     def run(name: str) -> dict[str, Path]:
+        """Train one model, and return the folder of its figures for each source of heads."""
         settings: dict[str, Any] = FULL if options.full else SMALL
         if name != DEFAULT:
             model = experiment.train(name, "ewt-thesis", guidance=name, **settings)
@@ -55,24 +55,24 @@ def main() -> None:
             "gold": experiment.evaluate(model, heads="given", **scoring),
         }
 
-    def score(folder: Path) -> Score:
+    def read_score(folder: Path) -> Score:
         return score_records(gold, read_records(folder / "dev_predictions.jsonl"))
 
     names = [*GUIDANCES, DEFAULT]
     runs = dict(zip(names, experiment.map(run, names), strict=True))
-    baseline = score(runs["none"]["not used"])
+    baseline = read_score(runs["none"]["not used"])
     rows = []
     for name, folders in runs.items():
         for heads, folder in folders.items():
-            scored, found = score(folder), figures(folder)
+            score, figures = read_score(folder), read_figures(folder)
             rows.append(
                 [
                     name,
                     heads,
-                    interval(f1_interval(scored)),
-                    interval(f1_difference(baseline, scored)[:3], "+"),
-                    f"{100 * scored.token_accuracy:.2f}",
-                    *(f"{found[f'{kind}_violations']:.0f}" for kind in ("bio", "core_role")),
+                    format_interval(f1_interval(score)),
+                    format_interval(f1_difference(baseline, score)[:3], "+"),
+                    f"{100 * score.token_accuracy:.2f}",
+                    *(f"{figures[f'{kind}_violations']:.0f}" for kind in ("bio", "core_role")),
                 ]
             )
     experiment.report("table.md", HEADER, rows)

@@ -1,6 +1,4 @@
-"""The one way that the benchmarks take a time. The peers' own Pythons import it too."""
-
-from __future__ import annotations
+"""How every benchmark measures a time. AllenNLP's and spaCy's environments import it too."""
 
 import statistics
 import time
@@ -11,7 +9,7 @@ _ENOUGH_SECONDS = 60
 
 
 def median_seconds(work: Callable[[], object], repeats: int) -> float:
-    """Work that has taken a minute in all is not repeated: so long a run is steady enough."""
+    """Return the median time of several runs. Repeats stop once they have taken a minute."""
     seconds: list[float] = []
     while len(seconds) < repeats and sum(seconds) < _ENOUGH_SECONDS:
         started = time.perf_counter()

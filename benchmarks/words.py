@@ -2,12 +2,10 @@
 
 Each document is rebuilt from its sentences' texts, with a space between sentences and a blank line
 between paragraphs. With a model, roles are counted as `srl-eval.pl` counts them, but a predicate
-and its arguments are known by their characters, so the splitter's mistakes cost too.
+and its arguments are identified by their characters, so the splitter's errors count too.
 
     python benchmarks/words.py dev --data_dir DIR [--model models/english]
 """
-
-from __future__ import annotations
 
 import argparse
 from collections.abc import Callable, Iterable, Iterator
@@ -27,16 +25,16 @@ KINDS = ("word", "sentence", "role")
 
 def rebuild(sentences: Iterable[Record]) -> tuple[str, list[Record]]:
     """Return a document's text, and its sentences with their offsets in it."""
-    text, placed = "", []
+    text, located = "", []
     for sentence in sentences:
         text += "\n\n" if sentence.get("paragraph_start") else " "
-        placed.append(sentence | {"char_start": len(text)})
+        located.append(sentence | {"char_start": len(text)})
         text += sentence["text"]
-    return text, placed
+    return text, located
 
 
 def units(sentences: Iterable[Record]) -> Iterator[tuple[str, object]]:
-    """Yield the kind and the place in the document of every sentence, word and argument."""
+    """Yield the kind and the character offsets of every sentence, word and argument."""
     for sentence in sentences:
         text, offset = sentence["text"], sentence["char_start"]
         bounds = locate_words(text, sentence["words"])
@@ -48,8 +46,8 @@ def units(sentences: Iterable[Record]) -> Iterator[tuple[str, object]]:
         for frame in sentence.get("frames", []):
             for role, pieces in join_arguments(frame["spans"]):
                 if role != "V":
-                    place = tuple((words[start][0], words[end - 1][1]) for start, end in pieces)
-                    yield "role", (words[frame["predicate"]], role, place)
+                    offsets = tuple((words[start][0], words[end - 1][1]) for start, end in pieces)
+                    yield "role", (words[frame["predicate"]], role, offsets)
 
 
 def measure(

@@ -24,9 +24,9 @@ def sentence(text, predicate, *spans, **keys):
 def test_with_the_gold_words_roles_count_as_in_the_official_scorer(measure):
     text = "Prices , Jo said , rose"
     gold = sentence(text, 3, ("ARG1", 0, 1), ("ARG0", 2, 3), ("V", 3, 4), ("C-ARG1", 5, 6))
-    guess = sentence(text, 3, ("ARG1", 0, 1), ("ARG0", 2, 3), ("V", 3, 4), char_start=1)
-    counts = measure([gold], lambda _: [[guess]])
-    assert counts["role"] == score_records([gold], [guess]).overall == Counts(1, 1, 1)
+    predicted = sentence(text, 3, ("ARG1", 0, 1), ("ARG0", 2, 3), ("V", 3, 4), char_start=1)
+    counts = measure([gold], lambda _: [[predicted]])
+    assert counts["role"] == score_records([gold], [predicted]).overall == Counts(1, 1, 1)
 
 
 def test_a_missed_boundary_costs_only_the_roles_that_it_spoils(measure):
