@@ -1,4 +1,7 @@
-"""The demo's page, and the answers to its two questions, from a server or inside the browser."""
+"""The demo's page, and the answers to its two requests: label a text, and draw a frame's syntax.
+
+The same code runs on the server and, in a static Space, inside the browser.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -24,7 +27,7 @@ _EXAMPLES = {
 
 
 def demo_page(*, files: Mapping[str, Any] | None = None) -> str:
-    """With the `files` to download, the page labels in a worker, and asks no server."""
+    """Return the page. Given `files` to download, it runs the model itself, without a server."""
     return render("demo.html", examples=_EXAMPLES, limit=MAX_CHARACTERS, files=files)
 
 
@@ -35,10 +38,10 @@ def answer_label(labeller: Labeller, text: object) -> dict[str, Any]:
     return {"html": drawn, "records": records}
 
 
-def answer_syntax(labeller: Labeller, picked: object) -> dict[str, Any]:
-    record = _checked_pick(picked)
+def answer_syntax(labeller: Labeller, request: object) -> dict[str, Any]:
+    record = _checked_record(request)
     (frame,) = record["frames"]
-    # Without the heads, the model parses again, and is guided just as it was before.
+    # The heads are left out, so the model parses again and attends as it did when it labelled.
     attention = labeller.attention({"words": record["words"]}, frame["predicate"])
     return {"html": draw_tree(record, frame) + draw_attention(record, frame, attention)}
 
@@ -54,7 +57,7 @@ def _checked_text(text: object) -> str:
     return text
 
 
-def _checked_pick(body: object) -> Record:
+def _checked_record(body: object) -> Record:
     record = check_record(body)
     if len(record.get("frames") or []) != 1 or len(record["words"]) > MAX_CHARACTERS:
         raise InputError("the request must be a sentence of the demo's, with one frame")

@@ -7,6 +7,7 @@ from ..core.frames.display import (
     UNREALISED,
     UNSURE_PERCENT,
     frame_name,
+    frame_status,
     is_negated,
     is_unrealised,
     is_unsure,
@@ -21,7 +22,7 @@ from ..core.frames.display import (
 from ..core.schema import Frame, Record, Span
 from ..words_sgsrl import spaced_words
 
-# It touches only `sgsrl-` classes, and takes the colour of text from the page around it.
+# This styles only `sgsrl-` classes and inherits the colour of text, so it can go into any page.
 CSS = """\
 .sgsrl-sentence { padding: .8rem 0 1rem; border-top: 1px solid #8885; overflow-wrap: anywhere; }
 .sgsrl-sentence p, .sgsrl-frame p { margin: 0; }
@@ -68,6 +69,7 @@ CSS = """\
 """
 
 _MAX_IN_NOTEBOOK = 50
+# Each row has the CSS classes of a sample, the sample's text, and what it means.
 _LEGEND = (
     ("span predicate", "V", "The predicate: a word for an event or a state. Each has a frame."),
     ("span arg0", "ARG0", "Who or what acts, causes or experiences."),
@@ -99,7 +101,7 @@ def draw_for_notebook(records: Sequence[Record]) -> str:
 
 
 def draw_legend() -> str:
-    """Draw a folded key to the colours and the names."""
+    """Draw a key to the colours and the role names, which is closed until it is clicked."""
     rows = "".join(
         f'<dt><span class="{_classes(*kinds.split())}">{name}</span></dt><dd>{meaning}</dd>'
         for kinds, name, meaning in _LEGEND
@@ -109,9 +111,9 @@ def draw_legend() -> str:
 
 
 def draw_sentence(record: Record, words: list[str]) -> str:
-    """Draw the sentence's `spaced_words` once, under its source and above its frames."""
+    """Draw where the sentence came from, its text and its frames. `words` are `spaced_words`."""
     frames = record.get("frames")
-    parts = [f'<p class="sgsrl-note">{source}</p>' if (source := _source(record)) else ""]
+    parts = [f'<p class="sgsrl-note">{origin}</p>' if (origin := _origin(record)) else ""]
     parts.append(draw_text(words, {frame["predicate"] for frame in frames or []}))
     parts += [draw_frame(record, frame, words) for frame in frames or []]
     if not frames:
@@ -133,8 +135,7 @@ def draw_text(words: list[str], predicates: Collection[int]) -> str:
 
 def draw_frame(record: Record, frame: Frame, words: list[str]) -> str:
     """Draw the frame's sense beside its spans, in their order. `words` are `spaced_words`."""
-    marks = ["negated"] * is_negated(frame) + ["unrealised"] * is_unrealised(frame)
-    classes = _classes("frame", *marks)
+    classes = _classes("frame", frame_status(frame))
     spans = "".join(_draw_span(span, words) for span in shown_spans(frame))
     return (
         f'\n<div class="{classes}" data-predicate="{frame["predicate"]}">'
@@ -144,6 +145,7 @@ def draw_frame(record: Record, frame: Frame, words: list[str]) -> str:
 
 
 def _describe(record: Record, frame: Frame) -> str:
+    """Draw the frame's name, its badges and its notes."""
     parts = [f"<b>{html.escape(frame_name(record, frame))}</b>"]
     if is_negated(frame):
         parts.append('<span class="sgsrl-not">negated</span>')
@@ -154,7 +156,7 @@ def _describe(record: Record, frame: Frame) -> str:
     share = percent(frame.get("sense_score")) if frame.get("sense") else None
     notes = [frame.get("definition"), None if share is None else f"{share}%", window_note(frame)]
     notes.append("not labelled" if frame.get("spans") is None else None)
-    if note := " · ".join(_text(note) for note in notes if note):
+    if note := " · ".join(_escape(note) for note in notes if note):
         parts.append(f'<span class="sgsrl-note">{note}</span>')
     return " ".join(parts)
 
@@ -164,30 +166,32 @@ def _draw_span(span: Span, words: list[str]) -> str:
         _bold(word) if position == span.get("head") else html.escape(word)
         for position, word in enumerate(words[span["start"] : span["end"]], span["start"])
     )
-    label = f"<b>{_text(span['role'])}</b> {html.escape(span_meaning(span))}".rstrip()
+    label = f"<b>{_escape(span['role'])}</b> {html.escape(span_meaning(span))}".rstrip()
     if (share := percent(span.get("score"))) is not None:
         label += f" · {share}%"
-    classes = _classes("span", role_group(span["role"]), *["unsure"] * is_unsure(span))
+    classes = _classes("span", role_group(span["role"]), "unsure" if is_unsure(span) else "")
     return f'<mark class="{classes}"><bdi>{text.rstrip()}</bdi> <small>{label}</small></mark>'
 
 
-def _source(record: Record) -> str:
+def _origin(record: Record) -> str:
+    """Say where the sentence came from: its document or table, its id, and its place there."""
     document, name = record.get("table") or record.get("document"), record.get("id")
     # A corpus often begins each sentence's id with its document's.
     parts = [None if str(name).startswith(str(document)) else document, name]
     places = [f"{key} {record[key]}" for key in ("row", "line") if record.get(key) is not None]
     if document and not places and record.get("char_start"):
         places.append(f"offset {record['char_start']}")
-    return " · ".join(_text(part) for part in (*parts, *places) if part not in (None, ""))
+    return " · ".join(_escape(part) for part in (*parts, *places) if part not in (None, ""))
 
 
 def _bold(word: str, attributes: str = "") -> str:
-    return f"<b{attributes}>{html.escape(word.rstrip())}</b>{' ' * word.endswith(' ')}"
+    space = " " if word.endswith(" ") else ""
+    return f"<b{attributes}>{html.escape(word.rstrip())}</b>{space}"
 
 
 def _classes(*kinds: str) -> str:
-    return " ".join(f"sgsrl-{kind}" for kind in kinds)
+    return " ".join(f"sgsrl-{kind}" for kind in kinds if kind)
 
 
-def _text(value: object) -> str:
+def _escape(value: object) -> str:
     return html.escape(one_line(str(value)))

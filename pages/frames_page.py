@@ -8,8 +8,7 @@ from typing import Any
 from ..core.frames.display import (
     frame_lemma,
     frame_name,
-    is_negated,
-    is_unrealised,
+    frame_status,
     is_unsure,
     one_line,
     shown_spans,
@@ -25,7 +24,7 @@ from .rendering import render
 
 
 def render_fragment(records: Iterable[Record]) -> str:
-    """Return each sentence's drawing, with what the page's search needs to know of it."""
+    """Return each sentence's drawing, with the index that the page's search uses."""
     return "".join(map(_entry, records))
 
 
@@ -39,36 +38,30 @@ def _entry(record: Record) -> str:
     # A browser with scripts keeps what is in <noscript> as one string, so a large page opens
     # quickly, and the script builds only the sentences in view. One without scripts shows them all.
     words = spaced_words(record)
-    index = [words, [_index(record, frame) for frame in record.get("frames") or []]]
+    index = [words, [_frame_index(record, frame) for frame in record.get("frames") or []]]
     packed = json.dumps(index, ensure_ascii=False, separators=(",", ":"))
     attribute = html.escape(packed, quote=False).replace("'", "&#39;")
     return f"<noscript data-index='{attribute}'>{draw_sentence(record, words)}</noscript>\n"
 
 
-def _index(record: Record, frame: Frame) -> list[Any]:
-    """Give the frame as `readFrame` in frames.js takes it."""
-    spans = [
-        [one_line(plain_role(span["role"])), span["start"], span["end"], *_about(record, span)]
-        for span in shown_spans(frame)
-    ]
+def _frame_index(record: Record, frame: Frame) -> list[Any]:
+    """Return the list that `readFrame` in frames.js unpacks."""
+    spans = [_span_index(record, span) for span in shown_spans(frame)]
     names = [frame_lemma(record, frame), frame_name(record, frame)]
     pos = one_line(str(frame.get("pos") or ""))
-    if frame.get("sense") and (pos == "AUX" or is_auxiliary(frame)):  # UD has the copula as AUX.
+    # UD tags the copula as AUX, but hiding auxiliaries must not hide it. So the sense decides.
+    if frame.get("sense") and (pos == "AUX" or is_auxiliary(frame)):
         pos = "AUX" if is_auxiliary(frame) else "VERB"
-    status = "negated" if is_negated(frame) else "unrealised" if is_unrealised(frame) else ""
-    return [names, pos, status, source_name(record, frame), spans]
+    return [names, pos, frame_status(frame), source_name(record, frame), spans]
 
 
-def _about(record: Record, span: Span) -> list[Any]:
-    """Give its head, whether it is unsure, and its parties, each with whether it is a pronoun."""
-    head = span.get("head")
+def _span_index(record: Record, span: Span) -> list[Any]:
+    """Return the list that `readSpan` in frames.js unpacks. Its flags are 0 or 1, to save space."""
+    start, end, head = span["start"], span["end"], span.get("head")
+    bounds = [(party["start"], party["end"]) for party in span.get("parties") or []]
     parties = [
-        [
-            own["start"],
-            own["end"],
-            int(is_pronoun(" ".join(record["words"][own["start"] : own["end"]]))),
-        ]
-        for own in span.get("parties") or []
+        [first, last, int(is_pronoun(" ".join(record["words"][first:last])))]
+        for first, last in bounds
     ]
-    is_inside = isinstance(head, int) and span["start"] <= head < span["end"]
-    return [head if is_inside else None, int(is_unsure(span)), parties]
+    head = head if isinstance(head, int) and start <= head < end else None
+    return [one_line(plain_role(span["role"])), start, end, head, int(is_unsure(span)), parties]

@@ -1,4 +1,4 @@
-"""Fills a template. A page's values are escaped, as are the controls that a browser would obey."""
+"""Fills a template, escaping the values and any control character that a browser would obey."""
 
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -18,7 +18,7 @@ def render(
     filters: Mapping[str, Callable[..., Any]] | None = None,
     **values: Any,
 ) -> str:
-    """Fill one of the package's templates. Markdown is escaped by filters of its own."""
+    """Fill one of the package's templates. A Markdown template must escape by its `filters`."""
     environment = _environment(package)
     environment.filters.update(filters or {})
     return escape_controls(environment.get_template(template).render(**values))

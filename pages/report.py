@@ -11,7 +11,7 @@ from .report_examples import MAX_EXAMPLES, ExampleBank
 
 
 def render_report(analysis: Analysis, *, title: str, max_examples: int = MAX_EXAMPLES) -> str:
-    """Give the page, with up to `max_examples` sentences behind each cell."""
+    """Return the page, with up to `max_examples` sentences behind each cell."""
     filters: dict[str, Callable[..., object]] = {
         "percent": lambda share: f"{100 * share:.2f}",
         "points": lambda share: f"{100 * share:+.2f}".replace("-", "−"),
@@ -24,7 +24,7 @@ def render_report(analysis: Analysis, *, title: str, max_examples: int = MAX_EXA
         filters=filters,
         title=title,
         bank=ExampleBank(analysis, max_examples),
-        fewest={"sentences": FEWEST_SENTENCES, "resamples": FEWEST_RESAMPLES},
+        minimum={"sentences": FEWEST_SENTENCES, "resamples": FEWEST_RESAMPLES},
         **analysis.figures,
     )
 

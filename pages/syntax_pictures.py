@@ -8,10 +8,10 @@ from ..core.schema import Frame, Record
 from ..labeller_sgsrl import Attention
 from .rendering import render
 
-_MAX_LABEL = 16
+_MAX_LABEL_LETTERS = 16
 _MAX_ATTENTION_WORDS = 40
 # In pixels. Words are set in a monospace font, so their widths are known without a browser.
-_LETTER, _GAP, _LEVEL = 8.5, 16, 18
+_LETTER_WIDTH, _WORD_GAP, _LEVEL_HEIGHT = 8.5, 16, 18
 
 
 def draw_tree(record: Record, frame: Frame) -> str:
@@ -19,12 +19,12 @@ def draw_tree(record: Record, frame: Frame) -> str:
     if not record.get("heads"):
         return render("note.html", text="This model does not parse, so there is no tree.")
     words = _words(record, frame)
-    widths = [len(word["label"]) * _LETTER + _GAP for word in words]
+    widths = [len(word["label"]) * _LETTER_WIDTH + _WORD_GAP for word in words]
     for box, width, edge in zip(words, widths, accumulate(widths), strict=True):
         box.update(x=edge - width / 2, width=width)
 
     # Each arc rises one level above the shorter ones that it covers.
-    levels = [0] * len(words)  # The highest so far over the gap after each word.
+    levels = [0] * len(words)  # The level of the highest arc so far over the gap after each word.
     arcs = []
     links = [(head - 1, word) for word, head in enumerate(record["heads"]) if head]
     for head, word in sorted(links, key=lambda link: abs(link[0] - link[1])):
@@ -33,9 +33,9 @@ def draw_tree(record: Record, frame: Frame) -> str:
         levels[left:right] = [level] * (right - left)
         turn = 5 if head < word else -5
         start, end = words[head]["x"] + turn, words[word]["x"]
-        arcs.append({"start": start, "end": end, "rise": level * _LEVEL, "turn": turn})
+        arcs.append({"start": start, "end": end, "rise": level * _LEVEL_HEIGHT, "turn": turn})
     roots = [word["x"] for word, head in zip(words, record["heads"], strict=True) if not head]
-    base = (max(levels) + 2) * _LEVEL
+    base = (max(levels) + 2) * _LEVEL_HEIGHT
     return render("tree.html", words=words, arcs=arcs, roots=roots, base=base, width=sum(widths))
 
 
@@ -54,7 +54,9 @@ def draw_attention(record: Record, frame: Frame, attention: Attention | None) ->
     return render(
         "attention.html",
         words=words[start : start + len(weights)],
-        favourites=[(words[attention.start + r.argmax()]["label"], float(r.max())) for r in rows],
+        most_attended=[
+            (words[attention.start + row.argmax()]["label"], float(row.max())) for row in rows
+        ],
         weights=weights.tolist(),
         # Under the published softmax all weights are small, so shade them against the largest.
         largest=float(weights.max()),
@@ -64,6 +66,7 @@ def draw_attention(record: Record, frame: Frame, attention: Attention | None) ->
 
 
 def _words(record: Record, frame: Frame) -> list[dict[str, Any]]:
+    """Return each word's label, the CSS class of its role, and whether it is the predicate."""
     kinds = {
         position: f"sgsrl-{role_group(span['role'])}"
         for span in shown_spans(frame)
@@ -72,9 +75,11 @@ def _words(record: Record, frame: Frame) -> list[dict[str, Any]]:
     labels = (one_line(word) for word in record["words"])
     return [
         {
-            "label": label if len(label) <= _MAX_LABEL else f"{label[: _MAX_LABEL - 1]}…",
+            "label": label
+            if len(label) <= _MAX_LABEL_LETTERS
+            else f"{label[: _MAX_LABEL_LETTERS - 1]}…",
             "kind": kinds.get(position, "outside"),
-            "picked": position == frame["predicate"],
+            "is_predicate": position == frame["predicate"],
         }
         for position, label in enumerate(labels)
     ]

@@ -17,8 +17,8 @@ from ..core.frames.display import (
 from ..core.schema import Record, Span
 from ..core.tags import is_predicate_role
 
-# A few of PropBank's glosses are whole sentences.
-_LONGEST_MEANING = 36
+# A few of PropBank's glosses are whole sentences, so long ones are cut.
+_MAX_MEANING_CHARACTERS = 36
 _ANSI_STYLES = {
     "predicate": "1;31",
     "arg0": "34",
@@ -30,7 +30,7 @@ _ANSI_STYLES = {
 
 
 def format_text(record: Record, *, colour: bool = False) -> str:
-    """Write the sentence, one line of spans for each frame, and a blank line."""
+    """Return the sentence, one line of spans for each frame, and a blank line."""
 
     def paint(text: str, style: str) -> str:
         return f"\x1b[{style}m{text}\x1b[0m" if colour else text
@@ -45,7 +45,7 @@ def format_text(record: Record, *, colour: bool = False) -> str:
             for span in sorted(frame.get("spans") or [], key=lambda span: span["start"])
         ]
         source = source_name(record, frame)
-        notes = [UNREALISED * is_unrealised(frame), source and f"source: {source}"]
+        notes = [UNREALISED if is_unrealised(frame) else "", source and f"source: {source}"]
         if note := "; ".join(filter(None, [*notes, window_note(frame)])):
             parts.append(paint(f"({note})", "2"))
         lines.append(f"  {name:<{width}}  {' '.join(parts)}".rstrip())
@@ -55,6 +55,6 @@ def format_text(record: Record, *, colour: bool = False) -> str:
 def _format_span(record: Record, span: Span) -> str:
     label = one_line(span["role"])
     if not is_predicate_role(span["role"]) and (meaning := span_meaning(span)):
-        label += f" {shorten(meaning, _LONGEST_MEANING, placeholder='…')}"
+        label += f" {shorten(meaning, _MAX_MEANING_CHARACTERS, placeholder='…')}"
     text = span.get("text") or " ".join(record["words"][span["start"] : span["end"]])
     return f"[{label}: {one_line(text)}]"

@@ -1,4 +1,4 @@
-"""The routes. The server keeps nothing between requests, and logs none of them."""
+"""The server's routes. The server keeps nothing between requests, and logs none of them."""
 
 import asyncio
 import json
@@ -10,7 +10,7 @@ from typing import Any
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi_offline import FastAPIOffline
-from starlette.exceptions import HTTPException as Refusal
+from starlette.exceptions import HTTPException as StarletteHTTPException
 from starlette.requests import ClientDisconnect
 
 from .. import __version__
@@ -23,10 +23,10 @@ from ..labeller_sgsrl import Labeller
 from ..pages.demo_answers import QUESTIONS, demo_page
 from .pooling import PooledLabeller
 
-MAX_REQUESTS = 128  # Being read, waiting or being answered. Any more get a 503.
+MAX_REQUESTS = 128  # How many requests may be in progress at once. Any more get a 503.
 MAX_BYTES = 256_000  # Enough for the longest text with every character escaped.
-MAX_SECONDS = 30  # For a request's body to arrive.
-_THREADS = 32  # The requests that can be labelled together.
+MAX_SECONDS = 30  # How long a request's body may take to arrive.
+_THREADS = 32  # How many requests can be labelled together.
 
 _SUMMARY = (
     f"A request may hold {MAX_CHARACTERS:,} characters in {MAX_TEXTS} texts, and {MAX_BYTES:,} "
@@ -50,7 +50,7 @@ _SCHEMA = {
     },
     "examples": [{"inputs": "Ravi sold the van.", "parameters": {"triples": True}}],
 }
-_REFUSALS: dict[int | str, dict[str, Any]] = {
+_ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
     400: {"description": "The request is malformed or has too much text; `error` says how."},
     408: {"description": "Its body came too slowly."},
     413: {"description": "Its body is too large."},
@@ -59,18 +59,22 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 
 
 def build_app(labeller: Labeller, *, demo: bool = False) -> FastAPI:
+    """Return the app, with the demo's page if asked. Refuse a model that cannot label raw text."""
     check_sentence({"words": []}, labeller.options, labeller.settings, "a server labels raw text")
     app: FastAPI = FastAPIOffline(
         title="sgsrl", version=__version__, description=_SUMMARY, redoc_url=None
     )
-    app.add_exception_handler(Refusal, _refuse)
-    desk, answers = _Desk(), Answers(PooledLabeller(labeller), __package__.rpartition(".")[0])
-    body = {"requestBody": {"required": True, "content": {"application/json": {"schema": _SCHEMA}}}}
+    app.add_exception_handler(StarletteHTTPException, _error_response)
+    limiter = _RequestLimiter()
+    answers = Answers(PooledLabeller(labeller), __package__.rpartition(".")[0])
+    schema = {
+        "requestBody": {"required": True, "content": {"application/json": {"schema": _SCHEMA}}}
+    }
 
-    @app.post("/", openapi_extra=body, responses=_REFUSALS)
+    @app.post("/", openapi_extra=schema, responses=_ERROR_RESPONSES)
     async def label(request: Request) -> Response:
         """Give the roles of each sentence's main predicate, or else what `parameters` asks for."""
-        return await desk.answer(request, partial(_with_triples, answers))
+        return await limiter.answer(request, partial(_answer_with_triples, answers))
 
     @app.get("/health")
     async def health() -> dict[str, str]:
@@ -88,13 +92,13 @@ def build_app(labeller: Labeller, *, demo: bool = False) -> FastAPI:
         async def ask(question: str, request: Request) -> Response:
             if question not in QUESTIONS:
                 raise HTTPException(404)
-            return await desk.answer(request, partial(QUESTIONS[question], labeller))
+            return await limiter.answer(request, partial(QUESTIONS[question], labeller))
 
     return app
 
 
-class _Desk:
-    """Admits only so many requests at a time, so that memory has a bound."""
+class _RequestLimiter:
+    """Admits at most `MAX_REQUESTS` at a time, so that the server's memory is bounded."""
 
     def __init__(self) -> None:
         self._admitted, self._threads = 0, ThreadPoolExecutor(_THREADS)
@@ -104,8 +108,8 @@ class _Desk:
             raise HTTPException(503, "the server is full: try again", {"Retry-After": "1"})
         self._admitted += 1
         try:
-            asked = await _read_json(request)
-            answer = await asyncio.wrap_future(self._threads.submit(respond, asked))
+            body = await _read_json(request)
+            answer = await asyncio.wrap_future(self._threads.submit(respond, body))
         except ValueError as error:
             raise HTTPException(400, str(error)) from None
         finally:
@@ -113,7 +117,8 @@ class _Desk:
         return Response(format_jsonl(answer), media_type="application/json")
 
 
-def _with_triples(answers: Answers, request: Any) -> object:
+def _answer_with_triples(answers: Answers, request: Any) -> object:
+    """Answer as the Hub's endpoint does, but also accept the parameter `triples`."""
     parameters = request.get("parameters") if isinstance(request, dict) else None
     if not isinstance(parameters, dict) or (triples := parameters.pop("triples", None)) is None:
         return answers(request)
@@ -143,6 +148,6 @@ async def _read_json(request: Request) -> object:
         raise ValueError("the request is not JSON") from None
 
 
-def _refuse(_: Request, refusal: Any) -> JSONResponse:
-    message = {"error": escape_controls(refusal.detail)}
-    return JSONResponse(message, refusal.status_code, refusal.headers)
+def _error_response(_: Request, error: Any) -> JSONResponse:
+    message = {"error": escape_controls(error.detail)}
+    return JSONResponse(message, error.status_code, error.headers)

@@ -13,7 +13,7 @@ _MAX_CONNECTIONS = 1000
 
 
 def listen(host: str, ports: range) -> socket.socket:
-    """Take the first free port, before a model is loaded for nothing."""
+    """Listen on the first free port. Call this before loading a model, so that it fails early."""
     for port in ports:
         try:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -29,10 +29,10 @@ def address_of(listener: socket.socket) -> str:
 
 
 def make_server(app: FastAPI, listener: socket.socket) -> uvicorn.Server:
-    """Its `run([listener])` serves until its `should_exit` is set, or until Ctrl-C."""
+    """Return a server whose `run([listener])` serves until `should_exit` is set, or Ctrl-C."""
     host = listener.getsockname()[0]
     if ip_address(host).is_loopback and ":" not in host:
-        # Or a web page could reach it, under a name of its own that leads here.
+        # This stops DNS rebinding, in which a web page points its own host name at this machine.
         app.add_middleware(TrustedHostMiddleware, allowed_hosts=["localhost", host])
     options = uvicorn.Config(
         app, access_log=False, log_level="error", limit_concurrency=_MAX_CONNECTIONS, workers=1

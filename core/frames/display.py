@@ -8,11 +8,11 @@ from ..schema import Frame, Record, Span
 from ..tags import NEGATION_ROLES, core_number, is_predicate_role
 from .role_meanings import general_meaning
 
-UNSURE_PERCENT = 50
+UNSURE_PERCENT = 50  # A span with a lower probability is shown as unsure.
 UNREALISED = "not stated as fact"
-LIKELY = 0.5  # From this value of `happened` on, an event counts as one that did.
+LIKELY = 0.5  # An event counts as having happened if its `happened` is at least this.
 
-# Control characters but tab and newline, direction overrides, and halves of surrogate pairs.
+# Control characters other than tab and newline, direction overrides, and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -44,6 +44,7 @@ def frame_lemma(record: Record, frame: Frame) -> str:
 
 
 def sense_lemma(frame: Frame) -> str:
+    """Return "give up" for the sense `give_up.07`, or "" if the frame has no sense."""
     return (frame.get("sense") or "").rsplit(".", 1)[0].replace("_", " ")
 
 
@@ -54,7 +55,7 @@ def least_score(frame: Frame) -> float | None:
 
 
 def shown_spans(frame: Frame) -> list[Span]:
-    """Give the frame's spans in order, with a `V` if none of them holds the predicate.
+    """Return the frame's spans in order, with a `V` if none of them holds the predicate.
 
     A `V` is certain once its predicate is chosen, so it takes the predicate's probability.
     """
@@ -68,8 +69,8 @@ def shown_spans(frame: Frame) -> list[Span]:
 
 
 def percent(score: object) -> int | None:
-    """Round a probability to a whole percentage. Another system's scores need not be ones."""
-    # Ours may pass 1 by a rounding error.
+    """Round a probability to a whole percentage. Return None if the score is no probability."""
+    # Another system's scores may be anything, and ours may pass 1 by a rounding error.
     return round(100 * score) if isinstance(score, int | float) and 0 <= score <= 1.001 else None
 
 
@@ -78,21 +79,29 @@ def is_unsure(span: Span) -> bool:
 
 
 def is_negated(frame: Frame) -> bool:
-    """Take the frame's word for it, or else, as in a corpus, look for a negation's span."""
+    """Return the frame's `negated`. A corpus lacks that key, so then look for a negation span."""
     if isinstance(negated := frame.get("negated"), bool):
         return negated
     return any(span["role"] in NEGATION_ROLES for span in frame.get("spans") or [])
 
 
 def is_unrealised(frame: Frame) -> bool:
-    """Tell what is only wished, asked, supposed or to come. Nouns were not judged in training."""
+    """Return whether the event is only wished, asked, supposed or still to come.
+
+    Nouns and auxiliaries never are, because the model did not learn `happened` for them.
+    """
     happened = frame.get("happened")
     is_judged = frame.get("pos") != "NOUN" and not is_auxiliary(frame)
     return is_judged and happened is not None and happened < LIKELY and not is_negated(frame)
 
 
+def frame_status(frame: Frame) -> str:
+    """Return "negated", "unrealised", or "" for a frame that is neither."""
+    return "negated" if is_negated(frame) else "unrealised" if is_unrealised(frame) else ""
+
+
 def source_name(record: Record, frame: Frame) -> str:
-    """Return who says or believes it, or nothing if the writer does."""
+    """Return who says or believes it, or "" if the writer does."""
     if not (source := frame.get("source")):
         return ""
     return one_line(

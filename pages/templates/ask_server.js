@@ -1,4 +1,4 @@
-// Puts the demo's questions to the server that sent the page.
+// Sends the demo's requests to the server that sent the page.
 const ready = Promise.resolve();
 
 async function send(question, body, signal) {

@@ -1,8 +1,8 @@
-// Puts the demo's questions to a worker in this browser, once that has downloaded the model.
+// Sends the demo's requests to a worker in this browser, once the worker has downloaded the model.
 const STALLED_SECONDS = 120;
 const replies = new Map();
 let worker;
-let questions = 0;
+let lastId = 0;
 
 const ready = new Promise((resolve, reject) => {
   const bar = document.querySelector("progress");
@@ -17,7 +17,7 @@ const ready = new Promise((resolve, reject) => {
   if (!globalThis.WebAssembly?.Suspending) {
     return end(reject, "This browser cannot run the model, as it lacks WebAssembly’s promise integration (JSPI). A recent Chrome or Edge has it.");
   }
-  function watch() {
+  function resetWatchdog() {
     clearTimeout(watchdog);
     watchdog = setTimeout(fail, 1000 * STALLED_SECONDS, `nothing has come for ${STALLED_SECONDS} seconds`);
   }
@@ -27,17 +27,17 @@ const ready = new Promise((resolve, reject) => {
     if (reply) return replies.get(id)(reply), replies.delete(id);
     if (isReady) return end(resolve);
     if (failure) return fail(failure);
-    watch();
+    resetWatchdog();
     bar.value = loaded / total;
     const megabytes = (bytes) => Math.round(bytes / 1e6);
     note.textContent = loaded < total ? `Loading the model: ${megabytes(loaded)} of ${megabytes(total)} MB` : "Starting the model…";
   };
   worker.postMessage({ files: JSON.parse(bar.dataset.files) });
-  watch();
+  resetWatchdog();
 });
 
 function send(question, body) {
-  const id = ++questions;
+  const id = ++lastId;
   worker.postMessage({ id, question, body });
   return new Promise((resolve) => replies.set(id, resolve));
 }

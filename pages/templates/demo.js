@@ -1,39 +1,39 @@
 // Labels the text, and shows a picked predicate's syntax under its frame.
-const PATIENCE_SECONDS = 30;
+const TIMEOUT_SECONDS = 30;
 const form = document.querySelector("form");
-const box = document.querySelector("textarea");
+const textBox = document.querySelector("textarea");
 const main = document.querySelector("main");
 const status = document.querySelector("[role=status]");
 const panel = Object.assign(document.createElement("div"), { className: "syntax" });
-const own = document.getElementById("own");
+const restoreButton = document.getElementById("restore");
 const examples = [...form.querySelectorAll("[type=button]")];
 let pending = new AbortController();
-let labelled;
+let labelledText;
 
 // Only the latest request is answered, so what is drawn is always what was last asked for.
 async function ask(question, body) {
   pending.abort();
   const { signal } = (pending = new AbortController());
-  const late = { error: `no answer came in ${PATIENCE_SECONDS} seconds. Try again` };
-  const timeout = new Promise((resolve) => setTimeout(resolve, 1000 * PATIENCE_SECONDS, late));
+  const timeoutError = { error: `no answer came in ${TIMEOUT_SECONDS} seconds. Try again` };
+  const timeout = new Promise((resolve) => setTimeout(resolve, 1000 * TIMEOUT_SECONDS, timeoutError));
   const answer = await Promise.race([send(question, JSON.stringify(body), signal), timeout]);
   return signal.aborted ? null : answer;
 }
 
-function say(text, isError = false) {
+function showStatus(text, isError = false) {
   status.textContent = text;
   status.classList.toggle("error", isError);
 }
 
 function countLength() {
-  const [length, limit] = [[...box.value].length, Number(box.dataset.limit)];
+  const [length, limit] = [[...textBox.value].length, Number(textBox.dataset.limit)];
   const note = document.getElementById("length");
   note.textContent = `${length.toLocaleString("en")} of ${limit.toLocaleString("en")} characters`;
   note.classList.toggle("error", length > limit);
 }
 
-// The history keeps the text over a reload, and out of the address.
-const keepText = () => history.replaceState(box.value, "");
+// The text is kept in the history entry, so it survives a reload and never appears in the URL.
+const keepText = () => history.replaceState(textBox.value, "");
 
 async function label() {
   keepText();
@@ -41,27 +41,27 @@ async function label() {
   try {
     await ready;
   } catch (cause) {
-    return say(cause, true);
+    return showStatus(cause, true);
   }
   main.replaceChildren();
-  say("Labelling…");
-  const text = box.value;
+  showStatus("Labelling…");
+  const text = textBox.value;
   const answer = await ask("label", text);
   if (!answer) return;
-  if (answer.error) return say(`Not labelled: ${answer.error}.`, true);
+  if (answer.error) return showStatus(`Not labelled: ${answer.error}.`, true);
   main.innerHTML = answer.html;
   answer.records.forEach((record, index) => offerPredicates(main.children[index], record));
-  labelled = text;
+  labelledText = text;
   markIfStale();
 }
 
 function markIfStale() {
   if (!main.firstChild) return;
-  if (main.classList.toggle("stale", box.value !== labelled)) say("These frames are of the text before your edit. Press Enter to label it again.");
-  else say(main.querySelector("input") ? "Click a predicate to see its tree and its guided attention. The arrow keys move between them." : "");
+  if (main.classList.toggle("stale", textBox.value !== labelledText)) showStatus("These frames are of the text before your edit. Press Enter to label it again.");
+  else showStatus(main.querySelector("input") ? "Click a predicate to see its tree and its guided attention. The arrow keys move between them." : "");
 }
 
-// As radio buttons, the predicates take a click, a touch and the arrow keys.
+// Each predicate becomes a radio button, so that a click, a touch and the arrow keys all select it.
 function offerPredicates(section, record) {
   for (const frame of record.frames) {
     const [word, row] = section.querySelectorAll(`[data-predicate="${frame.predicate}"]`);
@@ -99,7 +99,7 @@ function centreOnPredicate(scroller) {
   scroller.scrollTop += inner.y + inner.height / 2 - (outer.y + outer.height / 2);
 }
 
-// Shows the frame and its tree under the sentence, which sticks to the top. If both cannot fit, the tree wins.
+// Shows the frame and its tree under the sentence, which sticks to the top. If both cannot fit, it shows the tree.
 function bringIntoView(row, tree) {
   const top = (row.parentElement.querySelector(".pinned")?.offsetHeight ?? 0) + 8;
   scrollBy(0, Math.min(row.getBoundingClientRect().top - top, 0));
@@ -110,25 +110,25 @@ form.onsubmit = (event) => {
   event.preventDefault();
   label();
 };
-box.oninput = () => {
+textBox.oninput = () => {
   countLength();
   markIfStale();
 };
-// A pick moves the page, so a double click's second half would land on something else.
+// Picking a predicate scrolls the page, so ignore the second click of a double click: it would hit something else.
 main.addEventListener("click", (event) => {
   if (event.detail > 1) event.preventDefault(), event.stopPropagation();
 }, true);
-box.onchange = window.onbeforeunload = () => void keepText();
-box.onkeydown = (event) => {
+textBox.onchange = window.onbeforeunload = () => void keepText();
+textBox.onkeydown = (event) => {
   if (event.key === "Enter" && !event.shiftKey && !event.isComposing) form.onsubmit(event);
 };
 for (const example of examples) {
   example.onclick = () => {
     const { value } = example;
-    if (box.value.trim() && examples.every((other) => other.value !== box.value)) Object.assign(own, { value: box.value, hidden: false });
-    box.value = value;
+    if (textBox.value.trim() && examples.every((other) => other.value !== textBox.value)) Object.assign(restoreButton, { value: textBox.value, hidden: false });
+    textBox.value = value;
     label();
   };
 }
-box.value = history.state ?? box.value;
+textBox.value = history.state ?? textBox.value;
 label();

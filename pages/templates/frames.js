@@ -1,11 +1,11 @@
-// Searches the sentences, and shows a page of them at a time. The address keeps the search and the
+// Searches the sentences, and shows a page of them at a time. The URL keeps the search and the
 // page, so a reload or a link comes back to the same place.
 "use strict";
 
 const PAGE_SENTENCES = 50;
 const PARTS_OF_SPEECH = ["AUX", "NOUN", "ADJ"];
 const ANY_OR_NONE = new Map([["*", /./], ["none", /^$/]]);
-const COMMONEST = 10;
+const MAX_COMMONEST = 10;
 const form = document.querySelector("form");
 const fields = form.elements;
 const main = document.querySelector("main");
@@ -13,17 +13,18 @@ const status = document.querySelector("[role=status]");
 const pager = document.querySelector("nav");
 const pagePicker = pager.querySelector("select");
 
-const fold = (text) => text.normalize("NFKC").toLowerCase().replaceAll("’", "'");
-const tidy = (text) => fold(text).replace(/\s+/g, " ").trim();
+const foldCase = (text) => text.normalize("NFKC").toLowerCase().replaceAll("’", "'");
+const normalise = (text) => foldCase(text).replace(/\s+/g, " ").trim();
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
+// These two unpack the index that frames_page.py writes. `words` are case-folded, and `written` are not.
 function readSpan([role, start, end, head, unsure, parties], words, written) {
   const named = parties.map(([first, last, isPronoun]) => ({ name: written.slice(first, last).join("").trim(), isPronoun }));
   return {
     role,
     text: words.slice(start, end).join(""),
-    // What names it: its parties, or else its head word.
-    names: named.length ? named.map(({ name }) => fold(name)) : [words[head ?? (end - start === 1 ? start : -1)] ?? ""],
+    // The filter “The word names the span” searches these: its parties, or else its head word.
+    names: named.length ? named.map(({ name }) => foldCase(name)) : [words[head ?? (end - start === 1 ? start : -1)] ?? ""],
     agents: named.filter(({ isPronoun }) => !isPronoun).map(({ name }) => name),
     hasHead: head !== null,
     unsure,
@@ -31,12 +32,12 @@ function readSpan([role, start, end, head, unsure, parties], words, written) {
 }
 
 function readFrame([names, pos, status, source, spans], ...words) {
-  return { names: names.map(fold), pos, status, source: fold(source), spans: spans.map((span) => readSpan(span, ...words)) };
+  return { names: names.map(foldCase), pos, status, source: foldCase(source), spans: spans.map((span) => readSpan(span, ...words)) };
 }
 
 const sentences = [...main.children].map((node) => {
   const [written, frames] = JSON.parse(node.dataset.index);
-  const words = fold(written.join("\n")).split("\n");
+  const words = foldCase(written.join("\n")).split("\n");
   return { node, text: words.join(""), frames: frames.map((frame) => readFrame(frame, words, written)) };
 });
 const allFrames = sentences.flatMap((sentence) => sentence.frames);
@@ -44,7 +45,7 @@ const allSpans = allFrames.flatMap((frame) => frame.spans);
 const roles = [...new Set(allSpans.map((span) => span.role))].sort();
 
 // Whole words only, so that "Mia" does not find "Miami". A star stands for any letters.
-// In double quotes, the words must be all that there is.
+// Words in double quotes must match the whole text.
 function wordPattern(text) {
   const [, whole] = /^"(.+)"$/.exec(text) ?? [];
   if (whole) return { test: (other) => other.trim() === whole, whole };
@@ -57,9 +58,9 @@ function wordPattern(text) {
 function readQuery(ignored) {
   const value = (name) => (fields[name] === ignored ? "" : fields[name].value);
   const isChecked = (name) => fields[name] !== ignored && fields[name].checked;
-  const [typed, lemma, source] = ["word", "lemma", "source"].map((name) => tidy(value(name)));
+  const [typed, lemma, source] = ["word", "lemma", "source"].map((name) => normalise(value(name)));
   const [, before, named] = /^(.*) as (\S+)$/.exec(typed) ?? [];
-  const typedRole = roles.find((role) => fold(role) === named);
+  const typedRole = roles.find((role) => foldCase(role) === named);
   const word = typedRole ? before : typed;
   return {
     word: word && wordPattern(word),
@@ -87,21 +88,21 @@ function frameMatches(frame, query) {
   if (query.happened === (frame.status ? "yes" : "no")) return false;
   if (query.source && !query.source.test(frame.source)) return false;
   if (query.lemma && !frame.names.some((name) => query.lemma.test(name))) return false;
-  // An unsure predicate takes its whole frame with it.
+  // Hiding an unsure predicate hides its whole frame.
   if (query.unsure === "hide" && frame.spans.some((span) => span.unsure && span.role === "V")) return false;
   return !seeksSpans(query) || frame.spans.some((span) => spanMatches(span, query));
 }
 
 function search(query) {
   const seeksFrames = query.role || query.lemma || query.negated || query.happened || query.source || query.unsure === "only" || (query.word && (query.head || query.word.whole));
-  let frames = 0;
-  const found = sentences.filter((sentence) => {
+  let frames = 0; // How many frames match, in all sentences.
+  const matching = sentences.filter((sentence) => {
     if (query.word && !seeksFrames && !query.word.test(sentence.text)) return false;
     const matches = sentence.frames.filter((frame) => frameMatches(frame, query)).length;
     frames += matches;
     return matches || !seeksFrames;
   });
-  return [found, frames];
+  return [matching, frames];
 }
 
 function draw(sentence, query) {
@@ -118,7 +119,7 @@ function draw(sentence, query) {
 }
 
 // Says which one filter, if it were cleared, would let some frames through.
-function hindrances() {
+function suggestFiltersToClear() {
   const isSet = (field) => (field.type === "checkbox" ? field.checked : field.value.trim());
   const notes = [...fields].filter(isSet).flatMap((field) => {
     const [, frames] = search(readQuery(field));
@@ -128,16 +129,16 @@ function hindrances() {
   return notes.length ? ` · ${notes.join(", ")}` : "";
 }
 
-// Each links to the frames that it counts: those of verbs that are stated as fact.
+// Lists the commonest names among the verbs that are stated as fact. Each name links to its frames.
 function listCommonest(list, namesOf, filterFor) {
   const counts = new Map();
   for (const frame of allFrames.filter((frame) => frame.pos === "VERB" && !frame.status)) {
     for (const name of namesOf(frame)) {
-      const [spelt, count] = counts.get(fold(name)) ?? [name, 0];
-      counts.set(fold(name), [spelt, count + 1]);
+      const [spelling, count] = counts.get(foldCase(name)) ?? [name, 0];
+      counts.set(foldCase(name), [spelling, count + 1]);
     }
   }
-  for (const [name, count] of [...counts.values()].sort((a, b) => b[1] - a[1]).slice(0, COMMONEST)) {
+  for (const [name, count] of [...counts.values()].sort((a, b) => b[1] - a[1]).slice(0, MAX_COMMONEST)) {
     const filter = { ...filterFor(name), happened: "yes", ...Object.fromEntries(PARTS_OF_SPEECH.map((pos) => [pos, "on"])) };
     const link = Object.assign(document.createElement("a"), { href: `#${new URLSearchParams(filter)}` });
     link.append(Object.assign(document.createElement("bdi"), { textContent: name }), ` ${count.toLocaleString("en")}`);
@@ -146,18 +147,18 @@ function listCommonest(list, namesOf, filterFor) {
   list.hidden = list.previousElementSibling.hidden = !counts.size;
 }
 
-function show(wanted) {
+function show(wantedPage) {
   const query = readQuery();
-  const [found, frames] = search(query);
-  const pages = Math.max(1, Math.ceil(found.length / PAGE_SENTENCES));
-  const page = Math.min(Math.max(wanted, 1), pages);
-  const shown = found.slice((page - 1) * PAGE_SENTENCES, page * PAGE_SENTENCES);
+  const [matching, frames] = search(query);
+  const pages = Math.max(1, Math.ceil(matching.length / PAGE_SENTENCES));
+  const page = Math.min(Math.max(wantedPage, 1), pages);
+  const shown = matching.slice((page - 1) * PAGE_SENTENCES, page * PAGE_SENTENCES);
   main.replaceChildren(...shown.map((sentence) => draw(sentence, query)));
   main.classList.toggle("hide-unsure", query.unsure === "hide");
 
-  const extent = found.length < sentences.length ? `${found.length.toLocaleString("en")} of ` : "";
+  const extent = matching.length < sentences.length ? `${matching.length.toLocaleString("en")} of ` : "";
   status.textContent = `${counted(frames, "frame")} in ${extent}${counted(sentences.length, "sentence")}`;
-  if (!frames) status.append(hindrances());
+  if (!frames) status.append(suggestFiltersToClear());
   if (pages > 1) status.append(` · page ${page} of ${pages}`);
   pager.hidden = pages === 1;
   pagePicker.replaceChildren(...Array.from({ length: pages }, (_, index) => new Option(index + 1)));

@@ -1,4 +1,4 @@
-// Shows the sentences behind a cell. The address keeps the system and the open cell, so Back closes
+// Shows the sentences behind a cell. The URL keeps the system and the open cell, so Back closes
 // the dialog, and a reload or a link comes back to the same place.
 
 const dialog = document.querySelector("dialog");
@@ -6,15 +6,15 @@ let openedBy;
 const drawings = document.querySelectorAll("template");
 const drawing = (number) => drawings[number].content.firstElementChild.cloneNode(true);
 
-// One labelling of the frame. A span is outlined if it holds one of the `marked` words.
+// Draws one labelling of the frame: the gold, or a system's. A span is outlined if it holds one of the `marked` words.
 function drawSide(title, side, { marked = [], gold } = {}) {
   if (!side.spans) return html("div", { class: "side" }, html("h3", {}, title), html("p", {}, "No labelled frame."));
   const frame = drawing(side.drawing);
-  const right = new Set(gold?.spans?.map(String));
+  const goldSpans = new Set(gold?.spans?.map(String));
   frame.querySelectorAll("mark").forEach((mark, index) => {
     const [start, end] = side.spans[index];
     mark.classList.toggle("about", marked.some((word) => start <= word && word < end));
-    if (gold && !right.has(String(side.spans[index]))) {
+    if (gold && !goldSpans.has(String(side.spans[index]))) {
       mark.lastElementChild.append(" ", html("span", { class: "differs" }, "≠ gold"));
     }
   });
@@ -25,17 +25,17 @@ function drawExample([key, marks], system) {
   const { sentence, predicate, text, sides } = bank.frames[key];
   const { words, id } = bank.sentences[sentence];
   const [gold, ...systems] = sides;
-  const own = systems[system];
+  const predicted = systems[system];
   const name = bank.systems[system];
   const rows = [
     drawSide("Gold", gold, { marked: marks.gold }),
-    drawSide(name, own, { marked: marks.predicted ?? (own.raw ? [] : marks.raw), gold }),
+    drawSide(name, predicted, { marked: marks.predicted ?? (predicted.raw ? [] : marks.raw), gold }),
   ];
-  if (own.raw) rows.push(drawSide(`${name}, before constraints`, own.raw, { marked: marks.raw }));
+  if (predicted.raw) rows.push(drawSide(`${name}, before constraints`, predicted.raw, { marked: marks.raw }));
   systems.forEach((other, index) => {
     if (index !== system) rows.push(drawSide(bank.systems[index], other, { gold }));
   });
-  const trees = [["gold", gold.tree], [name, own.tree]].filter(([, tree]) => tree !== undefined);
+  const trees = [["gold", gold.tree], [name, predicted.tree]].filter(([, tree]) => tree !== undefined);
   return html(
     "div", { class: "sgsrl-sentence" },
     html("p", { class: "sgsrl-note" }, `Sentence ${sentence + 1}`, id && ` · ${id}`),
@@ -86,7 +86,7 @@ document.addEventListener("click", ({ target }) => {
 dialog.onclose = () => {
   if (!dialog.open) openedBy?.focus();
   if (dialog.open || !readAddress().cell) return;
-  // A dialog that a link opened has no page of the report behind it in the history.
+  // If a link opened the dialog, going back would leave the report. So then only the URL is changed.
   if (history.state === "opened") history.back();
   else history.replaceState(null, "", `#system=${readAddress().system}`);
 };

@@ -1,6 +1,7 @@
-// Draws an example's tree and guidance mask. Users' text only ever goes into text nodes.
+// Draws an example's tree and guidance mask. The user's text goes only into text nodes, so it is never read as HTML.
 "use strict";
 
+// The examples that `ExampleBank` in report_examples.py has packed.
 const bank = JSON.parse(document.getElementById("bank").textContent);
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = "bold 12px system-ui, sans-serif";
@@ -17,9 +18,9 @@ const svg = (tag, attributes, ...children) =>
 function drawTree(words, predicate, heads) {
   let width = 0;
   const centres = words.map((word) => {
-    const room = Math.max(ruler.measureText(word).width, 16) + 14;
-    width += room;
-    return width - room / 2;
+    const wordWidth = Math.max(ruler.measureText(word).width, 16) + 14;
+    width += wordWidth;
+    return width - wordWidth / 2;
   });
   // Each arc rises one level above the highest arc inside it.
   const arcs = heads

@@ -9,7 +9,7 @@ const ARRAYS = { int64: BigInt64Array, float32: Float32Array, bool: Uint8Array }
 const hex = (bytes) => Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 async function download(files) {
-  // A private window, a full disk or a frame may have no cache to offer.
+  // There may be no cache: in a private window, in an iframe, or when the disk is full.
   const cache = await Promise.resolve().then(() => caches.open(`sgsrl ${location.pathname}`)).catch(() => null);
   const total = Object.values(files).reduce((sum, [size]) => sum + size, 0);
   const addresses = new Set();
@@ -17,8 +17,8 @@ async function download(files) {
   const entries = Object.entries(files).map(async ([path, [size, digest]]) => {
     const address = new URL(`${path}?${digest}`, location).href;
     addresses.add(address);
-    const kept = await cache?.match(address);
-    const response = kept ?? (await fetch(address));
+    const cached = await cache?.match(address);
+    const response = cached ?? (await fetch(address));
     if (!response.ok) throw new Error(`${path} could not be downloaded (status ${response.status})`);
     const counter = new TransformStream({
       transform(chunk, stream) {
@@ -27,7 +27,7 @@ async function download(files) {
       },
     });
     const bytes = await new Response(response.body.pipeThrough(counter)).bytes();
-    if (!kept) {
+    if (!cached) {
       const isWhole = crypto.subtle ? hex(await crypto.subtle.digest("SHA-256", bytes)) === digest : bytes.length === size;
       if (!isWhole) throw new Error(`${path} arrived damaged`);
       await cache?.put(address, new Response(bytes)).catch(() => {});
@@ -41,11 +41,11 @@ async function download(files) {
 
 async function start(files) {
   const contents = await download(files);
-  // Pyodide fetches its own parts, and gets these copies.
-  const fetchAnew = self.fetch;
+  // Pyodide fetches its own files. Give it the copies that are already downloaded and checked.
+  const fetchFromNetwork = self.fetch;
   self.fetch = async (address, ...options) => {
     const bytes = contents.get(`lib/${String(address).split("/").pop()}`);
-    return bytes ? new Response(bytes, { headers: { "Content-Type": "application/wasm" } }) : fetchAnew(address, ...options);
+    return bytes ? new Response(bytes, { headers: { "Content-Type": "application/wasm" } }) : fetchFromNetwork(address, ...options);
   };
   const pyodide = await loadPyodide({ indexURL: new URL("lib/", location).href });
   initSync({ module: contents.get("lib/sentencex_wasm_bg.wasm") });
@@ -71,7 +71,7 @@ async function start(files) {
   return answer;
 }
 
-// One question at a time, in order. The first message lists the files.
+// Requests are answered one at a time, in order. The first message lists the files to download.
 let answer;
 let queue = Promise.resolve();
 onmessage = ({ data: { files, id, question, body } }) => {
