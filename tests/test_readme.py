@@ -21,14 +21,14 @@ def blocks(language):
 
 def commands(start):
     steps = (step.strip() for block in blocks("sh") for step in re.split("&&|\n", block))
-    found = [step for step in steps if start in step]
-    assert found
-    return found
+    matching = [step for step in steps if start in step]
+    assert matching
+    return matching
 
 
 @pytest.fixture
 def shell(tmp_path, monkeypatch, capsys):
-    """Run `sgsrl`, with or without `echo ... |` before it, beside the ready model."""
+    """Run `sgsrl`, perhaps after `echo ... |`, in a folder that has the README's files."""
     (tmp_path / "models").symlink_to(ROOT / "models")
     (tmp_path / "news.csv").write_text("id,body\n1,Mia left.\n")
     monkeypatch.chdir(tmp_path)
@@ -80,5 +80,7 @@ def test_every_link_between_the_pages_leads_somewhere():
             assert path.exists(), f"{page.name}: {target}"
             if anchor:
                 titles = re.findall("^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
-                anchors = [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
+                anchors = [
+                    re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles
+                ]
                 assert anchor in anchors, f"{page.name}: {target}"

@@ -1,7 +1,10 @@
-"""What the ready model must get right."""
+"""What the ready models must get right."""
+
+from tempfile import TemporaryDirectory
 
 import pytest
 
+import sgsrl
 from sgsrl.core.tags import base_role, plain_role
 from sgsrl.data.sources import read_records
 from support import frames_by_word as frames
@@ -84,9 +87,9 @@ def test_no_continuation_or_reference_lacks_its_role(srl):
     ],
 )
 def test_negation(srl, text, denied, affirmed):
-    found = frames(srl, text)
+    by_word = frames(srl, text)
     expected = dict.fromkeys(denied, True) | dict.fromkeys(affirmed, False)
-    assert {word: found[word]["negated"] for word in expected} == expected
+    assert {word: by_word[word]["negated"] for word in expected} == expected
 
 
 def test_a_spans_head_is_its_noun(srl):
@@ -112,9 +115,9 @@ def test_broken_words_and_ligatures_read_as_the_word(srl):
 def test_on_other_genres_no_sense_is_invented_and_no_span_is_an_orphan(srl, shared):
     lexicon = srl.examples.lexicon
     gold = list(read_records("masc:dev", data_dir=shared))[:100]
-    found = [frame for record in srl.label(gold) for frame in record["frames"]]
-    assert len(found) > 100
-    for frame in found:
+    predicted = [frame for record in srl.label(gold) for frame in record["frames"]]
+    assert len(predicted) > 100
+    for frame in predicted:
         assert_no_orphans(frame)
         if frame["sense"] and not lexicon.roleset(frame["sense"]):
             assert lexicon.index(frame["sense"]) < len(lexicon.counts)
@@ -156,33 +159,67 @@ def test_roles_in_uncommon_constructions(srl, text, word, role, phrase):
 
 
 @pytest.mark.parametrize(
-    ("text", "word", "lemma", "senses"),
+    ("text", "word", "lemma", "sense"),
     [
-        ("The committee organised the vote.", "organised", "organise", ["organize.01"]),
-        ("The committee criticised the plan.", "criticised", "criticise", ["criticize.01"]),
-        ("A storm preceded the flood.", "preceded", "precede", ["precede.01"]),
-        ("Dice the carrots.", "Dice", "dice", ["dice.01", None]),
-        ("The shipments arrived.", "shipments", "shipment", ["ship.01", None]),
-        ("She pipetted the serum.", "pipetted", "pipette", ["pipette.01", None]),
-        ("The teacher told him off.", "told", "tell off", ["tell.01", "tell_off.03", None]),
+        ("The committee organised the vote.", "organised", "organise", "organize.01"),
+        ("The committee criticised the plan.", "criticised", "criticise", "criticize.01"),
+        ("A storm preceded the flood.", "preceded", "precede", "precede.01"),
+        ("Dice the carrots.", "Dice", "dice", "dice.01"),
+        # PropBank's frame files list neither of these words, so they must get no sense.
+        ("The shipments arrived.", "shipments", "shipment", None),
+        ("She pipetted the serum.", "pipetted", "pipette", None),
     ],
 )
-def test_spellings_and_lemmas(srl, text, word, lemma, senses):
+def test_spellings_and_lemmas(srl, text, word, lemma, sense):
     frame = frames(srl, text)[word]
-    assert frame["lemma"] == lemma and frame["sense"] in senses
+    assert (frame["lemma"], frame["sense"]) == (lemma, sense)
+
+
+def test_a_phrasal_verb_that_propbank_lacks_keeps_its_particle_in_the_lemma(srl):
+    assert frames(srl, "The teacher told him off.")["told"]["lemma"] == "tell off"
+
+
+@pytest.mark.xfail(strict=True, reason="the model gives tell.01, 'pass along information'")
+def test_a_phrasal_verb_that_propbank_lacks_gets_no_sense(srl):
+    assert frames(srl, "The teacher told him off.")["told"]["sense"] is None
 
 
 def test_a_citation_mark_ends_its_sentence_and_is_in_no_span(srl):
     records = srl("The mill closed in 1920.[12] Tavi bought it.")
-    texts = [span["text"] for r in records for frame in r["frames"] for span in frame["spans"]]
+    texts = [
+        span["text"] for record in records for frame in record["frames"] for span in frame["spans"]
+    ]
     assert len(records) == 2 and "Tavi" in texts and not any("12]" in text for text in texts)
 
 
 def test_an_argument_in_pieces_stays_or_goes_whole(srl):
-    def pieces(least):
-        (record,) = srl("The ferry, he wrote, was late again.", min_span_score=least)
+    def pieces(min_score):
+        (record,) = srl("The ferry, he wrote, was late again.", min_span_score=min_score)
         (wrote,) = (frame for frame in record["frames"] if frame["lemma"] == "write")
         return [span["score"] for span in wrote["spans"] if plain_role(span["role"]) == "ARG1"]
 
     low, high = sorted(pieces(0))
     assert low < high and len(pieces((low + high) / 2)) == 2 and not pieces((high + 1) / 2)
+
+
+@pytest.fixture
+def large_srl(monkeypatch):
+    """`english-large`, whose encoder of 1.4 GB is downloaded into a temporary cache."""
+    with TemporaryDirectory() as cache:
+        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", cache)
+        yield sgsrl.load("english-large")
+
+
+def test_the_large_model_labels_an_active_and_a_passive_sentence(large_srl):
+    sold = frames(large_srl, "Ravi sold the van to Mia on Friday.")["sold"]
+    assert sold["sense"] == "sell.01"
+    assert roles(sold) == {
+        "ARG0": "Ravi",
+        "V": "sold",
+        "ARG1": "the van",
+        "ARG2": "to Mia",
+        "ARGM-TMP": "on Friday",
+    }
+    closed = frames(large_srl, "The old bridge was closed by the city council.")["closed"]
+    assert closed["sense"] == "close.01"
+    assert roles(closed) == {"ARG1": "The old bridge", "V": "closed", "ARG0": "by the city council"}

@@ -1,4 +1,4 @@
-"""A result is drawn in a notebook, and is a list for all else."""
+"""A notebook draws a labeller's result. In every other way, the result acts as a plain list."""
 
 import json
 import pickle
