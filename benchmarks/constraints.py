@@ -22,8 +22,9 @@ def main() -> None:
 
     def run(case: tuple[str, float]) -> list[str]:
         transitions, weight = case
-        settings: dict[str, Any] = {"bio_transitions": transitions, "semantic_weight": weight}
-        model = experiment.train(f"{transitions}-{weight}", "ewt-small", **(SETTINGS | settings))
+        settings: dict[str, Any] = SETTINGS | {"bio_transitions": transitions}
+        settings["semantic_weight"] = weight
+        model = experiment.train(f"{transitions}-{weight}", "ewt-small", **settings)
         free, unique = (
             read_figures(experiment.evaluate(model, unique_core_roles=is_on))
             for is_on in (False, True)
