@@ -67,7 +67,7 @@ def _check_output(args: argparse.Namespace) -> None:
 
 
 def _short_names(sources: Sequence[str]) -> list[str]:
-    """Name each source by as few of its path's last parts as tell them apart."""
+    """Name each source by the shortest end of its path that tells it from the others."""
     paths = [Path(display_name(source)).parts or (source,) for source in sources]
     depth = 1
     while len({parts[-depth:] for parts in paths}) < len(set(paths)):

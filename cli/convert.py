@@ -11,10 +11,12 @@ from ..core.schema import Located
 from ..core.storage.safe_writing import lock_output
 from ..data.added_heads import heads_from_file, heads_from_parser
 from ..data.allennlp import is_verbal
-from ..data.detection import format_by_name
+from ..data.detection import has_corpus_name, has_json_name
+from ..data.formats import FORMATS, OUTPUT_FORMATS
 from ..data.label_errors import checked_labels
+from ..data.output import Output
 from ..data.sources import check_corpus_output, input_files, read_located
-from ..inference.batch.outputs import FORMATS, Output, choose_output
+from ..inference.batch.outputs import choose_output
 from ..inference.finding import READY_MODELS
 from .shared_flags import add_data_dir, add_trees
 
@@ -35,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a file such as .jsonl, .conllu or .csv, with .gz if wanted, or - for standard output",
     )
     parser.add_argument(
-        "--format", choices=FORMATS, help="the output's format (default: by its extension)"
+        "--format", choices=OUTPUT_FORMATS, help="the output's format (default: by its extension)"
     )
     add_data_dir(parser)
     add_trees(parser, default=None)
@@ -63,14 +65,16 @@ def run(args: argparse.Namespace) -> None:
 
     located = checked_labels(read())
     if args.heads_from is None:
-        _check_turnable(args.sources, args.trees)
+        _check_trees_convertible(args.sources, args.trees)
     else:
         located = _with_heads(located, args, output)
     with lock_output(args.output) if output.is_file else nullcontext():
         output.write(located)
-    if output.format == "allennlp" and verbs < predicates:
+    if FORMATS[output.format].holds_only_verbs and verbs < predicates:
         logger.warning(
-            "Left out %d noun(s) and adjective(s): allennlp holds verbs", predicates - verbs
+            "Left out %d noun(s) and adjective(s): %s holds verbs",
+            predicates - verbs,
+            output.format,
         )
         predicates = verbs
     if output.path:
@@ -82,11 +86,11 @@ def _with_heads(
     located: Iterator[Located], args: argparse.Namespace, output: Output
 ) -> Iterator[Located]:
     name = args.heads_from
-    if output.format not in ("jsonl", "conllu"):
+    if not FORMATS[output.format].holds_heads:
         raise InputError(f"the {output.format} format holds no heads; use --heads_from with .jsonl")
-    if name not in READY_MODELS and (format_by_name(name) or Path(name).is_file()):
+    if name not in READY_MODELS and (has_corpus_name(name) or Path(name).is_file()):
         check_corpus_output(args.output, [name])
-        _check_turnable([name], args.trees)
+        _check_trees_convertible([name], args.trees)
         return heads_from_file(located, name, args.trees or "ud")
     from ..inference.batch.job import choose_trees, open_model  # These bring in numpy.
 
@@ -95,11 +99,12 @@ def _with_heads(
     return heads_from_parser(located, labeller.label)
 
 
-def _check_turnable(sources: list[str], trees: str | None) -> None:
+def _check_trees_convertible(sources: list[str], trees: str | None) -> None:
+    """Refuse `--trees thesis` for records, which lack the tags that the conversion needs."""
     if trees != "thesis":
         return
     for file in (file for source in sources for file in input_files(source)):
-        if file == "-" or format_by_name(file) == "jsonl":
+        if file == "-" or has_json_name(file):
             raise InputError(
                 f"{file}: --trees thesis cannot turn the heads of records, which keep no "
                 "tags; convert from the CoNLL-U file"

@@ -44,5 +44,5 @@ def run(args: argparse.Namespace) -> None:
     from ..hub.space import write_space
 
     name = write_space(args.model, args.space, args.hub_model_id)
-    folder, model = (shlex.quote(str(own)) for own in (args.space, args.model or "english"))
+    folder, model = (shlex.quote(str(path)) for path in (args.space, args.model or "english"))
     print(escape_controls(_STEPS.format(folder=folder, model=model, name=name or "USER/NAME")))

@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> None:
 
     model, processor = load_model(args.model)
     with replace_folder(output) as draft:
-        ProcessorMixin.save_pretrained(processor, draft)  # Ours would add the code.
+        ProcessorMixin.save_pretrained(processor, draft)  # Our own method would also copy the code.
         write_links(draft)
         if card := original_file(model.config.name_or_path, CARD):
             shutil.copyfile(card, draft / CARD)

@@ -22,7 +22,8 @@ from ..inference.batch.reading import Reading, is_typed, read_file
 from ..inference.finding import READY_MODELS
 from .shared_flags import add_data_dir, add_model, add_trees
 
-_SIGNS = (CONFIG, PROCESSOR_FILES[0], "*.safetensors", ".run-*")
+# A folder that has one of these files, itself or one level down, holds a model or a run.
+_MODEL_FILES = (CONFIG, PROCESSOR_FILES[0], "*.safetensors", ".run-*")
 
 
 def add_model_and_inputs(parser: argparse.ArgumentParser) -> None:
@@ -77,8 +78,8 @@ def _add_input_arguments(reading: argparse._ArgumentGroup) -> None:
 
 
 def label_inputs(args: argparse.Namespace, options: dict[str, Any], **job: Any) -> None:
-    """Label into `args.output`. An option that is `None` is the model's own."""
-    from ..inference.batch.job import Job  # This brings in numpy, which --help can spare.
+    """Label the inputs into `args.output`. For an option that is None, the model's own is used."""
+    from ..inference.batch.job import Job  # This imports numpy, which would slow down --help.
 
     if args.block_words is not None and args.block_words < 1:
         raise InputError(f"--block_words must be 1 or more, got {args.block_words}")
@@ -130,10 +131,12 @@ def label_inputs(args: argparse.Namespace, options: dict[str, Any], **job: Any) 
 
 
 def _is_input(first: str) -> bool:
-    """Tell an input from a model. A folder with any sign of a model or a run is taken for one."""
+    """Tell whether the command's first argument is an input, rather than a model."""
     path = Path(first).expanduser()
     if first in READY_MODELS:
         return False
     if path.is_dir():
-        return not any(any(path.glob(f"{below}{sign}")) for below in ("", "*/") for sign in _SIGNS)
+        return not any(
+            any(path.glob(below + name)) for below in ("", "*/") for name in _MODEL_FILES
+        )
     return first == STANDARD_INPUT or path.exists() or kind_by_name(first) is not None

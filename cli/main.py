@@ -32,12 +32,12 @@ _INTERRUPTED = 130
 _BROKEN_PIPE = 141
 
 
-class _Escaping(logging.Formatter):
+class _EscapingFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         return escape_controls(super().format(record))
 
 
-class _Parser(argparse.ArgumentParser):
+class _EscapingParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         super().error(escape_controls(message))
 
@@ -62,19 +62,19 @@ def report_mistakes(command: Callable[[], None]) -> int:
             command()
             sys.stdout.flush()
     except BrokenPipeError:
-        _settle_standard_output()
+        _flush_or_discard_output()
         return _BROKEN_PIPE
     except KeyboardInterrupt:
         return _INTERRUPTED
     except (InputError, OSError) as error:
         print(escape_controls(f"sgsrl: error: {_describe(error)}"), file=sys.stderr)
-        _settle_standard_output()
+        _flush_or_discard_output()
         return 1
     return 0
 
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
-    parser = _Parser(
+    parser = _EscapingParser(
         prog="sgsrl",
         description="Syntax-guided semantic role labelling.",
         epilog="To train a model: accelerate launch -m sgsrl.run_srl [RECIPE]",
@@ -94,7 +94,7 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 @contextmanager
 def _notes_on_standard_error() -> Iterator[None]:
     logger, handler = logging.getLogger("sgsrl"), logging.StreamHandler(sys.stderr)
-    handler.setFormatter(_Escaping())
+    handler.setFormatter(_EscapingFormatter())
     level = logger.level
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
@@ -105,8 +105,8 @@ def _notes_on_standard_error() -> Iterator[None]:
         logger.setLevel(level)
 
 
-def _settle_standard_output() -> None:
-    """Python flushes it again on exit, and would complain again of a closed pipe or a full disk."""
+def _flush_or_discard_output() -> None:
+    """Discard what cannot be written, or Python would report the same error again when it exits."""
     try:
         sys.stdout.flush()
     except OSError:

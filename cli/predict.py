@@ -3,7 +3,7 @@
 import argparse
 
 from ..core.options import AGREEMENT_TESTS
-from ..inference.batch.outputs import FORMATS
+from ..data.formats import OUTPUT_FORMATS
 from .labelling import add_model_and_inputs, label_inputs
 
 # The arguments that are the labeller's options.
@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _add_output_arguments(writing: argparse._ArgumentGroup) -> None:
     writing.add_argument(
         "--format",
-        choices=FORMATS,
+        choices=OUTPUT_FORMATS,
         help="default: by the output's name; without one, text on a terminal and else jsonl",
     )
     writing.add_argument(

@@ -1,11 +1,14 @@
 """Pick sentences for a person to correct, in a workbook or in Label Studio."""
 
 import argparse
+from pathlib import Path
 
 from ..core.errors import InputError
-from ..review.files import REVIEW_FORMATS
+from ..data.formats import FORMATS
 from ..review.picking import Picker
 from .labelling import add_model_and_inputs, label_inputs
+
+_FORMAT_BY_ENDING = {row.review_ending: row.name for row in FORMATS.values() if row.review_ending}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,7 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     review.add_argument(
         "--output", required=True, metavar="FILE", help="a new file: review.xlsx or tasks.json"
     )
-    review.add_argument("--format", choices=REVIEW_FORMATS, help="default: by the output's name")
+    review.add_argument(
+        "--format", choices=_FORMAT_BY_ENDING.values(), help="default: by the output's name"
+    )
     review.add_argument(
         "--sentences", type=int, default=200, metavar="N", help="how many in all (default: 200)"
     )
@@ -23,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=float,
         default=0.2,
         metavar="X",
-        help="so much of them is drawn at random, and left blank, to score on (default: 0.2)",
+        help="the share that is drawn at random and left blank, to score on (default: 0.2)",
     )
     review.add_argument("--seed", type=int, default=0, help="for that draw (default: 0)")
 
@@ -33,10 +38,10 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f"--sentences must be 1 or more, got {args.sentences}")
     if not 0 <= args.dev_share <= 1:
         raise InputError(f"--dev_share must be from 0 to 1, got {args.dev_share}")
+    args.format = args.format or _FORMAT_BY_ENDING.get(Path(args.output).suffix.lower())
     if args.format is None:
-        if not args.output.lower().endswith((".xlsx", ".json")):
-            raise InputError(f"{args.output}: end the name in .xlsx, or in .json for Label Studio")
-        args.format = "xlsx" if args.output.lower().endswith(".xlsx") else "label-studio"
+        raise InputError(f"{args.output}: end the name in .xlsx, or in .json for Label Studio")
     picker = Picker(sentences=args.sentences, dev_share=args.dev_share, seed=args.seed)
-    # The least likely spans are the best sign of doubt, and deleting one is easier than typing it.
+    # Unlikely spans are kept: they show where the model is unsure, and a wrong one is easier to
+    # delete than a missing one is to type.
     label_inputs(args, {"min_span_score": 0.0}, pick=picker)

@@ -28,7 +28,8 @@ def read_aligned(
     if not any(is_labelled(record) for _, record in gold):
         raise InputError(f"{display_name(args.gold)}: no sentence has 'frames' to score against")
     systems = []
-    roles = [*{s["role"]: 0 for _, r in gold for frame in frames_of(r) for s in spans_of(frame)}]
+    gold_frames = (frame for _, record in gold for frame in frames_of(record))
+    roles = list(dict.fromkeys(span["role"] for frame in gold_frames for span in spans_of(frame)))
     for source in sources:
         located = read_located(source, data_dir=args.data_dir, trees=args.trees)
         records = [record for _, record in pair_located(gold, checked_labels(located, roles))]

@@ -20,8 +20,8 @@ def from_allennlp(prediction: dict[str, Any]) -> Record:
     tags = [check_tags(verb.get("tags"), len(words)) for verb in verbs]
     names = [verb.get("verb") for verb in verbs]
     frames: list[Frame] = []
-    for number, found in enumerate(find_predicates(words, names, tags)):
-        predicate = verbs[number].get("predicate", found)
+    for number, inferred in enumerate(find_predicates(words, names, tags)):
+        predicate = verbs[number].get("predicate", inferred)
         if predicate is None:
             raise InputError(
                 f"cannot tell which word is the verb {names[number]!r} from its tags; "
@@ -33,15 +33,18 @@ def from_allennlp(prediction: dict[str, Any]) -> Record:
 
 
 def to_allennlp(record: Record) -> dict[str, Any]:
-    """Write one sentence's verbs. One gets a `predicate` only if its tags do not show its place."""
-    words, everything = record["words"], ordered_frames(record)
+    """Return a sentence as AllenNLP's predictor would, with the frames of its verbs.
+
+    A verb also gets the key `predicate` if its position cannot be told from its tags.
+    """
+    words, all_frames = record["words"], ordered_frames(record)
     frames = [
-        _with_nouns_arguments(frame, everything, record) for frame in everything if is_verbal(frame)
+        _with_nouns_arguments(frame, all_frames, record) for frame in all_frames if is_verbal(frame)
     ]
     names = [words[frame["predicate"]] for frame in frames]
     tags = [spans_to_tags(frame["spans"], len(words)) for frame in frames]
     verbs = []
-    for number, found in enumerate(find_predicates(words, names, tags)):
+    for number, inferred in enumerate(find_predicates(words, names, tags)):
         pieces = list(words)
         for span in frames[number]["spans"]:
             pieces[span["start"]] = f"[{span['role']}: {pieces[span['start']]}"
@@ -51,7 +54,7 @@ def to_allennlp(record: Record) -> dict[str, Any]:
             "description": " ".join(pieces),
             "tags": tags[number],
         }
-        if found != frames[number]["predicate"]:
+        if inferred != frames[number]["predicate"]:
             verb["predicate"] = frames[number]["predicate"]
         verbs.append(verb)
     return {"words": list(words), "verbs": verbs}
@@ -62,7 +65,7 @@ def is_verbal(frame: Frame) -> bool:
 
 
 def join_sentences(records: Iterable[Record]) -> Record:
-    """Make one sentence of an input's, since AllenNLP answers each input once."""
+    """Join sentences into one record, with their heads and spans moved to fit."""
     joined: Record = {"words": [], "heads": [], "frames": []}
     for record in records:
         shift = len(joined["words"])
@@ -71,7 +74,8 @@ def join_sentences(records: Iterable[Record]) -> Record:
         joined["heads"] += [head and head + shift for head in heads]
         for frame in ordered_frames(record):
             spans = [
-                s | {"start": s["start"] + shift, "end": s["end"] + shift} for s in frame["spans"]
+                span | {"start": span["start"] + shift, "end": span["end"] + shift}
+                for span in frame["spans"]
             ]
             joined["frames"].append(
                 frame | {"predicate": frame["predicate"] + shift, "spans": spans}
@@ -80,27 +84,30 @@ def join_sentences(records: Iterable[Record]) -> Record:
 
 
 def _with_nouns_arguments(verb: Frame, frames: Sequence[Frame], record: Record) -> Frame:
-    """Give `make` in `Jo made a decision` the arguments of `decision`, and that as its object."""
+    """Return a light verb's frame with the arguments of its noun, since AllenNLP has no nouns.
+
+    In `Jo made a decision`, `made` takes the arguments of `decision`, and `a decision` as object.
+    """
     spans = [span for span in verb["spans"] if span["role"] not in ("ARGM-PRR", "C-ARGM-PRR")]
-    named = [span for span in verb["spans"] if span["role"] == "ARGM-PRR"]
+    noun_spans = [span for span in verb["spans"] if span["role"] == "ARGM-PRR"]
     nouns = [
         frame
         for frame in frames
-        for span in named
+        for span in noun_spans
         if not is_verbal(frame) and span["start"] <= frame["predicate"] < span["end"]
     ]
     if not nouns:
         return verb
-    taken = {at for span in (*spans, *named) for at in range(span["start"], span["end"])}
+    taken = {word for span in (*spans, *noun_spans) for word in range(span["start"], span["end"])}
     for span in nouns[0]["spans"]:
         words, is_modifier = range(span["start"], span["end"]), span["role"] == "ARGM-ADJ"
         if taken.isdisjoint(words) and not is_modifier and span["role"] != "ARGM-LVB":
             spans.append(span)
             taken.update(words)
     role = "ARGM-PRR" if any(span["role"] == "ARG1" for span in spans) else "ARG1"
-    heads, start, end = record.get("heads") or [], named[0]["start"], named[0]["end"]
+    heads, start, end = record.get("heads") or [], noun_spans[0]["start"], noun_spans[0]["end"]
     while heads and start and start - 1 not in taken and start < heads[start - 1] <= end:
-        start -= 1  # Its article and adjectives.
+        start -= 1  # Take in the noun's article and adjectives.
     spans.append({"role": role, "start": start, "end": end})
     return verb | {"spans": sorted(spans, key=itemgetter("start"))}
 
@@ -122,17 +129,17 @@ def find_predicates(
     """
     choices = []
     for verb, row in zip(verbs, tags, strict=True):
-        spelt = [position for position, word in enumerate(words) if word == verb]
-        tagged = [position for position in spelt if is_predicate_role(row[position][2:])]
-        if not spelt and (verb is None or row.count("B-V") == 1):
+        same_spelling = [position for position, word in enumerate(words) if word == verb]
+        tagged = [position for position in same_spelling if is_predicate_role(row[position][2:])]
+        if not same_spelling and (verb is None or row.count("B-V") == 1):
             tagged = [position for position, tag in enumerate(row) if tag == "B-V"]
-        choices.append(tagged or spelt)
+        choices.append(tagged or same_spelling)
     # Verbs come in the sentence's order, which narrows down a repeated word.
     for number in range(1, len(choices)):
         earliest = min(choices[number - 1], default=-1)
-        choices[number] = [c for c in choices[number] if c > earliest] or choices[number]
+        choices[number] = [word for word in choices[number] if word > earliest] or choices[number]
     for number in reversed(range(len(choices) - 1)):
         latest = max(choices[number + 1], default=len(words))
-        choices[number] = [c for c in choices[number] if c < latest] or choices[number]
-    found = [choice[0] if len(choice) == 1 else None for choice in choices]
-    return [position if found.count(position) == 1 else None for position in found]
+        choices[number] = [word for word in choices[number] if word < latest] or choices[number]
+    positions = [choice[0] if len(choice) == 1 else None for choice in choices]
+    return [position if positions.count(position) == 1 else None for position in positions]

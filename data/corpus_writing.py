@@ -1,10 +1,12 @@
-"""Write a stream of records in any of the corpus formats."""
+"""The formatters of the corpus formats. Each turns a stream of sentences into a stream of text."""
 
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, count, groupby, tee
+from typing import Any
 
+from ..core.documents import document_name, split_documents
 from ..core.errors import InputError
-from ..core.schema import Located, Record
+from ..core.schema import Located
 from .allennlp import join_sentences, to_allennlp
 from .columns.conll2005 import format_conll2005
 from .columns.conll2012 import END_OF_DOCUMENT, format_conll2012
@@ -14,55 +16,56 @@ from .columns.props import format_props
 from .jsonl import format_jsonl
 
 
-def format_records(located: Iterable[Located], kind: str) -> Iterator[str]:
-    """Yield each record's text. One that the format cannot hold is refused with its location."""
-    previous = None
-    sentence = 0
-    located = _by_input(located) if kind == "allennlp" else located
-    for location, record in located:
-        same_document = previous is not None and previous.get("document") == record.get("document")
-        sentence = sentence + 1 if same_document else 0
-        if kind == "conll2012" and previous is not None and not same_document:
-            yield END_OF_DOCUMENT
-        try:
-            yield _format(record, kind, previous, sentence)
-        except InputError as error:
-            raise InputError(f"{location}: {error}") from None
-        previous = record
-    if kind == "conll2012" and previous is not None:
+def as_jsonl(sentences: Iterable[Located]) -> Iterator[str]:
+    return _format_each(format_jsonl, sentences)
+
+
+def as_props(sentences: Iterable[Located]) -> Iterator[str]:
+    return _format_each(format_props, sentences)
+
+
+def as_conll2005(sentences: Iterable[Located]) -> Iterator[str]:
+    return _format_each(format_conll2005, sentences)
+
+
+def as_conllu(sentences: Iterable[Located]) -> Iterator[str]:
+    sentences, copies = tee(sentences)
+    previous_records = chain([None], (record for _, record in copies))
+    return _format_each(format_conllu, sentences, previous_records)
+
+
+def as_conll2012(sentences: Iterable[Located]) -> Iterator[str]:
+    for _, document in groupby(sentences, lambda located: located[1].get("document")):
+        yield from _format_each(format_conll2012, document, count())
         yield END_OF_DOCUMENT
 
 
-def _by_input(located: Iterable[Located]) -> Iterator[Located]:
-    """Join the sentences of one row of a table, or of one line of a text read by lines."""
-
-    def origin(item: Located) -> object:
-        record = item[1]
-        if record.get("table") is None and record.get("line") is None:
-            return object()
-        return [record.get(key) for key in ("table", "sheet", "row", "document", "line")]
-
-    for _, group in groupby(located, origin):
-        first, *others = group
-        yield (first[0], join_sentences(r for _, r in (first, *others))) if others else first
+def as_propbank(sentences: Iterable[Located]) -> Iterator[str]:
+    for _, document in groupby(sentences, lambda located: located[1].get("document")):
+        yield from _format_each(format_propbank, document, count())
 
 
-def _format(record: Record, kind: str, previous: Record | None, sentence: int) -> str:
-    if record.get("wordless") and kind not in ("jsonl", "props"):
-        raise InputError(f"the source has no words, and the {kind} format needs them")
-    match kind:
-        case "jsonl":
-            return format_jsonl(record)
-        case "props":
-            return format_props(record)
-        case "conllu":
-            return format_conllu(record, previous)
-        case "conll2005":
-            return format_conll2005(record)
-        case "conll2012":
-            return format_conll2012(record, sentence)
-        case "propbank":
-            return format_propbank(record, sentence)
-        case "allennlp":
-            return format_jsonl(to_allennlp(record))
-    raise ValueError(f"{kind!r} is not a corpus format")
+def as_allennlp(sentences: Iterable[Located]) -> Iterator[str]:
+    """Yield one line for each input, as AllenNLP answers each input once."""
+    for group in map(list, split_documents(sentences, _input_name)):
+        location, record = group[0]
+        if len(group) > 1:
+            record = join_sentences(sentence for _, sentence in group)
+        yield from map(format_jsonl, _format_each(to_allennlp, [(location, record)]))
+
+
+def _input_name(located: Located) -> object:
+    """Name the table's row or the text's line that a sentence is from, or return None."""
+    line, table = located[1].get("line"), located[1].get("table")
+    return None if line is None and table is None else (document_name(located[1]), line)
+
+
+def _format_each(
+    format_one: Callable[..., Any], sentences: Iterable[Located], *arguments: Iterable[object]
+) -> Iterator[Any]:
+    """Map `format_one` over the records and any further arguments. An error gets its location."""
+    for (location, record), *others in zip(sentences, *arguments, strict=False):
+        try:
+            yield format_one(record, *others)
+        except InputError as error:
+            raise InputError(f"{location}: {error}") from None

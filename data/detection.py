@@ -1,61 +1,108 @@
-"""Tell a file's format: by its name, or by its first row where the name does not say."""
+"""Chooses a file's format: by its name or, where the name does not say, by its first row."""
 
 import re
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import chain, groupby, islice
 from operator import itemgetter
 from pathlib import Path
 
 from ..core.errors import InputError
-from .columns.blocks import Block, split_cells
+from ..core.storage.safe_writing import is_stream
+from .columns.blocks import split_cells
 from .columns.brackets import parse_cell
 from .columns.conll2005 import is_pasted_row
 from .columns.deep_srl import is_deep_srl
-from .text_files import plain_name, read_pieces
+from .formats import FORMATS, OUTPUT_FORMATS, Format
+from .text_files import Pieces, plain_name, read_pieces, suffix_of
 
-# "conll2012" stands for the PropBank release's columns too: they share an extension.
-_NAMES = {
-    "jsonl": r".*\.(jsonl|ndjson|json)",
-    "props": r".*\.props",
-    "words": r".*\.words",
-    "conllu": r".*\.conllu",
-    "conll2012": r".*\.(\w+_(conll|skel)|conll(20)?12)",
-    "conll2005": r".*\.conll(20)?05|(train|dev|devel)-set|test\.(wsj|brown)",
-    "conll": r".*\.conll",
-}
+# What a name stands for if no format has it. It has no kind, no reader and no writer.
+_UNKNOWN = Format("unknown")
+
+_MAX_HEAD_PIECES = 200
+_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+# JSON begins with an object's first key, or with a list of strings. The first string may be so
+# long that its end is not among the characters that are looked at.
+_JSON_START = re.compile(
+    rf'(\[\s*)?\{{\s*{_STRING}\s*:|\[\s*({_STRING}\s*(,\s*("|$)|\]?$)|"[^"]{{9999}})'
+)
+# The index of the cell that holds a row's part of the parse tree.
+_PARSE_COLUMN = {"conll2005": 2, "conll2012": 5}
 
 
-def format_by_name(path: str | Path) -> str | None:
-    """Give the format that a name stands for. "conll" says only that the file has columns."""
+def format_by_name(path: str | Path) -> Format:
+    """Return the format that a file's name stands for. That of an unknown name has no `kind`."""
     name = plain_name(path)
-    return next((kind for kind, names in _NAMES.items() if re.fullmatch(names, name)), None)
+    return next((row for row in FORMATS.values() if row.matches(name)), _UNKNOWN)
 
 
-def format_by_content(path: Path) -> str:
-    number, line = first_row(path)
-    if not line:
-        raise InputError(f"{path}: the file has no records")
-    if kind := format_of_row(line):
-        return kind
+def has_corpus_name(path: str | Path) -> bool:
+    return format_by_name(path).kind == "corpus"
+
+
+def has_json_name(path: str | Path) -> bool:
+    return format_by_name(path).name == "jsonl"
+
+
+def output_format(path: Path) -> Format:
+    """Return the format to write to a file. A stream, or a name without an ending, gets JSONL."""
+    named, suffix = format_by_name(path), suffix_of(path)
+    if named.name in OUTPUT_FORMATS and (suffix in named.endings or named.kind == "corpus"):
+        return named
+    if named.kind != "corpus" and (not suffix or is_stream(path)):
+        return FORMATS["jsonl"]
+    endings = ", ".join(row.endings[0] for row in OUTPUT_FORMATS.values() if row.endings)
     raise InputError(
-        f"{path}, line {number}: this is not a corpus in a known format: JSONL, .props, "
-        "CoNLL-2005, CoNLL-2012, PropBank, CoNLL-U or deep_srl's"
+        f"{path}: the name does not say which format to write; "
+        f"end it in one of {endings}, or give --format"
     )
 
 
-def first_row(path: Path) -> tuple[int, str]:
-    """Give the number and the start of the first line that is neither blank nor a comment."""
-    for number, pieces in groupby(read_pieces(path), key=itemgetter(0)):
-        if is_row(line := next(pieces)[1]):
-            return number, line
-    return 0, ""
+def corpus_format(path: Path) -> Format:
+    """Return the format in which to read a file's records."""
+    named = format_by_name(path)
+    if not path.is_file():  # A pipe can be read only once, so its first row cannot be looked at.
+        return named if named.reader else FORMATS["jsonl"]
+    if named.reader and named.name != "conll2005":
+        return named
+    number, line = next(_row_starts(path), (0, ""))
+    by_row = _format_of_row(line)
+    if named.reader:  # People call the scorer's columns "the CoNLL-2005 format" too.
+        return FORMATS["props"] if by_row == "props" else named
+    if not line:
+        raise InputError(f"{path}: the file has no records")
+    if by_row is None:
+        raise InputError(
+            f"{path}, line {number}: this is not a corpus in a known format: JSONL, .props, "
+            "CoNLL-2005, CoNLL-2012, PropBank, CoNLL-U or deep_srl's"
+        )
+    return FORMATS[by_row]
 
 
-def is_row(line: str) -> bool:
+def kind_by_content(pieces: Pieces) -> tuple[str, Pieces]:
+    """Return "json", "corpus" or "text" by a stream's first row, and the stream from its start."""
+    head, start = [], ""
+    for number, piece in islice(pieces, _MAX_HEAD_PIECES):
+        head.append((number, piece))
+        start += piece if start or _is_row(piece) else ""
+        if start.strip("[{ \t\r\n"):
+            break
+    if _JSON_START.match(start.strip()):
+        return "json", chain(head, pieces)
+    return "corpus" if _has_columns(start) else "text", chain(head, pieces)
+
+
+def _row_starts(path: Path) -> Iterator[tuple[int, str]]:
+    """Yield the number and the first piece of each line that is neither blank nor a comment."""
+    starts = (next(pieces) for _, pieces in groupby(read_pieces(path), key=itemgetter(0)))
+    return ((number, start) for number, start in starts if _is_row(start))
+
+
+def _is_row(line: str) -> bool:
     cells = split_cells(line.strip())
     return bool(cells) and (not cells[0].startswith("#") or is_pasted_row(cells))
 
 
-def format_of_row(line: str) -> str | None:
+def _format_of_row(line: str) -> str | None:
     if is_deep_srl(line):
         return "deep_srl"
     cells = split_cells(line.strip())
@@ -70,7 +117,9 @@ def format_of_row(line: str) -> str | None:
     return "jsonl" if re.match(r'\s*(\[\s*)?(\{\s*("|$)|$)', line) else None
 
 
-def has_propbank_columns(block: Block) -> bool:
-    """Tell the PropBank release from CoNLL-2012, whose ninth column is a word sense."""
-    votes = [len(cells) <= 8 or "*" in cells[8] for cells in block.rows]
-    return 2 * sum(votes) > len(votes)
+def _has_columns(line: str) -> bool:
+    """Tell a corpus's row from prose. The test is strict, since prose may well hold `(A*)`."""
+    name, cells = _format_of_row(line), split_cells(line.strip())
+    if name in _PARSE_COLUMN:
+        return "*" in cells[_PARSE_COLUMN[name]] and bool(parse_cell(cells[_PARSE_COLUMN[name]]))
+    return name == "deep_srl" or (name == "conllu" and line.count("\t") == 9)

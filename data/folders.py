@@ -1,4 +1,4 @@
-"""Choose the files to read in a folder, so that no sentence is read twice."""
+"""Chooses the files to read in a folder, so that no sentence is read twice."""
 
 import heapq
 import os
@@ -10,9 +10,9 @@ from pathlib import Path
 from ..core.errors import InputError
 from ..records_sgsrl import check_record
 from .columns.conll2005 import find_parallel
-from .detection import format_by_name
+from .detection import has_corpus_name
 from .jsonl import read_jsonl
-from .text_files import plain_name
+from .text_files import plain_name, suffix_of
 
 _SPLITS = {
     **dict.fromkeys(("train", "training"), "train"),
@@ -22,29 +22,31 @@ _SPLITS = {
 
 
 def visible_files(folder: Path) -> list[Path]:
-    """List the files in a folder and below it, by path, each once however many links lead to it."""
-    found: dict[Path, Path] = {}
+    """List the files in and below a folder, sorted. A file with several links is listed once."""
+    by_real_path: dict[Path, Path] = {}
     seen = {folder.resolve()}
-    waiting = [(False, folder)]  # Whether a link leads there: the other ways come first.
+    # Each path waits with whether a link leads to it, so that direct paths are taken first.
+    waiting = [(False, folder)]
     while waiting:
         is_linked, path = heapq.heappop(waiting)
         if not path.is_dir():
-            found.setdefault(Path(os.path.realpath(path)), path)
+            by_real_path.setdefault(Path(os.path.realpath(path)), path)
         elif path == folder or path.resolve() not in seen:
             seen.add(path.resolve())
             # Word and Excel keep a `~$` file beside one that is open.
-            for below in (own for own in path.iterdir() if not own.name.startswith((".", "~$"))):
-                heapq.heappush(waiting, (is_linked or below.is_symlink(), below))
-    return sorted(found.values())
+            for child in path.iterdir():
+                if not child.name.startswith((".", "~$")):
+                    heapq.heappush(waiting, (is_linked or child.is_symlink(), child))
+    return sorted(by_real_path.values())
 
 
 def corpus_files(folder: Path, among: Iterable[Path] | None = None) -> list[Path]:
-    """Choose the corpus among a folder's files."""
+    """Return the files that make up a folder's corpus, chosen from all of them or from `among`."""
     files = [
         path
         for path in (visible_files(folder) if among is None else among)
-        if format_by_name(path)
-        and not (format_by_name(path) == "words" and find_parallel(path, "props"))
+        if has_corpus_name(path)
+        and not (suffix_of(path) == ".words" and find_parallel(path, "props"))
     ]
     if not files:
         raise InputError(
@@ -70,7 +72,7 @@ def corpus_files(folder: Path, among: Iterable[Path] | None = None) -> list[Path
 
 
 def _split(path: Path) -> str | None:
-    """Tell the split by the first word of the path that names one."""
+    """Return the first split, "train", "dev" or "test", that a word of the path names."""
     words = re.findall("[a-z]+", str(path).lower())
     return next((_SPLITS[word] for word in words if word in _SPLITS), None)
 
@@ -84,7 +86,7 @@ def _holds_records(path: Path) -> bool:
 
 
 def _rank(path: Path) -> int:
-    """Rank the files that often lie beside a corpus after the corpus itself."""
+    """Return 0 for a corpus, and a higher number for the files that often lie beside one."""
     name = plain_name(path)
     if name.endswith(".json") and _holds_records(path):
         return 0

@@ -1,4 +1,4 @@
-"""JSON lines, and JSON documents, of records or of another tool's forms of them."""
+"""Reads JSON lines and JSON documents that hold records, or another tool's form of them."""
 
 import json
 import re
@@ -8,42 +8,51 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import InputError
+from ..core.languages.english.language import ENGLISH
 from ..core.schema import Located, Record
 from ..core.storage.safe_writing import open_output
-from ..review.label_studio import is_task, read_tasks
+from ..core.text.language import Language
 from . import ontonotes
 from .allennlp import from_allennlp
+from .formats import FORMATS, resolve
 from .offsets import from_offsets, has_offsets
 from .text_files import check_size, display_name, join_pieces, plain_name, read_pieces
 
-MAX_DOCUMENT_BYTES = 250_000_000  # A JSON document is held whole, where JSON lines stream.
+MAX_DOCUMENT_BYTES = 250_000_000  # A JSON document is held in memory. JSON lines are not.
 _DECODER = json.JSONDecoder()
 _VALUE_OR_BRACKET = re.compile(r"[^\s,]")
-# `json.dumps` leaves these as they are: line breaks to `str.splitlines`, and what UTF-8 lacks.
+# `json.dumps` does not escape these, but `str.splitlines` breaks a line at the first three, and
+# UTF-8 cannot hold the others.
 _UNSAFE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 
 
 def read_jsonl(path: str | Path) -> Iterator[Located]:
     """Yield each sentence's location and its record, which the caller checks."""
     values = read_values(read_pieces(path), display_name(path))
-    for are_tasks, alike in groupby(values, lambda located: is_task(located[1])):
+    for are_tasks, group in groupby(values, lambda located: _is_task(located[1])):
         if are_tasks:
-            yield from read_tasks(alike)
+            yield from resolve(FORMATS["label-studio"].reader)(group)
         else:
-            yield from (own for location, value in alike for own in records_in(value, location))
+            yield from chain.from_iterable(records_in(value, place) for place, value in group)
 
 
-def records_in(value: Any, location: str) -> Iterator[Located]:
-    """Yield the sentences that one JSON value holds."""
+def _is_task(value: Any) -> bool:
+    """Tell whether a JSON value is one of Label Studio's tasks."""
+    has_data = isinstance(value, dict) and isinstance(value.get("data"), dict)
+    return has_data and "words" not in value and bool({"annotations", "predictions"} & {*value})
+
+
+def records_in(value: Any, location: str, language: Language = ENGLISH) -> Iterator[Located]:
+    """Yield the sentences of one JSON value. A text without words is split by `language`."""
     if isinstance(value, dict) and "frames" not in value:
         if ontonotes.is_row(value):
             yield from ontonotes.read_row(value, location)
             return
         if value.get("verbs") == value.get("words") == []:
-            return  # The answer to an empty input.
+            return  # This is AllenNLP's answer to an empty input.
     try:
         if has_offsets(value):
-            value = from_offsets(value)
+            value = from_offsets(value, language=language)
         elif isinstance(value, dict) and "verbs" in value and "frames" not in value:
             value = from_allennlp(value)
     except InputError as error:
@@ -52,7 +61,7 @@ def records_in(value: Any, location: str) -> Iterator[Located]:
 
 
 def format_jsonl(record: object) -> str:
-    """Write one record as a line, with its newline."""
+    """Return one record as a line of JSON, with its newline."""
     line = json.dumps(record, ensure_ascii=False)
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
 
@@ -68,9 +77,9 @@ def read_values(pieces: Iterable[tuple[int, str]], name: str) -> Iterator[tuple[
     if (first := next(pieces, None)) is None:
         return
     pieces, start = chain([first], pieces), first[1].strip()
-    runs_on = plain_name(name).endswith(".json") and not start.endswith("}")
-    if runs_on or start == "{" or start.startswith("["):
-        yield from _read_document(_whole(pieces, name), name, first[0])
+    spans_lines = plain_name(name).endswith(".json") and not start.endswith("}")
+    if spans_lines or start == "{" or start.startswith("["):
+        yield from _read_document(_read_whole(pieces, name), name, first[0])
         return
     for number, line in join_pieces(pieces, name):
         if line := line.strip():
@@ -87,10 +96,11 @@ def _without_comments(pieces: Iterable[tuple[int, str]]) -> Iterator[tuple[int, 
         if number != previous:
             piece = piece.lstrip("\ufeff")  # Files joined with `cat` keep their byte-order marks.
             previous, is_comment = number, piece.lstrip().startswith(("#", "//"))
-        yield number, "\n" * piece.endswith("\n") if is_comment else piece
+        line_ending = "\n" if piece.endswith("\n") else ""
+        yield number, line_ending if is_comment else piece
 
 
-def _whole(pieces: Iterable[tuple[int, str]], name: str) -> str:
+def _read_whole(pieces: Iterable[tuple[int, str]], name: str) -> str:
     text = bytearray()
     for _, piece in pieces:
         text += piece.encode()
@@ -103,12 +113,16 @@ def _whole(pieces: Iterable[tuple[int, str]], name: str) -> str:
 
 
 def _read_document(text: str, name: str, line: int) -> Iterator[tuple[str, Any]]:
-    """Read values that span lines, alone or in lists, one by one so that each has its line."""
+    """Read values that may span lines, whether they stand alone or in a list.
+
+    `json.loads` does not say where a list's item is. So `json` decodes one item at a time, and a
+    message about a record can name its line.
+    """
     in_list, items, start, end = False, 0, 0, 0
-    while found := _VALUE_OR_BRACKET.search(text, end):
-        line += text.count("\n", start, found.start())
-        start, end = found.span()
-        if found[0] == "[]"[in_list]:
+    while token := _VALUE_OR_BRACKET.search(text, end):
+        line += text.count("\n", start, token.start())
+        start, end = token.span()
+        if token[0] == ("]" if in_list else "["):
             in_list = not in_list
             continue
         items += 1

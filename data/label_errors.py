@@ -1,4 +1,4 @@
-"""Finds the slips of editing labels that would otherwise convert, score or train in silence."""
+"""Finds errors in edited labels that would otherwise be converted, scored or learnt unnoticed."""
 
 import re
 from collections import Counter
@@ -13,17 +13,19 @@ from ..words_sgsrl import locate_words
 
 
 def checked_labels(sentences: Iterable[Located], known: Sequence[str] = ()) -> Iterator[Located]:
-    """Pass sentences on. Refuse a moved span's stale text and, at the end, a misspelt role.
+    """Pass the sentences on, and refuse two kinds of label error.
 
-    The `known` roles are a model's, or the gold data's.
+    One is a span whose `text` is not the words that it covers. The other, which shows only after
+    the last sentence, is a role spelt in two ways. `known` are a model's or the gold data's roles.
     """
     counts: Counter[str] = Counter()
-    first: dict[str, str] = {}
+    first_location: dict[str, str] = {}
     for location, record in sentences:
-        for span in (s for frame in record.get("frames") or [] for s in frame.get("spans") or []):
+        frames = record.get("frames") or []
+        for span in (span for frame in frames for span in frame.get("spans") or []):
             counts[span["role"]] += 1
-            first.setdefault(span["role"], location)
-            if isinstance(text := span.get("text"), str) and not _reads(record, span, text):
+            first_location.setdefault(span["role"], location)
+            if isinstance(text := span.get("text"), str) and not _matches_words(record, span, text):
                 words = " ".join(record["words"][span["start"] : span["end"]])
                 raise InputError(
                     f"{location}: {span['role']} has the text {text!r:.80}, but its start and end "
@@ -31,29 +33,30 @@ def checked_labels(sentences: Iterable[Located], known: Sequence[str] = ()) -> I
                     "Correct the bounds, and correct or delete the text"
                 )
         yield location, record
-    # Beside `ARG0`, PropBank's other roles are known too, even those that have not occurred.
+    # If one role is PropBank's, all of PropBank's count as known, even those that never occurred.
     usual = [*_standard_roles([*known, *dict(counts.most_common())]), *known]
     spellings = {_role_key(role): role for role in usual}
     for role, count in counts.most_common():
         if (right := spellings.setdefault(_role_key(role), role)) != role and role not in known:
             raise InputError(
-                f"{first[role]}: the role {role!r} is another spelling of {right!r}: "
+                f"{first_location[role]}: the role {role!r} is another spelling of {right!r}: "
                 f"rename it ({count:,} in all)"
             )
 
 
 def _standard_roles(roles: Sequence[str]) -> list[str]:
-    """List PropBank's roles as the first of these to be one of them spells it: `ARG0` or `A0`."""
+    """List PropBank's roles in the style, `ARG0` or `A0`, of the first core role among `roles`."""
     long = [prefix + role for role in MEANINGS for prefix in ("", "C-", "R-")]
     short = [role.replace("ARG", "A") for role in long]
-    styles = (own for role in roles if is_core_role(role) for own in (long, short) if role in own)
+    core_roles = filter(is_core_role, roles)
+    styles = (style for role in core_roles for style in (long, short) if role in style)
     return next(styles, [])
 
 
-def _reads(record: Record, span: Span, text: str) -> bool:
+def _matches_words(record: Record, span: Span, text: str) -> bool:
     words = record["words"][span["start"] : span["end"]]
     if "".join(text.split()) in (
-        "".join("".join(w).split()) for w in (words, map(spelling, words))
+        "".join("".join(forms).split()) for forms in (words, map(spelling, words))
     ):
         return True
     # In raw text a word may be broken over two lines, or hold a ligature.
@@ -61,5 +64,5 @@ def _reads(record: Record, span: Span, text: str) -> bool:
 
 
 def _role_key(role: str) -> str:
-    """Give `Arg0`, `ARG-0` and `A0` one key, and so `argm_tmp` and `AM-TMP`."""
+    """Return a key that a role's spellings share, such as `Arg0`, `ARG-0` and `A0`."""
     return re.sub(r"^([CR]?)ARG(?=[\dAM])", r"\1A", re.sub(r"[\s_-]", "", role).upper())

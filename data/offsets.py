@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..core.errors import InputError
-from ..core.languages.english.words import split_words
+from ..core.languages.english.language import ENGLISH
 from ..core.schema import without
 from ..core.tags import is_predicate_role
+from ..core.text.language import Language
 from ..core.text.spelling import Bounds
 from ..words_sgsrl import locate_words
 
@@ -19,31 +20,36 @@ def has_offsets(value: Any) -> bool:
     return isinstance(frames, list) and all(isinstance(frame, dict) for frame in frames)
 
 
-def from_offsets(record: Mapping[str, Any], words: Sequence[str] | None = None) -> dict[str, Any]:
-    """Give the record with words, and with positions that count them.
+def from_offsets(
+    record: Mapping[str, Any], words: Sequence[str] | None = None, language: Language = ENGLISH
+) -> dict[str, Any]:
+    """Return the record with `words`, and with spans that count words instead of characters.
 
-    A word is cut where a span ends beside a mark in it, as in `pro-Russian`.
+    The text is split by `language` unless `words` fit it. A word is split further where a span
+    begins or ends at a punctuation mark inside it, as in `pro-Russian`.
     """
     text, origin = record["text"], record.get("char_start")
     frames = [
         (frame, [(span, _characters(span, text, origin)) for span in _spans(frame)])
         for frame in record["frames"]
     ]
-    bounds = (words and locate_words(text, words)) or split_words(text)
-    cuts = sorted({cut for _, spans in frames for _, own in spans for cut in own})
+    bounds = (words and locate_words(text, words)) or language.split_words(text)
+    cuts = sorted({cut for _, spans in frames for _, offsets in spans for cut in offsets})
     bounds = [piece for word in bounds for piece in _cut(word, cuts, text)]
     starts = [start for start, _ in bounds]
-    counted = []
+    word_frames = []
     for frame, spans in frames:
-        own = [
+        word_spans = [
             {**without(span, "label", "char_start", "char_end", "head", "parties")}
             | {"role": span.get("role", span.get("label"))}
             | {"start": bisect_left(starts, start), "end": bisect_left(starts, end)}
             for span, (start, end) in spans
         ]
         kept = {**without(frame, "parent", "source", "window")}
-        counted.append(kept | {"predicate": _predicate(frame, own, bounds), "spans": own})
-    return {**record, "words": [text[start:end] for start, end in bounds], "frames": counted}
+        word_frames.append(
+            kept | {"predicate": _predicate(frame, word_spans, bounds), "spans": word_spans}
+        )
+    return {**record, "words": [text[start:end] for start, end in bounds], "frames": word_frames}
 
 
 def _spans(frame: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -54,16 +60,16 @@ def _spans(frame: Mapping[str, Any]) -> list[dict[str, Any]]:
 
 
 def _characters(span: Mapping[str, Any], text: str, origin: object) -> Bounds:
-    """Give the span's bounds in the text, less any white space that was selected with it."""
-    prefix = "char_" * ("char_start" in span)
+    """Return the span's bounds in the text, without any white space that was selected with it."""
+    prefix = "char_" if "char_start" in span else ""
     start, end = (span.get(f"{prefix}{key}") for key in ("start", "end"))
     shift = origin if prefix and isinstance(origin, int) else 0
     if not (type(start) is int and type(end) is int and shift <= start < end <= shift + len(text)):
         raise InputError(f"a span's offsets, {start!r:.20} and {end!r:.20}, are not in the text")
     chosen = text[start - shift : end - shift]
-    if isinstance(said := span.get("text"), str) and said.split() != chosen.split():
+    if isinstance(stated := span.get("text"), str) and stated.split() != chosen.split():
         raise InputError(
-            f"a span has the text {said!r:.80}, but its offsets cover {chosen!r:.80}. "
+            f"a span has the text {stated!r:.80}, but its offsets cover {chosen!r:.80}. "
             "They must count Unicode code points, not bytes or UTF-16 units"
         )
     start += len(chosen) - len(chosen.lstrip()) - shift
@@ -79,19 +85,19 @@ def _cut(word: Bounds, cuts: list[int], text: str) -> list[Bounds]:
 
 
 def _predicate(frame: Mapping[str, Any], spans: list[dict[str, Any]], bounds: list[Bounds]) -> int:
-    """It is the word at the offset `predicate` if `V` holds that, and else the first of `V`."""
-    in_v = [
+    """Return the word at the offset `predicate` if it is in `V`, or else the first word of `V`."""
+    v_words = [
         word
         for span in sorted(spans, key=lambda span: (span["role"] != "V", span["start"]))
         if is_predicate_role(span["role"])
         for word in range(span["start"], span["end"])
     ]
     offset = frame.get("predicate")
-    named = (
+    at_offset = (
         word
-        for word in in_v or range(len(bounds))
+        for word in v_words or range(len(bounds))
         if type(offset) is int and bounds[word][0] <= offset < bounds[word][1]
     )
-    if (found := next(named, in_v[0] if in_v else None)) is None:
+    if (predicate := next(at_offset, v_words[0] if v_words else None)) is None:
         raise InputError("a frame needs a span of the role 'V', or an offset as its 'predicate'")
-    return found
+    return predicate

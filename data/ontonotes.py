@@ -23,8 +23,7 @@ _NODE = re.compile(r"(\([^\s()]+\s+[^\s()]+\))|\(([^\s()]*)|\)")
 def records_from_rows(rows: Iterable[dict[str, Any]]) -> Iterator[Record]:
     """Yield a checked record for each sentence of each row."""
     for number, row in enumerate(rows, 1):
-        for _, record in read_row(row, f"row {number}"):
-            yield record
+        yield from (record for _, record in read_row(row, f"row {number}"))
 
 
 def is_row(value: dict[str, Any]) -> bool:
@@ -32,9 +31,9 @@ def is_row(value: dict[str, Any]) -> bool:
 
 
 def read_row(row: dict[str, Any], location: str) -> Iterator[Located]:
-    """Yield the location and checked record of each sentence. A row may be one sentence too."""
+    """Yield the location and checked record of each sentence. A row may be a single sentence."""
     sentences = [row] if "srl_frames" in row else row.get("sentences")
-    if not isinstance(sentences, list) or not all(isinstance(one, dict) for one in sentences):
+    if not isinstance(sentences, list) or not all(isinstance(item, dict) for item in sentences):
         raise InputError(
             f"{location}: expected 'sentences', a list of objects with 'words' and 'srl_frames'"
         )
@@ -72,15 +71,15 @@ def _read_sentence(sentence: dict[str, Any], place: str) -> Record:
     lemmas = _per_word(sentence, "predicate_lemmas", len(words))
     numbers = _per_word(sentence, "predicate_framenet_ids", len(words))
 
-    marked = [position for position, number in enumerate(numbers) if number]
-    found = find_predicates(words, [frame.get("verb") for frame in frames], tags)
-    if len(marked) == len(frames) and all(
+    with_frameset = [position for position, number in enumerate(numbers) if number]
+    predicates = find_predicates(words, [frame.get("verb") for frame in frames], tags)
+    if len(with_frameset) == len(frames) and all(
         is_predicate_role(row[position][2:]) or "B-V" not in row
-        for position, row in zip(marked, tags, strict=True)
+        for position, row in zip(with_frameset, tags, strict=True)
     ):
-        found = list(marked)
+        predicates = list(with_frameset)
     record["frames"] = []
-    for position, row in zip(found, tags, strict=True):
+    for position, row in zip(predicates, tags, strict=True):
         if position is None:
             raise InputError(f"cannot tell the predicate of frame {len(record['frames']) + 1}")
         frame: Frame = {"predicate": position, "spans": tags_to_spans(row)}
@@ -105,6 +104,7 @@ def _outer_tags(tags: list[str], place: str) -> list[str]:
 
 
 def _read_tree(tree: str, length: int) -> list[list[int]] | None:
+    """Return the bounds of a bracketed tree's phrases, or None if it does not fit the words."""
     opened: list[tuple[str, int]] = []
     bounds = set()
     position = 0

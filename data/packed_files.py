@@ -11,15 +11,14 @@ from ..core.errors import InputError
 def check_unpacked_size(
     path: Path, limit: int, what: str, counts: Callable[[str], bool] = lambda _: True
 ) -> None:
-    """Refuse an archive whose members that count are too large, by sizes that zipfile enforces."""
+    """Refuse an archive if the members that `counts` chooses would unpack to over `limit` bytes.
+
+    The sizes in the archive's index can be trusted, because zipfile never unpacks more than them.
+    """
     with zipfile.ZipFile(path) as archive:
-        if (
-            sum(member.file_size for member in archive.infolist() if counts(member.filename))
-            > limit
-        ):
-            raise InputError(
-                f"{path}: unpacked, {what} may have {limit:,} bytes, and there are more"
-            )
+        size = sum(member.file_size for member in archive.infolist() if counts(member.filename))
+    if size > limit:
+        raise InputError(f"{path}: unpacked, {what} may have {limit:,} bytes, and there are more")
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Text files in, a piece or a line at a time: UTF-8 unless told, and gzip by extension."""
+"""Reads a text file a line at a time. It may be gzipped, and is UTF-8 unless the user says not."""
 
 import gzip
 import io
@@ -8,35 +8,43 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeAlias
 
 from ..core.errors import InputError
 
+# The lines of a file, each with its number. A long line comes in several pieces.
+Pieces: TypeAlias = Iterator[tuple[int, str]]
+
 STANDARD_INPUT = "-"
 PIECE_CHARACTERS = 65_536
-# The largest record, table row or line of a corpus. A whole book is a third of this.
+# The limit on a record, a table's row or a corpus's line. A whole book takes a third of it.
 MAX_RECORD_CHARACTERS = 16_000_000
 
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def display_name(path: str | Path) -> str:
-    """Name a source as messages do."""
+    """Return the name that messages use for a source."""
     return "standard input" if str(path) == STANDARD_INPUT else str(path)
 
 
 def plain_name(path: str | Path) -> str:
-    """Give a file's name in lower case and without `.gz`: what decides its format."""
+    """Return a file's name in lower case and without `.gz`. This is what decides its format."""
     return Path(path).name.lower().removesuffix(".gz")
+
+
+def suffix_of(path: str | Path) -> str:
+    """Return the ending of a file's plain name, such as `.csv`."""
+    return Path(plain_name(path)).suffix
 
 
 def read_pieces(
     path: str | Path, *, newline: str | None = None, encoding: str | None = None
-) -> Iterator[tuple[int, str]]:
-    """Yield each line of a file or of "-", with its number and ending; a long one in pieces.
+) -> Pieces:
+    """Yield each line of a file or of "-", with its number and ending. A long one comes in pieces.
 
     A byte-order mark is dropped. Line endings become LF unless `newline=""`, as with `open`.
-    Give an `encoding` only where the user can choose it, as a message then says that they can.
+    Pass an `encoding` only if the user can choose it, because an error then suggests `--encoding`.
     """
     name = display_name(path)
     with ExitStack() as stack:
@@ -61,7 +69,7 @@ def read_pieces(
 
 
 def join_pieces(pieces: Iterable[tuple[int, str]], name: str) -> Iterator[tuple[int, str]]:
-    """Make whole lines of pieces, and refuse one that passes the limit before reading on."""
+    """Join pieces into whole lines. A line that is too long is refused before all of it is read."""
     held: list[str] = []
     number = 0
     for number, piece in pieces:
@@ -101,7 +109,9 @@ def _checked_pieces(text: TextIO, name: str, encoding: str | None) -> Iterator[t
                 raise InputError(f"{name}, line {number}: these bytes are {not_text}")
             if "\0" in piece:
                 raise InputError(f"{name}, line {number}: with a NUL byte, this is {not_text}")
-            if piece == "\n" and last.endswith("\r"):  # The limit fell inside a CRLF.
+            if piece == "\n" and last.endswith(
+                "\r"
+            ):  # The last piece ended in the middle of a CRLF.
                 number -= 1
             yield number, piece if last else piece.removeprefix("\ufeff")
             number += piece.endswith(("\n", "\r"))

@@ -1,55 +1,92 @@
-"""Label Studio's tasks, one for each frame, with their labelling config; and its JSON export."""
+"""Writes a Label Studio task for each frame, with a labelling config, and reads its JSON export."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, cast
 from xml.etree import ElementTree
 
 from ..core.errors import InputError
 from ..core.frames.display import least_score, one_line, role_group
 from ..core.frames.role_meanings import general_meaning
-from ..core.schema import PART_KEY, Frame, Located, Record
+from ..core.schema import PART_KEY, Located, Record
+from ..core.storage.safe_writing import open_output
+from ..data.jsonl import format_jsonl
 from ..data.offsets import from_offsets
+from ..data.output import Output
 from ..words_sgsrl import Wording, locate_words
+from .files import check_review_file, is_gold, reviewable, role_meanings
 
 logger = logging.getLogger(__name__)
 
-CONFIG_MARK = "<!-- sgsrl's labelling config -->"
-_COLOURS = {"predicate": "#7d828c", "arg0": "#2878e6", "arg1": "#14a064", "arg2": "#a05adc"}
-_COLOURS |= {"core": "#00afc8", "modifier": "#d79600"}
+_CONFIG_MARK = "<!-- sgsrl's labelling config -->"
+_COLOURS = {
+    "predicate": "#7d828c",
+    "arg0": "#2878e6",
+    "arg1": "#14a064",
+    "arg2": "#a05adc",
+    "core": "#00afc8",
+    "modifier": "#d79600",
+}
+# The keys of a record that its tasks carry, each as `sentence_KEY`.
 _CARRIED = ("id", "document", PART_KEY)
 
 Task = dict[str, Any]
 
 
-def make_tasks(record: Record, number: int, meanings: Callable[[Frame], str]) -> Iterator[Task]:
-    """A corpus's own labels are annotations too, as only those are read back."""
+def check_tasks_file(output: Output) -> None:
+    """Refuse an output that is not a new file, or whose config would replace someone else's."""
+    check_review_file(output)
+    config = output.file_path.with_suffix(".xml")
+    if config.exists() and _CONFIG_MARK.encode() not in config.read_bytes():
+        raise InputError(f"the labelling config would replace {config}: choose another name")
+
+
+def write_tasks(output: Output, sentences: Iterable[Located]) -> None:
+    """Write the tasks, and beside them a config with the model's roles and all that occur."""
+    roles, separator = {*(output.roles or ())}, ""
+    with output.open() as file:
+        file.write("[\n")
+        for number, (_, record) in enumerate(reviewable(sentences, output), 1):
+            frames = record.get("frames") or []
+            roles.update(span["role"] for frame in frames for span in frame.get("spans") or [])
+            for task in _make_tasks(record, number, output):
+                file.write(separator + format_jsonl(task))
+                separator = ","
+        file.write("]\n")
+        with open_output(output.file_path.with_suffix(".xml")) as config:
+            config.write(_labelling_config(roles))
+
+
+def _make_tasks(record: Record, number: int, output: Output) -> Iterator[Task]:
+    """Yield a sentence's tasks. Gold labels become annotations, as only those are read back."""
     words = record["words"]
     text = Wording(record).of({"role": "", "start": 0, "end": len(words)})
     bounds = locate_words(text, words) or []
     data = {"text": text, "sentence": number, "words": words, "predicate": "", "meanings": ""}
     data |= {f"sentence_{key}": record.get(key) for key in _CARRIED if key in record}
-    is_gold = record.get("frames") is not None and record.get("predicted") is None
     if not record.get("frames"):
-        yield {"data": data, "annotations": [{"result": []}] * is_gold}
+        yield {"data": data, "annotations": [{"result": []}] if is_gold(record) else []}
     for frame in record.get("frames") or []:
-        at, result = frame["predicate"], []
+        predicate, result = frame["predicate"], []
         for index, span in enumerate(frame.get("spans") or []):
             start, end = bounds[span["start"]][0], bounds[span["end"] - 1][1]
             value = {"start": start, "end": end, "text": text[start:end], "labels": [span["role"]]}
             kind = {"from_name": "roles", "to_name": "text", "type": "labels"}
             result.append({"id": f"span-{index}", **kind, "value": value})
-        about = {
-            "predicate": words[at],
-            "predicate_start": bounds[at][0],
+        predicate_data = {
+            "predicate": words[predicate],
+            "predicate_start": bounds[predicate][0],
             "sense": frame.get("sense"),
         }
         draft = {"model_version": "sgsrl", "score": least_score(frame) or 1.0, "result": result}
-        task = {"data": data | about | {"meanings": meanings(frame)}, "predictions": [draft]}
-        yield task | {"annotations": [{"result": result}]} if is_gold and result else task
+        task = {
+            "data": data | predicate_data | {"meanings": role_meanings(frame, output)},
+            "predictions": [draft],
+        }
+        yield task | {"annotations": [{"result": result}]} if is_gold(record) and result else task
 
 
-def labelling_config(roles: Iterable[str]) -> str:
+def _labelling_config(roles: Iterable[str]) -> str:
     view = ElementTree.Element("View")
     ElementTree.SubElement(view, "Header", value="$predicate")
     ElementTree.SubElement(view, "Text", name="meanings", value="$meanings")
@@ -59,16 +96,11 @@ def labelling_config(roles: Iterable[str]) -> str:
         shown = {"background": _COLOURS[role_group(role)], "hint": general_meaning(role) or ""}
         ElementTree.SubElement(labels, "Label", shown, value=one_line(role))
     ElementTree.indent(view)
-    return f"{ElementTree.tostring(view, 'unicode')}\n{CONFIG_MARK}\n"
-
-
-def is_task(value: Any) -> bool:
-    is_nested = isinstance(value, dict) and isinstance(value.get("data"), dict)
-    return is_nested and "words" not in value and bool({"annotations", "predictions"} & {*value})
+    return f"{ElementTree.tostring(view, 'unicode')}\n{_CONFIG_MARK}\n"
 
 
 def read_tasks(tasks: Iterable[tuple[str, Task]]) -> Iterator[Located]:
-    """Join the tasks of each sentence. One that no person submitted is passed over."""
+    """Join the tasks of each sentence. A task that nobody submitted is passed over."""
     sentences: dict[tuple[str, str], tuple[str, dict[str, Any], list[Any]]] = {}
     skipped = 0
     for location, task in tasks:
@@ -88,7 +120,9 @@ def read_tasks(tasks: Iterable[tuple[str, Task]]) -> Iterator[Located]:
         if not sentences:
             raise InputError(f"{location}: no task has been submitted, and drafts do not teach")
         logger.info("Passed over %s task(s) that were not submitted.", f"{skipped:,}")
-    for (_, text), (location, data, frames) in sorted(sentences.items(), key=lambda s: s[0][0]):
+    for (_, text), (location, data, frames) in sorted(
+        sentences.items(), key=lambda item: item[0][0]
+    ):
         record = {key: data[f"sentence_{key}"] for key in _CARRIED if f"sentence_{key}" in data}
         words = data.get("words")
         is_listed = isinstance(words, list) and all(isinstance(word, str) for word in words)
@@ -104,13 +138,16 @@ def read_tasks(tasks: Iterable[tuple[str, Task]]) -> Iterator[Located]:
 
 
 def _frames(task: Task) -> list[dict[str, Any]] | None:
-    """Take the latest annotation. One without spans says that the word is no predicate."""
-    done = [own for own in task.get("annotations") or [] if not own.get("was_cancelled")]
-    if not done:
+    """Return the frame of the task's latest annotation, in a list, or None if it has no annotation.
+
+    The list is empty if the annotation has no spans, which says that the word is not a predicate.
+    """
+    submitted = [entry for entry in task.get("annotations") or [] if not entry.get("was_cancelled")]
+    if not submitted:
         return None
-    latest = max(reversed(done), key=lambda own: str(own.get("updated_at") or ""))
+    latest = max(reversed(submitted), key=lambda entry: str(entry.get("updated_at") or ""))
     spans = []
-    for value in (own["value"] for own in latest["result"] if own["type"] == "labels"):
+    for value in (region["value"] for region in latest["result"] if region["type"] == "labels"):
         (role,) = value["labels"]
         spans.append({"role": role, **{key: value.get(key) for key in ("start", "end", "text")}})
     data = task["data"]

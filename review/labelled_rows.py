@@ -6,39 +6,51 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, cast
 
 from ..core.errors import InputError
 from ..core.languages.english.language import ENGLISH
-from ..core.languages.english.words import split_words
 from ..core.schema import PART_KEY, Frame, Located, Record, Span
 from ..core.text.typesetting import Mended
 from ..data.tables.table_writing import without_guard
-from ..data.tables.text_rows import TextRow
+from ..data.tables.text_rows import TextRow, read_csv
+from ..data.text_files import read_pieces
 from ..words_sgsrl import locate_words
 from .role_cells import CellFinder, Piece, fold
 
 logger = logging.getLogger(__name__)
 
-OWN_ROLE = "role:"  # This goes before the name of a role that is not PropBank's.
+ROLE_PREFIX = "role:"  # This goes before the name of a role that is not PropBank's.
 _ROLE = re.compile(r"([CR]-)?(V|A(RG)?[0-9A](-DSP)?|A(RG)?M-[A-Z]+)")
 _UNCHECKED = ("", "no", "n", "false", "0")
-# Rows are of one sentence if they have its text, and the same in these columns or nothing.
+# Rows with the same text belong to one sentence if they agree in these columns, or leave all empty.
 _IDENTITY = ("id", "document", "table", "sheet", "row", "sentence_start")
-_MOST_LISTED = 200
+_MAX_LISTED_FAULTS = 200
 
 
 def role_of(column: str) -> str | None:
-    if column.lower().startswith(OWN_ROLE):
-        return column[len(OWN_ROLE) :].strip() or None
+    """Return the role that a column's heading names, or None if it names none."""
+    if column.lower().startswith(ROLE_PREFIX):
+        return column[len(ROLE_PREFIX) :].strip() or None
     name = column.partition("(")[0].strip().upper()  # A meaning may follow, in brackets.
     name = re.sub(r"(?<=^ARG)[ _-](?=\d)", "", name).replace("_", "-").replace(" ", "-")
     return name if _ROLE.fullmatch(name) else None
 
 
 def words_of(sentence: str) -> list[str]:
+    """Split a sentence by the English rules, whatever the model's language.
+
+    A workbook stores its words wherever they differ from these, so the writer and the reader must
+    use the same rules.
+    """
     text = Mended(sentence, ENGLISH).text
-    return [text[start:end] for start, end in split_words(text)]
+    return [text[start:end] for start, end in ENGLISH.split_words(text)]
+
+
+def read_labelled_csv(path: Path) -> Iterator[Located]:
+    rows = read_csv(read_pieces(path, newline=""), str(path), "sentence")
+    return read_labelled_rows(rows, str(path))
 
 
 def read_labelled_rows(rows: Iterable[TextRow], name: str) -> Iterator[Located]:
@@ -48,17 +60,21 @@ def read_labelled_rows(rows: Iterable[TextRow], name: str) -> Iterator[Located]:
     for row in map(_Row, rows):
         if not ordered:
             _check_header(row)
-        alike, identity = sentences[fold(row.text)], tuple(map(row.get, _IDENTITY))
-        if alike and not any(identity):
-            identity = next(iter(alike))
-        if identity not in alike:
-            ordered.append(alike.setdefault(identity, []))
-        alike[identity].append(row)
+        same_text, identity = sentences[fold(row.text)], tuple(map(row.get, _IDENTITY))
+        if same_text and not any(identity):
+            identity = next(iter(same_text))
+        if identity not in same_text:
+            ordered.append(same_text.setdefault(identity, []))
+        same_text[identity].append(row)
     faults: list[str] = []
-    located = [own for group in ordered if (own := _read_sentence(group, faults))]
+    located = [sentence for group in ordered if (sentence := _read_sentence(group, faults))]
     if faults:
-        more = [f"and {len(faults) - _MOST_LISTED:,} more"] * (len(faults) > _MOST_LISTED)
-        listed = "\n".join([*faults[:_MOST_LISTED], *more])
+        more = (
+            f"\nand {len(faults) - _MAX_LISTED_FAULTS:,} more"
+            if len(faults) > _MAX_LISTED_FAULTS
+            else ""
+        )
+        listed = "\n".join(faults[:_MAX_LISTED_FAULTS]) + more
         raise InputError(f"{name}: correct these {len(faults):,} cell(s):\n{listed}")
     if skipped := sum(not row.is_checked for group in ordered for row in group):
         if not located:
@@ -85,7 +101,7 @@ class _Row:
 
     @property
     def where(self) -> str:
-        """A CSV file's line is not its row if a cell above holds a line break."""
+        """The location with the row's number. That is not its line if a cell has a line break."""
         location, number, _ = self.place
         return re.sub(r"line \d+$", f"row {number}", location)
 
@@ -94,7 +110,7 @@ def _check_header(row: _Row) -> None:
     if "predicate" not in row.cells or not row.roles:
         raise InputError(
             f"{row.place.location}: a table of frames needs the columns 'sentence' and 'predicate' "
-            f"and one for each role, such as 'ARG0' or '{OWN_ROLE}BUYER'"
+            f"and one for each role, such as 'ARG0' or '{ROLE_PREFIX}BUYER'"
         )
 
 
@@ -112,8 +128,12 @@ def _read_sentence(rows: list[_Row], faults: list[str]) -> Located | None:
         ):
             faults.append(f"{row.where}, column predicate: another row has it, with other roles")
     record: dict[str, Any] = {key: first.get(key) for key in ("id", "document") if first.get(key)}
-    record |= {"words": words, "text": first.text, "frames": [frames[at] for at in sorted(frames)]}
-    # Only our workbooks list every predicate, auxiliaries too, and say so.
+    record |= {
+        "words": words,
+        "text": first.text,
+        "frames": [frames[word] for word in sorted(frames)],
+    }
+    # A table may leave predicates out, unless it says `no` under `partial` as our workbooks do.
     if len(checked) < len(rows) or all(row.get("partial") != "no" for row in rows):
         record["partial"] = True
     if parts := {row.get("part").lower() for row in rows} & {"train", "dev"}:
@@ -133,52 +153,61 @@ def _words(row: _Row) -> list[str]:
 def _read_frame(row: _Row, words: list[str], finder: CellFinder, faults: list[str]) -> Frame | None:
     cells = {name: (role, cell) for name, (role, cell) in row.roles.items() if cell}
     if not row.get("predicate"):
-        faults += [f"{row.where}, column predicate: it is empty, beside roles"] * bool(cells)
+        if cells:
+            faults.append(f"{row.where}, column predicate: it is empty, beside roles")
         return None
     for role, cell in list(cells.values()):  # `sgsrl predict` has a quotation under ARG1 too.
         if role == "ARG1-DSP":
-            cells = {name: own for name, own in cells.items() if own != ("ARG1", cell)}
+            cells = {name: pair for name, pair in cells.items() if pair != ("ARG1", cell)}
     has_v = any(role == "V" for role, _ in cells.values())
     pieces: list[tuple[str, str, Piece]] = []
-    known = len(faults)
+    faults_before = len(faults)
     for column, (role, cell) in ({"predicate": ("V", row.get("predicate"))} | cells).items():
         try:
-            found = finder.read(cell, spaced="char_start" in row.cells)
-            pieces += [(column, role, piece) for piece in found]
+            in_cell = finder.read(cell, spaced="char_start" in row.cells)
+            pieces += [(column, role, piece) for piece in in_cell]
         except InputError as error:
             faults.append(f"{row.where}, column {column}: {error}")
-    if len(faults) > known or not pieces:
+    if len(faults) > faults_before or not pieces:
         return None
     predicate = _at_offset(row, words, pieces[0][2])
     pieces[0] = (*pieces[0][:2], predicate)
-    spans = _place([own for own in pieces if not (has_v and own[0] == "predicate")], row, faults)
+    spans = _place([item for item in pieces if not (has_v and item[0] == "predicate")], row, faults)
     if has_v and len(predicate.places) > 1:
-        in_v = [range(s["start"], s["end"]) for s in spans if s["role"] in ("V", "C-V")]
-        predicate.places[:] = [p for p in predicate.places if any(p[0] in own for own in in_v)]
-    if len(faults) == known and len(predicate.places) != 1:
+        v_spans = [span for span in spans if span["role"] in ("V", "C-V")]
+        predicate.places[:] = [
+            place
+            for place in predicate.places
+            if any(span["start"] <= place[0] < span["end"] for span in v_spans)
+        ]
+    if len(faults) == faults_before and len(predicate.places) != 1:
         faults.append(f"{row.where}, column predicate: {_ambiguous(predicate)}")
-    if len(faults) > known:
+    if len(faults) > faults_before:
         return None
     frame: Frame = {"predicate": predicate.places[0][0], "spans": spans}
     return frame | {"sense": row.get("sense")} if row.get("sense") else frame
 
 
 def _at_offset(row: _Row, words: list[str], predicate: Piece) -> Piece:
-    """The table of `sgsrl predict` says where the predicate is."""
+    """Narrow the predicate's places by its offset, which the table of `sgsrl predict` has."""
     start, first = row.get("char_start"), row.get("sentence_start")
     if start.isdecimal() and first.isdecimal() and (bounds := locate_words(row.text, words)):
-        there = [own for own in predicate.places if bounds[own[0]][0] == int(start) - int(first)]
+        offset = int(start) - int(first)
+        there = [place for place in predicate.places if bounds[place[0]][0] == offset]
         return predicate._replace(places=there or predicate.places)
     return predicate
 
 
 def _place(pieces: list[tuple[str, str, Piece]], row: _Row, faults: list[str]) -> list[Span]:
-    """Spans do not overlap, so a piece that has one place rules out those of others."""
+    """Return a span for each piece, and add a fault for each that is ambiguous or overlaps another.
+
+    Spans cannot overlap, so each piece that has only one place rules that place out for the others.
+    """
     taken: dict[int, str] = {}
     spans: list[Span] = []
     while pieces:
-        column, role, piece = own = min(pieces, key=lambda own: len(own[2].places))
-        pieces = [other for other in pieces if other is not own]
+        column, role, piece = chosen = min(pieces, key=lambda item: len(item[2].places))
+        pieces = [other for other in pieces if other is not chosen]
         if len(piece.places) > 1:
             faults.append(f"{row.where}, column {column}: {_ambiguous(piece)}")
             continue
@@ -186,7 +215,7 @@ def _place(pieces: list[tuple[str, str, Piece]], row: _Row, faults: list[str]) -
         if others := [taken[word] for word in range(start, end) if word in taken]:
             faults.append(f"{row.where}, column {column}: {piece.text!r:.80} overlaps {others[0]}")
         taken |= dict.fromkeys(range(start, end), column)
-        spans.append({"role": "C-" * piece.continues + role, "start": start, "end": end})
+        spans.append({"role": f"C-{role}" if piece.continues else role, "start": start, "end": end})
         for _, _, other in pieces:
             free = [(first, last) for first, last in other.places if last <= start or end <= first]
             other.places[:] = free or other.places[:1]

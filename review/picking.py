@@ -1,6 +1,7 @@
 """Picks the labelled sentences that are most worth a person's time, and others at random."""
 
 import heapq
+import math
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -11,14 +12,15 @@ from ..core.schema import PART_KEY, Frame, Located, Record
 from ..core.tags import is_predicate_role
 
 MAX_WORDS = 80  # A longer sentence is mostly a list or a table.
-_POOL = 20  # So many of the least sure sentences are kept for each one that is wanted.
-# A lemma's doubts count this much less for each time that it has been picked.
+_POOL = 20  # This many of the least sure sentences are kept for each one that is wanted.
+# A lemma's expected errors are multiplied by this each time that it is picked.
 _DISCOUNT = 0.5
-# At most one sentence in so many is picked for its doubts. More of them teach less than chance's.
-_RARITY = 8
+# At most one sentence in this many is picked because the model is unsure of it. Past this share,
+# unsure sentences improved the model less than random ones did.
+_SENTENCES_PER_UNSURE = 8
 
 
-class _Best:
+class _TopSentences:
     """The sentences with the highest values so far, each of them once."""
 
     def __init__(self, size: int) -> None:
@@ -39,53 +41,61 @@ class _Best:
 
 @dataclass(frozen=True, kw_only=True)
 class Picker:
-    """Memory grows with the `sentences` that are wanted, and not with the input."""
+    """Picks sentences to review. Memory grows with their number, and not with the input."""
 
     sentences: int
     dev_share: float
     seed: int = 0
 
     def __call__(self, labelled: Iterable[Located]) -> list[Located]:
-        """Give the most useful first. Dev is spread among them, so that half a review has some."""
-        chance, seen = random.Random(self.seed), 0
-        drawn, pool = _Best(self.sentences), _Best(self.sentences * _POOL)
+        """Return the picked sentences, the most useful first.
+
+        The dev sentences are spread evenly, so that a half-finished review has some of them.
+        """
+        generator, seen = random.Random(self.seed), 0
+        drawn, pool = _TopSentences(self.sentences), _TopSentences(self.sentences * _POOL)
         for located in labelled:
-            if len(located[1]["words"]) <= MAX_WORDS and (doubts := _doubts(located[1])):
+            if len(located[1]["words"]) <= MAX_WORDS and (expected := _expected_errors(located[1])):
                 seen += 1
-                drawn.offer(chance.random(), located)
-                pool.offer(_worth(doubts, Counter()), located)
+                drawn.offer(generator.random(), located)
+                pool.offer(_value(expected, Counter()), located)
         total = len(at_random := drawn.ranked())
         dev = at_random[: round(total * self.dev_share)]
         held_out = {_key(record) for _, record in dev}
         others = [located for located in pool.ranked() if _key(located[1]) not in held_out]
-        train = list(_unlike(others, min(total - len(dev), -(-seen // _RARITY))))
+        train = list(
+            _pick_varied(others, min(total - len(dev), math.ceil(seen / _SENTENCES_PER_UNSURE)))
+        )
         taken = held_out | {_key(record) for _, record in train}
-        train += [own for own in at_random if _key(own[1]) not in taken]
+        train += [located for located in at_random if _key(located[1]) not in taken]
         train = train[: total - len(dev)]
         placed = [
             ((rank + 0.5) / len(part), (location, mark(record)))
             for part, mark in ((train, _for_training), (dev, _for_dev))
             for rank, (location, record) in enumerate(part)
         ]
-        return [located for _, located in sorted(placed, key=lambda own: own[0])]
+        return [located for _, located in sorted(placed, key=lambda item: item[0])]
 
 
-def _unlike(sentences: list[Located], count: int) -> Iterator[Located]:
-    """Choose greedily. A worth only falls, so only the leader's is ever worked out again."""
-    doubts, picked = [_doubts(record) for _, record in sentences], Counter[str]()
-    heap = sorted((-_worth(own, picked), index) for index, own in enumerate(doubts))
+def _pick_varied(sentences: list[Located], count: int) -> Iterator[Located]:
+    """Yield the most useful sentences one by one, and prefer lemmas that were not yet picked.
+
+    A sentence's value can only fall, so only that of the best one has to be computed again.
+    """
+    expected, picked = [_expected_errors(record) for _, record in sentences], Counter[str]()
+    heap = sorted((-_value(errors, picked), index) for index, errors in enumerate(expected))
     while heap and count:
-        was, index = heapq.heappop(heap)
-        if (now := -_worth(doubts[index], picked)) > was:
-            heapq.heappush(heap, (now, index))
+        old_key, index = heapq.heappop(heap)
+        if (new_key := -_value(expected[index], picked)) > old_key:
+            heapq.heappush(heap, (new_key, index))
             continue
-        picked.update(lemma for lemma, _ in doubts[index])
+        picked.update(lemma for lemma, _ in expected[index])
         count -= 1
         yield sentences[index]
 
 
-def _doubts(record: Record) -> list[tuple[str, float]]:
-    """Give each frame's lemma, with how many of its spans the model expects to be wrong."""
+def _expected_errors(record: Record) -> list[tuple[str, float]]:
+    """Return each frame's lemma, with how many of its spans the model expects to be wrong."""
     return [
         (
             frame.get("lemma") or record["words"][frame["predicate"]].lower(),
@@ -96,9 +106,9 @@ def _doubts(record: Record) -> list[tuple[str, float]]:
     ]
 
 
-def _worth(doubts: list[tuple[str, float]], picked: Counter[str]) -> float:
-    """Count the mistakes that correcting the sentence is likely to mend."""
-    return sum(doubt * _DISCOUNT ** picked[lemma] for lemma, doubt in doubts)
+def _value(expected: list[tuple[str, float]], picked: Counter[str]) -> float:
+    """Return how many errors a review of the sentence should correct, discounted for repeats."""
+    return sum(errors * _DISCOUNT ** picked[lemma] for lemma, errors in expected)
 
 
 def _for_training(record: Record) -> Record:
@@ -106,6 +116,7 @@ def _for_training(record: Record) -> Record:
 
 
 def _for_dev(record: Record) -> Record:
+    """Remove the arguments, so that the model's draft cannot sway the labels that score it."""
     frames: list[Frame] = [
         frame | {"spans": [span for span in frame["spans"] if is_predicate_role(span["role"])]}
         for frame in record["frames"]

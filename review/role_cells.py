@@ -1,4 +1,4 @@
-"""A role's cell, as a person types it: its words are found again in their sentence.
+"""Finds the words of a role's cell, as a person typed them, in their sentence.
 
 `the van; a bike` is two arguments, `The van … was old` is one in two pieces, and `it #2` is the
 second `it`.
@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 from ..core.errors import InputError
 
-_JOINTS = re.compile(r"(;|…|\.\.\.)")
+_SEPARATORS = re.compile(r"(;|…|\.\.\.)")
 _NUMBERED = re.compile(r"(.*\S)\s*#\s*(\d{1,4})\s*", re.DOTALL)
-_TYPED = str.maketrans("‘’‚`“”«»„–—−‐", "''''" + '"' * 5 + "----", "\u00ad\u2060")  # noqa: RUF001
+_PLAIN_MARKS = str.maketrans("‘’‚`“”«»„–—−‐", "''''" + '"' * 5 + "----", "\u00ad\u2060")  # noqa: RUF001
 # What autocorrect makes of two hyphens and of a letter in brackets.
-_UNCORRECTED = str.maketrans({"—": "--", "–": "--", "©": "(c)", "®": "(r)", "™": "(tm)"})
-_MOST_PIECES = 100
+_UNDO_AUTOCORRECT = str.maketrans({"—": "--", "–": "--", "©": "(c)", "®": "(r)", "™": "(tm)"})
+_MAX_PIECES = 100
 
 
 class Piece(NamedTuple):
@@ -34,18 +34,24 @@ class CellFinder:
     def __init__(self, words: Sequence[str]) -> None:
         folded = [fold(word) or "\0" for word in words]
         self._text = "".join(folded)
-        self._word_at = {at: n for n, at in enumerate(accumulate(map(len, folded), initial=0))}
+        self._word_at = {
+            offset: index for index, offset in enumerate(accumulate(map(len, folded), initial=0))
+        }
 
     def read(self, cell: str, *, spaced: bool = False) -> list[Piece]:
-        """Take the longest stretches that the sentence has. With `spaced`, a space may join two."""
-        parts = _JOINTS.split(cell)
-        if len(parts) > 2 * _MOST_PIECES and not self.places(cell):
+        """Split a cell into the longest pieces that the sentence has.
+
+        With `spaced`, the two pieces of one argument may be joined by a mere space, as they are in
+        the table of `sgsrl predict`.
+        """
+        parts = _SEPARATORS.split(cell)
+        if len(parts) > 2 * _MAX_PIECES and not self.places(cell):
             raise InputError(f"{cell!r:.80} is not in the sentence")
         pieces, first = [], 0
         while first < len(parts):
             continues = first > 0 and parts[first - 1] != ";"
             for last in range(len(parts), first, -2):
-                if places := self._chosen(text := "".join(parts[first:last]).strip()):
+                if places := self._numbered_places(text := "".join(parts[first:last]).strip()):
                     pieces.append(Piece(text, places, continues))
                     break
             else:
@@ -54,7 +60,7 @@ class CellFinder:
         return pieces
 
     def write(self, pieces: Sequence[tuple[str, tuple[int, int], bool]]) -> str:
-        """Make the cell of some texts, each with its place and whether it continues the last."""
+        """Return the cell for pieces that are each `(text, place, continues the one before)`."""
         cell = ""
         for text, place, continues in pieces:
             places = self.places(text)
@@ -64,24 +70,26 @@ class CellFinder:
 
     def places(self, text: str) -> list[tuple[int, int]]:
         # A CSV file has an apostrophe before what would be a formula.
-        for spelt in (text, text.translate(_UNCORRECTED), text.removeprefix("'")):
-            if found := list(self._find(fold(spelt))):
-                return found
+        for variant in (text, text.translate(_UNDO_AUTOCORRECT), text.removeprefix("'")):
+            if places := list(self._find(fold(variant))):
+                return places
         return []
 
     def _find(self, wanted: str) -> Iterator[tuple[int, int]]:
-        at = -1
-        while wanted and (at := self._text.find(wanted, at + 1)) >= 0:
-            if at in self._word_at and at + len(wanted) in self._word_at:
-                yield self._word_at[at], self._word_at[at + len(wanted)]
+        offset = -1
+        while wanted and (offset := self._text.find(wanted, offset + 1)) >= 0:
+            if offset in self._word_at and offset + len(wanted) in self._word_at:
+                yield self._word_at[offset], self._word_at[offset + len(wanted)]
 
-    def _chosen(self, text: str) -> list[tuple[int, int]]:
+    def _numbered_places(self, text: str) -> list[tuple[int, int]]:
         if (places := self.places(text)) or not (numbered := _NUMBERED.fullmatch(text)):
             return places
         return self.places(numbered[1])[int(numbered[2]) - 1 :][:1] if int(numbered[2]) else []
 
     def _halves(self, text: str, continues: bool, spaced: bool) -> list[Piece]:
-        for space in reversed([at for at, letter in enumerate(text) if letter == " " and spaced]):
+        for space in reversed(
+            [offset for offset, letter in enumerate(text) if letter == " " and spaced]
+        ):
             before, after = text[:space], text[space + 1 :]
             if (first := self.places(before)) and (second := self.places(after)):
                 return [Piece(before, first, continues), Piece(after, second, True)]
@@ -92,5 +100,6 @@ class CellFinder:
 
 
 def fold(text: str) -> str:
-    plain = unicodedata.normalize("NFKC", text).casefold().translate(_TYPED)
+    """Return a text without the case, spacing and styles of punctuation that typing may change."""
+    plain = unicodedata.normalize("NFKC", text).casefold().translate(_PLAIN_MARKS)
     return "".join(plain.split())

@@ -1,9 +1,10 @@
-"""Writes frames as a workbook for a person to correct, which `labelled_rows` reads back."""
+"""Writes frames as a workbook for a person to correct, and reads the corrected workbook back."""
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, BinaryIO
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
@@ -14,16 +15,32 @@ from ..core.errors import InputError
 from ..core.frames.role_meanings import MEANINGS, general_meaning
 from ..core.languages.english.senses import is_auxiliary
 from ..core.schema import PART_KEY, Frame, Located, Record, Span
+from ..core.storage.safe_writing import open_binary_output
 from ..core.tags import is_continuation, is_core_role
-from ..data.tables.excel import INSTRUCTIONS
+from ..data.output import Output
+from ..data.tables.excel import INSTRUCTIONS, read_excel
 from ..words_sgsrl import Wording
-from .labelled_rows import OWN_ROLE, role_of, words_of
+from .files import is_gold, reviewable, role_meanings
+from .labelled_rows import ROLE_PREFIX, read_labelled_rows, role_of, words_of
 from .role_cells import CellFinder
 
-SURE = 0.8
-_LINE_POINTS, _MOST_POINTS = 15, 409  # A line's height, and the greatest of a row.
-_MAX_ROWS, _MAX_CHARACTERS = 1_048_576, 32_767  # Excel's
-_USUAL = ["TMP", "LOC", "MNR", "CAU", "PRP", "ADV", "MOD", "NEG", "DIS", "DIR", "EXT", "ADJ"]
+_MIN_SCORE = 0.8  # A cell with a lower score is tinted.
+_LINE_POINTS, _MAX_POINTS = 15, 409  # A line's height, and a row's greatest height.
+_MAX_ROWS, _MAX_CHARACTERS = 1_048_576, 32_767  # Excel's limits for a sheet and for a cell.
+_COMMON_MODIFIERS = [
+    "TMP",
+    "LOC",
+    "MNR",
+    "CAU",
+    "PRP",
+    "ADV",
+    "MOD",
+    "NEG",
+    "DIS",
+    "DIR",
+    "EXT",
+    "ADJ",
+]
 _WIDTHS = {"sentence": 55, "predicate": 14, "checked": 9, "meanings": 30, "sense": 13, "part": 7}
 _HIDDEN = ("partial", "words")
 _ROLE_WIDTH = 22
@@ -36,27 +53,34 @@ Each row of the sheet "frames" is one event or state, its predicate, in its sent
 Correct the row, then put an x under "checked". Only checked rows are used.
 A role's cell holds whole words of the sentence, with any preposition: to Mia.
 The column "meanings" says what ARG0 to ARG5 mean for this predicate. The other roles are below.
-A yellow cell is one that the model gave less than {SURE:.0%}. It may also have missed a role.
+A yellow cell is one that the model gave less than {_MIN_SCORE:.0%}. It may also have missed a role.
 Rows whose part is "dev" have no roles. Fill them in afresh: they test the model.
 If the words are in the sentence twice, say which: it #2.
 Put ... between two pieces of one argument (The van ... was old), and ; between two arguments.
 A word such as "who" goes under R-ARG0 or the like, beside the phrase that it stands for under ARG0.
 Under "V", give the predicate with its particle if it has one: turned ... down.
 If the word is no predicate, delete the row. For a missed one, add a row with the same sentence.
-For a role that has no column, add one with its name. Name a role of your own {OWN_ROLE}BUYER.
+For a role that has no column, add one with its name. Name a role of your own {ROLE_PREFIX}BUYER.
 Save the file as a workbook, or this sheet as "CSV UTF-8"."""
 
 Row = dict[str, tuple[str, bool]]  # Each cell's text, and whether it is unsure.
 
 
-def write_workbook(
-    file: BinaryIO, sentences: Iterable[Located], meanings: Callable[[Frame], str]
-) -> None:
+def read_labelled_workbook(path: Path) -> Iterator[Located]:
+    return read_labelled_rows(read_excel(path, "sentence"), str(path))
+
+
+def write_workbook(output: Output, sentences: Iterable[Located]) -> None:
+    with open_binary_output(output.file_path) as file:
+        _make_workbook(reviewable(sentences, output), output).save(file)
+
+
+def _make_workbook(sentences: Iterable[Located], output: Output) -> Workbook:
     rows: list[Row] = []
     for number, (location, record) in enumerate(sentences, 1):
-        rows += (own := list(_rows(record, number, meanings)))
+        rows += (new_rows := list(_rows(record, number, output)))
         if len(rows) >= _MAX_ROWS or any(
-            len(t) > _MAX_CHARACTERS for r in own for t, _ in r.values()
+            len(text) > _MAX_CHARACTERS for row in new_rows for text, _ in row.values()
         ):
             raise InputError(f"{location}: a workbook has no room for this sentence; write JSONL")
     last = ["sense", "part", "id", "document", *_HIDDEN]
@@ -69,18 +93,17 @@ def write_workbook(
     explained = (f"{role}: {meaning}" for role, meaning in MEANINGS.items())
     for line in (*_STEPS.splitlines(), "", *explained):
         sheet.append([_cell(sheet, line)])
-    book.save(file)
+    return book
 
 
-def _rows(record: Record, number: int, meanings: Callable[[Frame], str]) -> Iterator[Row]:
+def _rows(record: Record, number: int, output: Output) -> Iterator[Row]:
     words, wording = record["words"], Wording(record)
     finder = CellFinder(words)
     text = wording.of({"role": "", "start": 0, "end": len(words)})
-    is_gold = record.get("frames") is not None and record.get("predicted") is None
     is_whole = record.get("frames") is not None and not record.get("partial")
     shared = {
         "sentence": text,
-        "checked": "x" * is_gold,
+        "checked": "x" if is_gold(record) else "",
         "part": str(record.get(PART_KEY) or ""),
         "id": str(record.get("id") or number),
         "document": str(record.get("document") or record.get("table") or ""),
@@ -89,13 +112,18 @@ def _rows(record: Record, number: int, meanings: Callable[[Frame], str]) -> Iter
     }
     plain = {name: (cell, False) for name, cell in shared.items()}
     for frame in sorted(record.get("frames") or [], key=lambda frame: frame["predicate"]):
-        at = frame["predicate"]
-        note = "An auxiliary, with no roles." if is_auxiliary(frame) else meanings(frame)
+        position = frame["predicate"]
+        note = (
+            "An auxiliary, with no roles." if is_auxiliary(frame) else role_meanings(frame, output)
+        )
         yield plain | {
-            "checked": (shared["checked"] * (frame.get("spans") is not None), False),
-            "predicate": (finder.write([(words[at], (at, at + 1), False)]), _is_unsure(frame)),
+            "checked": ("" if frame.get("spans") is None else shared["checked"], False),
+            "predicate": (
+                finder.write([(words[position], (position, position + 1), False)]),
+                _is_unsure(frame),
+            ),
             "meanings": (note, False),
-            "sense": (frame.get("sense") or "", (frame.get("sense_score") or 1) < SURE),
+            "sense": (frame.get("sense") or "", (frame.get("sense_score") or 1) < _MIN_SCORE),
             **_role_cells(frame, wording, finder),
         }
     if not record.get("frames"):
@@ -106,13 +134,18 @@ def _role_cells(frame: Frame, wording: Wording, finder: CellFinder) -> Row:
     pieces: dict[str, list[Span]] = {}
     for span in sorted(frame.get("spans") or [], key=lambda span: span["start"]):
         pieces.setdefault(span["role"].removeprefix("C-"), []).append(span)
-    at = frame["predicate"]
-    if [(s["role"], s["start"], s["end"]) for s in pieces.get("V", [])] == [("V", at, at + 1)]:
+    position = frame["predicate"]
+    if [(span["role"], span["start"], span["end"]) for span in pieces.get("V", [])] == [
+        ("V", position, position + 1)
+    ]:
         del pieces["V"]
     return {
-        role if role_of(role) == role else OWN_ROLE + role: (
+        role if role_of(role) == role else ROLE_PREFIX + role: (
             finder.write(
-                [(wording.of(s), (s["start"], s["end"]), is_continuation(s["role"])) for s in spans]
+                [
+                    (wording.of(span), (span["start"], span["end"]), is_continuation(span["role"]))
+                    for span in spans
+                ]
             ),
             any(map(_is_unsure, spans)),
         )
@@ -121,16 +154,16 @@ def _role_cells(frame: Frame, wording: Wording, finder: CellFinder) -> Row:
 
 
 def _is_unsure(item: Frame | Span) -> bool:
-    return (score := item.get("score")) is not None and score < SURE
+    return (score := item.get("score")) is not None and score < _MIN_SCORE
 
 
-def _role_columns(found: set[str]) -> list[str]:
-    """Put the commonest roles first, spelt as the data spells them."""
-    usual = [*(f"ARG{n}" for n in range(5)), *(f"ARGM-{kind}" for kind in _USUAL)]
+def _role_columns(occurring: set[str]) -> list[str]:
+    """Return the role columns, the commonest first, in the data's style: `ARG0` or `A0`."""
+    usual = [*(f"ARG{n}" for n in range(5)), *(f"ARGM-{kind}" for kind in _COMMON_MODIFIERS)]
     usual += ["V", "R-ARG0", "R-ARG1"]
-    if any(is_core_role(role) and not role.startswith("ARG") for role in found):
+    if any(is_core_role(role) and not role.startswith("ARG") for role in occurring):
         usual = [role.replace("ARG", "A") for role in usual]
-    return [*usual, *sorted(found - {*usual})]
+    return [*usual, *sorted(occurring - {*usual})]
 
 
 def _write_frames(sheet: Any, header: list[str], rows: list[Row]) -> None:
@@ -149,7 +182,7 @@ def _write_frames(sheet: Any, header: list[str], rows: list[Row]) -> None:
             for name, (text, _), width in zip(header, cells, widths, strict=True)
             if name not in _HIDDEN
         )
-        sheet.row_dimensions[number].height = min(_LINE_POINTS * lines, _MOST_POINTS)
+        sheet.row_dimensions[number].height = min(_LINE_POINTS * lines, _MAX_POINTS)
         sheet.append(
             [_cell(sheet, text, **{"fill": _TINT} if tint else {}) for text, tint in cells]
         )
@@ -161,8 +194,10 @@ def _heading(name: str) -> str:
 
 
 def _cell(sheet: Any, text: str, **style: Any) -> Any:
-    cell = WriteOnlyCell(sheet, _UNWRITABLE.sub(lambda m: f"_x{ord(m[0]):04X}_", text) or None)
-    # It is no formula, and what is typed into it becomes no number or date.
+    cell = WriteOnlyCell(
+        sheet, _UNWRITABLE.sub(lambda match: f"_x{ord(match[0]):04X}_", text) or None
+    )
+    # A text cell is never a formula, and what is typed into it never becomes a number or date.
     cell.data_type, cell.number_format, cell.alignment = "s", "@", _WRAPPED
     for name, value in style.items():
         setattr(cell, name, value)

@@ -1,44 +1,29 @@
 """The text of an HTML, PDF or Word file, with a blank line between its paragraphs."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 from ...core.errors import InputError
-from ...extras import require
+from ..detection import format_by_name
+from ..formats import FORMATS
 from ..packed_files import refusing_damage
-from ..text_files import plain_name
 
-PAGES = (".html", ".htm", ".xhtml")
-DOCUMENTS = {**dict.fromkeys(PAGES, "an HTML page"), ".pdf": "a PDF file", ".docx": "a Word file"}
+DOCUMENT_FORMATS = [row for row in FORMATS.values() if row.kind == "text" and row.text_reader]
 
 
 class UnreadableDocument(InputError):
-    """The fault is this document's alone, and none of its text has been given."""
+    """One document cannot be read. None of its text was given out, so the others can go on."""
 
 
 def read_document(path: str | Path, encoding: str = "utf-8") -> str:
-    """Read by the file's name, and fetch nothing. `encoding` is a page's."""
-    path, suffix = Path(path), Path(plain_name(path)).suffix
-    if suffix not in DOCUMENTS:
-        raise InputError(f"{path}: a document's name ends in one of {', '.join(DOCUMENTS)}")
-    library = {".pdf": "pdfminer", ".docx": "docx"}.get(suffix, "lxml")
-    require("documents", purpose=f"{path}: {DOCUMENTS[suffix]}", modules=(library,))
+    """Return a document's text, without fetching anything. `encoding` applies to an HTML page."""
+    path, named = Path(path), format_by_name(path)
+    if named not in DOCUMENT_FORMATS:
+        endings = ", ".join(ending for row in DOCUMENT_FORMATS for ending in row.endings)
+        raise InputError(f"{path}: a document's name ends in one of {endings}")
+    named.require_extra(f"{path}: ")  # A missing extra is not this one document's fault.
     try:
-        with refusing_damage(path, DOCUMENTS[suffix]):
-            return "\n\n".join(filter(None, map(str.strip, _paragraphs(path, suffix, encoding))))
+        with refusing_damage(path, named.description):
+            paragraphs = named.read(named.text_reader, path, encoding=encoding)
+            return "\n\n".join(filter(None, map(str.strip, paragraphs)))
     except InputError as error:
         raise UnreadableDocument(str(error)) from error
-
-
-def _paragraphs(path: Path, suffix: str, encoding: str) -> Iterable[str]:
-    if suffix == ".pdf":
-        from .pdf import read_pdf
-
-        return read_pdf(path)
-    if suffix == ".docx":
-        from .word import read_word
-
-        return read_word(path)
-    from .web_page import read_page
-
-    return read_page(path, encoding)

@@ -1,1 +1,1 @@
-"""Tables of texts in, and the table of frames out."""
+"""Reads tables of texts, and writes tables of rows."""

@@ -17,7 +17,7 @@ from ...core.errors import InputError
 from ..packed_files import refusing_damage
 from .text_rows import (
     Cells,
-    Oddities,
+    FlawCounter,
     Place,
     TextRow,
     choose_column,
@@ -32,36 +32,39 @@ from .workbook_survey import Survey, survey_workbook
 logger = logging.getLogger(__name__)
 
 INSTRUCTIONS = "instructions"  # The sheet that explains a review.
-_UNSAVED = "\uffff"  # No workbook can hold this character.
+# This stands for a formula without a saved value. No workbook can hold the character itself.
+_UNSAVED = "\uffff"
 
 
-def read_excel(path: Path, wanted: str | None) -> Iterator[TextRow]:
+def read_excel(path: Path, text_column: str | None) -> Iterator[TextRow]:
     """Read each visible sheet that has the text column."""
-
     with refusing_damage(path, "an Excel workbook"):
         surveys = survey_workbook(path)
-        with warnings.catch_warnings(action="ignore"):  # They are of styles that it cannot save.
+        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles that it drops.
             workbook = load_workbook(path, read_only=True, data_only=True, keep_links=False)
         with closing(workbook):
             visible = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
             surveyed = {sheet.title: surveys[sheet._worksheet_path] for sheet in visible}
-            sheets = {s.title: split_head(_rows(s, surveyed[s.title], path)) for s in visible}
+            sheets = {
+                sheet.title: split_head(_rows(sheet, surveyed[sheet.title], path))
+                for sheet in visible
+            }
             chosen = {
                 title: rows
                 for title, (head, rows) in sheets.items()
-                if find_header(head, wanted) is not None
+                if find_header(head, text_column) is not None
             }
             if not chosen:
                 heads = [cells for head, _ in sheets.values() for cells in head]
-                raise no_column(str(path), likely_header(heads), wanted)
+                raise no_column(str(path), likely_header(heads), text_column)
             for title, (head, _) in sheets.items():
                 if head and title not in (*chosen, INSTRUCTIONS):
                     logger.info(
                         "%s: passed over the sheet %r, which has no text column", path, title
                     )
             for title, rows in chosen.items():
-                filled = _fill_merged(rows, surveyed[title], wanted)
-                yield from _saved(read_below_header(filled, wanted, str(path)))
+                filled = _fill_merged(rows, surveyed[title], text_column)
+                yield from _without_unsaved(read_below_header(filled, text_column, str(path)))
 
 
 def _rows(sheet: Any, survey: Survey, path: Path) -> Iterator[Cells]:
@@ -69,43 +72,46 @@ def _rows(sheet: Any, survey: Survey, path: Path) -> Iterator[Cells]:
     width = 0
     for number, row in enumerate(sheet.iter_rows(), 1):
         cells = [
-            _UNSAVED if (number, at) in survey.unsaved else _text(cell)
-            for at, cell in enumerate(row, 1)
+            _UNSAVED if (number, column) in survey.unsaved else _text(cell)
+            for column, cell in enumerate(row, 1)
         ]
         width = max(width, len(cells))
         place = Place(f"{path}, sheet {sheet.title}, row {number}", number, sheet.title)
         yield place, cells + [""] * (width - len(cells))
 
 
-def _fill_merged(rows: Iterator[Cells], survey: Survey, wanted: str | None) -> Iterator[Cells]:
+def _fill_merged(rows: Iterator[Cells], survey: Survey, text_column: str | None) -> Iterator[Cells]:
     """Give a merged cell's value to each of its rows. A merged text is still labelled once."""
     head, rows = split_head(rows)
-    index = find_header(head, wanted) or 0
-    text_column = 1 + head[index].index(str(choose_column(head[index], wanted)))
+    index = find_header(head, text_column) or 0
+    text_index = 1 + head[index].index(str(choose_column(head[index], text_column)))
     starting = defaultdict(list)
     for first, last, column in survey.merged:
-        if first > index + 1 and column != text_column:
+        if first > index + 1 and column != text_index:
             starting[first].append((column - 1, last))
     held: dict[int, tuple[str, int]] = {}  # A column's value, and the last row that has it.
     for place, cells in rows:
         held |= {
-            at: (cells[at], last) for at, last in starting.pop(place.row, []) if at < len(cells)
+            column: (cells[column], last)
+            for column, last in starting.pop(place.row, [])
+            if column < len(cells)
         }
-        for at, (value, last) in held.items():
-            cells[at] = value if place.row <= last else cells[at]
+        for column, (value, last) in held.items():
+            cells[column] = value if place.row <= last else cells[column]
         yield place, cells
 
 
-def _saved(rows: Iterable[TextRow]) -> Iterator[TextRow]:
+def _without_unsaved(rows: Iterable[TextRow]) -> Iterator[TextRow]:
+    """Refuse a text that is a formula without a saved value, and empty any other such cell."""
     advice = "a formula without a saved value: open the workbook in a spreadsheet, and save it"
-    lacking = Oddities(advice)
+    unsaved_rows = FlawCounter(advice)
     for row in rows:
         if row.text == _UNSAVED:
             raise InputError(f"{row.place.location}: the text is {advice}")
         if unsaved := [name for name, cell in row.cells.items() if cell == _UNSAVED]:
-            lacking.add(row.place)
+            unsaved_rows.add(row.place)
         yield row._replace(cells=row.cells | dict.fromkeys(unsaved, ""))
-    lacking.report()
+    unsaved_rows.report()
 
 
 def _text(cell: Any) -> str:

@@ -1,4 +1,4 @@
-"""Write a table as CSV, TSV or Parquet, holding only a few rows in memory."""
+"""Writes a table of rows as CSV or TSV, and holds only a few rows in memory."""
 
 import csv
 import io
@@ -6,112 +6,127 @@ import json
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import BinaryIO, TextIO
+from itertools import chain
+from typing import NamedTuple, TextIO, cast
 
 from ...core.errors import InputError
 from ...core.frames.display import escape_controls
-from ...core.schema import Record
+from ...core.schema import Located
+from ...core.storage.safe_writing import blaming
 from ...events.rows import ORIGIN_COLUMNS, Layout, LongInteger, Row, cell_text, lay_out
+from ..formats import FORMATS, resolve
+from ..output import Output
 
-_SEPARATORS = {"csv": ",", "tsv": "\t"}
 # What a spreadsheet would take for a formula. A negative number is only a number.
 _FORMULA = re.compile(r"(?!-\d[\d.,]*([eE][-+]?\d+)?\Z)(\s*[-=+@＝＋－＠]|[\t\r])")  # noqa: RUF001
 
 
-@dataclass
-class Table:
-    """Rows that wait on disk until the last has shown which columns there are."""
+class Table(NamedTuple):
+    """A table whose columns are all known. Its rows can be read once."""
 
-    layout: Layout
-    spool: TextIO
-    roles: set[str]
-    passed: dict[str, set[type]] = field(default_factory=lambda: defaultdict(set))
-    is_ascii: bool = True
+    column_types: dict[str, set[type]]  # The types of the values in each column, in order.
+    input_names: dict[str, str]  # For each column that came from the input, its name there.
+    rows: Iterator[Row]
+    is_ascii: bool
 
-    def add(self, cells: Row, event: Row) -> None:
-        self.roles.update(event)
-        for name, value in cells.items():
-            self.passed[name] |= set() if value is None else {_kind(value)}
-        line = json.dumps([cells, event], ensure_ascii=False)
-        self.is_ascii &= line.isascii()
-        self.spool.write(line + "\n")
 
-    def write_text(self, file: TextIO, kind: str, *, mark: bool) -> None:
-        """With `mark`, begin with the byte-order mark by which Excel knows UTF-8, if needed."""
-        file.write("\ufeff" * (mark and not self.is_ascii))
-        write_line(file, self.layout.header(self.passed, self.roles), kind)
-        for row in self._rows():
-            write_line(file, row.values(), kind)
+def write_text_table(output: Output, sentences: Iterable[Located]) -> None:
+    """Write CSV or TSV. If the roles are known, a stream gets each row as soon as it is made."""
+    if output.roles is not None and not output.is_file:
+        _stream_table(output, sentences, {*output.roles})
+        return
+    with spooled_table(output, sentences) as table:
+        rows = chain([table.column_types], (row.values() for row in table.rows))
+        write_rows(output, rows, is_ascii=table.is_ascii)
 
-    def write_parquet(self, file: BinaryIO, inputs: Sequence[str | Path]) -> None:
-        from .parquet import input_types, write_parquet
 
-        passed, own = self.passed | input_types(inputs), self.layout.own_columns(self.roles)
-        types = {
-            name: {own[key]} if half else passed[key]
-            for name, (half, key) in self.layout.header(self.passed, self.roles).items()
-        }
-        write_parquet(file, self._rows(), types)
-
-    def _rows(self) -> Iterator[Row]:
-        header = self.layout.header(self.passed, self.roles)
-        self.spool.seek(0)
-        return (lay_out(header, json.loads(line)) for line in self.spool)
+def write_rows(output: Output, rows: Iterable[Iterable[object]], *, is_ascii: bool) -> None:
+    """Write a header and the rows under it."""
+    with output.open() as file:
+        if output.is_file and not is_ascii:
+            file.write("\ufeff")  # Excel knows UTF-8 only by this byte-order mark.
+        for row in rows:
+            _write_line(file, row, output.format)
 
 
 @contextmanager
-def spooled_table(
-    layout: Layout, records: Iterable[Record], roles: Iterable[str], folder: Path | None
-) -> Iterator[Table]:
-    """Gather the rows in a nameless file in `folder`, or else with the temporary files."""
-    with tempfile.TemporaryFile(
-        "w+", encoding="utf-8", errors="backslashreplace", newline="\n", dir=folder
-    ) as spool:
-        table = Table(layout, spool, set(roles))
-        for row in layout.stream(records):
-            table.add(*row)
-        yield table
+def spooled_table(output: Output, sentences: Iterable[Located]) -> Iterator[Table]:
+    """Keep the rows in a nameless file until the last one has shown which columns there are.
 
-
-def stream_table(
-    file: TextIO, layout: Layout, records: Iterable[Record], roles: Sequence[str], kind: str
-) -> None:
-    """Write each row at once, under a header that the first row and the roles decide."""
-    header, passed = None, set()
-    for row in layout.stream(records):
-        if header is None:
-            header = layout.header(row[0], {*roles, *row[1]})
-            passed = {*row[0], *row[1]}
-            write_line(file, header, kind)
-        if late := (row[0].keys() | row[1].keys() & ORIGIN_COLUMNS.keys()) - passed:
-            raise InputError(
-                f"the column {min(late)!r} is not in the first row, so the header lacks it; "
-                "write the table to a file, with --output"
-            )
-        write_line(file, lay_out(header, row).values(), kind)
-    if header is None:
-        write_line(file, layout.header((), {*roles}), kind)
+    The file lies beside the output, or with the temporary files if the output is a stream.
+    """
+    layout = _layout(output)
+    if folder := output.file_path.resolve().parent if output.is_file else None:
+        folder.mkdir(parents=True, exist_ok=True)
+    event_keys, is_ascii = {*(output.roles or ())}, True
+    input_types: dict[str, set[type]] = defaultdict(set)
+    with (
+        blaming(output.path or "standard output"),
+        tempfile.TemporaryFile(
+            "w+", encoding="utf-8", errors="backslashreplace", newline="\n", dir=folder
+        ) as spool,
+    ):
+        for cells, event in layout.stream(record for _, record in sentences):
+            event_keys.update(event)
+            for name, value in cells.items():
+                input_types[name] |= set() if value is None else {_type_of(value)}
+            line = json.dumps([cells, event], ensure_ascii=False)
+            is_ascii &= line.isascii()
+            spool.write(line + "\n")
+        spool.seek(0)
+        header, event_types = layout.header(input_types, event_keys), layout.own_columns(event_keys)
+        yield Table(
+            column_types={
+                name: {event_types[key]} if is_event else input_types[key]
+                for name, (is_event, key) in header.items()
+            },
+            input_names={name: key for name, (is_event, key) in header.items() if not is_event},
+            rows=(lay_out(header, json.loads(line)) for line in spool),
+            is_ascii=is_ascii,
+        )
 
 
 def without_guard(cell: str) -> str:
-    """Take off the apostrophe that kept a cell from being a formula."""
+    """Remove the apostrophe that kept a spreadsheet from taking a cell for a formula."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
 
 
-def _kind(value: object) -> type:
+def _stream_table(output: Output, sentences: Iterable[Located], roles: set[str]) -> None:
+    """Write each row at once, under a header that the first row and the roles decide."""
+    layout, header, first_keys = _layout(output), None, set()
+    with output.open() as file:
+        for cells, event in layout.stream(record for _, record in output.flushing(sentences, file)):
+            if header is None:
+                header, first_keys = layout.header(cells, {*roles, *event}), {*cells, *event}
+                _write_line(file, header, output.format)
+            if new_keys := (cells.keys() | (event.keys() & ORIGIN_COLUMNS.keys())) - first_keys:
+                raise InputError(
+                    f"the column {min(new_keys)!r} is not in the first row, so the header lacks "
+                    "it; write the table to a file, with --output"
+                )
+            _write_line(file, lay_out(header, (cells, event)).values(), output.format)
+        if header is None:
+            _write_line(file, layout.header((), roles), output.format)
+
+
+def _layout(output: Output) -> Layout:
+    return cast(Layout, resolve(FORMATS[output.rows or output.format].layout))
+
+
+def _type_of(value: object) -> type:
+    """Return a value's type. A whole number that a float cannot hold exactly is set apart."""
     if not isinstance(value, int) or abs(value) <= 2**53:
         return type(value)
     return LongInteger if abs(value) < 2**63 else str
 
 
-def write_line(file: TextIO, values: Iterable[object], kind: str) -> None:
+def _write_line(file: TextIO, values: Iterable[object], format_name: str) -> None:
     cells = (f"'{text}" if _FORMULA.match(text) else text for text in map(cell_text, values))
     line = io.StringIO()
-    # Only if lines end in CRLF does the writer quote a cell that holds a lone CR.
-    csv.writer(line, delimiter=_SEPARATORS[kind]).writerow(cells)
+    # The writer quotes a cell that holds a lone CR only if its lines end in CRLF. So we let them
+    # end so, and change the ending afterwards.
+    csv.writer(line, delimiter=FORMATS[format_name].separator).writerow(cells)
     text = line.getvalue().removesuffix("\r\n") + "\n"
     file.write(escape_controls(text) if file.isatty() else text)

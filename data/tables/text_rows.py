@@ -12,11 +12,12 @@ from operator import not_
 from typing import Any, NamedTuple, TypeAlias
 
 from ...core.errors import InputError
-from ..text_files import MAX_RECORD_CHARACTERS, check_size, join_pieces, plain_name
+from ..detection import format_by_name
+from ..text_files import MAX_RECORD_CHARACTERS, check_size, join_pieces
 
 
 class Place(NamedTuple):
-    """Where a row is: as a message says it, and by the number that a spreadsheet gives it."""
+    """Where a row is. `location` is for messages, and `row` is its number in a spreadsheet."""
 
     location: str
     row: int
@@ -31,8 +32,8 @@ HEAD_ROWS = 30  # The header is among this many rows.
 
 _TEXT_COLUMNS = ("text", "sentence")
 _SEPARATORS = ",;\t|"
-_NO_SEPARATOR = "\ud800"  # No decoded text holds half of a surrogate pair.
-_DECLARED = re.compile(r"sep=([^\w\s\"]|\t)\s*")  # A first line that Excel obeys.
+_NO_SEPARATOR = "\ud800"  # For a table of one column. Decoded text never holds this character.
+_SEPARATOR_LINE = re.compile(r"sep=([^\w\s\"]|\t)\s*")  # A first line that Excel obeys.
 
 
 class TextRow(NamedTuple):
@@ -44,7 +45,7 @@ class TextRow(NamedTuple):
 
 
 @dataclass
-class Oddities:
+class FlawCounter:
     """Counts the rows that have one kind of flaw, for one note when the table ends."""
 
     flaw: str
@@ -61,15 +62,17 @@ class Oddities:
             )
 
 
-def choose_column(names: Collection[str], wanted: str | None) -> str | None:
-    """Give the text column's name as the table spells it, if there is one."""
-    spelt = {name.strip().casefold(): name for name in names} | {name: name for name in names}
-    choices = _TEXT_COLUMNS if wanted is None else (wanted, wanted.strip().casefold())
-    return next((spelt[choice] for choice in choices if choice in spelt), None)
+def choose_column(names: Collection[str], text_column: str | None) -> str | None:
+    """Return the text column's name as the table spells it, if there is one."""
+    by_spelling = {name.strip().casefold(): name for name in names} | {name: name for name in names}
+    choices = (
+        _TEXT_COLUMNS if text_column is None else (text_column, text_column.strip().casefold())
+    )
+    return next((by_spelling[choice] for choice in choices if choice in by_spelling), None)
 
 
-def no_column(location: str, names: Sequence[str], wanted: str | None) -> InputError:
-    missing = "'text' or 'sentence'" if wanted is None else repr(wanted)
+def no_column(location: str, names: Sequence[str], text_column: str | None) -> InputError:
+    missing = "'text' or 'sentence'" if text_column is None else repr(text_column)
     listed = ", ".join(repr(name[:40]) for name in names[:40]) or "nothing"
     return InputError(
         f"{location}: there is no column {missing}; the header has {listed}. "
@@ -87,9 +90,15 @@ def text_row(place: Place, cells: dict[str, Any], column: str) -> TextRow:
     return TextRow(place, text, cells)
 
 
-def find_header(rows: Sequence[list[str]], wanted: str | None) -> int | None:
-    """Find the first row that names the text column and is no title, unless data lies above it."""
-    naming = [index for index, cells in enumerate(rows) if choose_column(cells, wanted) is not None]
+def find_header(rows: Sequence[list[str]], text_column: str | None) -> int | None:
+    """Return the index of the header, or None if there is none.
+
+    The header is the first row that names the text column and is too wide to be a title. If the
+    row above it is as wide, the name is only a cell of the data, and there is no header.
+    """
+    naming = [
+        index for index, cells in enumerate(rows) if choose_column(cells, text_column) is not None
+    ]
     if not naming:
         return None
     widest = max(_width(rows[index]) for index in naming)
@@ -100,31 +109,35 @@ def find_header(rows: Sequence[list[str]], wanted: str | None) -> int | None:
 
 def likely_header(rows: Sequence[list[str]]) -> list[str]:
     """Guess the header of a table that lacks the text column, so that a message can list it."""
-    return max(rows, key=_filled, default=[])
+    return max(rows, key=_count_filled, default=[])
 
 
 def split_head(rows: Iterable[Cells]) -> tuple[list[list[str]], Iterator[Cells]]:
-    """Give the rows that may be the header, empty ones too, and then all the rows again."""
+    """Return the first rows, among which the header is, and then all the rows from the start."""
     rows = iter(rows)
     head = list(islice(rows, HEAD_ROWS))
     return [cells for _, cells in head], chain(head, rows)
 
 
-def read_below_header(rows: Iterable[Cells], wanted: str | None, name: str) -> Iterator[TextRow]:
-    """Yield the rows under the header, less empty ones and repeats of the header."""
+def read_below_header(
+    rows: Iterable[Cells], text_column: str | None, name: str
+) -> Iterator[TextRow]:
+    """Yield the rows under the header, except empty ones and repeats of the header."""
     head, rows = split_head(rows)
-    if (index := find_header(head, wanted)) is None:
-        raise no_column(name, likely_header(head), wanted)
+    if (index := find_header(head, text_column)) is None:
+        raise no_column(name, likely_header(head), text_column)
     header = head[index]
     names = _unique_names(header)
-    column = names[header.index(str(choose_column(header, wanted)))]
+    column = names[header.index(str(choose_column(header, text_column)))]
     # Spreadsheets save empty columns after the last real one.
     named = max(position for position, cell in enumerate(header, 1) if cell.strip())
-    short = Oddities(f"fewer cells than the header's {named}, so cells may be in the wrong column")
+    short = FlawCounter(
+        f"fewer cells than the header's {named}, so cells may be in the wrong column"
+    )
     for place, cells in islice(rows, index + 1, None):
-        if not _filled(cells) or cells == header:
+        if not _count_filled(cells) or cells == header:
             continue
-        if _filled(cells[len(header) :]):
+        if _count_filled(cells[len(header) :]):
             raise InputError(
                 f"{place.location}: this row has {len(cells)} cells, and the header {len(header)}; "
                 "a cell that holds the separator must be in double quotes"
@@ -137,29 +150,31 @@ def read_below_header(rows: Iterable[Cells], wanted: str | None, name: str) -> I
     short.report()
 
 
-def read_csv(pieces: Iterable[tuple[int, str]], name: str, wanted: str | None) -> Iterator[TextRow]:
+def read_csv(
+    pieces: Iterable[tuple[int, str]], name: str, text_column: str | None
+) -> Iterator[TextRow]:
     """Read a table whose separator is the one that gives the widest header with the text column."""
     lines = join_pieces(pieces, name)
     head = list(islice(lines, HEAD_ROWS))
-    separators = "\t,;|" if plain_name(name).endswith((".tsv", ".tab")) else _SEPARATORS
-    if head and (declared := _DECLARED.fullmatch(head[0][1])):
+    separators = "\t,;|" if format_by_name(name).separator == "\t" else _SEPARATORS
+    if head and (declared := _SEPARATOR_LINE.fullmatch(head[0][1])):
         separators, head = declared[1], head[1:]
-    trials = {separator: _trial(head, separator) for separator in separators}
+    trials = {separator: _try_separator(head, separator) for separator in separators}
     headers = {
         separator: rows[index]
         for separator, rows in trials.items()
-        if (index := find_header(rows, wanted)) is not None
+        if (index := find_header(rows, text_column)) is not None
     }
     if not headers:
         # The true separator is the one that most rows have.
         rows = max(trials.values(), key=lambda rows: sum(len(cells) > 1 for cells in rows))
-        raise no_column(name, likely_header(rows), wanted)
+        raise no_column(name, likely_header(rows), text_column)
     separator = max(headers, key=lambda separator: len(headers[separator]))
     split = _split_rows(chain(head, lines), name, separator, headers[separator])
-    return read_below_header(split, wanted, name)
+    return read_below_header(split, text_column, name)
 
 
-def _trial(lines: list[tuple[int, str]], separator: str) -> list[list[str]]:
+def _try_separator(lines: list[tuple[int, str]], separator: str) -> list[list[str]]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
     with suppress(csv.Error):
         return list(csv.reader((line for _, line in lines), delimiter=separator))
@@ -215,10 +230,10 @@ def _unique_names(header: Sequence[str]) -> list[str]:
 
 
 def _width(cells: Sequence[str]) -> int:
-    """Count the filled cells, and the few empty ones before them that pandas gives its index."""
-    filled, leading = _filled(cells), len(list(takewhile(not_, map(str.strip, cells))))
+    """Count the filled cells. Leading empty ones count too, as pandas leaves its index unnamed."""
+    filled, leading = _count_filled(cells), len(list(takewhile(not_, map(str.strip, cells))))
     return filled + (leading if leading <= filled else 0)
 
 
-def _filled(cells: Sequence[str]) -> int:
+def _count_filled(cells: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)

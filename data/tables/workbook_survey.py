@@ -11,12 +11,12 @@ from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 from ..packed_files import check_unpacked_size
 from ..text_files import check_size
 
-MAX_SHEET_BYTES = 2_000_000_000  # Of all sheets, unpacked. They stream.
-MAX_HELD_BYTES = 250_000_000  # Of its other XML, most of all its strings, which is held whole.
+MAX_SHEET_BYTES = 2_000_000_000  # All the sheets together, unpacked. They are streamed.
+MAX_HELD_BYTES = 250_000_000  # The other XML, mostly strings, which is held in memory.
 
 
 class Survey:
-    """One part of a workbook. Rows and columns count from 1."""
+    """The merged cells and unsaved formulas of one XML part. Rows and columns count from 1."""
 
     def __init__(self, part: IO[bytes], name: str) -> None:
         self.merged: list[tuple[int, int, int]] = []  # The first row, the last and the column.
@@ -33,16 +33,12 @@ class Survey:
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         tag = name.rpartition(" ")[2]
-        if tag in ("c", "si"):
-            self._cell, self._size, self._has_formula, self._value_start = (
-                attributes,
-                0,
-                False,
-                None,
-            )
-        elif tag == "f":
+        if tag in ("c", "si"):  # A cell, or a shared string.
+            self._cell, self._size = attributes, 0
+            self._has_formula, self._value_start = False, None
+        elif tag == "f":  # A formula.
             self._has_formula = True
-        elif tag in ("v", "is"):
+        elif tag in ("v", "is"):  # A value, or an inline string.
             self._value_start = self._size
         elif tag == "mergeCell":
             column, first, _, last = range_boundaries(attributes["ref"])
@@ -61,7 +57,7 @@ class Survey:
 
 
 def survey_workbook(path: Path) -> dict[str, Survey]:
-    """Survey the sheets and the strings, by their names in the archive, unless too large."""
+    """Return a survey of each sheet and of the strings, by file name. Refuse a huge workbook."""
     check_unpacked_size(path, MAX_SHEET_BYTES, "its sheets", lambda name: "worksheets/" in name)
     check_unpacked_size(
         path,

@@ -1,30 +1,27 @@
 """The sentences to label, streamed from text, tables, documents or a corpus."""
 
 import codecs
-import re
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 
 from ...core.errors import InputError
 from ...core.languages.english.language import ENGLISH
 from ...core.schema import Located, Record
 from ...core.text.language import Language
 from ...core.text.sentences import split_sentences
-from ...data.columns.blocks import split_cells
-from ...data.columns.brackets import parse_cell
-from ...data.detection import format_by_name, format_of_row, is_row
-from ...data.documents import DOCUMENTS, PAGES, read_document
+from ...data.detection import format_by_name, has_json_name, kind_by_content
+from ...data.documents import DOCUMENT_FORMATS, read_document
 from ...data.jsonl import read_values, records_in
 from ...data.offsets import has_offsets
 from ...data.sources import checked, read_located
 from ...data.tables.text_rows import (
-    Oddities,
+    FlawCounter,
     Place,
     TextRow,
     choose_column,
@@ -32,21 +29,9 @@ from ...data.tables.text_rows import (
     read_csv,
     text_row,
 )
-from ...data.text_files import STANDARD_INPUT, display_name, read_pieces
+from ...data.text_files import STANDARD_INPUT, Pieces, display_name, read_pieces
 from ...events.rows import as_keys
-from ...extras import require
-from .inputs import Input, kind_by_name, list_inputs, suffix_of
-
-Pieces: TypeAlias = Iterator[tuple[int, str]]
-
-_HEAD_PIECES = 200
-_STRING = r'"(?:[^"\\\n]|\\.)*+"'
-# An object's first key, or a list of strings, whose first may be longer than what is looked at.
-_JSON = re.compile(
-    rf'(\[\s*)?\{{\s*{_STRING}\s*:|\[\s*({_STRING}\s*(,\s*("|$)|\]?$)|"[^"]{{9999}})'
-)
-# Where a row of each format has its parse bit.
-_PARSE_COLUMN = {"conll2005": 2, "conll2012": 5}
+from .inputs import Input, kind_by_name, list_inputs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +39,7 @@ class Reading:
     """How to read a source. Without `input_format`, its name decides, or else its first row."""
 
     input_format: str | None = None
-    lines: bool = False  # No sentence runs over a line's end, and each has its `line`, from 1.
+    lines: bool = False  # Each line is a document, and its sentences get its number as `line`.
     text_column: str | None = None
     encoding: str = "utf-8"
     data_dir: Path | None = None
@@ -76,27 +61,24 @@ def read_sentences(source: str, **options: Any) -> Iterator[Located]:
 
 
 def read_file(file: Input, reading: Reading) -> Iterator[Located]:
-    """Yield each sentence. A table's row that has none gives one record without `words`."""
-    source = file.name
-    name, suffix = display_name(source), suffix_of(source)
-    is_as_typed = reading.input_format == "text" and suffix in PAGES and not file.in_folder
-    if suffix in DOCUMENTS and not is_as_typed:
-        yield from _read_text(read_document(Path(source), reading.encoding), name, reading)
-        return
-    if suffix in (".xlsx", ".xlsm", ".parquet"):
-        yield from _read_rows(_read_packed(Path(source), reading.text_column), name, reading)
-        return
+    """Yield each sentence. A table's row without any gives one record with no words."""
+    source, name = file.name, display_name(file.name)
+    named = format_by_name(source)
+    # `--input_format text` asks for a page's markup, unless it only chose among a folder's files.
+    wants_markup = reading.input_format == "text" and named.is_markup and not file.in_folder
+    if named in DOCUMENT_FORMATS and not wants_markup:
+        lines = read_document(source, reading.encoding).splitlines(keepends=True)
+        return _read_text(enumerate(lines, 1), name, reading)
+    if named.kind == "table" and named.text_reader:
+        rows = named.read(named.text_reader, Path(source), text_column=reading.text_column)
+        return _read_rows(rows, name, reading)
     pieces = read_pieces(source, newline="", encoding=reading.encoding)
-    kind, pieces = _tell_kind(source, pieces, reading)
-    match kind:
-        case "text":
-            yield from _read_text(pieces, name, reading)
-        case "table":
-            yield from _read_rows(read_csv(pieces, name, reading.text_column), name, reading)
-        case "json":
-            yield from _read_json(read_values(pieces, name), name, reading)
-        case _:
-            yield from _read_corpus(source, pieces, reading)
+    kind, pieces = _choose_kind(source, pieces, reading)
+    if kind == "table":
+        return _read_rows(read_csv(pieces, name, reading.text_column), name, reading)
+    if kind == "corpus":
+        return _read_corpus(source, pieces, reading)
+    return (_read_json if kind == "json" else _read_text)(pieces, name, reading)
 
 
 def is_typed(source: str) -> bool:
@@ -104,94 +86,59 @@ def is_typed(source: str) -> bool:
     return source == STANDARD_INPUT and sys.stdin.isatty()
 
 
-def _tell_kind(source: str, pieces: Pieces, reading: Reading) -> tuple[str, Pieces]:
-    """Give "text", "table", "json" or "corpus", and the pieces again from the first."""
+def _choose_kind(source: str, pieces: Pieces, reading: Reading) -> tuple[str, Pieces]:
+    """Return "text", "table", "json" or "corpus", and the pieces again from the first one."""
     named = kind_by_name(source)
     if reading.input_format == "text" or (is_typed(source) and not reading.input_format):
         return "text", pieces
-    if format_by_name(source) == "jsonl":
+    if has_json_name(source):
         return "json", pieces
     if named in ("table", "corpus") and reading.input_format in (None, named):
         return named, pieces
-    head, start = [], ""
-    for number, piece in islice(pieces, _HEAD_PIECES):
-        head.append((number, piece))
-        start += piece if start or is_row(piece) else ""
-        if start.strip("[{ \t\r\n"):
-            break
-    pieces = chain(head, pieces)
-    if _JSON.match(start.strip()):
-        return "json", pieces
-    if reading.input_format or reading.text_column is not None:
-        return reading.input_format or "table", pieces
-    return "corpus" if _has_columns(start) else "text", pieces
+    kind, pieces = kind_by_content(pieces)
+    if kind != "json" and (reading.input_format or reading.text_column is not None):
+        kind = reading.input_format or "table"
+    return kind, pieces
 
 
-def _has_columns(line: str) -> bool:
-    """Tell a corpus's row from prose, which may well hold `(A*)`."""
-    kind, cells = format_of_row(line), split_cells(line.strip())
-    if kind in _PARSE_COLUMN:
-        return "*" in cells[_PARSE_COLUMN[kind]] and bool(parse_cell(cells[_PARSE_COLUMN[kind]]))
-    return kind == "deep_srl" or (kind == "conllu" and line.count("\t") == 9)
-
-
-def _read_text(text: str | Pieces, name: str, reading: Reading) -> Iterator[Located]:
+def _read_text(pieces: Pieces, name: str, reading: Reading) -> Iterator[Located]:
     _refuse_unused(name, "text", {"--text_column": reading.text_column is not None})
-    pieces = enumerate(text.splitlines(keepends=True), 1) if isinstance(text, str) else text
-    chunks = map(itemgetter(1), pieces)
     for record in (
         _split_lines(pieces, reading.language)
         if reading.lines
-        else split_sentences(chunks, reading.language)
+        else split_sentences(map(itemgetter(1), pieces), reading.language)
     ):
         yield name, {"document": name} | record
 
 
 def _split_lines(pieces: Pieces, language: Language) -> Iterator[Record]:
-    read = 0
+    """Split each line into sentences on its own. Offsets still count from the start of the text."""
+    characters_read = 0
 
-    def counted(line: Pieces) -> Iterator[str]:
-        nonlocal read
-        for _, piece in line:
-            read += len(piece)
+    def line_from(first: tuple[int, str]) -> Iterator[str]:
+        """Stop at the line break, so that the line's sentences do not wait for the next line."""
+        nonlocal characters_read
+        for _, piece in chain([first], pieces):
+            characters_read += len(piece)
             yield piece
+            if piece.endswith(("\n", "\r")):
+                return
 
-    # A line ends with its break, so that its sentences do not wait for the next line.
     for first in pieces:
-        offset = read
-        for record in split_sentences(counted(_rest_of_line(first, pieces)), language):
+        offset = characters_read
+        for record in split_sentences(line_from(first), language):
             record["char_start"] += offset
             record["char_end"] += offset
             yield {"line": first[0]} | record
 
 
-def _rest_of_line(first: tuple[int, str], pieces: Pieces) -> Pieces:
-    for number, piece in chain([first], pieces):
-        yield number, piece
-        if piece.endswith(("\n", "\r")):
-            return
-
-
-def _read_packed(path: Path, wanted: str | None) -> Iterator[TextRow]:
-    if suffix_of(path) == ".parquet":
-        require("tables", purpose=f"{path}: a Parquet table", modules=("pyarrow",))
-        from ...data.tables.parquet import read_parquet
-
-        return read_parquet(path, wanted)
-    require("tables", purpose=f"{path}: an Excel workbook", modules=("openpyxl",))
-    from ...data.tables.excel import read_excel
-
-    return read_excel(path, wanted)
-
-
 def _read_rows(rows: Iterable[TextRow], name: str, reading: Reading) -> Iterator[Located]:
-    for row in rows:
-        yield from _read_row(row, name, reading)
+    return chain.from_iterable(_read_row(row, name, reading) for row in rows)
 
 
 def _read_row(row: TextRow, name: str, reading: Reading) -> Iterator[Located]:
     _refuse_unused(name, "a table", {"--lines": reading.lines})
-    (location, number, sheet), found = row.place, False
+    (location, number, sheet), has_sentences = row.place, False
     keys = as_keys(row.cells) | {
         "table": name,
         **({"sheet": sheet} if sheet else {}),
@@ -199,18 +146,18 @@ def _read_row(row: TextRow, name: str, reading: Reading) -> Iterator[Located]:
     }
     try:
         for record in split_sentences(row.text, reading.language):
-            found = True
+            has_sentences = True
             yield location, cast(Record, {**keys, **record})
     except InputError as error:
         raise InputError(f"{location}: {error}") from None
-    if not found:
+    if not has_sentences:
         yield location, cast(Record, keys | {"words": [], "frames": []})
 
 
-def _read_json(values: Iterable[tuple[str, Any]], name: str, reading: Reading) -> Iterator[Located]:
+def _read_json(pieces: Pieces, name: str, reading: Reading) -> Iterator[Located]:
     """Read records as they are, and other objects and strings as the rows of a table."""
-    number, column, lacking = 0, None, Oddities("no text column, and so no sentences")
-    for number, (location, value) in enumerate(values, 1):
+    number, column, rows_without_text = 0, None, FlawCounter("no text column, and so no sentences")
+    for number, (location, value) in enumerate(read_values(pieces, name), 1):
         if isinstance(value, str):
             yield from _read_row(TextRow(Place(location, number), value, {}), name, reading)
         elif isinstance(value, dict) and (reading.text_column or not _is_record(value)):
@@ -219,20 +166,20 @@ def _read_json(values: Iterable[tuple[str, Any]], name: str, reading: Reading) -
             if column is None:
                 raise no_column(location, list(value), reading.text_column)
             if column not in value:
-                lacking.add(Place(location, number))
+                rows_without_text.add(Place(location, number))
             yield from _read_row(text_row(Place(location, number), value, column), name, reading)
         else:
             _refuse_unused(name, "a corpus", {"--lines": reading.lines})
-            yield from checked(records_in(value, location))
-    lacking.report()
+            yield from checked(records_in(value, location, reading.language))
+    rows_without_text.report()
     if not number:
         raise InputError(f"{name}: there are no records in it")
 
 
 def _is_record(value: dict[str, Any]) -> bool:
-    keys = ("words", "sentences")
+    """Tell a record, or another tool's form of one, from a row of a table of texts."""
     if choose_column(value, None) is None:
-        return any(key in value for key in keys)
+        return "words" in value or "sentences" in value
     return isinstance(value.get("words"), list) or (has_offsets(value) and bool(value["frames"]))
 
 
@@ -245,7 +192,7 @@ def _read_corpus(source: str, pieces: Pieces, reading: Reading) -> Iterator[Loca
     if source != STANDARD_INPUT and (Path(source).is_file() or kind_by_name(source) == "corpus"):
         yield from read_located(source, data_dir=reading.data_dir, trees=reading.trees)
         return
-    # A pipe is read by way of a file, since the column readers open theirs twice.
+    # A pipe is copied into a file first, because the column readers open their input twice.
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "corpus")
         with path.open("w", encoding="utf-8", newline="") as file:

@@ -25,7 +25,7 @@ def test_each_input_line_has_one_output_line(answers, flags, tmp_path, predict, 
     predict("--format", "allennlp", "--output", output, *flags, model=ready_model, stdin=lines)
     found = [json.loads(line) for line in output.read_text().splitlines()]
     assert found == answers(texts)
-    assert [[verb["verb"] for verb in own["verbs"]] for own in found] == [
+    assert [[verb["verb"] for verb in answer["verbs"]] for answer in found] == [
         [],
         ["sold", "left"],
         [],
@@ -37,7 +37,7 @@ def test_each_input_line_has_one_output_line(answers, flags, tmp_path, predict, 
 
 def test_so_has_each_line_of_a_text_read_by_lines(answers):
     found = answers(["Jo came. Mia left.", "Al ran."], "--lines")
-    assert [len(own["words"]) for own in found] == [6, 3]
+    assert [len(answer["words"]) for answer in found] == [6, 3]
 
 
 @pytest.mark.parametrize(

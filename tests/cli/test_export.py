@@ -83,7 +83,7 @@ def test_int8_labels_a_sentence_the_same_alone_and_in_a_batch(int8_export, monke
 def test_an_int8_export_goes_back_into_a_model_that_trains(saved_model, int8_export):
     (original, _), (restored, processor) = load_model(saved_model), load_model(int8_export)
     saved = load_file(int8_export / "int8.safetensors")
-    assert any(name.endswith(".factors") and own.min() < 1 for name, own in saved.items())
+    assert any(name.endswith(".factors") and weights.min() < 1 for name, weights in saved.items())
     for name, weight in original.state_dict().items():
         largest = abs(weight.numpy() / saved.get(f"{name}.factors", 1)).max()
         assert (restored.state_dict()[name] - weight).abs().max() <= largest / 125, name

@@ -95,13 +95,13 @@ def test_a_decoding_flag_that_is_left_out_is_the_models_own(
 
 
 @pytest.mark.parametrize(
-    ("own", "flags", "heads"),
+    ("model_trees", "flags", "heads"),
     [("thesis", [], [0, 1]), ("ud", [], [2, 0]), (None, ["--trees", "thesis"], [0, 1])],
 )
 def test_conllu_gives_the_model_its_own_kind_of_tree(
-    predict, saved_model, tmp_path, own, flags, heads
+    predict, saved_model, tmp_path, model_trees, flags, heads
 ):
-    model, source = configured(saved_model, tmp_path, trees=own), tmp_path / "a.conllu"
+    model, source = configured(saved_model, tmp_path, trees=model_trees), tmp_path / "a.conllu"
     source.write_text("1 at _ ADP _ _ 2 case _ _\n2 home _ NOUN _ _ 0 root _ _")
     assert parse(predict(source, *flags, model=model).out)[0]["heads"] == heads
 

@@ -55,7 +55,7 @@ def test_a_checked_workbook_trains_on_its_train_part_and_is_scored_on_its_dev_pa
 def test_label_studio_gets_drafts_that_do_not_teach_and_a_config_with_their_roles(tmp_path, capsys):
     assert main(["review", "notes.txt", "--sentences", "5", "--output", "tasks.json"]) == 0
     tasks = json.loads((tmp_path / "tasks.json").read_bytes())
-    values = [own["value"] for task in tasks for own in task["predictions"][0]["result"]]
+    values = [region["value"] for task in tasks for region in task["predictions"][0]["result"]]
     offered = {label.get("value") for label in ElementTree.parse("tasks.xml").iter("Label")}
     assert {"V", "ARG0"} <= {value["labels"][0] for value in values} <= offered
     assert main(["convert", "tasks.json", "--output", "out.jsonl"]) == 1
@@ -86,6 +86,6 @@ def test_the_pick_prefers_doubt_and_then_another_verb():
 
     sentences = [("a", "sell", 0.99), ("b", "pay", 0.5), ("c", "pay", 0.55), ("d", "go", 0.7)]
     sure = [(str(number), "sell", 0.99) for number in range(16)]
-    picked = Picker(sentences=10, dev_share=0)([sentence(*own) for own in sentences * 2 + sure])
+    picked = Picker(sentences=10, dev_share=0)([sentence(*case) for case in sentences * 2 + sure])
     first_words = [record["words"][0] for _, record in picked]
     assert first_words[:3] == ["b", "d", "c"] and len(set(first_words)) == 10

@@ -81,14 +81,16 @@ def test_a_slip_that_training_refuses_is_refused_everywhere(
 ):
     good, bad = records()[:1], records()[:1]
     bad[0]["frames"][0]["spans"][2] |= slip
-    paths = [write_records(tmp_path / f"{n}.jsonl", own) for n, own in enumerate((bad, good))]
+    paths = [
+        write_records(tmp_path / f"{n}.jsonl", content) for n, content in enumerate((bad, good))
+    ]
     assert main(command.format(*paths).split()) == 1
     assert message in capsys.readouterr().err
 
 
 def test_a_corpus_may_spell_all_its_roles_in_its_own_way(tmp_path):
-    own = {"words": ["Jo", "sold", "it"], "frames": [frame(1, Arg0=(0, 1), Arg1=(2, 3))]}
-    assert main(["score", *[str(write_records(tmp_path / "a.jsonl", [own]))] * 2]) == 0
+    record = {"words": ["Jo", "sold", "it"], "frames": [frame(1, Arg0=(0, 1), Arg1=(2, 3))]}
+    assert main(["score", *[str(write_records(tmp_path / "a.jsonl", [record]))] * 2]) == 0
 
 
 @pytest.mark.parametrize("control", ["\x1b[2J", "\x9b\u202e"])
@@ -132,6 +134,6 @@ def test_a_long_cell_beside_a_long_text_does_not_multiply_in_memory(predict, tmp
     ],
 )
 def test_numbers_that_no_one_type_holds_go_to_parquet_as_text(predict, tmp_path, ids, kept):
-    write_records(tmp_path / "a.jsonl", [{"id": own, "text": ""} for own in ids])
+    write_records(tmp_path / "a.jsonl", [{"id": name, "text": ""} for name in ids])
     predict(tmp_path / "a.jsonl", "--output", tmp_path / "b.parquet")
     assert pq.read_table(tmp_path / "b.parquet")["id"].to_pylist() == kept

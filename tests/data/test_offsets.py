@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from sgsrl.core.errors import InputError
+from sgsrl.core.text.language import Language
 from sgsrl.data.sources import read_records
+from sgsrl.inference.batch.reading import read_sentences
 
 TEXT = "😀 Zoë didn't join the pro-Russian club."
 
@@ -38,7 +40,7 @@ def phrases(record):
 @pytest.mark.parametrize("key", ["", "char_"])
 def test_offsets_become_words(read, key):
     given = [("ARG0", " Zoë "), ("ARGM-NEG", "n't"), ("V", "join"), ("ARG1", "Russian club")]
-    (record,) = read({"text": TEXT, "frames": [{"spans": [span(*own, key) for own in given]}]})
+    (record,) = read({"text": TEXT, "frames": [{"spans": [span(*case, key) for case in given]}]})
     assert phrases(record) == [[(role, text.strip()) for role, text in given]]
     assert record["words"][record["frames"][0]["predicate"]] == "join"
 
@@ -66,3 +68,12 @@ def test_a_real_export_of_label_studio_gives_its_submitted_tasks(read):
     ]
     with pytest.raises(InputError, match="no task has been submitted"):
         read([task | {"annotations": []} for task in tasks])
+
+
+def test_the_models_language_splits_the_words(tmp_path):
+    frames = [{"spans": [{"role": "V", "start": 3, "end": 6}]}]
+    (path := tmp_path / "in.json").write_text(
+        json.dumps({"text": "Er ist im Haus", "frames": frames})
+    )
+    ((_, record),) = read_sentences(str(path), language=Language("de"))
+    assert record["words"] == ["Er", "ist", "im", "Haus"]

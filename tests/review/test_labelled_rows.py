@@ -109,7 +109,7 @@ def test_a_written_cell_reads_as_its_own_pieces(data):
     ]
     finder = CellFinder(words)
     read = finder.read(finder.write(pieces))
-    assert [(own.places, own.continues) for own in read] == [([at], c) for _, at, c in pieces]
+    assert [(piece.places, piece.continues) for piece in read] == [([at], c) for _, at, c in pieces]
 
 
 AWKWARD = [

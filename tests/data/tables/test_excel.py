@@ -69,8 +69,8 @@ def test_each_row_has_its_merged_value_and_its_own_number(tmp_path_factory, grou
     rows, merged, expected = [*[["News"]] * title_rows, ["sheet", "text"]], [], []
     for number, (size, has_gap) in enumerate(groups):
         merged.append(f"A{len(rows) + 1}:A{len(rows) + size}")
-        for own in range(size):
-            rows.append([None if own else f"desk {number}", "Jo came."])
+        for row in range(size):
+            rows.append([None if row else f"desk {number}", "Jo came."])
             expected.append((f"desk {number}", "Sheet", len(rows)))
         rows += [[]] * has_gap
     path = write_workbook(tmp_path_factory.mktemp("merged") / "a.xlsx", rows, merged)

@@ -7,7 +7,9 @@ from contextlib import redirect_stdout
 import pytest
 
 from sgsrl.core.errors import InputError
-from sgsrl.inference.batch.outputs import FORMATS, Output, choose_output
+from sgsrl.data.formats import OUTPUT_FORMATS
+from sgsrl.data.output import Output
+from sgsrl.inference.batch.outputs import choose_output
 from sgsrl.pages.frames_page import page_ends, render_fragment
 
 ONLY_TO_FILES = {"parquet", "xlsx", "label-studio", "gexf", "graphml"}
@@ -51,7 +53,9 @@ def test_props_has_a_column_for_each_frame():
     ]  # fmt: skip
 
 
-@pytest.mark.parametrize("kind", sorted(FORMATS.keys() - ONLY_TO_FILES - {"ranking", "triples"}))
+@pytest.mark.parametrize(
+    "kind", sorted(OUTPUT_FORMATS.keys() - ONLY_TO_FILES - {"ranking", "triples"})
+)
 def test_control_characters_do_not_reach_a_terminal(kind, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     nasty = "a\x1b[2J\x9b\x07\u202e"
@@ -63,7 +67,7 @@ def test_control_characters_do_not_reach_a_terminal(kind, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "kind"),
     [
-        *[(f"a{suffix}", kind) for kind, suffixes in FORMATS.items() for suffix in suffixes],
+        *[(f"a{suffix}", kind) for kind, row in OUTPUT_FORMATS.items() for suffix in row.endings],
         *[("A.CSV.GZ", "csv"), ("a.json", "jsonl"), ("a.v4_gold_conll", "conll2012")],
         *[("out", "jsonl"), ("/dev/stdout", "jsonl"), ("-", "jsonl")],
     ],
