@@ -20,12 +20,12 @@ from ...core.schema import Located, Record
 from ...core.storage.safe_writing import check_output
 from ...core.text.blocks import BLOCK_WORDS, make_blocks
 from ...core.text.language import Language
+from ...data.output import Output
 from ...events.rows import carried_size
 from ...labeller_sgsrl import Labeller
 from ..finding import digest_model, fetch_model, model_files
 from ..loading import load
 from .journal import Block, Sentence, open_journal
-from .outputs import Output
 from .processes import Mapper, share_work
 
 logger = logging.getLogger(__name__)

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 from corpus_samples import span
 from sgsrl.core.errors import InputError
+from sgsrl.data.output import Output
 from sgsrl.events.frame_rows import to_rows
 from sgsrl.events.rows import as_keys
-from sgsrl.inference.batch.outputs import Output
 from sgsrl.inference.batch.reading import read_sentences
 
 TEXT = "Today the van, she said, wasn't\nsold at noon."
