@@ -4,12 +4,11 @@ from collections import Counter
 
 import pytest
 
-from sgsrl.core.languages.english.rewrites import Rewriter
+from sgsrl.core.languages.english.rewrites import KINDS, Rewriter
 from sgsrl.data.sources import read_records
 from sgsrl.records_sgsrl import check_record
 from support import frame
 
-KINDS = list(Rewriter([], 0).kinds)
 # What a rewrite may add to a span or change in it, beside names and the form of the main verb.
 SMALL = {"by", "which", "was", "were", "be", "been", "has", "have", '"', ",", ".", "?"}
 SMALL |= {"i", "me", "he", "him", "she", "her", "we", "us", "they", "them"}
@@ -46,9 +45,9 @@ LEFT = sentence(
 
 
 def described(record, sense):
-    (own,) = (frame for frame in record["frames"] if frame["sense"].startswith(sense))
+    (chosen,) = (frame for frame in record["frames"] if frame["sense"].startswith(sense))
     words = list(record["words"])
-    for span in own["spans"]:
+    for span in chosen["spans"]:
         words[span["start"]] = f"[{span['role']} {words[span['start']]}"
         words[span["end"] - 1] += "]"
     return " ".join(words).lower()
@@ -118,11 +117,11 @@ def arguments(record):
     """Count each content word under its sense and role. A predicate counts as its sense."""
     names = {frame["predicate"]: frame["sense"] for frame in record["frames"]}
     return Counter(
-        (frame["sense"], span["role"].removeprefix("C-"), names.get(at, word))
+        (frame["sense"], span["role"].removeprefix("C-"), names.get(position, word))
         for frame in record["frames"]
         for span in frame["spans"]
-        for at in range(span["start"], span["end"])
-        if (word := record["words"][at].lower()) not in SMALL or at in names
+        for position in range(span["start"], span["end"])
+        if (word := record["words"][position].lower()) not in SMALL or position in names
     )
 
 
@@ -168,4 +167,4 @@ def test_the_kinds_take_turns_and_a_seed_fixes_them(treebank):
         Rewriter(list(treebank.values()), seed).rewrite(18) for seed in (0, 0, 1)
     )
     assert first == again != other
-    assert [record["id"].partition(":")[0] for record in first[: len(KINDS)]] == KINDS
+    assert [record["id"].partition(":")[0] for record in first[: len(KINDS)]] == list(KINDS)
