@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 
 def span_head(heads: Sequence[int], start: int, end: int) -> int:
-    """Give the position, from 0, of the span's head word. `heads` count from 1.
+    """Return the position, from 0, of the span's head word. `heads` count from 1.
 
-    A span that is no subtree has several words whose heads lie outside it. Of those, the one
-    above most of the span wins, then the highest in the tree, and then the last.
+    If the span is not a subtree, several of its words have heads outside it. We take the one with
+    the most words of the span below it. A tie goes to the highest in the tree, then to the last.
     """
     tops = [word for word in range(start, end) if not start < heads[word] <= end]
     if len(tops) == 1:
@@ -20,9 +20,9 @@ def span_head(heads: Sequence[int], start: int, end: int) -> int:
 
 
 def _climb(heads: Sequence[int], word: int, known: dict[int, int], *, step: int) -> int:
-    """Give the value of the nearest known ancestor, plus `step` for each arc up to it.
+    """Return the value of the nearest known ancestor, plus `step` for each arc up to it.
 
-    The words on the way become known, so that all the climbs together take linear time.
+    The words on the way are added to `known`, so that all the calls together take linear time.
     """
     path = []
     while word not in known:

@@ -1,1 +1,1 @@
-"""Raw text to sentences and words."""
+"""Splits raw text into sentences and words."""

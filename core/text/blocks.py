@@ -1,4 +1,4 @@
-"""Streams sentences through a labeller in blocks, so that memory has a bound."""
+"""Streams sentences through a labeller in blocks, so that memory does not grow with the input."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from ..errors import InputError
 from ..schema import Record
 
-# Enough for sorting by length to remove most padding, and little enough to hold in memory.
+# A block of this size fits in memory, and sorting it by length removes most of the padding.
 BLOCK_WORDS = 8192
 
 Item = TypeVar("Item")
@@ -31,22 +31,23 @@ def label_in_blocks(
     label: Callable[[list[Record]], list[Record]],
     block_words: int,
 ) -> Iterator[list[Record]]:
-    """Yield each input's labelled sentences. A block may hold those of several inputs."""
+    """Yield each input's labelled sentences. A block may hold sentences of several inputs."""
 
-    def sized() -> Iterator[tuple[Record | None, int]]:
+    def sized_records() -> Iterator[tuple[Record | None, int]]:
         for index, item in enumerate(inputs):
             try:
                 yield from ((record, len(record["words"])) for record in read(item))
             except InputError as error:
                 raise InputError(f"input {index}: {error}") from None
-            yield None, 1  # An input's end has a size, so that a stream of empty texts still flows.
+            # None marks an input's end. It has a size, so that empty texts also fill a block.
+            yield None, 1
 
-    result: list[Record] = []
-    for block in make_blocks(sized(), block_words):
+    sentences: list[Record] = []
+    for block in make_blocks(sized_records(), block_words):
         labelled = iter(label([record for record in block if record is not None]))
         for record in block:
             if record is None:
-                yield result
-                result = []
+                yield sentences
+                sentences = []
             else:
-                result.append(next(labelled))
+                sentences.append(next(labelled))

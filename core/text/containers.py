@@ -1,25 +1,16 @@
 """Takes apart the containers that a labeller is called with: lists, columns and datasets."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, Protocol, runtime_checkable
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from typing import Any
 
 from ..errors import InputError
 
 
-@runtime_checkable
-class _Indexed(Protocol):
-    """A dataset as torch has them, such as the `KeyDataset` of transformers."""
-
-    def __len__(self) -> int: ...
-
-    def __getitem__(self, index: int) -> Any: ...
-
-
 def map_inputs(inputs: Any, stream: Callable[[Iterable[Any]], Iterator[Any]]) -> Any:
-    """Give one input its result, a list or column a list of them, and all else a generator.
+    """Return one result for one input, a list for a list or a column, and otherwise a generator.
 
-    Other libraries' containers are known by their methods, so that none has to be imported.
+    Containers of other libraries are recognised by their methods, so no library is imported.
     """
     kind = type(inputs)
     if hasattr(kind, "columns"):
@@ -29,11 +20,17 @@ def map_inputs(inputs: Any, stream: Callable[[Iterable[Any]], Iterator[Any]]) ->
         )
     if hasattr(kind, "isna"):  # pandas has several values for a missing cell.
         inputs = [
-            None if lacks else cell for cell, lacks in zip(inputs, inputs.isna(), strict=True)
+            None if is_missing else cell
+            for cell, is_missing in zip(inputs, inputs.isna(), strict=True)
         ]
     elif hasattr(kind, "tolist"):
         inputs = inputs.tolist()
-    elif not isinstance(inputs, Iterable) and isinstance(inputs, _Indexed):
+    elif (
+        isinstance(inputs, Sized)
+        and not isinstance(inputs, Iterable)
+        and hasattr(inputs, "__getitem__")
+    ):
+        # This is a map-style torch dataset, such as the `KeyDataset` of transformers.
         inputs = map(inputs.__getitem__, range(len(inputs)))
 
     if isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable):

@@ -12,6 +12,7 @@ from ..errors import InputError
 from .spelling import LETTER, SPACE, STRAIGHT_QUOTES, Bounds
 
 _WORD = re.compile(rf"\d{{1,20}}(?:[.,:]\d+)+|{LETTER}+|[^{SPACE}]")
+_OPENING_MARKS = re.compile(r"""(?<= )["'(\[<]+""")
 _QUOTE_OR_BRACKET = re.compile(r"""["()\[\]<>]|(?<!\w)'|'(?!\w)""")
 
 
@@ -21,8 +22,6 @@ class Language:
 
     # Words that need something after them, so that a sentence seldom ends on one.
     linking_words: ClassVar[frozenset[str]] = frozenset()
-    # Words that begin few names, so that their capital letter shows the start of a sentence.
-    opening_words: ClassVar[frozenset[str]] = frozenset()
     # The end of a sentence, with the citation marks that follow it as group 1: `1920.[12][13]`.
     citation_marks: ClassVar[re.Pattern[str]] = re.compile(
         r"""[.!?]["'”’)]?((?:\[[\d,–-]{1,12}\])++)(?=\s|\Z)"""
@@ -34,7 +33,10 @@ class Language:
 
     def sentence_starts(self, text: str, words: list[Bounds]) -> list[int]:
         """Return the index of each sentence's first word. The text has one space between words."""
-        offsets = sentencex_starts(text.translate(STRAIGHT_QUOTES), self.code)
+        text = text.translate(STRAIGHT_QUOTES)
+        # sentencex is not shown these marks, so it begins a sentence only after them.
+        before_marks = {marks.end(): marks.start() for marks in _OPENING_MARKS.finditer(text)}
+        offsets = [before_marks.get(start, start) for start in sentencex_starts(text, self.code)]
         return sorted({0, *(bisect_left(words, (offset, 0)) for offset in offsets)} - {len(words)})
 
     def is_compound(self, left: str, right: str) -> bool:
@@ -47,6 +49,15 @@ class Language:
 
     def is_suspended_hyphen(self, left: str, following_text: str) -> bool:
         """Tell whether a hyphen at a line's end waits for a later word: `pre- and post-war`."""
+        return False
+
+    def begins_in_lower_case(self, line: str) -> bool:
+        """Tell whether a line's first word is in lower case. A name such as `iPod` is not."""
+        letters = line.lstrip("\"'“‘„«»¿¡([*_> ")
+        return letters[:1].islower() and not letters[1:2].isupper()
+
+    def reads_as_opening(self, line: str) -> bool:
+        """Tell from its first words alone whether a line begins a sentence."""
         return False
 
     def reads_as_headline(self, line: str) -> bool:

@@ -1,4 +1,4 @@
-"""Raw text to sentences, streamed through a window, with offsets that index the original."""
+"""Splits a stream of raw text into sentences, with offsets into the original text."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,18 +12,19 @@ from .typesetting import Mended
 
 # Text is read through a window of this size, which bounds memory and the size of a record.
 MAX_SENTENCE_CHARACTERS = 10_000
-# A fence that is not closed this soon is read as text, so a stray one hides nothing.
+# A code fence that is not closed within this distance is read as text, so that it hides nothing.
 MAX_CODE_CHARACTERS = 100_000
 
 _UP_TO_LAST_SPACE = re.compile(f".*[^{SPACE}](?=[{SPACE}])", re.DOTALL)
-# Tildes also underline headings and part scenes; those have more of them, or a blank line below.
+# Tildes also underline headings and separate scenes. Such a line is not a fence: it has more than
+# three of them, or a blank line below it.
 _FENCE = r"(?:`{3,9}(?=[^`\r\n]{0,80}[\r\n])|~~~(?=\ ?[\w+#-]{0,20}(?:\r\n?|\n)[ \t]{0,80}\S))"
 _OPENING_FENCE = re.compile(_FENCE)
 _PARAGRAPH_END = re.compile(rf"(?:\n|\r(?!\n))[^\S\r\n]*+(?:[\r\n]|{_FENCE})|\u2029")
 
 
 class _Reader:
-    """A place in a document that comes in chunks. It forgets the text behind it."""
+    """A position in a document that arrives in chunks. The text before the position is dropped."""
 
     def __init__(self, chunks: Iterable[str]) -> None:
         self._chunks = iter(chunks)
@@ -72,7 +73,7 @@ def split_sentences(document: str | Iterable[str], language: Language) -> Iterat
 
 
 def _skip_to_prose(reader: _Reader) -> bool:
-    """Pass white space and fenced code, and tell whether any text is left."""
+    """Skip white space and fenced code, and tell whether any text is left."""
     while True:
         text, start, end = reader.ahead(MAX_SENTENCE_CHARACTERS)
         if start == end:
@@ -92,7 +93,7 @@ def _code_size(reader: _Reader) -> int:
 
 
 def _next_passage(reader: _Reader) -> tuple[str, bool]:
-    """Return the paragraph ahead and True, or as many of its words as the window holds."""
+    """Return as much of the next paragraph as fits in the window, and whether that is all of it."""
     text, start, end = reader.ahead(MAX_SENTENCE_CHARACTERS + 1)
     if paragraph_end := _PARAGRAPH_END.search(text, start, end):
         return text[start : paragraph_end.start()], True
@@ -103,7 +104,7 @@ def _next_passage(reader: _Reader) -> tuple[str, bool]:
 
 
 def _blocks(passage: str, column: int, language: Language) -> Iterator[tuple[int, int]]:
-    """Give the bounds of the stretches that no sentence crosses. Citation marks lie in none."""
+    """Yield the bounds of the stretches that no sentence may cross, without citation marks."""
     for start, end in pairwise([0, *block_starts(passage, column, language), len(passage)]):
         for marks in (
             language.citation_marks.finditer(passage, start, end) if "[" in passage else ()
@@ -121,7 +122,8 @@ def _split_passage(passage: str, offset: int, column: int, language: Language) -
         for first, last in pairwise([*language.sentence_starts(block.text, bounds), len(bounds)]):
             words = [block.text[start:end] for start, end in bounds[first:last]]
             if words[-1].endswith(".") and words[-1][-2:-1].isalpha():
-                words[-1:] = [words[-1][:-1], "."]  # "etc." also ends the sentence.
+                # The full stop of a final abbreviation also ends the sentence, so it is a word.
+                words[-1:] = [words[-1][:-1], "."]
             start, end = block.original(bounds[first][0], bounds[last - 1][1])
             yield {
                 "text": passage[block_start + start : block_start + end],

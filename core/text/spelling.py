@@ -9,7 +9,9 @@ Bounds = tuple[int, int]  # The offset of a word's first character, and the offs
 # These three are parts of regular expressions. Python's `\w` leaves out combining accents, soft
 # hyphens and joiners, although they belong to their word.
 SPACE = r"\s\u200b\ufeff"
-ACCENTS = "".join(c for c in map(chr, range(0x300, 0xFE30)) if unicodedata.category(c)[0] == "M")
+ACCENTS = "".join(
+    char for char in map(chr, range(0x300, 0xFE30)) if unicodedata.category(char)[0] == "M"
+)
 LETTER = rf"[\w{ACCENTS}\u00ad\u200c\u200d\u2060]"
 
 LIGATURES = {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
@@ -17,7 +19,7 @@ STRAIGHT_QUOTES = str.maketrans("‘’`“”", "'''\"\"")
 
 _SPACES = re.compile(f"[{SPACE}]*")
 _MAX_WORD_CHARACTERS = 200
-_TREEBANK_ESCAPES = {
+TREEBANK_ESCAPES = {
     "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}",
 }  # fmt: skip
 _PLAIN_LETTERS = str.maketrans(
@@ -27,7 +29,7 @@ _PLAIN_LETTERS = str.maketrans(
 
 def spelling(word: str) -> str:
     """Return the word as the encoder and the sense lexicon see it."""
-    word = _TREEBANK_ESCAPES.get(word) or word[:_MAX_WORD_CHARACTERS]
+    word = TREEBANK_ESCAPES.get(word) or word[:_MAX_WORD_CHARACTERS]
     return word if word.isascii() else word.translate(_PLAIN_LETTERS)
 
 

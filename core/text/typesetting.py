@@ -20,11 +20,14 @@ _TYPESET = re.compile(
 )
 _LAST_PART = re.compile(r"[\w\u00ad\u2010-]*\Z")
 _FIRST_PART = re.compile(r"[\w\u00ad\u2010-]*")
-_LONGEST_PART = 40
+_MAX_PART_LENGTH = 40  # This many characters are read on each side of a hyphen.
 
 
 class Mended:
-    """A passage with whole words and one space between them, and the way back to the original."""
+    """A passage whose `text` has whole words with one space between them.
+
+    It remembers how far each stretch has moved, so that offsets can be mapped to the original.
+    """
 
     def __init__(self, passage: str, language: Language) -> None:
         parts, end = [], 0
@@ -33,8 +36,8 @@ class Mended:
             replacement = _replacement(match, language)
             parts += [passage[end : match.start()], replacement]
             end = match.end()
-            if saved := len(match[0]) - len(replacement):
-                self._shifts.append(self._shifts[-1] + saved)
+            if removed := len(match[0]) - len(replacement):
+                self._shifts.append(self._shifts[-1] + removed)
                 self._starts.append(end - self._shifts[-1])
         self.text = "".join(parts) + passage[end:]
 
@@ -47,28 +50,31 @@ class Mended:
 
 def find_typeset(text: str, word: str, start: int) -> tuple[int, int] | None:
     """Return the bounds of `word` if the text, from `start` on, has it in a typeset form."""
-    position, read = start, 0
-    while read < len(word):
+    position, matched = start, 0  # `matched` counts the word's characters that were found.
+    while matched < len(word):
         letters = text[position : position + 1]
         letters = LIGATURES.get(letters, letters)
-        if letters and word.startswith(letters, read):
-            position, read = position + 1, read + len(letters)
+        if letters and word.startswith(letters, matched):
+            position, matched = position + 1, matched + len(letters)
         elif gap := _GAP.match(text, position):
             position = gap.end()
-            start = start if read else position
+            start = start if matched else position
         else:
             return None
     return start, position
 
 
 def _replacement(match: re.Match[str], language: Language) -> str:
+    """Return the plain text for a ligature, white space, or a hyphen at a line's end."""
     if not match["hyphen"]:
         return "" if match["soft"] else LIGATURES.get(match[0], " ")
     text, (start, end) = match.string, match.span()
-    before = _LAST_PART.search(text[max(start - _LONGEST_PART, 0) : start])
-    after = _FIRST_PART.match(text, end, end + _LONGEST_PART)
-    left, right = (unicodedata.normalize("NFKC", m[0]) if m else "" for m in (before, after))
-    if language.is_suspended_hyphen(left, text[end : end + _LONGEST_PART]):
+    before = _LAST_PART.search(text[max(start - _MAX_PART_LENGTH, 0) : start])
+    after = _FIRST_PART.match(text, end, end + _MAX_PART_LENGTH)
+    left, right = (
+        unicodedata.normalize("NFKC", part[0]) if part else "" for part in (before, after)
+    )
+    if language.is_suspended_hyphen(left, text[end : end + _MAX_PART_LENGTH]):
         return match["hyphen"] + " "
     if left.isupper() and right.isupper():
         left, right = left.lower(), right.lower()

@@ -1,11 +1,11 @@
-"""Tells a hyphen that belongs to an English word from one that only breaks it at a line's end."""
+"""Decides whether a hyphen at a line's end belongs to an English word, or only breaks it."""
 
 import re
 
 from .words import PREFIXES
 
-# With no dictionary to ask, a compound is known by its parts. These begin or end many compounds,
-# and few solid words.
+# We have no dictionary, so we recognise a compound by its parts. These parts begin or end many
+# compounds, and few words that are written without a hyphen.
 _COMPOUND_STARTS = re.compile(
     r"""non|self|well|ill|long(er|est)?|short|high(er|est)?|low(er)?|large|small|medium|middle|upper
     |full|half|all|best|less|much|same|ever|once|late|early|close|open|cross|single|double|vice
@@ -39,7 +39,7 @@ def is_known_compound(left: str, right: str) -> bool:
 
 
 def is_suspended_hyphen(left: str, following_text: str) -> bool:
-    """Tell `pre- and post-war` from a word that is broken before its ending, such as `doct-or`."""
+    """Return True for `pre- and post-war`, but False for a broken word such as `doct-or`."""
     if not (conjunction := _CONJUNCTION.match(following_text)):
         return False
     begins_compounds = re.fullmatch(PREFIXES, left.lower()) or is_known_compound(left, "")

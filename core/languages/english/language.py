@@ -1,4 +1,4 @@
-"""English, as the splitting of text and the lexicon see it."""
+"""Gathers the English rules for splitting text and for guessing lemmas."""
 
 import re
 
@@ -8,6 +8,8 @@ from .lemmas import guess_lemma
 from .sentence_ends import LINKING_WORDS, OPENING_WORDS, sentence_starts
 from .words import split_words
 
+_LOWER_CASE_WORD = re.compile(r"""["'“‘(\[*_> ]*+[a-zß-ÿ\ufb00-\ufb06](?![A-Z])""")
+_CAPITAL_THEN_LOWER_CASE = re.compile(r"([A-Z][a-z]+|A)(?:['’]\w\w?)?,? [a-z]")
 _SELDOM_IN_HEADLINES = re.compile(
     r"\b(?:the|an?|i|we|s?he|they|it|you|this|that|which|is|are|was|were|ha[sd]|have)\b|[;()]",
     re.IGNORECASE,
@@ -16,7 +18,6 @@ _SELDOM_IN_HEADLINES = re.compile(
 
 class English(Language):
     linking_words = LINKING_WORDS
-    opening_words = OPENING_WORDS
     # This also takes `[note 3]` and `[citation needed]`, but no mark after `et al.` or an initial.
     citation_marks = re.compile(
         r"""(?<!\bal)(?<!\b[A-Z])[.!?]["'”’)]?"""
@@ -30,6 +31,13 @@ class English(Language):
 
     def is_compound(self, left: str, right: str) -> bool:
         return super().is_compound(left, right) or is_known_compound(left, right)
+
+    def begins_in_lower_case(self, line: str) -> bool:
+        # Only Latin letters count, since an English sentence may begin with `α` or `μ`.
+        return _LOWER_CASE_WORD.match(line) is not None
+
+    def reads_as_opening(self, line: str) -> bool:
+        return bool((match := _CAPITAL_THEN_LOWER_CASE.match(line)) and match[1] in OPENING_WORDS)
 
     def reads_as_headline(self, line: str) -> bool:
         words = line.split()

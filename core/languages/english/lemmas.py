@@ -1,4 +1,4 @@
-"""The lemma of a word that has no sense, from English spelling and a dictionary of base forms."""
+"""Guesses the lemma of a word that has no sense, from its spelling and a list of base forms."""
 
 import re
 from collections.abc import Container, Iterator, Mapping
@@ -12,7 +12,8 @@ _PLURAL = [
     ("([^sui'])s", r"\1"),
     ("es", ""),
 ]
-_BEFORE_A_VOWEL = [
+# `#` stands for the ending `ed` or `ing`.
+_ED_OR_ING = [
     (r"^([^aeiou]*[aeiou]([bdgmnprt]))\2#", r"\1"),  # Only a stressed syllable doubles.
     ("(tt|[cuvz]|[^s]s|[^aeiou]at|[bcdfgkpt]l|[dlr]g|[^aeiou][aiou][dgk])#", r"\1e"),
     (r"([bdgmnpr])\1#", r"\1"),
@@ -27,7 +28,7 @@ _RULES = {
         VERB: [
             *_PLURAL,
             ("([^aeiou])ied", r"\1y"),
-            *((ending.replace("#", "(?:ed|ing)"), base) for ending, base in _BEFORE_A_VOWEL),
+            *((ending.replace("#", "(?:ed|ing)"), base) for ending, base in _ED_OR_ING),
         ],
     }.items()
 }
@@ -35,13 +36,13 @@ _PREFIX = re.compile("(?:.*-|re|un|de|pre|mis|dis|over|under|out|co|sub|up)?")
 
 
 def guess_lemma(form: str, part: int, bases: Container[str], irregular: Mapping[str, str]) -> str:
-    """Give a lower-case form's lemma. `bases` and `irregular` are those of its part of speech."""
-    prefix = found[0] if (found := _PREFIX.match(form)) else ""
-    for start in ("", prefix):
-        rest = form.removeprefix(start)
+    """Return a lower-case form's lemma. `bases` and `irregular` are for its part of speech."""
+    for prefix in ("", match[0] if (match := _PREFIX.match(form)) else ""):
+        rest = form.removeprefix(prefix)
+        min_length = 3 if prefix else 1  # A shorter base after a prefix is likely to be chance.
         for lemma in (rest, *_guesses(rest, part)):
-            if rest in irregular or (lemma in bases and len(lemma) > 2 * bool(start)):
-                return start + irregular.get(rest, lemma)
+            if rest in irregular or (lemma in bases and len(lemma) >= min_length):
+                return prefix + irregular.get(rest, lemma)
     return next(_guesses(form, part), form)
 
 

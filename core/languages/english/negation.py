@@ -25,7 +25,7 @@ _AUXILIARIES = {"be", "been", "being", "have", "having", "get", "gets", "got", "
 _TO = {"to", "na", "ta"}  # Treebanks split `gonna` and `gotta`.
 _BEFORE_TO = {"going", "gon", "have", "has", "had", "having", "got", "use", "used", "able", "about"}
 _ADVERBS = {"even", "ever", "yet", "always", "just", "still", "also", "quite", "so", "very", "too"}
-_LONGEST_VERB_GROUP = 10
+_MAX_VERB_GROUP_WORDS = 10
 _CUES = sorted({*_NEGATIONS, *_NEGATIVE_PRONOUNS, *_NEGATIVE_DETERMINERS, "without"})
 _ANY_CUE = re.compile(rf"\b({'|'.join(_CUES)})\b|n['\u2019]t")
 
@@ -45,14 +45,17 @@ def mark_negation(sentence: ParsedSentence, _: Lexicon) -> None:
 
 
 class _NegationRules:
+    """The rules for one sentence, with the sets of word positions that they all use."""
+
     def __init__(self, sentence: ParsedSentence) -> None:
         # The two empty words stand for whatever lies beyond either end of the sentence.
         self.words = [word.lower().replace("\u2019", "'") for word in sentence.words] + ["", ""]
         self.heads, self.frames = sentence.heads, sentence.frames
         self.with_no = self._heads_of({"no"})
         self.under_denial = self._heads_of({"nor", "without"})
-        circumstances = [at for at in self.with_no if self._is_circumstance(at - 2, at + 1)]
-        self.under_denial |= {self.heads[at] for at in circumstances}
+        self.under_denial |= {  # The verb above `in no way` or `at no time`.
+            self.heads[noun] for noun in self.with_no if self._is_circumstance(noun - 2, noun + 1)
+        }
         self.with_article = self._heads_of({"a", "an", "the"})
         # For each word that begins a core argument, the first predicate after it that has it.
         self.predicate_of = {
@@ -73,7 +76,7 @@ class _NegationRules:
         )
 
     def alternatives(self) -> list[tuple[Frame, Frame]]:
-        """Pair `sign` with `amend` and `veto` in `is not going to sign, amend or veto it`."""
+        """Return pairs of verbs that share a negation, as in `will not sign, amend or veto it`."""
         pairs, open_lists = [], set()
         for position, frame in reversed(self.frames.items()):
             head = self.heads[position] if self.heads else -1
@@ -85,19 +88,19 @@ class _NegationRules:
         return pairs[::-1]
 
     def _heads_of(self, words: set[str]) -> set[int]:
-        """Find the later words on which one of these depends, unless a comma sets it apart."""
+        """Return the heads of these words, where the head comes later and no comma follows."""
         return {
             head
-            for at, head in enumerate(self.heads)
-            if head > at and self.words[at] in words and self.words[at + 1] != ","
+            for position, head in enumerate(self.heads)
+            if head > position and self.words[position] in words and self.words[position + 1] != ","
         }
 
     def _is_auxiliary(self, frame: Frame) -> bool:
-        """Tell a frame that has no event of its own: the verb below it takes the arguments."""
+        """Tell whether the frame only supports another verb, which takes the arguments."""
         word, after = self.words[frame["predicate"] : frame["predicate"] + 2]
-        helps = frame.get("pos") == "AUX" or word in _FINITE_BE or word in _AUXILIARIES
+        is_auxiliary = frame.get("pos") == "AUX" or word in _FINITE_BE or word in _AUXILIARIES
         roles = {span["role"] for span in frame.get("spans") or []}
-        return roles <= {"V"} and (helps or (word in _BEFORE_TO and after in _TO))
+        return roles <= {"V"} and (is_auxiliary or (word in _BEFORE_TO and after in _TO))
 
     def _is_noun(self, frame: Frame) -> bool:
         pos = frame.get("pos")
@@ -109,7 +112,7 @@ class _NegationRules:
 
     def _is_negation(self, span: Span, frame: Frame) -> bool:
         if span["role"] in NEGATION_ROLES:
-            return not self._is_idle(span["start"], frame)
+            return not self._denies_nothing(span["start"], frame)
         is_short = span["end"] - span["start"] <= 3
         return (
             is_short
@@ -123,8 +126,8 @@ class _NegationRules:
     def _is_circumstance(self, start: int, end: int) -> bool:
         return bool(_NEGATIVE_CIRCUMSTANCE.fullmatch(" ".join(self.words[start:end])))
 
-    def _is_idle(self, negation: int, frame: Frame) -> bool:
-        """Tell `not only sang` and `whether or not he sang`, which deny nothing."""
+    def _denies_nothing(self, negation: int, frame: Frame) -> bool:
+        """Tell whether the negation is like those in `not only sang` and `whether or not`."""
         after = self.words[negation + 1]
         # `She can't just leave` does deny the leaving.
         has_modal = any(span["role"].endswith("M-MOD") for span in frame.get("spans") or [])
@@ -135,55 +138,61 @@ class _NegationRules:
         )
 
     def _is_under_negation(self, frame: Frame) -> bool:
-        """Look back through the auxiliaries and adverbs, as in `not really going to be signed`."""
-        words, position = self.words, frame["predicate"]
-        if words[position] in _FINITE_BE and words[position + 1] in ("not", "n't", "nt", "never"):
-            return not self._is_idle(position + 1, frame)
-        # In `doesn't have good food`, `have` is no auxiliary.
+        """Tell whether a negation is before the verb group: `not really going to be signed`."""
+        words, verb = self.words, frame["predicate"]
+        if words[verb] in _FINITE_BE and words[verb + 1] in ("not", "n't", "nt", "never"):
+            return not self._denies_nothing(verb + 1, frame)
+        # In `doesn't have good food`, `have` is not an auxiliary.
         takes_have = frame.get("pos") != "ADJ"
-        for at in range(position - 1, max(position - 1 - _LONGEST_VERB_GROUP, -1), -1):
-            word = words[at]
+        for position in range(verb - 1, max(verb - 1 - _MAX_VERB_GROUP_WORDS, -1), -1):
+            word = words[position]
             if word in _NEGATIONS or word.endswith("n't"):
-                return not self._is_idle(at, frame)
-            if word == "without" or (words[at - 1], word) == ("no", "longer"):
+                return not self._denies_nothing(position, frame)
+            if word == "without" or (words[position - 1], word) == ("no", "longer"):
                 return True
-            if words[at + 1] in _TO:
-                # `Is not used to working` is no auxiliary either, and has arguments.
+            if words[position + 1] in _TO:
+                # In `is not used to working`, `used` has arguments, so it is not an auxiliary.
                 is_accustomed = (
-                    word == "used" and at in self.frames and _core_spans(self.frames[at])
+                    word == "used"
+                    and position in self.frames
+                    and _core_spans(self.frames[position])
                 )
-                passes = word in _BEFORE_TO and not is_accustomed
+                is_in_group = word in _BEFORE_TO and not is_accustomed
             elif word in _AUXILIARIES:
-                passes, takes_have = takes_have or not word.startswith("hav"), True
+                is_in_group, takes_have = takes_have or not word.startswith("hav"), True
             else:
-                is_adverb = word in _ADVERBS or (word.endswith("ly") and at not in self.frames)
-                passes = is_adverb or word in _TO
-            if not passes:
+                is_adverb = word in _ADVERBS or (
+                    word.endswith("ly") and position not in self.frames
+                )
+                is_in_group = is_adverb or word in _TO
+            if not is_in_group:
                 break
         return False
 
     def _is_negative_argument(self, span: Span, frame: Frame) -> bool:
-        """Tell `nobody` and `by neither party`, but not the clause in `said nobody came`."""
+        """Return True for `nobody` or `by neither party`, but False for `(said) nobody came`."""
         start, end, predicate = span["start"], span["end"], frame["predicate"]
-        at = start + (self.words[start] in ("by", "to", "of") and end - start > 1)
-        is_pronoun = self.words[at] in _NEGATIVE_PRONOUNS
-        is_determiner = self.words[at] in _NEGATIVE_DETERMINERS and at + 1 < end
+        first = start + 1 if self.words[start] in ("by", "to", "of") and end - start > 1 else start
+        is_pronoun = self.words[first] in _NEGATIVE_PRONOUNS
+        is_determiner = self.words[first] in _NEGATIVE_DETERMINERS and first + 1 < end
         if not (is_pronoun or is_determiner):
             return False
-        if _EXCEPTIVES.intersection(self.words[at : min(at + 4, end)]):
+        if _EXCEPTIVES.intersection(self.words[first : min(first + 4, end)]):
             return False
         # `Nobody who came was late` does not deny the coming.
         if _is_antecedent(span, frame):
             return False
         if not self.heads:
-            is_clause = at < self.predicate_of.get(at, end) < end
-            return not is_clause and (is_pronoun or self.words[at + 1] not in ("to", ","))
+            is_clause = first < self.predicate_of.get(first, end) < end
+            return not is_clause and (is_pronoun or self.words[first + 1] not in ("to", ","))
         # Nor does `nobody I know` deny the knowing.
         if predicate >= end and start <= self.heads[predicate] < end:
             return False
-        noun = self.heads[at] if is_determiner and at < self.heads[at] < end else at
-        is_clause = noun != at and noun in self.frames and self.frames[noun].get("pos") == "VERB"
-        return (is_pronoun or noun != at) and not is_clause and not start <= self.heads[noun] < end
+        noun = self.heads[first] if is_determiner and first < self.heads[first] < end else first
+        is_clause = noun != first and noun in self.frames and self.frames[noun].get("pos") == "VERB"
+        return (
+            (is_pronoun or noun != first) and not is_clause and not start <= self.heads[noun] < end
+        )
 
 
 def _core_spans(frame: Frame) -> list[Span]:
@@ -191,4 +200,5 @@ def _core_spans(frame: Frame) -> list[Span]:
 
 
 def _is_antecedent(span: Span, frame: Frame) -> bool:
+    """Tell whether a relative pronoun of the same frame refers to the span."""
     return any(other["role"] == f"R-{span['role']}" for other in frame["spans"])

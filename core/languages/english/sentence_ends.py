@@ -1,4 +1,4 @@
-"""Finds where sentences begin in running text: sentencex's choices, mended by rule."""
+"""Finds where English sentences begin. Rules correct what the sentencex library proposes."""
 
 import re
 from collections.abc import Iterator
@@ -7,13 +7,14 @@ from ...text.language import sentencex_starts
 from ...text.spelling import STRAIGHT_QUOTES, Bounds
 from .words import TITLES
 
-# `Language` says what these two lists are for.
+# These words need something after them, so a sentence seldom ends on one.
 LINKING_WORDS = frozenset(
     """a an the my your our their its whose every and or but nor if because although whether when
     while where which who that than as of to for from with by at in into onto on about between
     among under against during including upon via per is are was were be been has have had will
     would shall should may might must can could""".split()  # noqa: SIM905
 )
+# These words begin few names, so their capital letter shows the start of a sentence.
 OPENING_WORDS = frozenset(
     """I You He She It We They There Here This That These Those The A An My Your His Her Its Our
     Their Some Any All Each Both Most Many What Who Why How When Where Which If As While After
@@ -24,17 +25,17 @@ OPENING_WORDS = frozenset(
 
 _TITLE = re.compile(rf"(?:{TITLES}|e\.g|i\.e|p\.s)\.", re.IGNORECASE)
 _ITEM_NUMBER = re.compile(r"[*(]?\d\d?\. ")
-_FACE = r"(?:[:;=]-?(?:[()]++|[DPp](?!\w))|\^_\^)"
+_EMOTICON = r"(?:[:;=]-?(?:[()]++|[DPp](?!\w))|\^_\^)"
 _STOP = re.compile(
     rf"""(?P<marks>[.!?…]++)(?P<more>(?:\ [.…]++(?!\w))*+)(?P<closing>["')\]*_>]*+)
-    (?:\ ?{_FACE})*+(?P<space>\ ?)(?=(?P<opening>\W{{0,8}})(?P<next>\w{{0,40}}))""",
+    (?:\ ?{_EMOTICON})*+(?P<space>\ ?)(?=(?P<opening>\W{{0,8}})(?P<next>\w{{0,40}}))""",
     re.VERBOSE,
 )
 # sentencex takes these for abbreviations, of Maine and Oklahoma among others.
 _WHOLE_WORDS = frozenset({"me", "ok", "no", "us"})
-# A unit that has lost its end, as in "2 min. and" or "1 c. flour".
-_CLIPPED_UNIT = re.compile(r"[\d¼½¾] ?(?:[a-z]{1,2}|min|sec|gal|deg|pkt)\Z")
-# A verb, an adjective or a calling comes before the initial of a name: "the writer L. Ron".
+# An abbreviated unit, as in "2 min. and" or "1 c. flour".
+_ABBREVIATED_UNIT = re.compile(r"[\d¼½¾] ?(?:[a-z]{1,2}|min|sec|gal|deg|pkt)\Z")
+# A verb, an adjective or a profession often precedes the initial of a name: "the writer L. Ron".
 _BEFORE_A_NAME = re.compile(
     r".*(?:ed|ing|ght|er|(?<!fact|cept)or|ist|ian|ent|man|al|ary|(?<![iu])s)|said|wrote|told|met"
 )
@@ -47,20 +48,22 @@ _SPEECH = (
 )
 _NAME = r"(?!(?:He|She|We|They|You|It|Then|And|But|The|A)\b)(?:[A-Z][\w.'-]{0,30} ){1,4}"
 _MANNER = r"(?:(?<='s )[a-z]{1,20} )?(?:[a-z]{1,20}ly )?"
+# The speaker after a quotation, as in `Dr. Li's son quickly shouted`.
 _ATTRIBUTION = re.compile(rf"""{_NAME}{_MANNER}(?:{_SPEECH})\b(?! that\b|[,:]? ")""")
 
 _DATE_AND_TIME = r"(?<![Oo]n )(?<![Aa]t )\b\d\d?/\d\d?/\d{2,4} \d\d?:\d\d(?::\d\d)?+(?: ?[AP]M)?+"
 _ADDRESS = r"(?:https?://|www\.)\S{1,500}+"
-_RULE = r"[-=_*~]{10}"
-# Where line breaks have been lost, each of these ends at a sentence's start.
+_HORIZONTAL_RULE = r"[-=_*~]{10}"
+# In text that has lost its line breaks, a sentence begins where a match of one of these ends.
 _UNMARKED = [
     re.compile(pattern)
     for pattern in (
-        rf"{_DATE_AND_TIME} (?=[A-Z])(?![A-Z]{{1,3}}[TC]\b)",  # A message's header, less its zone.
+        # A message's date and time, unless a time zone follows.
+        rf"{_DATE_AND_TIME} (?=[A-Z])(?![A-Z]{{1,3}}[TC]\b)",
         rf"[A-Z][\w@.]{{1,40}}+>? (?={_DATE_AND_TIME})",
         rf"{_ADDRESS}(?<![,;:]) (?=[A-Z][a-z]|{_ADDRESS})",
-        rf" {_FACE} (?=[A-Z])",
-        rf" (?={_RULE})|{_RULE} (?=[A-Z])",
+        rf" {_EMOTICON} (?=[A-Z])",
+        rf" (?={_HORIZONTAL_RULE})|{_HORIZONTAL_RULE} (?=[A-Z])",
     )
 ]
 _OPENER_AFTER_A_WORD = re.compile(
@@ -81,6 +84,7 @@ def sentence_starts(text: str, words: list[Bounds]) -> list[int]:
 
 
 def _after_stops(text: str, words: list[Bounds]) -> Iterator[int]:
+    """Yield the offsets of the sentences that begin after `.`, `!`, `?` or an ellipsis."""
     library_starts = sentencex_starts(text, "en")
     ending_at = {end: index for index, (_, end) in enumerate(words)}
     for stop in _STOP.finditer(text):
@@ -105,7 +109,7 @@ def _may_end(stop: re.Match[str]) -> bool:
 
 
 def _ends(stop: re.Match[str], previous: str, word: str, proposed: bool) -> bool:
-    """Decide on a stop that ends `word`, which sentencex has `proposed` as an end or has not."""
+    """Tell whether the stop in `word` ends a sentence. `proposed` is sentencex's answer."""
     marks, following = stop["marks"] + stop["more"], stop["next"]
     if "?" in marks or "!" in marks:
         return proposed or len(marks) > 1 or following in OPENING_WORDS
@@ -114,11 +118,11 @@ def _ends(stop: re.Match[str], previous: str, word: str, proposed: bool) -> bool
     if word != ".":
         return _ends_abbreviation(stop, previous, word, proposed)
     if following[:1].islower():
-        return proposed and not _CLIPPED_UNIT.search(
+        return proposed and not _ABBREVIATED_UNIT.search(
             stop.string[max(stop.start() - 5, 0) : stop.start()]
         )
-    is_mistaken = following.isalpha() and previous.lower() in _WHOLE_WORDS
-    return proposed or bool(stop["space"] and (following in OPENING_WORDS or is_mistaken))
+    is_whole_word = following.isalpha() and previous.lower() in _WHOLE_WORDS
+    return proposed or bool(stop["space"] and (following in OPENING_WORDS or is_whole_word))
 
 
 def _ends_abbreviation(stop: re.Match[str], previous: str, word: str, proposed: bool) -> bool:
@@ -136,6 +140,7 @@ def _ends_abbreviation(stop: re.Match[str], previous: str, word: str, proposed: 
 
 
 def _unmarked(text: str) -> Iterator[int]:
+    """Yield the offsets of the sentences that begin without a stop before them."""
     for pattern in _UNMARKED:
         yield from (match.end() for match in pattern.finditer(text))
     for match in _OPENER_AFTER_A_WORD.finditer(text):

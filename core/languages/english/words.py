@@ -1,4 +1,4 @@
-"""Text to words in the English Web Treebank's conventions."""
+"""Splits text into words as the English Web Treebank does."""
 
 import re
 
@@ -13,20 +13,23 @@ _ABBREVIATIONS = (
     rf"{TITLES}|jr|sr|st|ft|inc|corp|co|ltd|bros|dept|ave|blvd|rd|etc|v|eg|ie|approx|esp|ext|pp|"
     r"tsp|tbsp?|pt|qt|pkg|doz|yrs?|hrs?|fig|figs|eq|al|spp?|oz|lbs?|ph\.d|jan|feb|apr|aug|sept?|oct|nov|dec|mon|tues?|thur?s?|fri"
 )
-_ENDINGS = "com|org|net|edu|gov|info|io|uk|ca|docx?|xlsx?|pptx?|pdf|txt|html?|jpe?g|gif|png|zip|exe"
+# The endings of domain names and of file names.
+_SUFFIXES = (
+    "com|org|net|edu|gov|info|io|uk|ca|docx?|xlsx?|pptx?|pdf|txt|html?|jpe?g|gif|png|zip|exe"
+)
 _UNITS = "[ap]m|k|mm?|[ck]m|[km]?g|lbs?|oz|ft|[kmgt]b|mph|mins?|hrs?|yrs?|ml|days?|years?"
 
-# A branch that can fail after a repeat bounds that repeat, so matching takes linear time.
+# Each repeat that can be followed by a failure has an upper limit, so matching takes linear time.
 _WORD = re.compile(
     rf"""
-      [a-z]{{1,30}}(?=\ )                                      # most words, at once
-    | (?:https?://|ftp://|www\.|mailto:)[^{SPACE}<>"]*[\w/=]   # an address
-    | (?:\w[\w.+-]{{0,63}})?@\w+(?:[.-]\w+)*                    # mail, or a handle
-    | (?:\w[\w.\#-]{{0,63}}|(?<!\S))\.(?:{_ENDINGS})\b(?:\.[a-z]{{2}}\b)?(?:/[\w/.-]*[\w/])?
+      [a-z]{{1,30}}(?=\ )                                      # the fast path for most words
+    | (?:https?://|ftp://|www\.|mailto:)[^{SPACE}<>"]*[\w/=]   # a web address
+    | (?:\w[\w.+-]{{0,63}})?@\w+(?:[.-]\w+)*                    # an email address or a handle
+    | (?:\w[\w.\#-]{{0,63}}|(?<!\S))\.(?:{_SUFFIXES})\b(?:\.[a-z]{{2}}\b)?(?:/[\w/.-]*[\w/])?
     | (?:(?:[a-z]\.){{2,8}}(?!\w)|(?:{_ABBREVIATIONS})\.|(?-i:[A-HJ-Z])\.(?=\ )|no\.(?=\ ?\d))
       (?!\.)
     | [a-z](?:\.[a-z]){{1,8}}\b
-    | (?:\d{{3}}[-/]\d{{3}}-\d{{4}}|\d{{3}}-\d{{4}}|\d-\d{{4}}|\d{{5}}-\d{{4}})\b   # a telephone
+    | (?:\d{{3}}[-/]\d{{3}}-\d{{4}}|\d{{3}}-\d{{4}}|\d-\d{{4}}|\d{{5}}-\d{{4}})\b   # a phone number
     | (?:\d{{1,2}}(?:/\d{{1,2}})?/\d{{1,4}}|\d{{1,4}}-\d\d?-\d{{2,4}})\b            # a date
     | \d{{1,20}}(?=(?:{_UNITS})\b)
     | \d{{1,20}}(?:[.,:]\d+)+
@@ -45,7 +48,7 @@ _WORD = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 
-# Spellings that are two words, with the length of the first.
+# Spellings that are two words, such as `cannot`, each with the length of its first word.
 _FUSED = {
     first + second: len(first)
     for firsts, seconds in [
@@ -68,8 +71,8 @@ def split_words(text: str) -> list[Bounds]:
     words = []
     for match in _WORD.finditer(text.translate(STRAIGHT_QUOTES)):
         start, end = match.span()
-        if first := _FUSED.get(match[0].lower()):
-            words.append((start, start + first))
-            start += first
+        if first_length := _FUSED.get(match[0].lower()):
+            words.append((start, start + first_length))
+            start += first_length
         words.append((start, end))
     return words

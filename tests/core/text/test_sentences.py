@@ -15,10 +15,12 @@ from sgsrl.core.errors import InputError
 from sgsrl.core.languages.english.language import ENGLISH
 from sgsrl.core.languages.english.words import split_words
 from sgsrl.core.text import sentences as text_sgsrl
+from sgsrl.core.text.language import Language
 from sgsrl.core.text.sentences import MAX_SENTENCE_CHARACTERS, split_sentences
 from sgsrl.core.text.spelling import spelling
 from sgsrl.words_sgsrl import locate_spans, locate_words
 
+LANGUAGES = [ENGLISH, Language("de"), Language("qaa")]  # sentencex does not know the last code.
 PIECES = [
     "Jo",
     "ran",
@@ -42,12 +44,12 @@ PIECES = [
 documents = st.lists(st.sampled_from([*PIECES, " ", ". "]), max_size=80).map("".join) | st.text()
 
 
-def split(document):
-    return split_sentences(document, ENGLISH)
+def split(document, language=ENGLISH):
+    return split_sentences(document, language)
 
 
-def texts(document):
-    return [record["text"] for record in split(document)]
+def texts(document, language=ENGLISH):
+    return [record["text"] for record in split(document, language)]
 
 
 def sentences(document):
@@ -247,13 +249,14 @@ def test_offsets_count_characters_not_bytes():
     assert [(r["char_start"], r["char_end"]) for r in records] == [(0, 12), (13, 22)]
 
 
+@pytest.mark.parametrize("language", LANGUAGES, ids=repr)
 @given(documents, st.integers(1, 9), st.sampled_from([12, 40, MAX_SENTENCE_CHARACTERS]))
-def test_nothing_is_lost_and_chunks_change_nothing(document, size, window):
+def test_nothing_is_lost_and_chunks_change_nothing(language, document, size, window):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(text_sgsrl, "MAX_SENTENCE_CHARACTERS", window)
-        records = list(split(document))
+        records = list(split(document, language))
         chunks = [document[start : start + size] for start in range(0, len(document), size)]
-        assert list(split(chunks)) == records
+        assert list(split(chunks, language)) == records
     for record in records:
         assert document[record["char_start"] : record["char_end"]] == record["text"]
         assert locate_words(record["text"], record["words"]) is not None
@@ -305,9 +308,10 @@ def test_finding_words_takes_linear_time(unit):
     "unit",
     [". ", "A. ", "a-\n", "\n", "- a\n", "```a\n", "\u00ad", '?" A ', "www. ", "-", ":)", "| "],
 )
-def test_splitting_takes_linear_time(unit):
+@pytest.mark.parametrize("language", LANGUAGES[:2], ids=repr)
+def test_splitting_takes_linear_time(unit, language):
     started = time.process_time()
-    assert texts("x" + unit * (40_000 // len(unit)) + "\n\nMia left.")[-1] == "Mia left."
+    assert texts("x" + unit * (40_000 // len(unit)) + "\n\nMia left.", language)[-1] == "Mia left."
     assert time.process_time() - started < 3
 
 
