@@ -1,4 +1,4 @@
-"""Three sentences written out by hand in each format, and the records that they stand for."""
+"""Three sentences written out in each format, and the records that they stand for."""
 
 import json
 
@@ -145,8 +145,11 @@ def only(records, keys=("words", "constituents", "frames")):
 def labels(records):
     """What every format holds: each sentence's length, predicates and spans."""
     return [
-        (len(r["words"]), [(frame["predicate"], frame["spans"]) for frame in r.get("frames", [])])
-        for r in records
+        (
+            len(record["words"]),
+            [(frame["predicate"], frame["spans"]) for frame in record.get("frames", [])],
+        )
+        for record in records
     ]
 
 

@@ -30,7 +30,7 @@ class Block:
         return InputError(f"{self.location(row)}: {cause}")
 
     def columns(self, at_least: int, layout: str) -> list[tuple[str, ...]]:
-        """Turn the rows into columns. `layout` tells the user what the columns should be."""
+        """Return the rows as columns. `layout` names the expected columns in an error message."""
         widths = [len(cells) for cells in self.rows]
         usual = widths[0] if len(set(widths)) == 1 else max(widths, key=widths.count)
         for row, width in enumerate(widths):
@@ -57,6 +57,7 @@ class Block:
                 )
 
     def check_words(self, words: Sequence[str]) -> None:
+        """Refuse a file that has placeholders in place of its words."""
         if all(word == "[WORD]" for word in words):
             raise self.error(
                 0,
@@ -76,7 +77,7 @@ def read_blocks(
     split: Callable[[str], list[str]] = split_cells,
     is_row: Callable[[list[str]], bool] | None = None,
 ) -> Iterator[Block]:
-    """Read a file's sentences. A line that starts with `#` is a comment unless `is_row`."""
+    """Read a file's sentences. A line that starts with `#` is a comment unless `is_row` is true."""
     return split_blocks(display_name(path), read_lines(path), split=split, is_row=is_row)
 
 
@@ -120,9 +121,8 @@ def as_cell(text: object) -> str:
 
 
 def word_cells(record: Record) -> list[str]:
-    """Give the words, or refuse those that would not be read back as they are."""
-    words: list[str] = record["words"]
-    for word in words:
+    """Return the words. Refuse a word that a reader would not get back unchanged."""
+    for word in record["words"]:
         if split_cells(word) != [word] or re.search("^\ufeff|[\r\n\0]", word):
             raise InputError(f"the word {word!r} cannot be a cell of a column file; use .jsonl")
-    return words
+    return record["words"]

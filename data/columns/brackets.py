@@ -1,8 +1,8 @@
-"""Bracket columns, such as `(ARG0*` and `*)`, to frames and constituents and back."""
+"""Reads and writes bracket columns, with cells such as `(ARG0*`, for frames and constituents."""
 
 import logging
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from ...core.errors import InputError
@@ -23,58 +23,59 @@ WRAPPERS = ("TOP", "ROOT", "S1")
 
 @lru_cache(maxsize=16384)
 def parse_cell(cell: str) -> tuple[tuple[str, ...], int] | None:
-    """Give the labels that a cell opens and how many it closes, or None for any other text."""
+    """Return the labels that a cell opens and how many it closes, or None if it is no such cell."""
     if match := _STARLESS.fullmatch(cell):
         return (match[1],), 1
     match = _CELL.fullmatch(cell)
     return (tuple(match[1].split("(")[1:]), match[2].count(")")) if match else None
 
 
-def read_brackets(block: Block, column: Sequence[str], what: str) -> list[tuple[str, int, int]]:
-    """Read a column as (label, start, end), in the order in which the brackets close."""
+def read_brackets(block: Block, column: Sequence[str], name: str) -> list[tuple[str, int, int]]:
+    """Return each (label, start, end), in the order of closing. Errors call the column `name`."""
     opened: list[tuple[str, int]] = []
     closed = []
     for row, cell in enumerate(column):
         if cell == "*":
             continue
-        parsed = parse_cell(cell)
-        if parsed is None:
-            raise block.error(row, f"{what} has {cell!r} where `*`, `(LABEL*` or `*)` belongs")
-        for label in parsed[0]:
+        if (parsed := parse_cell(cell)) is None:
+            raise block.error(row, f"{name} has {cell!r} where `*`, `(LABEL*` or `*)` belongs")
+        labels, closings = parsed
+        for label in labels:
             opened.append((label, row))
-        for _ in range(parsed[1]):
+        for _ in range(closings):
             if not opened:
-                raise block.error(row, f"{what} closes a bracket that is not open")
+                raise block.error(row, f"{name} closes a bracket that is not open")
             closed.append((*opened.pop(), row + 1))
     if opened:
         label, row = opened[-1]
-        raise block.error(row, f"{what} opens {label} here and never closes it")
+        raise block.error(row, f"{name} opens {label} here and never closes it")
     return closed
 
 
-def read_constituents(block: Block, column: Sequence[str]) -> list[list[int]] | None:
-    """Read a column of parse bits as phrase nodes. A column of `-` or `*` holds no tree."""
+def add_constituents(record: Record, block: Block, column: Sequence[str]) -> None:
+    """Set the record's `constituents` from the parse column, unless that has only `-` and `*`."""
     if set(column) <= {"-", "*"}:
-        return None
+        return
     nodes = read_brackets(block, column, "the parse column")
     for label, start, _ in nodes:
         if label in WRAPPERS and start > 0:
             raise block.error(start, "a second tree starts here; a blank line is missing")
     bounds = {(start, end) for label, start, end in nodes if label not in WRAPPERS}
-    return [[start, end] for start, end in sorted(bounds)]
+    record["constituents"] = [[start, end] for start, end in sorted(bounds)]
 
 
 def read_frames(
     block: Block,
-    predicates: Sequence[int],
+    marks: Sequence[str],
     columns: Sequence[Sequence[str]],
     *,
     drop_nested: bool = False,
 ) -> list[Frame]:
-    """Pair the predicates' rows with the argument columns, in order.
+    """Pair the predicates with the argument columns. `marks` has `-` for every other word.
 
     OntoNotes has a few spans inside others. `drop_nested` keeps the outer one, with a warning.
     """
+    predicates = [row for row, mark in enumerate(marks) if mark != "-"]
     if not predicates and len(columns) == 1 and set(columns[0]) == {"*"}:
         return []  # Some writers give a sentence without predicates one empty column.
     if len(predicates) != len(columns):
@@ -116,26 +117,25 @@ def check_column_order(block: Block, frames: Sequence[Frame]) -> None:
 
 
 def ordered_frames(record: Record) -> list[Frame]:
-    """Give the frames in the order of their columns. Unlabelled ones are refused."""
+    """Return the frames in the order of their columns. Refuse a sentence that lacks labels."""
     frames = record.get("frames")
     if frames is None or any(frame.get("spans") is None for frame in frames):
         raise InputError("the sentence is unlabelled, which this format cannot say; use .jsonl")
     return sorted(frames, key=lambda frame: frame["predicate"])
 
 
-def argument_columns(record: Record) -> list[list[str]]:
-    return [_argument_column(frame, len(record["words"])) for frame in ordered_frames(record)]
-
-
-def _argument_column(frame: Frame, length: int) -> list[str]:
-    for span in frame["spans"]:
-        if not re.fullmatch(_LABEL, span["role"]):
-            raise InputError(f"the role {span['role']!r} cannot go in a bracket column; use .jsonl")
-    return _bracket_column(((s["role"], s["start"], s["end"]) for s in frame["spans"]), length)
+def argument_columns(record: Record) -> Iterator[list[str]]:
+    """Yield a bracket column for each frame."""
+    for frame in ordered_frames(record):
+        nodes = [(span["role"], span["start"], span["end"]) for span in frame["spans"]]
+        for role, _, _ in nodes:
+            if not re.fullmatch(_LABEL, role):
+                raise InputError(f"the role {role!r} cannot go in a bracket column; use .jsonl")
+        yield _bracket_column(nodes, len(record["words"]))
 
 
 def parse_column(record: Record) -> list[str]:
-    """Write the constituents as parse bits. Records keep no phrase labels, so each is `X`."""
+    """Return the constituents as a column. Records keep no phrase labels, so each is `X`."""
     length = len(record["words"])
     if record.get("constituents") is None:
         return ["*"] * length
@@ -147,8 +147,9 @@ def parse_column(record: Record) -> list[str]:
         if ends and end > ends[-1]:
             raise InputError(f"constituent [{start}, {end}) crosses another, so there is no tree")
         ends.append(end)
-    phrases = [("X", start, end) for start, end in nodes]
-    return _bracket_column([("TOP", 0, length), *phrases], length)
+    return _bracket_column(
+        [("TOP", 0, length), *(("X", start, end) for start, end in nodes)], length
+    )
 
 
 def _bracket_column(nodes: Iterable[tuple[str, int, int]], length: int) -> list[str]:

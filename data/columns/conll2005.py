@@ -1,4 +1,4 @@
-"""CoNLL-2005, as the release's parallel column files or pasted into one."""
+"""CoNLL-2005, either as the release's parallel files or with their columns pasted into one file."""
 
 import re
 from collections.abc import Iterator
@@ -8,12 +8,12 @@ from ...core.errors import InputError
 from ...core.schema import Located, Record
 from ..text_files import plain_name
 from .blocks import Block, format_columns, read_blocks, word_cells
-from .brackets import argument_columns, check_column_order, parse_column, read_constituents
+from .brackets import add_constituents, argument_columns, check_column_order, parse_column
 from .props import parse_props, read_props_blocks
 from .sense_cells import sense_columns
 
 _LAYOUT = "word, tag, parse bit, named entity, sense, lemma and one per predicate"
-# Treebank trees first, then the parsers' that come with the release. `synt.upc` has only chunks.
+# We prefer the treebank's trees to the release's parser output. `synt.upc` has only chunks.
 _SYNTAX = ("synt.wsj", "synt.gold", "synt", "synt.cha", "synt.col2")
 
 
@@ -27,8 +27,7 @@ def read_pasted(path: str | Path) -> Iterator[Located]:
         columns = block.columns(lemma_column + 1, _LAYOUT)
         block.check_words(columns[0])
         record: Record = {"document": _document(path), "words": list(columns[0])}
-        if (constituents := read_constituents(block, columns[2])) is not None:
-            record["constituents"] = constituents
+        add_constituents(record, block, columns[2])
         props = Block(block.name, [cells[lemma_column:] for cells in block.rows], block.lines)
         record["frames"] = parse_props(props, columns[4] if lemma_column == 5 else None)
         check_column_order(block, record["frames"])
@@ -36,7 +35,7 @@ def read_pasted(path: str | Path) -> Iterator[Located]:
 
 
 def is_pasted_row(cells: list[str]) -> bool:
-    """Tell a row from a comment: in the Wall Street Journal, `#` is the pound sign."""
+    """Tell whether a line is a row. In the Wall Street Journal, the word `#` is the pound sign."""
     return len(cells) > 3 and ("*" in cells[2] or "*" in cells[3])
 
 
@@ -54,11 +53,10 @@ def find_parallel(path: Path, kind: str) -> Path | None:
     """Find `NAME.KIND` for `NAME.words` or `NAME.props`: beside it, or in `../KIND/`."""
     wanted = plain_name(path).rpartition(".")[0] + f".{kind}"
     above = path.parent.parent if path.parent.name not in ("", "..") else path.parent / ".."
-    for folder in (path.parent, above / kind):
-        if folder.is_dir():
-            names = (wanted, f"{wanted}.gz")
-            if found := [other for other in folder.iterdir() if other.name.lower() in names]:
-                return min(found)
+    for folder in filter(Path.is_dir, (path.parent, above / kind)):
+        names = (wanted, f"{wanted}.gz")
+        if matches := [file for file in folder.iterdir() if file.name.lower() in names]:
+            return min(matches)
     return None
 
 
@@ -77,25 +75,26 @@ def read_parallel(words_path: Path, props_path: Path | None) -> Iterator[Located
         for row, cells in enumerate(words.rows):
             if len(cells) > 1:
                 raise words.error(row, f"expected one word on the line, found {len(cells)}")
-        record: Record = {"document": _document(words_path), "words": [c[0] for c in words.rows]}
+        record: Record = {
+            "document": _document(words_path),
+            "words": [cells[0] for cells in words.rows],
+        }
         words.check_words(record["words"])
-        beside = {kind: _next_beside(words, others[kind], paths[kind]) for kind in others}
-        if syntax := beside.get("syntax"):
-            constituents = read_constituents(syntax, syntax.columns(2, "tag and parse bit")[-1])
-            if constituents is not None:
-                record["constituents"] = constituents
-        if props := beside.get("props"):
-            numbers = beside["senses"].columns(1, "sense")[0] if "senses" in beside else None
+        parallel = {kind: _next_parallel(words, others[kind], paths[kind]) for kind in others}
+        if syntax := parallel.get("syntax"):
+            add_constituents(record, syntax, syntax.columns(2, "tag and parse bit")[-1])
+        if props := parallel.get("props"):
+            numbers = parallel["senses"].columns(1, "sense")[0] if "senses" in parallel else None
             record["frames"] = parse_props(props, numbers)
-        yield beside.get("props", words).location(), record
+        yield parallel.get("props", words).location(), record
     for blocks in others.values():
         if extra := next(blocks, None):
             raise extra.error(0, f"this sentence comes after the last one of {words_path}")
 
 
-def _next_beside(words: Block, blocks: Iterator[Block], path: Path | None) -> Block:
-    block = next(blocks, None)
-    if block is None:
+def _next_parallel(words: Block, blocks: Iterator[Block], path: Path | None) -> Block:
+    """Return the next block of a parallel file, which must have a row for each of the words."""
+    if (block := next(blocks, None)) is None:
         raise words.error(0, f"{path} ends before this sentence")
     if len(block.rows) != len(words.rows):
         raise InputError(

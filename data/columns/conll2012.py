@@ -1,18 +1,13 @@
-"""CoNLL-2012's `.gold_conll` columns."""
+"""Reads and writes CoNLL-2012's `.gold_conll` columns, which extend the PropBank release's."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ...core.schema import Located, Record
-from .blocks import Block, as_cell, format_columns, word_cells
-from .brackets import (
-    argument_columns,
-    check_column_order,
-    parse_column,
-    read_constituents,
-    read_frames,
-)
-from .sense_cells import sense_columns, with_sense
+from .blocks import Block, format_columns
+from .brackets import argument_columns
+from .propbank import first_columns, parse_columns
+from .sense_cells import sense_columns
 
 END_OF_DOCUMENT = "#end document\n"
 
@@ -27,46 +22,24 @@ def read_conll2012(blocks: Iterable[Block]) -> Iterator[Located]:
     sentences: Counter[str] = Counter()
     for block in blocks:
         columns = block.columns(12, _LAYOUT)
-        documents, parts, numbers, words, _, parse, lemmas, framesets = columns[:8]
-        block.check_numbering(numbers, 0)
+        _, _, _, words, _, _, lemmas, framesets = columns[:8]
         block.check_words(words)
-        part = f"{documents[0]}:{parts[0]}"
-        name = f"{part}:{sentences[part]}"
-        record: Record = {"id": name, "document": documents[0], "words": list(words)}
-        sentences[part] += 1
-        if (constituents := read_constituents(block, parse)) is not None:
-            record["constituents"] = constituents
-        # A lemma without a frameset is there for its word sense, and is no predicate.
-        predicates = [row for row, frameset in enumerate(framesets) if frameset != "-"]
-        frames = read_frames(block, predicates, columns[11:-1], drop_nested=True)
-        check_column_order(block, frames)
-        record["frames"] = [
-            # DKPro writes a whole sense, `go.02`, as the frameset.
-            with_sense(frame, *[lemmas[row], *framesets[row].rsplit(".", 1)][-2:])
-            for row, frame in zip(predicates, frames, strict=True)
+        # A lemma without a frameset is not a predicate. DKPro writes `go.02` in place of `02`.
+        rolesets = [
+            frameset if frameset == "-" or "." in frameset else f"{lemma}.{frameset}"
+            for lemma, frameset in zip(lemmas, framesets, strict=True)
         ]
-        yield block.location(), record
+        record = parse_columns(block, [*columns[:7], rolesets, *columns[11:-1]])
+        part = record["id"]  # The first two columns hold the document and its part.
+        yield block.location(), record | {"id": f"{part}:{sentences[part]}"}
+        sentences[part] += 1
 
 
 def format_conll2012(record: Record, sentence: int) -> str:
     """Write a record as the given sentence, from 0, of its document."""
-    words = word_cells(record)
-    document = as_cell(record.get("document") or "document")
-    blank = ["-"] * len(words)
-    heading = f"#begin document ({document}); part 000\n" if sentence == 0 else ""
+    columns = first_columns(record, 0)
+    blank, entities = ["-"] * len(record["words"]), ["*"] * len(record["words"])
+    heading = f"#begin document ({columns[0][0]}); part 000\n" if sentence == 0 else ""
     return heading + format_columns(
-        [
-            [document] * len(words),
-            ["0"] * len(words),
-            [str(number) for number in range(len(words))],
-            words,
-            ["XX"] * len(words),
-            parse_column(record),
-            *sense_columns(record),
-            blank,
-            blank,
-            ["*"] * len(words),
-            *argument_columns(record),
-            blank,
-        ]
+        [*columns, *sense_columns(record), blank, blank, entities, *argument_columns(record), blank]
     )

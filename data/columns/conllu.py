@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from ...core.errors import InputError
-from ...core.schema import Frame, Record
+from ...core.schema import Frame, Located, Record
 from ...core.tags import tags_to_spans
 from .blocks import Block, as_cell, format_columns, read_blocks, split_cells
 from .thesis_trees import thesis_heads
@@ -19,16 +19,14 @@ _ROLES = re.compile(rf"{_ROLE}(?:\|{_ROLE})*")
 _COMMENT = re.compile(r"#\s*(sent_id|text|newdoc|newpar)(?:\s+id)?\s*(?:=\s*(.*))?")
 
 
-def read_conllu(
-    path: str | Path, *, trees: str = "ud", tagged: bool = False
-) -> Iterator[tuple[str, Record]]:
+def read_conllu(path: str | Path, *, trees: str = "ud", tagged: bool = False) -> Iterator[Located]:
     """Yield each sentence's location and its record.
 
     With `tagged`, a record also has each word's lemma and UPOS tag, as `lemmas` and `tags`.
     """
     document, has_roles = None, Path(path).is_file() and _has_roles(path)
     for block in read_blocks(path, split=_split):
-        notes = {m[1]: m[2] for m in map(_COMMENT.fullmatch, block.comments) if m}
+        notes = {match[1]: match[2] for match in map(_COMMENT.fullmatch, block.comments) if match}
         document = notes.get("newdoc", document)
         named = {"id": notes.get("sent_id"), "document": document, "text": notes.get("text")}
         record: dict[str, Any] = {key: value for key, value in named.items() if value}
@@ -54,15 +52,15 @@ def format_conllu(record: Record, previous: Record | None = None) -> str:
             comments.append(f"# {note} = " + re.sub("[\r\n\0]+", " ", str(record.get(key))))
     blank = ["_"] * len(words)
     heads = [str(head) for head in record.get("heads") or blank]
-    unnamed = [{"_": "_", "0": "root"}.get(head, "dep") for head in heads]
-    relations = list(map(as_cell, record.get("relations") or unnamed))
+    default_relations = [{"_": "_", "0": "root"}.get(head, "dep") for head in heads]
+    relations = list(map(as_cell, record.get("relations") or default_relations))
     numbers = [str(number) for number in range(1, len(words) + 1)]
     columns = [numbers, words, blank, blank, blank, blank, heads, relations, blank, blank]
     return "".join(f"{comment}\n" for comment in comments) + format_columns(columns)
 
 
 def _has_roles(path: str | Path) -> bool:
-    """Tell by the first DEPS that is filled, since a sentence without predicates has none."""
+    """Tell whether DEPS holds roles. We read up to its first filled cell, as many are empty."""
     rows = (cells for block in read_blocks(path, split=_split) for cells in block.rows)
     filled = (cells[8] for cells in rows if len(cells) == 10 and cells[8] != "_")
     return _ROLES.fullmatch(next(filled, "")) is not None
@@ -70,17 +68,17 @@ def _has_roles(path: str | Path) -> bool:
 
 def _read_frames(tree: Block, cells: list[str]) -> list[Frame]:
     """Read cells such as `2:B-ARG0|7:O`, in which `0:[prd]` marks a predicate."""
-    tags: dict[int, list[str]] = defaultdict(lambda: ["O"] * len(cells))
+    tags: dict[int, list[str]] = defaultdict(lambda: ["O"] * len(cells))  # By predicate.
     for row, cell in enumerate(cells):
         if cell != "_" and not _ROLES.fullmatch(cell):
             raise tree.error(row, f"DEPS has {cell!r} where roles such as 2:B-ARG0 belong")
         for number, tag in re.findall(r"(\d+):([^|]+)", cell):
-            own = tags[row if tag == "[prd]" else int(number) - 1]
-            own[row] = own[row] if tag == "[prd]" else tag
-    for predicate, own in tags.items():
-        if predicate in range(len(own)) and own[predicate] == "O":
-            own[predicate] = "B-V"
-    return [{"predicate": at, "spans": tags_to_spans(tags[at])} for at in sorted(tags)]
+            column = tags[row if tag == "[prd]" else int(number) - 1]
+            column[row] = column[row] if tag == "[prd]" else tag
+    for predicate, column in tags.items():
+        if predicate in range(len(column)) and column[predicate] == "O":
+            column[predicate] = "B-V"
+    return [{"predicate": row, "spans": tags_to_spans(tags[row])} for row in sorted(tags)]
 
 
 def _split(line: str) -> list[str]:
@@ -113,7 +111,7 @@ def _read_tree(block: Block, trees: str, tagged: bool, has_roles: bool) -> dict[
         if head not in positions:
             raise tree.error(row, f"HEAD must be a number from 0 to {len(words)}, got {head!r}")
     parents = [positions[head] for head in heads]
-    # A writer that knows no relations calls them all `dep`.
+    # A program that knows no relations writes `dep` for all of them, so those are not kept.
     if trees == "ud" and "_" not in relations and set(relations) != {"root", "dep"}:
         return record | {"heads": parents, "relations": relations}
     if trees == "thesis":

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...core.errors import InputError
-from ...core.schema import Frame, Located
+from ...core.schema import Frame, Located, Record
 from ...core.tags import tags_to_spans
 from ..text_files import display_name, read_lines
 from .blocks import split_cells
@@ -18,8 +18,9 @@ def is_deep_srl(line: str) -> bool:
 
 
 def read_deep_srl(path: str | Path) -> Iterator[Located]:
-    """Yield a record for each run of lines that have the same words and other predicates."""
-    held: Located | None = None
+    """Yield a record for each run of lines that have the same words and different predicates."""
+    record: Record = {"words": [], "frames": []}  # The next line may add a frame to it.
+    first_location = ""
     for number, line in read_lines(path):
         if not (line := line.lstrip("\ufeff").strip()) or line.startswith("#"):
             continue
@@ -30,11 +31,11 @@ def read_deep_srl(path: str | Path) -> Iterator[Located]:
         if len(words) != len(tags):
             raise InputError(f"{location}: there are {len(tags)} tags for {len(words)} words")
         frame: Frame = {"predicate": int(match[1]), "spans": tags_to_spans(tags)}
-        listed = [own["predicate"] for own in held[1]["frames"]] if held else []
-        if held and (held[1]["words"] != words or frame["predicate"] in listed):
-            yield held
-            held = None
-        held = held or (location, {"words": words, "frames": []})
-        held[1]["frames"].append(frame)
-    if held:
-        yield held
+        is_repeated = any(other["predicate"] == frame["predicate"] for other in record["frames"])
+        if record["words"] != words or is_repeated:
+            if record["frames"]:
+                yield first_location, record
+            first_location, record = location, {"words": words, "frames": []}
+        record["frames"].append(frame)
+    if record["frames"]:
+        yield first_location, record

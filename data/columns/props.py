@@ -23,10 +23,9 @@ def read_props_blocks(path: str | Path) -> Iterator[Block]:
 def parse_props(block: Block, numbers: Sequence[str] | None = None) -> list[Frame]:
     """Read one sentence's frames. `numbers` is the column of senses, if there is one."""
     lemmas, *arguments = block.columns(1, "lemma and one per predicate")
-    predicates = [row for row, lemma in enumerate(lemmas) if lemma != "-"]
     return [
-        with_sense(frame, lemmas[row], numbers[row] if numbers else "-")
-        for row, frame in zip(predicates, read_frames(block, predicates, arguments), strict=True)
+        with_sense(frame, lemmas[row := frame["predicate"]], numbers[row] if numbers else "-")
+        for frame in read_frames(block, lemmas, arguments)
     ]
 
 

@@ -1,4 +1,4 @@
-"""A frame's sense, `sell.01`, to and from the lemma and number that column formats keep apart."""
+"""Converts between a sense, such as `sell.01`, and the two cells for its lemma and its number."""
 
 from typing import Any, cast
 
@@ -9,15 +9,15 @@ _UNKNOWN = "XX"
 
 
 def with_sense(frame: Frame, lemma: str, number: str = _UNKNOWN) -> Frame:
-    """Give the frame its `sense`, or only its `lemma` where the number is unknown."""
+    """Return the frame with a `sense`, or with only a `lemma` if the number is unknown."""
     name: Any = {"lemma": lemma} if number in (_UNKNOWN, "-") else {"sense": f"{lemma}.{number}"}
     return cast(Frame, {"predicate": frame["predicate"], **name, **frame})
 
 
 def sense_columns(record: Record, *, targets: bool = False) -> tuple[list[str], list[str]]:
-    """Write the lemma and the number on each predicate's row, and `-` on the others.
+    """Return the columns of lemmas and of sense numbers. Words that are not predicates have `-`.
 
-    With `targets`, a frame that was given keeps the lemma that it had, whatever its sense is now.
+    With `targets`, a frame from the input keeps its original lemma, whichever sense was predicted.
     """
     lemmas, numbers = ["-"] * len(record["words"]), ["-"] * len(record["words"])
     for frame in record.get("frames") or []:

@@ -1,10 +1,10 @@
-"""Turn UD trees into the thesis's kind, in which copulas and prepositions are heads."""
+"""Turns UD trees into the thesis's kind, in which copulas and prepositions are heads."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 from ...core.errors import InputError
+from ...core.syntax import ParsedSentence
 from ...records_sgsrl import check_heads
 
 TREES = ("ud", "thesis")
@@ -22,72 +22,63 @@ def check_trees(trees: str) -> None:
 def thesis_heads(heads: list[int], relations: Sequence[str], tags: Sequence[str]) -> list[int]:
     """Raise each `cop` and `case` word above its head, given UD's relations and UPOS tags.
 
-    The raised word takes its head's place, that head, and the dependents that belong to the
-    clause or lie beyond it. Nothing else moves, so a tree stays a tree. The possessive `'s` is a
-    `case` but no preposition, and stays a leaf.
+    The raised word takes the place of its old head, which becomes its dependent. It also takes over
+    the dependents that belong to the whole clause, or that lie on its far side. Nothing else moves,
+    so the result is a tree. The possessive `'s` is a `case` too, but it stays a leaf.
     """
     check_heads(heads, len(heads))
-    tree = _Tree(["", *relations], ["", *tags], [[] for _ in range(len(heads) + 1)])
-    for word, head in enumerate(heads, 1):
-        tree.children[head].append(word)
-
-    chains = {word: tree.raised(word) for word in range(1, len(heads) + 1)}
-    turned = [0, *heads]
-    for word, raised in chains.items():
+    tree = _TaggedTree(heads, relations, tags)
+    chains = [tree.raised(word) for word in range(len(heads))]
+    new_heads = list(tree.heads)
+    for word, raised in enumerate(chains):
         staying = [child for child in tree.children[word] if child not in raised]
         for function_word in raised:
             moving = tree.moving(word, function_word, staying, first=function_word == raised[0])
             for child in moving:
-                turned[child] = function_word
+                new_heads[child] = function_word
             staying = [child for child in staying if child not in moving]
-    for word, raised in chains.items():
-        for head, dependent in pairwise([turned[word], *raised, word] if raised else []):
-            turned[dependent] = head
-    return turned[1:]
+    for word, raised in enumerate(chains):
+        for head, dependent in pairwise([new_heads[word], *raised, word]):
+            new_heads[dependent] = head
+    return [head + 1 for head in new_heads]
 
 
-@dataclass(frozen=True)
-class _Tree:
-    """A UD tree. Words count from 1, as heads do."""
+class _TaggedTree(ParsedSentence):
+    """A UD tree with UPOS tags. Its `relations` have no subtypes: `obl:tmod` is `obl`."""
 
-    relations: list[str]
-    tags: list[str]
-    children: list[list[int]]
-
-    def relation(self, word: int) -> str:
-        return self.relations[word].partition(":")[0]
+    def __init__(self, heads: list[int], relations: Sequence[str], tags: Sequence[str]) -> None:
+        plain = [relation.partition(":")[0] for relation in relations]
+        super().__init__({"words": [""] * len(heads), "heads": heads, "relations": plain})
+        self.full_relations, self.tags = relations, tags
 
     def raised(self, word: int) -> list[int]:
-        """List the words that go above this one, highest first: `is`, `from`, `under`."""
-        if self.relation(word) in ("cop", "case"):
+        """Return the words that go above this one, highest first: `is`, `from`, `under`."""
+        if self.relations[word] in ("cop", "case"):
             return []
-        children = self.children[word]
-        copulas = [child for child in children if self.relation(child) == "cop"]
-        cases = [child for child in children if self.relation(child) == "case"]
-        return copulas + [child for child in cases if self.tags[child] != "PART"]
+        prepositions = [case for case in self.dependents(word, "case") if self.tags[case] != "PART"]
+        return self.dependents(word, "cop") + prepositions
 
     def moving(self, word: int, raised: int, children: list[int], *, first: bool) -> set[int]:
         """Choose which of a word's children go with a raised copula or preposition."""
-        if self.relation(raised) == "case":
+        if self.relations[raised] == "case":
             return {child for child in children if child < raised < word}
         moving = {child for child in children if child < raised < word or word < raised < child}
         # In "the trouble is that he left", the rest belongs to the inner clause.
-        if not (first and any(self.relations[child].endswith(":outer") for child in children)):
+        if not (first and any(self.full_relations[child].endswith(":outer") for child in children)):
             moving |= {child for child in children if self._is_of_the_clause(child, word, raised)}
-        marks = {child for child in children if self.relation(child) == "punct"}
+        marks = {child for child in children if self.relations[child] == "punct"}
         phrase = [word, *(set(children) - moving - marks)]
         return moving | {mark for mark in marks if not min(phrase) < mark < max(phrase)}
 
     def _is_of_the_clause(self, child: int, word: int, copula: int) -> bool:
-        """Tell a dependent of the whole clause from one of the copula's complement."""
-        relation = self.relation(child)
+        """Tell whether the child modifies the whole clause, and not only the complement."""
+        relation = self.relations[child]
         nominal = self.tags[word] in _NOMINAL_TAGS
         if relation == "conj":
-            below = {self.relation(grandchild) for grandchild in self.children[child]}
-            return self.tags[child] == "VERB" or bool(below & (_SUBJECTS | {"cop"}))
+            return self.tags[child] == "VERB" or bool(self.dependents(child, *_SUBJECTS, "cop"))
         if relation == "advmod":
             is_negation = self.tags[child] == "PART"
             return nominal or is_negation or (copula < word < child)
         if relation == "obl":
-            return nominal or (self.relations[child] != "obl" and child > word)
+            return nominal or (self.full_relations[child] != "obl" and child > word)
         return relation in _OF_THE_CLAUSE
