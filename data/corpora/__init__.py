@@ -1,1 +1,1 @@
-"""The public corpora, downloaded and pinned."""
+"""Downloads and reads the public corpora. A checksum pins each file to one version."""

@@ -1,6 +1,8 @@
-"""Find a public corpus's file, or fetch it, whole or not at all."""
+"""Finds a public corpus's file, or downloads it. A failed download leaves no file behind."""
 
 import gzip
+import hashlib
+import json
 import logging
 import os
 import re
@@ -9,6 +11,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO, TypeVar
+from zipfile import BadZipFile
 
 from ...core.errors import InputError
 from ...core.storage.safe_writing import replace_file
@@ -24,7 +27,7 @@ def fetch(
 ) -> _Content:
     """Read the URL's file, first downloading it if need be.
 
-    `read` gives the file's content, or None if that is not the pinned version.
+    `read` returns the file's content, or None if that is not the pinned version.
     """
     path = find_file(url.rpartition("/")[2], corpus, data_dir)
     if not path.exists():
@@ -40,8 +43,9 @@ def fetch(
 
 
 def find_file(name: str, corpus: str, data_dir: Path | None) -> Path:
-    """Look in `data_dir`, and in the corpus's folder below or beside it; else say where to save.
+    """Return the path where the file is, or else the path where it should be saved.
 
+    We look in `data_dir`, and in a folder with the corpus's name below it or beside it.
     Without `data_dir`, each corpus has a folder in the user's Hugging Face cache.
     """
     if data_dir is None:
@@ -64,15 +68,26 @@ def read_members(
                 yield match, file.read()
 
 
+def sha256_of(content: object) -> str:
+    """Return the checksum of bytes, or of anything else in its JSON form."""
+    data = content if isinstance(content, bytes) else json.dumps(content).encode()
+    return hashlib.sha256(data).hexdigest()
+
+
+def if_pinned(content: _Content, sha256: str) -> _Content | None:
+    """Return the content if it has this checksum, and otherwise None."""
+    return content if sha256_of(content) == sha256 else None
+
+
 def _read_if_intact(path: Path, read: Callable[[Path], _Content | None]) -> _Content | None:
     try:
         return read(path)
-    except (tarfile.TarError, gzip.BadGzipFile, EOFError, zlib.error):
+    except (tarfile.TarError, gzip.BadGzipFile, BadZipFile, EOFError, zlib.error):
         return None
 
 
 def _download(url: str, path: Path, read: Callable[[Path], _Content | None]) -> _Content:
-    # It retries, resumes and checks certificates, and sends a Hub token only if it is given one.
+    # `http_get` retries, resumes and checks certificates. It sends no Hub token unless given one.
     from huggingface_hub.file_download import http_get
     from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 

@@ -1,7 +1,6 @@
 """People's judgments of whether events happened: It Happened, on EWT, and MegaVeridicality."""
 
 import csv
-import hashlib
 import io
 import logging
 import re
@@ -14,7 +13,7 @@ from typing import Any
 
 from ...core.languages.english.words import split_words
 from ...core.schema import Frame, Record
-from .download import fetch, read_members
+from .download import fetch, if_pinned, read_members
 from .ewt import fetch_treebank, read_ewt
 
 logger = logging.getLogger(__name__)
@@ -28,18 +27,18 @@ MEGA_URL = (
     "https://raw.githubusercontent.com/MegaAttitude/megaattitude.github.io/"
     "d4f8450b07a056f30a794b03be840259c5aba031/projects/mega-veridicality/mega-veridicality-v2.1.zip"
 )
-# Each is of the one table that is read from its archive.
+# Each checksum covers only the table that we read from the archive.
 IT_HAPPENED_SHA256 = "379382993b0c95aa684a4e87fddc806a3dfc549778710fff8ccf1cac85fffc05"
 MEGA_SHA256 = "ce2b577cd743c1daf90aa87c7e323e49a0a66fc7f8731774cd02767e362c1ee2"
 
 _JUDGMENTS = re.compile(r"(?:.*/)?it-happened_eng_ud1\.2_07092017\.tsv")
-# Not its normalized table, which gives a sentence and its negation one value.
+# We read the raw ratings, since the normalized table gives a sentence and its negation one value.
 _RATINGS = "mega-veridicality-v2.1/mega-veridicality-v2.1.tsv"
-_SUREST = 4  # It Happened's highest confidence.
+_MAX_CONFIDENCE = 4  # It Happened's raters gave a confidence from 0 to 4.
 _ANSWERS = {"no": 0.0, "maybe": 0.5, "yes": 1.0}
-_ACCEPTABLE = 3.5  # Of 7.
-_CLEAR = 0.25  # So far from `maybe`.
-_EMBEDDED = ("do", "have", "happen", "happened")
+_MIN_ACCEPTABILITY = 3.5  # Raters scored each sentence from 1 to 7.
+_MIN_DISTANCE_FROM_MAYBE = 0.25  # A mean answer that is nearer to `maybe` is unclear.
+_EMBEDDED_VERBS = ("do", "have", "happen", "happened")
 
 
 def read_it_happened(
@@ -47,7 +46,7 @@ def read_it_happened(
 ) -> list[Record]:
     """Read a split of EWT, with `happened` on the frames that were judged.
 
-    A judged word without a frame, such as `nurse` in `Jo is a nurse`, hands it to its copula.
+    If a judged word has no frame, as `nurse` in `Jo is a nurse`, its copula gets the judgment.
     """
     records = read_ewt(split, data_dir, trees=trees)
     sentences = fetch_treebank(data_dir, split, "ud")
@@ -55,18 +54,24 @@ def read_it_happened(
     by_id = {record["id"]: record for record in records}
     placed = 0
     for (number, word, lemma), happened in judged.items():
-        # They point into UD 1.2, since when a few sentences have come and gone.
-        near = (sentences[n] for n in (number, number - 1, number + 1) if 0 <= n < len(sentences))
-        sentence = next((own for own in near if _has_lemma(own, word, lemma)), None)
+        # The numbers are those of UD 1.2. A few sentences have been added or removed since then.
+        candidates = (
+            sentences[index]
+            for index in (number, number - 1, number + 1)
+            if 0 <= index < len(sentences)
+        )
+        sentence = next(
+            (candidate for candidate in candidates if _has_lemma(candidate, word, lemma)), None
+        )
         if sentence and sentence["id"] in by_id:
             frames = {frame["predicate"]: frame for frame in by_id[sentence["id"]]["frames"]}
             arcs = enumerate(zip(sentence["heads"], sentence.get("relations", []), strict=False))
-            copulas = [at for at, arc in arcs if arc == (word + 1, "cop") and at in frames]
-            own = [word, *copulas] if word in frames else copulas
-            # An adjective's copula tells the same state, but a score must count it once.
-            for position in own if split == "train" else own[:1]:
+            copulas = [child for child, arc in arcs if arc == (word + 1, "cop") and child in frames]
+            predicates = [word, *copulas] if word in frames else copulas
+            # An adjective and its copula describe one state, which a score must count only once.
+            for position in predicates if split == "train" else predicates[:1]:
                 frames[position]["happened"] = round(happened, 4)
-            placed += bool(own)
+            placed += bool(predicates)
     logger.info(
         "It Happened %s: %d of %d judged predicates have a frame", split, placed, len(judged)
     )
@@ -76,15 +81,13 @@ def read_it_happened(
 def read_megaveridicality(data_dir: Path | None = None) -> list[Record]:
     """Read sentences such as `Someone failed to do a particular thing`, with `happened` on `do`.
 
-    Only natural sentences with a clear answer are kept: `maybe` is no probability of a half.
+    Only natural sentences with a clear answer are kept: `maybe` does not mean a chance of one half.
     """
 
     def read(path: Path) -> bytes | None:
-        try:
-            with zipfile.ZipFile(path) as archive:
-                return _if_pinned(archive.read(_RATINGS), MEGA_SHA256)
-        except (KeyError, zipfile.BadZipFile):
-            return None
+        with zipfile.ZipFile(path) as archive:
+            table = archive.read(_RATINGS) if _RATINGS in archive.namelist() else b""
+        return if_pinned(table, MEGA_SHA256)
 
     answers = defaultdict(list)
     for row in _rows(fetch(MEGA_URL, "factuality", data_dir, read)):
@@ -96,19 +99,23 @@ def read_megaveridicality(data_dir: Path | None = None) -> list[Record]:
     for number, (text, pairs) in enumerate(answers.items(), 1):
         happened, acceptability = map(fmean, zip(*pairs, strict=True))
         words = [text[start:end] for start, end in split_words(text)]
-        embedded = [at for at, word in enumerate(words) if word in _EMBEDDED]
-        if embedded and acceptability >= _ACCEPTABLE and abs(happened - 0.5) >= _CLEAR:
+        embedded = [position for position, word in enumerate(words) if word in _EMBEDDED_VERBS]
+        if (
+            embedded
+            and acceptability >= _MIN_ACCEPTABILITY
+            and abs(happened - 0.5) >= _MIN_DISTANCE_FROM_MAYBE
+        ):
             frame: Frame = {"predicate": embedded[-1], "happened": round(happened, 4)}
             records.append({"id": str(number), "words": words, "frames": [frame], "partial": True})
     return records
 
 
 def _judgments(split: str, data_dir: Path | None) -> dict[tuple[int, int, str], float]:
-    """Give the mean judgment of each sentence's number, word's position and lemma, from 0."""
+    """Return mean judgments by sentence number, word position and lemma. Numbers start at 0."""
 
     def read(path: Path) -> bytes | None:
-        tables = [content for _, content in read_members(path, _JUDGMENTS)]
-        return _if_pinned(b"".join(tables), IT_HAPPENED_SHA256)
+        table = b"".join(content for _, content in read_members(path, _JUDGMENTS))
+        return if_pinned(table, IT_HAPPENED_SHA256)
 
     signed = defaultdict(list)
     for row in _rows(fetch(IT_HAPPENED_URL, "factuality", data_dir, read)):
@@ -116,16 +123,12 @@ def _judgments(split: str, data_dir: Path | None) -> dict[tuple[int, int, str], 
             place = int(row["Sentence.ID"].split()[1]) - 1, int(row["Pred.Token"]) - 1
             sign = 1 if row["Happened"] == "true" else -1
             signed[*place, row["Pred.Lemma"].lower()].append(sign * int(row["Confidence"]))
-    return {key: (fmean(values) / _SUREST + 1) / 2 for key, values in signed.items()}
+    return {key: (fmean(values) / _MAX_CONFIDENCE + 1) / 2 for key, values in signed.items()}
 
 
 def _has_lemma(sentence: Any, word: int, lemma: str) -> bool:
     names = sentence["lemmas"][word : word + 1] + sentence["words"][word : word + 1]
     return lemma in map(str.lower, names)
-
-
-def _if_pinned(table: bytes, sha256: str) -> bytes | None:
-    return table if hashlib.sha256(table).hexdigest() == sha256 else None
 
 
 def _rows(table: bytes) -> Iterator[dict[str, str]]:

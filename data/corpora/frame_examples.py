@@ -4,11 +4,9 @@ Many quote the Wall Street Journal and OntoNotes, so a model that has learnt fro
 fairly scored on CoNLL-2005 or CoNLL-2012.
 """
 
-import hashlib
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from operator import itemgetter
 from pathlib import Path
 from xml.etree import ElementTree
@@ -16,21 +14,21 @@ from xml.etree import ElementTree
 from ...core.schema import Record, Span
 from ...core.text.spelling import spelling
 from ...records_sgsrl import check_record
-from .download import fetch, read_members
+from .download import fetch, sha256_of
 from .ewt import read_ewt
-from .frame_files import FRAME_FILE, read_rolesets
+from .frame_files import read_rolesets, roleset_elements
 from .masc import read_masc
 
 logger = logging.getLogger(__name__)
 
-# Version 3.1's examples have no word offsets, so these are a later commit's.
+# Version 3.1's examples have no word offsets, so we take them from a later commit.
 EXAMPLES_URL = (
     "https://github.com/propbank/propbank-frames/archive/"
     "c66e0ccf28b53f00051b187db83e937b5bee2e32.tar.gz"
 )
-# Of its rolesets' ids. GitHub does not promise the same archive bytes, and its name pins the rest.
+# GitHub may pack an archive differently each time, so this checksum covers only the rolesets' ids.
 EXAMPLES_SHA256 = "c2c7082d7a9ebb1e35e841b695359b8dc10d0c8d62f83fe521491b58c783c50b"
-# An example that shares so many words in a row with a dev or test part is left out.
+# An example that shares this many words in a row with a dev or test split is left out.
 SHARED_WORDS = 7
 
 _ROLE = re.compile(r"([CR]-)?(ARG[0-5A]|ARGM-(?!TOP|DSP)[A-Z]{3})")
@@ -39,7 +37,7 @@ _PARTICLES = {"up", "down", "out", "off", "in", "on", "over", "away", "back", "a
 
 
 def read_frame_examples(data_dir: Path | None = None) -> list[Record]:
-    """Read the examples whose offsets fit, and whose roleset version 3.1 has."""
+    """Read the examples whose offsets fit, and whose roleset exists in version 3.1."""
     rolesets = read_rolesets(data_dir)
     held_out = {
         run
@@ -57,26 +55,34 @@ def read_frame_examples(data_dir: Path | None = None) -> list[Record]:
     kept = [record for record in records if held_out.isdisjoint(_runs(record["words"]))]
     logger.info(
         "PropBank's examples: %d of %d; %d more are left out, as dev or test has their words",
-        *(len(kept), len(examples), len(records) - len(kept)),
+        len(kept),
+        len(examples),
+        len(records) - len(kept),
     )
     return kept
 
 
 def parse_example(name: str, sense: str, example: ElementTree.Element) -> Record | None:
-    """Give the example as a partial record, or None if any part of it is unsound."""
+    """Return the example as a partial record, or None if any part of it is faulty."""
     words = (example.findtext("text") or "").split()
-    places = [own.get("relloc", "") for own in example.iterfind("propbank/rel")]
+    places = [element.get("relloc", "") for element in example.iterfind("propbank/rel")]
     if len(places) != 1 or any(word.startswith("*") for word in words):
         return None
     try:
         predicate, *others = map(int, places[0].split())
         spans = [_span(argument, words) for argument in example.iterfind("propbank/arg")]
         particles = {*_PARTICLES, *sense.rpartition(".")[0].split("_")[1:]}
-        if len(others) > 1 or any(at < predicate or words[at] not in particles for at in others):
-            return None  # An idiom or a verb with its auxiliary: which word is the predicate?
-        is_joined = others == [predicate + 1]
-        spans.append({"role": "V", "start": predicate, "end": predicate + 1 + is_joined})
-        spans += [{"role": "C-V", "start": at, "end": at + 1} for at in others if not is_joined]
+        if len(others) > 1 or any(
+            other < predicate or words[other] not in particles for other in others
+        ):
+            return None  # An idiom, or a verb with its auxiliary, has no clear predicate.
+        end = predicate + 2 if others == [predicate + 1] else predicate + 1
+        spans.append({"role": "V", "start": predicate, "end": end})
+        spans += [
+            {"role": "C-V", "start": other, "end": other + 1}
+            for other in others
+            if other != predicate + 1
+        ]
         spans.sort(key=itemgetter("start"))
         frame = {"predicate": predicate, "sense": sense, "spans": spans}
         plain = [_QUOTES.get(word) or spelling(word) for word in words]
@@ -85,12 +91,8 @@ def parse_example(name: str, sense: str, example: ElementTree.Element) -> Record
         return None
 
 
-def rolesets_digest(senses: Iterable[str]) -> str:
-    return hashlib.sha256(" ".join(sorted(senses)).encode()).hexdigest()
-
-
 def _span(argument: ElementTree.Element, words: list[str]) -> Span:
-    role = argument.get("type", "").replace("ARGM-PNC", "ARGM-PRP")  # Its earlier name.
+    role = argument.get("type", "").replace("ARGM-PNC", "ARGM-PRP")  # PNC is the old name.
     start, end = int(argument.get("start", "")), int(argument.get("end", "")) + 1
     if not _ROLE.fullmatch(role) or words[start:end] != (argument.text or "").split():
         raise ValueError("the argument's role or offsets are wrong")
@@ -98,11 +100,9 @@ def _span(argument: ElementTree.Element, words: list[str]) -> Span:
 
 
 def _read_archive(path: Path) -> list[tuple[str, str, ElementTree.Element]] | None:
-    rolesets: list[ElementTree.Element] = []
-    for _, content in read_members(path, FRAME_FILE):
-        with suppress(ElementTree.ParseError):  # Two files are not well formed.
-            rolesets += ElementTree.fromstring(content).iter("roleset")
-    if rolesets_digest(own.get("id", "") for own in rolesets) != EXAMPLES_SHA256:
+    rolesets = list(roleset_elements(path))
+    senses = sorted(roleset.get("id", "") for roleset in rolesets)
+    if sha256_of(" ".join(senses).encode()) != EXAMPLES_SHA256:
         return None
     return [
         (f"{roleset.get('id')}:{number}", roleset.get("id", ""), example)

@@ -1,25 +1,25 @@
 """PropBank's frame files: each roleset's name, aliases, core roles and links to VerbNet."""
 
-import hashlib
-import json
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
 from ...core.features.lexicon import Roleset
-from .download import fetch, read_members
+from .download import fetch, if_pinned, read_members
 
 FRAMES_URL = "https://github.com/propbank/propbank-frames/archive/refs/tags/v3.1.tar.gz"
-# GitHub does not promise the same archive bytes, so this is of the parsed `rolesets_sha256`.
+# GitHub may pack an archive differently each time, so this checksum covers the parsed rolesets.
 FRAMES_SHA256 = "149efe4c30a17a0f08b4540f9bae5cf3b69d76149e9e03a320432096cefdbe92"
 
-FRAME_FILE = re.compile(r"[^/]+/frames/[^/]+\.xml")
+_FRAME_FILE = re.compile(r"[^/]+/frames/[^/]+\.xml")
 _CORE_NUMBER = re.compile("[0-5]")
 
 
 class FrameEntry(NamedTuple):
-    """A roleset, with each word that evokes it and that word's `v`, `n`, `j` or `l`."""
+    """A roleset. Each alias is a word that evokes it, with a class: `v`, `n`, `j` or `l`."""
 
     roleset: Roleset
     aliases: tuple[tuple[str, str], ...]
@@ -28,28 +28,21 @@ class FrameEntry(NamedTuple):
 
 def read_rolesets(data_dir: Path | None = None) -> dict[str, FrameEntry]:
     """Read every roleset by its id, first downloading the frame files if `data_dir` lacks them."""
-
-    def read(path: Path) -> dict[str, FrameEntry] | None:
-        try:
-            rolesets = parse_archive(path)
-        except ElementTree.ParseError:
-            return None
-        return rolesets if rolesets_sha256(rolesets) == FRAMES_SHA256 else None
-
-    return fetch(FRAMES_URL, "frames", data_dir, read)
+    return fetch(FRAMES_URL, "frames", data_dir, _read_archive)
 
 
-def parse_archive(archive: Path) -> dict[str, FrameEntry]:
+def roleset_elements(archive: Path) -> Iterator[ElementTree.Element]:
+    """Yield the XML of each roleset in an archive of frame files."""
+    for _, content in read_members(archive, _FRAME_FILE):
+        with suppress(ElementTree.ParseError):  # The archive of examples has two malformed files.
+            yield from ElementTree.fromstring(content).iter("roleset")
+
+
+def _read_archive(archive: Path) -> dict[str, FrameEntry] | None:
     rolesets = {
-        element.get("id", ""): _read_roleset(element)
-        for _, content in read_members(archive, FRAME_FILE)
-        for element in ElementTree.fromstring(content).iter("roleset")
+        element.get("id", ""): _read_roleset(element) for element in roleset_elements(archive)
     }
-    return dict(sorted(rolesets.items()))
-
-
-def rolesets_sha256(rolesets: dict[str, FrameEntry]) -> str:
-    return hashlib.sha256(json.dumps(rolesets).encode()).hexdigest()
+    return if_pinned(dict(sorted(rolesets.items())), FRAMES_SHA256)
 
 
 def _read_roleset(element: ElementTree.Element) -> FrameEntry:
@@ -63,7 +56,9 @@ def _read_roleset(element: ElementTree.Element) -> FrameEntry:
                 (int(number), _tidy(link.get("vncls")), _tidy(link.get("vntheta")).lower())
                 for link in role.iter("vnrole")
             ]
-    aliases = [(_tidy(a.text), a.get("pos", "")) for a in element.iterfind("aliases/alias")]
+    aliases = [
+        (_tidy(alias.text), alias.get("pos", "")) for alias in element.iterfind("aliases/alias")
+    ]
     return FrameEntry(Roleset(_tidy(element.get("name")), roles), tuple(aliases), tuple(links))
 
 

@@ -1,7 +1,5 @@
 """MASC, a second benchmark: the words of its trees, joined to the PropBank release's roles."""
 
-import hashlib
-import json
 import logging
 import re
 from collections.abc import Iterator
@@ -10,17 +8,17 @@ from pathlib import Path
 
 from ...core.errors import InputError
 from ...core.schema import Record
-from ..columns.blocks import split_blocks
+from ...core.text.spelling import TREEBANK_ESCAPES
 from ..columns.propbank import parse_propbank
-from .download import fetch, find_file
-from .ewt import PROPBANK_ARCHIVE, fetch_skeletons
+from .download import fetch, if_pinned
+from .ewt import fetch_skeletons, skeleton_blocks
 
 logger = logging.getLogger(__name__)
 
 MASC_URL = (
     "https://raw.githubusercontent.com/oanc/masc/7a718b01af317f7ed8e330b0edd8db30c162da24/1/ptb"
 )
-# Each split's documents, with the `leaves_sha256` of their trees.
+# Each split's documents, with the checksum of their tags and words.
 DOCUMENTS = {
     "dev": {
         "110CYL067": "5657434978cf55f921f2d31037214e1380303f6176433a050bfd80b91516fa75",
@@ -71,7 +69,6 @@ DOCUMENTS = {
 SKELETONS_SHA256 = "d7c9364c65a78b9c79e4b8973e8d4ac0cd1b2fdc01bafdd98c3a282e56ad6cf8"
 
 _LEAF = re.compile(r"\(([^\s()]+)\s+([^\s()]+)\s*\)", re.ASCII)
-_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 
 
 def read_masc(split: str, data_dir: Path | None = None) -> list[Record]:
@@ -89,39 +86,23 @@ def read_masc(split: str, data_dir: Path | None = None) -> list[Record]:
     records = [
         record
         for name, sha256 in DOCUMENTS[split].items()
-        for record in _join(name, _fetch_leaves(name, sha256, data_dir), skeletons[name])
+        for record in _join(name, sha256, skeletons[name], data_dir)
     ]
     predicates = sum(len(record["frames"]) for record in records)
     logger.info("MASC %s: %d sentences with %d predicates", split, len(records), predicates)
     return records
 
 
-def masc_files(split: str, data_dir: Path | None) -> list[Path]:
-    trees = [find_file(f"{name}.mrg", "masc", data_dir) for name in DOCUMENTS.get(split, {})]
-    return [*trees, find_file(PROPBANK_ARCHIVE, "ewt", data_dir)]
+def _join(name: str, sha256: str, skeleton: bytes, data_dir: Path | None) -> Iterator[Record]:
+    """Fill a document's skeleton with its trees' words. Both are pinned, so they always line up."""
 
-
-def read_leaves(trees: bytes) -> list[tuple[str, str]]:
-    """List the tags and words of Penn Treebank trees, without their empty elements."""
-    leaves = _LEAF.findall(trees.decode(errors="replace"))
-    return [(tag, word) for tag, word in leaves if tag != "-NONE-"]
-
-
-def leaves_sha256(leaves: list[tuple[str, str]]) -> str:
-    return hashlib.sha256(json.dumps(leaves).encode()).hexdigest()
-
-
-def _fetch_leaves(name: str, sha256: str, data_dir: Path | None) -> list[tuple[str, str]]:
     def read(path: Path) -> list[tuple[str, str]] | None:
-        leaves = read_leaves(path.read_bytes())
-        return leaves if leaves_sha256(leaves) == sha256 else None
+        leaves = _LEAF.findall(path.read_bytes().decode(errors="replace"))
+        # The tag `-NONE-` marks an empty element, such as a trace, which is not a word.
+        return if_pinned([(tag, word) for tag, word in leaves if tag != "-NONE-"], sha256)
 
-    return fetch(f"{MASC_URL}/{name}.mrg", "masc", data_dir, read)
-
-
-def _join(name: str, leaves: list[tuple[str, str]], skeleton: bytes) -> Iterator[Record]:
-    """Deal the words out to the skeleton's sentences. Both halves are pinned, and line up."""
-    words = (_BRACKETS.get(word, word) for _, word in leaves)
-    for block in split_blocks(name, enumerate(skeleton.decode().split("\n"), 1)):
+    leaves = fetch(f"{MASC_URL}/{name}.mrg", "masc", data_dir, read)
+    words = (TREEBANK_ESCAPES.get(word, word) for _, word in leaves)
+    for block in skeleton_blocks(name, skeleton):
         sentence = list(islice(words, len(block.rows)))
         yield parse_propbank(block) | {"words": sentence, "partial": True}

@@ -5,7 +5,7 @@ from pathlib import Path
 from ...core.errors import InputError
 from ...core.schema import Record
 
-# Each with its splits.
+# Each corpus, with its splits.
 CORPORA = {
     "ewt": ("train", "dev", "test"),
     "it-happened": ("train", "dev", "test"),
@@ -16,7 +16,7 @@ CORPORA = {
 
 
 def corpus_name(source: str | Path | None) -> str | None:
-    """Give the `ewt` of `ewt:dev`, and None for what is no public corpus."""
+    """Return `ewt` for `ewt:dev`, and None for a source that is not a public corpus."""
     name, colon, _ = str(source).partition(":")
     return name if colon and name in CORPORA else None
 
@@ -28,38 +28,39 @@ def is_public(source: str | Path) -> bool:
 def read_public(
     source: str | Path, data_dir: Path | None = None, trees: str = "ud"
 ) -> list[Record]:
-    """Read a split. Every record has an `id`; only EWT's, with or without judgments, have heads."""
-    # Their archive and network libraries are slow to import.
-    from .ewt import read_ewt
-    from .factuality import read_it_happened, read_megaveridicality
-    from .frame_examples import read_frame_examples
-    from .masc import read_masc
+    """Read a split. Every record has an `id`. Only `ewt` and `it-happened` have heads."""
+    # These modules are imported only here, since their archive and network libraries load slowly.
+    from . import ewt, factuality, frame_examples, masc
 
     name, _, split = str(source).partition(":")
     if name == "masc":
-        return read_masc(split, data_dir)
+        return masc.read_masc(split, data_dir)
     if name in ("ewt", "it-happened"):
-        return (read_ewt if name == "ewt" else read_it_happened)(split, data_dir, trees=trees)
+        read = ewt.read_ewt if name == "ewt" else factuality.read_it_happened
+        return read(split, data_dir, trees=trees)
     if split != "train":
         raise InputError(f"{name} has only the split train; got {split!r}")
-    return (read_frame_examples if name == "propbank-examples" else read_megaveridicality)(data_dir)
+    if name == "propbank-examples":
+        return frame_examples.read_frame_examples(data_dir)
+    return factuality.read_megaveridicality(data_dir)
 
 
 def public_files(source: str | Path, data_dir: Path | None = None) -> list[Path]:
     """List the files that `read_public` reads, or would download."""
-    from .download import find_file
-    from .ewt import ewt_files
-    from .factuality import IT_HAPPENED_URL, MEGA_URL
-    from .frame_examples import EXAMPLES_URL
-    from .masc import masc_files
+    from . import download, ewt, factuality, frame_examples, masc
 
     name, _, split = str(source).partition(":")
-    if name == "masc":
-        return masc_files(split, data_dir)
-    own = {
-        "it-happened": [(IT_HAPPENED_URL, "factuality")],
-        "megaveridicality": [(MEGA_URL, "factuality")],
-        "propbank-examples": [(EXAMPLES_URL, "frames")],
+    # Each file is given by its name or URL, and by its corpus's folder.
+    propbank = (ewt.PROPBANK_ARCHIVE, "ewt")
+    ewt_files = [(ewt.UD_FILE.format(split=split), "ewt"), propbank]
+    files = {
+        "ewt": ewt_files,
+        "it-happened": [*ewt_files, (factuality.IT_HAPPENED_URL, "factuality")],
+        "masc": [
+            *((f"{document}.mrg", "masc") for document in masc.DOCUMENTS.get(split, {})),
+            propbank,
+        ],
+        "propbank-examples": [*ewt_files, (frame_examples.EXAMPLES_URL, "frames")],
+        "megaveridicality": [*ewt_files, (factuality.MEGA_URL, "factuality")],
     }
-    archives = [find_file(Path(url).name, folder, data_dir) for url, folder in own.get(name, [])]
-    return [*ewt_files(split, data_dir), *archives]
+    return [download.find_file(Path(file).name, folder, data_dir) for file, folder in files[name]]

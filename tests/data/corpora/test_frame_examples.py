@@ -45,10 +45,10 @@ def test_no_example_shares_seven_words_with_a_benchmark(shared):
         records = list(read_records(source, data_dir=shared / "ewt"))
         words = (record["words"] for record in records)
         return len(records), {
-            tuple(w[at : at + 7])
-            for w in words
-            for at in range(len(w) - 6)
-            if "".join(w[at : at + 7]).isalpha()
+            tuple(sentence[start : start + 7])
+            for sentence in words
+            for start in range(len(sentence) - 6)
+            if "".join(sentence[start : start + 7]).isalpha()
         }
 
     count, examples = runs("propbank-examples:train")

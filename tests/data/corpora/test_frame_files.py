@@ -5,6 +5,7 @@ import pytest
 from public_corpora import pack, serve
 from sgsrl.core.errors import InputError
 from sgsrl.data.corpora import frame_files as frames
+from sgsrl.data.corpora.download import sha256_of
 
 XML = """<!DOCTYPE frameset SYSTEM "frameset.dtd">
 <frameset><predicate lemma="zorb_out"><roleset id="zorb_out.01" name="roll
@@ -28,7 +29,7 @@ ROLESETS = {
 def server(monkeypatch):
     with serve({}, monkeypatch) as server:
         monkeypatch.setattr(frames, "FRAMES_URL", f"{server.url}/v3.1.tar.gz")
-        monkeypatch.setattr(frames, "FRAMES_SHA256", frames.rolesets_sha256(ROLESETS))
+        monkeypatch.setattr(frames, "FRAMES_SHA256", sha256_of(ROLESETS))
         yield server
 
 

@@ -6,6 +6,7 @@ from corpus_samples import PROPBANK, RECORDS, counts, labels
 from public_corpora import pack, serve
 from sgsrl.core.errors import InputError
 from sgsrl.data.corpora import ewt, masc
+from sgsrl.data.corpora.download import sha256_of
 from sgsrl.data.corpora.public import public_files, read_public
 
 WORDS = ["-LRB-", *[word for record in RECORDS for word in record["words"]][1:]]
@@ -18,7 +19,7 @@ def server(monkeypatch):
     with serve({"letter.mrg": TREES, ewt.PROPBANK_ARCHIVE: archive}, monkeypatch) as server:
         monkeypatch.setattr(ewt, "PROPBANK_URL", server.url)
         monkeypatch.setattr(masc, "MASC_URL", server.url)
-        documents = {"dev": {"letter": masc.leaves_sha256([("NN", word) for word in WORDS])}}
+        documents = {"dev": {"letter": sha256_of([("NN", word) for word in WORDS])}}
         monkeypatch.setattr(masc, "DOCUMENTS", documents)
         sha256 = ewt.skeletons_sha256({"letter": PROPBANK.encode()})
         monkeypatch.setattr(masc, "SKELETONS_SHA256", sha256)
