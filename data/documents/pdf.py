@@ -1,4 +1,4 @@
-"""The paragraphs of a PDF file: whole across columns and pages, and without running heads."""
+"""Reads a PDF file's paragraphs, joined across columns and pages, and without running heads."""
 
 import logging
 import math
@@ -16,12 +16,13 @@ from .pdf_layout import Line, Page, read_pages
 
 logger = logging.getLogger(__name__)
 
-_MARGIN = 0.13  # Running heads and feet lie within this share of the page's height.
-_APART = 1.3  # Lines further apart than this many times the usual are not one paragraph.
-_ALIKE = 0.08  # Sizes of type that differ by less than this share are one size.
-_SCAN = 0.5  # A picture of this share of a page, with hardly any text, is a scan.
-_FEW_CHARACTERS = 200
-_INTERRUPTIONS = 40  # So many notes, captions and cells may lie between a sentence's two parts.
+_MARGIN_SHARE = 0.13  # Running heads and feet lie within this share of the page's height.
+_MAX_SPACING = 1.3  # A gap of more than this many times the usual one ends a paragraph.
+_SIZE_TOLERANCE = 0.08  # Font sizes that differ by less than this share count as the same.
+# A page is taken for a scan if a picture covers more than this share, and it has little text.
+_SCAN_SHARE, _MAX_SCAN_CHARACTERS = 0.5, 200
+# This many notes, captions and cells may lie between the two parts of a sentence.
+_MAX_INTERRUPTIONS = 40
 _BULLETS = "•◦▪‣●■*-"
 _NUMBER = r"(?:\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))"
 _PAGE_NUMBER = re.compile(rf"(?i)\W*(?:page |p\. ?)?{_NUMBER}(?: ?(?:of|/) ?\d+)?\W*")
@@ -36,13 +37,13 @@ class _Paragraph:
     is_heading: bool
 
     @property
-    def is_open(self) -> bool:
+    def is_unfinished(self) -> bool:
         words = sum(len(line.text.split()) for line in self.lines[-2:])
         return words >= 3 and not _ENDED.search(self.lines[-1].text)
 
     @property
-    def is_scrap(self) -> bool:
-        """Tell a heading or a column of cells: a word or two in each line, and no full stop."""
+    def is_heading_or_cells(self) -> bool:
+        """Tell whether each line has only a word or two, and no full stop."""
         return all(
             len(line.text.split()) < 3 and not _ENDED.search(line.text) for line in self.lines
         )
@@ -50,27 +51,29 @@ class _Paragraph:
 
 def read_pdf(path: Path) -> list[str]:
     pages = list(read_pages(path))
-    bodies = _without_furniture(pages, path)
-    sizes = [sum(len(line.text) for line in lines) for lines in bodies]
-    if not any(sizes):
+    bodies = _without_running_heads(pages, path)
+    lengths = [sum(len(line.text) for line in lines) for lines in bodies]
+    if not any(lengths):
         raise InputError(f"{path}: this PDF file has no text; if it is a scan, run OCR on it first")
     flaws = {
         "are pictures without text; if they are scans, run OCR on them": [
-            page.picture > 0 if not size else page.picture > _SCAN and size < _FEW_CHARACTERS
-            for page, size in zip(pages, sizes, strict=True)
+            page.picture > 0
+            if not length
+            else page.picture > _SCAN_SHARE and length < _MAX_SCAN_CHARACTERS
+            for page, length in zip(pages, lengths, strict=True)
         ],
         "have characters that their fonts do not name, which are read as \ufffd": [
             any("\ufffd" in line.text for line in lines) for lines in bodies
         ],
     }
     for flaw, marks in flaws.items():
-        if numbers := [str(number) for number, has_it in enumerate(marks, 1) if has_it]:
+        if numbers := [str(number) for number, has_flaw in enumerate(marks, 1) if has_flaw]:
             logger.warning("%s: page(s) %s %s", path, ", ".join(numbers), flaw)
     joined: list[_Paragraph] = []
     usual_size = median(line.size for lines in bodies for line in lines)
     for number, lines in enumerate(bodies):
         for paragraph in _paragraphs(lines, number, usual_size):
-            if start := _start_of(paragraph, joined[-_INTERRUPTIONS:]):
+            if start := _start_of(paragraph, joined[-_MAX_INTERRUPTIONS:]):
                 start.lines += paragraph.lines
                 start.page, start.is_full = paragraph.page, paragraph.is_full
             else:
@@ -78,18 +81,18 @@ def read_pdf(path: Path) -> list[str]:
     return ["\n".join(line.text for line in paragraph.lines) for paragraph in joined]
 
 
-def _without_furniture(pages: list[Page], path: Path) -> list[list[Line]]:
-    """Leave out page numbers, and what stands apart in the margins of several pages."""
+def _without_running_heads(pages: list[Page], path: Path) -> list[list[Line]]:
+    """Leave out page numbers, and lines that are repeated in the margins of several pages."""
 
-    def likeness(line: Line) -> tuple[str, int]:
+    def pattern_of(line: Line) -> tuple[str, int]:
         return re.sub(r"\d+", "0", line.text), round(line.baseline / 10)
 
     marginal = list(map(_marginal, pages))
-    counts = Counter(key for lines in marginal for key in set(map(likeness, lines)))
+    counts = Counter(key for lines in marginal for key in set(map(pattern_of, lines)))
     bodies, heads = [], []
     for page, lines in zip(pages, marginal, strict=True):
         numbers = {line for line in lines if _PAGE_NUMBER.fullmatch(line.text)}
-        running = [line for line in lines if counts[likeness(line)] > 1 and line not in numbers]
+        running = [line for line in lines if counts[pattern_of(line)] > 1 and line not in numbers]
         bodies.append([line for line in page.lines if line not in numbers and line not in running])
         heads += running
     if heads:
@@ -98,16 +101,20 @@ def _without_furniture(pages: list[Page], path: Path) -> list[list[Line]]:
 
 
 def _marginal(page: Page) -> list[Line]:
-    """Give the line or two at the top and the foot that a gap parts from the rest of the page."""
+    """Return the one or two lines at the top and at the foot that a gap separates from the rest."""
     levels = sorted({round(line.baseline) for line in page.lines})
     if len(levels) <= 1:
         return [line for line in page.lines if _PAGE_NUMBER.fullmatch(line.text)]
     size = median(line.size for line in page.lines)
     gaps = list(pairwise(levels))
-    wide = _APART * min(max(median(upper - lower for lower, upper in gaps), size), 2 * size)
-    feet = [low for low, high in gaps[:2] if high - low > wide and low < _MARGIN * page.height]
+    wide = _MAX_SPACING * min(max(median(upper - lower for lower, upper in gaps), size), 2 * size)
+    feet = [
+        low for low, high in gaps[:2] if high - low > wide and low < _MARGIN_SHARE * page.height
+    ]
     tops = [
-        high for low, high in gaps[-2:] if high - low > wide and high > (1 - _MARGIN) * page.height
+        high
+        for low, high in gaps[-2:]
+        if high - low > wide and high > (1 - _MARGIN_SHARE) * page.height
     ]
     foot, top = max(feet, default=-math.inf), min(tops, default=math.inf)
     return [
@@ -118,26 +125,29 @@ def _marginal(page: Page) -> list[Line]:
 
 
 def _is_prose(line: Line, page: Page) -> bool:
-    """Tell a whole sentence no nearer the edge than an inch, as each slide or form may repeat."""
+    """Tell whether the line ends a sentence and is at least an inch from the page's edge.
+
+    Slides and forms may repeat such a line on every page, but it is not a running head.
+    """
     inset = min(line.baseline, page.height - line.baseline)
     return inset >= 72 and _ENDED.search(line.text) is not None
 
 
 def _paragraphs(lines: list[Line], page: int, usual_size: float) -> Iterator[_Paragraph]:
-    """Cut each box where its spacing widens or its type changes."""
+    """Split each text box where its line spacing widens or its font size changes."""
     for _, group in groupby(lines, attrgetter("box")):
         box = list(group)
         steps = [above.baseline - below.baseline for above, below in pairwise(box)]
         usual = min((step for step in steps if step > box[0].size / 2), default=0)
         cuts = [
-            at
-            for at, step in enumerate(steps, 1)
-            if step > _APART * usual or not _is_alike(box[at - 1], box[at])
+            index
+            for index, step in enumerate(steps, 1)
+            if step > _MAX_SPACING * usual or not _same_size(box[index - 1], box[index])
         ]
         left, right = min(line.left for line in box), max(line.right for line in box)
         for start, end in pairwise([0, *cuts, len(box)]):
             last = box[end - 1]
-            is_heading = last.size > (1 + _ALIKE) * usual_size
+            is_heading = last.size > (1 + _SIZE_TOLERANCE) * usual_size
             is_wide = len(box) > 1 or len(last.text) > 50
             is_full = is_wide and last.right > left + 0.8 * (right - left)
             yield _Paragraph(box[start:end], page, is_full, is_heading)
@@ -148,19 +158,21 @@ def _start_of(paragraph: _Paragraph, earlier: list[_Paragraph]) -> _Paragraph | 
     first = paragraph.lines[0]
     for distance, other in enumerate(reversed(earlier)):
         last = other.lines[-1]
-        if not _is_alike(first, last) or other.is_scrap:
+        if not _same_size(first, last) or other.is_heading_or_cells:
             continue  # A note, a caption or a table may interrupt a sentence.
-        has_turned = other.page < paragraph.page or first.baseline > last.baseline + last.size
-        has_turned &= not other.is_heading
+        is_in_later_column = (
+            other.page < paragraph.page or first.baseline > last.baseline + last.size
+        )
+        is_in_later_column &= not other.is_heading
         is_below = first.baseline < last.baseline - last.size / 2
         if first.text[0].islower():
-            continues = has_turned or (is_below and (other.is_full or not distance))
+            continues = is_in_later_column or (is_below and (other.is_full or not distance))
         else:
-            is_new = paragraph.is_scrap or first.text[0] in _BULLETS
-            continues = has_turned and other.is_full and not is_new
-        return other if other.is_open and continues else None
+            is_new = paragraph.is_heading_or_cells or first.text[0] in _BULLETS
+            continues = is_in_later_column and other.is_full and not is_new
+        return other if other.is_unfinished and continues else None
     return None
 
 
-def _is_alike(line: Line, other: Line) -> bool:
-    return math.isclose(line.size, other.size, rel_tol=_ALIKE)
+def _same_size(line: Line, other: Line) -> bool:
+    return math.isclose(line.size, other.size, rel_tol=_SIZE_TOLERANCE)

@@ -23,37 +23,34 @@ from .superscripts import join_raised
 
 MAX_PDF_BYTES = 500_000_000
 MAX_PAGES = 5_000
-MAX_PAGE_BYTES = 20_000_000  # Of what draws a page, unpacked. Pictures are not unpacked.
+MAX_PAGE_BYTES = 20_000_000  # This counts unpacked text and drawings, but not pictures.
 MAX_PAGE_CHARACTERS = 100_000
 
-# So much space between lines still leaves them in one box, as in a double-spaced column.
+# This margin keeps the lines of a double-spaced column in one text box.
 _LAYOUT = LAParams(line_margin=1.5, all_texts=True, boxes_flow=None)
-_TOUCHING = 0.05  # A gap of less than this share of the type's size is kerning.
-_WIDTH = 0.6  # A usual character's, likewise.
-_SMALLER, _HIGHER = 0.85, 0.2  # A superscript's size and rise, as shares of its line's size.
+# These four are shares of the font size.
+_MAX_KERNING = 0.05  # Characters with a smaller gap between them touch.
+_CHARACTER_WIDTH = 0.6
+_MAX_SUPERSCRIPT_SIZE, _MIN_SUPERSCRIPT_RISE = 0.85, 0.2
 
 
 class Line(NamedTuple):
     text: str
-    box: int  # Lines with one number lie one under another.
+    box: int  # The number of its text box, in which lines lie one under another.
     left: float
     right: float
-    baseline: float  # From the page's foot.
+    baseline: float  # It is measured from the foot of the page.
     size: float
 
 
 class Page(NamedTuple):
     lines: list[Line]
     height: float
-    picture: float  # The largest one's share of the page.
-
-
-class _TooLargeError(Exception):
-    pass
+    picture: float  # The share of the page that its largest picture covers.
 
 
 class _Device(PDFPageAggregator):
-    """Keeps one object for a run of touching characters: one for each takes most of the time."""
+    """Makes one object for each run of touching characters. One for each character is slow."""
 
     characters = 0
     _run: Any = None
@@ -65,10 +62,11 @@ class _Device(PDFPageAggregator):
     def render_char(self, *arguments: Any) -> float:
         self.characters += 1
         if self.characters > MAX_PAGE_CHARACTERS:
-            raise _TooLargeError(f"{MAX_PAGE_CHARACTERS:,} characters")
+            raise InputError(f"a page may have {MAX_PAGE_CHARACTERS:,} characters")
+        # The six numbers are the text matrix, named as in the PDF standard.
         (a, b, c, d, x, y), font, size, scaling, rise, cid = arguments[:6]
         run, setting = self._run, (self.cur_item, a, b, c, d, y, font, size, rise)
-        if setting == self._setting and abs(x - run.x1) < _TOUCHING * run.height:
+        if setting == self._setting and abs(x - run.x1) < _MAX_KERNING * run.height:
             try:
                 run._text += font.to_unichr(cid)
             except PDFUnicodeNotDefined:
@@ -79,7 +77,8 @@ class _Device(PDFPageAggregator):
         advance = super().render_char(*arguments)
         is_upright = a * size * scaling > 0 and not (b or c or font.is_vertical())
         self._run, self._setting = self.cur_item._objs[-1], setting if is_upright else ()
-        self._run.width = _WIDTH * self._run.height  # The library measures gaps in a line by it.
+        # pdfminer judges the gaps in a line by this width, so it must be that of one character.
+        self._run.width = _CHARACTER_WIDTH * self._run.height
         return advance
 
     def handle_undefined_char(self, font: Any, cid: int) -> str:
@@ -89,7 +88,7 @@ class _Device(PDFPageAggregator):
 class _Interpreter(PDFPageInterpreter):
     def execute(self, streams: Sequence[object]) -> None:
         if sum(_unpacked_size(stream_value(stream)) for stream in streams) > MAX_PAGE_BYTES:
-            raise _TooLargeError(f"{MAX_PAGE_BYTES:,} bytes of text and drawings")
+            raise InputError(f"a page may have {MAX_PAGE_BYTES:,} bytes of text and drawings")
         super().execute(streams)
 
 
@@ -105,11 +104,11 @@ def read_pages(path: Path) -> Iterator[Page]:
             device.characters = 0
             try:
                 interpreter.process_page(page)
-            except _TooLargeError as limit:
-                raise InputError(f"{path}, page {number}: a page may have {limit}") from None
+            except InputError as error:
+                raise InputError(f"{path}, page {number}: {error}") from None
             yield _page(device.get_result())
-            # It would keep every drawing and picture. With no cache at all, each page would parse
-            # the file's packed objects again.
+            # This cache would keep every drawing and picture. We cannot turn caching off, since
+            # each page would then parse the file's packed objects again.
             page.doc._cached_objs.clear()
 
 
@@ -132,27 +131,29 @@ def _line(line: Any, box: int) -> Line:
     counts: Counter[float] = Counter()
     for run in runs:
         counts[round(run.size, 1)] += len(run.get_text().strip())
-    # Code and marks are set smaller than their line, and an initial is one large letter.
+    # A line's size is the largest that two characters share, so a single large initial is ignored.
     size = max(counts, key=lambda size: (min(counts[size], 2), size))
     foot = median(run.y0 for run in runs if round(run.size, 1) == size)
     text = join_raised(
         (
-            isinstance(c, LTChar) and c.size < _SMALLER * size and c.y0 > foot + _HIGHER * size,
-            c.get_text(),
+            isinstance(item, LTChar)
+            and item.size < _MAX_SUPERSCRIPT_SIZE * size
+            and item.y0 > foot + _MIN_SUPERSCRIPT_RISE * size,
+            item.get_text(),
         )
-        for c in line
+        for item in line
     )
     return Line(" ".join(text.split()), box, line.x0, line.x1, foot, size)
 
 
 def _unpacked_size(stream: Any) -> int:
-    """Measure a stream, unpacking no more of it than the limit."""
+    """Return a stream's unpacked size. Unpacking stops just past the limit."""
     if stream.rawdata is None:
         return len(stream.data)
     data = stream.rawdata
     if stream.decipher:
         data = stream.decipher(stream.objid, stream.genno, data, stream.attrs)
-    with suppress(ValueError, zlib.error):  # The library mends some damaged streams.
+    with suppress(ValueError, zlib.error):  # pdfminer can still read some damaged streams.
         for kind, _ in stream.get_filters():
             if kind in LITERALS_ASCII85_DECODE and len(data) <= MAX_PAGE_BYTES:
                 data = ascii85decode(data)

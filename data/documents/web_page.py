@@ -1,4 +1,4 @@
-"""The paragraphs of an HTML page, as lxml's parser reports its tags and text."""
+"""Reads the paragraphs of an HTML page from the events of lxml's parser."""
 
 import io
 import re
@@ -20,19 +20,19 @@ _BLOCKS = frozenset(
     fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main menu nav
     noscript ol option p pre section select summary table td textarea th title tr ul""".split()  # noqa: SIM905
 )
-_UNSEEN = frozenset({"script", "style", "template", "del", "s", "strike", "rt", "rp", "iframe"})
+_HIDDEN = frozenset({"script", "style", "template", "del", "s", "strike", "rt", "rp", "iframe"})
 _STRUCK = re.compile(r"text-decoration[\w-]*\s*:[^;]*line-through", re.IGNORECASE)
 _RAISED = re.compile(r"vertical-align\s*:\s*super", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 
 
 class _Paragraphs:
-    """A target for the parser. With no tree, no depth of unclosed tags cuts a page short."""
+    """Receives the parser's events. It builds no tree, so deep nesting cannot cut a page short."""
 
     def __init__(self) -> None:
-        self.found: list[str] = []
+        self.finished: list[str] = []
         self._text = io.StringIO()
-        self._last = ""  # The end of that text.
+        self._last = ""  # The last few characters of `_text`.
         self._raised: list[str] = []
         self._open: list[list[str]] = []  # For each open element, the states that it began.
         self._states: Counter[str] = Counter()
@@ -40,17 +40,17 @@ class _Paragraphs:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         style = attributes.get("style") or ""
         begins = {
-            "unseen": tag in _UNSEEN or _STRUCK.search(style),
+            "hidden": tag in _HIDDEN or _STRUCK.search(style),
             "raised": tag == "sup"
             or _RAISED.search(style)
             or attributes.get("role") == "doc-noteref",
-            "typed": tag in ("pre", "textarea"),
+            "preformatted": tag in ("pre", "textarea"),
         }
         self._open.append([state for state, is_begun in begins.items() if is_begun])
         self._states.update(self._open[-1])
         if tag in _BLOCKS:
             self.close()
-        elif tag == "br" and not self._states["unseen"]:
+        elif tag == "br" and not self._states["hidden"]:
             self._write("\n")
 
     def end(self, tag: str) -> None:
@@ -62,16 +62,16 @@ class _Paragraphs:
             self.close()
 
     def data(self, text: str) -> None:
-        if self._states["unseen"]:
+        if self._states["hidden"]:
             return
-        if not self._states["typed"]:
+        if not self._states["preformatted"]:
             text = _SPACES.sub(" ", text)
             text = text.lstrip(" ") if self._last.endswith((" ", "\n")) else text
         (self._raised.append if self._states["raised"] else self._write)(text)
 
     def close(self) -> None:
         if self._last:
-            self.found.append(self._text.getvalue())
+            self.finished.append(self._text.getvalue())
             self._text, self._last = io.StringIO(), ""
 
     def _write(self, text: str) -> None:
@@ -89,4 +89,4 @@ def read_page(path: Path, encoding: str) -> list[str]:
     paragraphs: Any = _Paragraphs()
     options: dict[str, Any] = {"encoding": "utf-8", "huge_tree": True, "no_network": True}
     etree.fromstring(page.getvalue() or b" ", etree.HTMLParser(target=paragraphs, **options))
-    return list(paragraphs.found)
+    return list(paragraphs.finished)

@@ -1,4 +1,4 @@
-"""The paragraphs of a Word file, as it reads with its changes accepted, and then its notes."""
+"""Reads a Word file's paragraphs, with tracked changes accepted, and then its notes."""
 
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -13,18 +13,18 @@ from ..packed_files import check_unpacked_size
 from .superscripts import join_raised
 
 MAX_XML_BYTES = 50_000_000  # A thousand pages have about half of this.
-MAX_WORD_BYTES = 400_000_000  # With its pictures, which are held in memory too.
+MAX_WORD_BYTES = 400_000_000  # This includes pictures, which are held in memory too.
 
 _PARAGRAPH, _RUN, _VALUE = qn("w:p"), qn("w:r"), qn("w:val")
-# What has been deleted or moved away, and a text box's second copy, for older programs.
-_GONE = (
+# These hold deleted or moved text, and the copy of a text box that is kept for older programs.
+_REMOVED = (
     *map(qn, ("w:del", "w:moveFrom")),
     "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",
 )
-_UNSEEN = tuple(map(qn, ("w:strike", "w:dstrike", "w:vanish")))
+_HIDDEN = tuple(map(qn, ("w:strike", "w:dstrike", "w:vanish")))
 _PROPERTIES, _ALIGNMENT, _STYLE = qn("w:rPr"), qn("w:vertAlign"), qn("w:rStyle")
 
-Looks = dict[str, str]  # A run's properties, by their tags.
+Properties = dict[str, str]  # A run's properties, by their tags.
 
 
 def read_word(path: Path) -> Iterator[str]:
@@ -39,35 +39,38 @@ def read_word(path: Path) -> Iterator[str]:
     ]
 
     @cache
-    def styled(name: str | None, depth: int = 20) -> Looks:
+    def style_properties(name: str | None, depth: int = 20) -> Properties:
+        """Return a style's properties, with those it inherits. `depth` ends a cycle of styles."""
         if name is None or name not in styles or not depth:
             return {}
         base = styles[name].find(qn("w:basedOn"))
-        return styled(None if base is None else base.get(_VALUE), depth - 1) | _looks(styles[name])
+        inherited = {} if base is None else style_properties(base.get(_VALUE), depth - 1)
+        return inherited | _properties_of(styles[name])
 
     for part in (document.element.body, *notes):
-        for gone in list(part.iter(*_GONE)):
-            gone.clear()
-        held = ""
+        for element in list(part.iter(*_REMOVED)):
+            element.clear()
+        text = ""
         for paragraph in part.iter(_PARAGRAPH):
-            held += _text(paragraph, styled)
+            text += _text(paragraph, style_properties)
             # A paragraph whose end has been deleted runs on into the next.
             if paragraph.find(f"{qn('w:pPr')}/{_PROPERTIES}/{qn('w:del')}") is None:
-                yield held
-                held = ""
-        yield held
+                yield text
+                text = ""
+        yield text
 
 
-def _text(paragraph: Any, styled: Callable[[str | None], Looks]) -> str:
-    pieces, usual = [], styled(paragraph.style)
+def _text(paragraph: Any, style_properties: Callable[[str | None], Properties]) -> str:
+    pieces, inherited = [], style_properties(paragraph.style)
     for run in paragraph.iter(_RUN):
-        if next(run.iterancestors(_PARAGRAPH)) is paragraph:  # Else it is in a text box.
-            looks = usual | styled((own := _looks(run)).get(_STYLE)) | own
-            if all(looks.get(tag, "0") in ("0", "false", "off") for tag in _UNSEEN):
-                pieces.append((looks.get(_ALIGNMENT) == "superscript", run.text))
+        if next(run.iterancestors(_PARAGRAPH)) is paragraph:  # Otherwise it is in a text box.
+            direct = _properties_of(run)
+            properties = inherited | style_properties(direct.get(_STYLE)) | direct
+            if all(properties.get(tag, "0") in ("0", "false", "off") for tag in _HIDDEN):
+                pieces.append((properties.get(_ALIGNMENT) == "superscript", run.text))
     return join_raised(pieces)
 
 
-def _looks(element: Any) -> Looks:
+def _properties_of(element: Any) -> Properties:
     properties = element.find(_PROPERTIES)
-    return {} if properties is None else {own.tag: own.get(_VALUE, "1") for own in properties}
+    return {} if properties is None else {child.tag: child.get(_VALUE, "1") for child in properties}

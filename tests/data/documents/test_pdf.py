@@ -27,15 +27,17 @@ def test_two_columns_beside_a_table_come_in_reading_order(tmp_path, leading, tab
     lines = [line for _, _, line, _ in column(text, width=220)]
     half = len(lines) // 2
     page = [
-        (72 + 248 * (at >= half), 660 - leading * (at - half * (at >= half)), line, 11)
-        for at, line in enumerate(lines)
+        (72 + 248 * (index >= half), 660 - leading * (index - half * (index >= half)), line, 11)
+        for index, line in enumerate(lines)
     ]
     cells = [["Port", "Ships", "Tons"], ["Hull", "12", "340"], ["Leith", "7", "95"]]
-    for row, own in enumerate(cells):
-        page += [(72 + 160 * at, table_top - 16 * row, cell, 11) for at, cell in enumerate(own)]
+    for row, texts in enumerate(cells):
+        page += [
+            (72 + 160 * index, table_top - 16 * row, cell, 11) for index, cell in enumerate(texts)
+        ]
     found = sentences(write_pdf(tmp_path / "a.pdf", page))
     assert [sentence for sentence in found if "report" in sentence] == expected
-    assert set(" ".join(found).split()) >= {cell for own in cells for cell in own}
+    assert set(" ".join(found).split()) >= {cell for texts in cells for cell in texts}
 
 
 @pytest.mark.parametrize("leading", [14, 24, 36])
@@ -66,8 +68,8 @@ def test_prose_set_in_any_plain_way_reads_back(tmp_path, seed):
     text, expected = prose(seed, 60)
     lines = [line for _, _, line, _ in column(text, width=480 // columns - 20, size=size)]
     pages = []
-    for at, line in enumerate(lines):
-        page, place = divmod(at, rows * columns)
+    for index, line in enumerate(lines):
+        page, place = divmod(index, rows * columns)
         pages += [[(72, 760, "Minutes", 9), (300, 36, str(page + 1), 9)]] * (place == 0)
         pages[-1].append((72 + 240 * (place // rows), 700 - leading * (place % rows), line, size))
     assert [

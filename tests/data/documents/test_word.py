@@ -40,11 +40,11 @@ def with_paragraphs(*contents):
 def test_struck_text_and_a_notes_mark_are_not_words(paragraphs, look, by_style):
     document = docx.Document()
     paragraph = document.add_paragraph("The mayor ")
-    for text, own in ("did not sign ", look), ("signed it.", "bold"), ("3", "superscript"):
+    for text, attribute in ("did not sign ", look), ("signed it.", "bold"), ("3", "superscript"):
         styled = added = paragraph.add_run(text)
         if by_style:
-            added.style = styled = document.styles.add_style(own, WD_STYLE_TYPE.CHARACTER)
-        setattr(styled.font, own, True)
+            added.style = styled = document.styles.add_style(attribute, WD_STYLE_TYPE.CHARACTER)
+        setattr(styled.font, attribute, True)
     setattr(paragraph.add_run(" He left.").font, look, False)
     assert paragraphs(document) == ["The mayor signed it. He left."]
 
