@@ -15,7 +15,7 @@ from sgsrl.pages.terminal import format_text
 if TYPE_CHECKING:
     from sgsrl.training.evaluating import Outcome
 
-_DEMONSTRATION = (
+_DEMONSTRATION_TEXT = (
     "The baker sold her old van yesterday. We will meet them at the station. "
     "The children did not eat the soup because it was cold."
 )
@@ -29,7 +29,7 @@ def _run(argv: Sequence[str]) -> None:
     require("train", purpose="run_srl.py")
     from sgsrl.training.settings.threads import share_cores
 
-    share_cores()  # Before torch is imported.
+    share_cores()  # This must run before torch is imported.
     from accelerate import PartialState
 
     from sgsrl.training.running import run
@@ -66,7 +66,7 @@ def _print_figures(outcome: Outcome, *, trained: bool) -> None:
 
 def _print_demonstration(outcome: Outcome) -> None:
     print()
-    for record in outcome.labeller(_DEMONSTRATION):
+    for record in outcome.labeller(_DEMONSTRATION_TEXT):
         print(format_text(record), end="")
     script = "-m sgsrl.run_srl ewt-small" if __package__ else "run_srl.py recipes/ewt-small.yaml"
     print(

@@ -1,4 +1,4 @@
-"""Helpers for tests that run `run_srl.py` on a tiny encoder."""
+"""Functions for tests that run `run_srl.py` on a tiny encoder."""
 
 import json
 import os
@@ -24,6 +24,7 @@ def write_records(path, records):
 
 
 def flags(**settings):
+    """Return the command-line words for these settings. A value of None is left out."""
     settings = {"use_cpu": True, "disable_tqdm": True} | settings
     return [
         word
@@ -38,6 +39,7 @@ def results(folder):
 
 
 def snapshot(folder):
+    """Return the content of every file in the folder, by its relative path."""
     files = (path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 

@@ -13,9 +13,10 @@ from ..core.errors import InputError
 
 
 class DivergenceGuard(TrainerCallback):
-    """Give it each batch's loss. Before a save, it tries the weights that no loss has seen.
+    """Checks the loss of each batch, which the trainer passes to `watch`.
 
-    `trial` gives a batch's loss without logging it.
+    A batch's loss is computed before the weights are updated. So before a save or an evaluation,
+    the guard tests the updated weights with `trial`, which returns a loss without logging it.
     """
 
     def __init__(self, args: Any, trial: Callable[[dict[str, Tensor]], Tensor]) -> None:
@@ -24,7 +25,7 @@ class DivergenceGuard(TrainerCallback):
 
     def watch(self, batch: dict[str, Tensor], loss: Tensor, step: int) -> None:
         self.batch = batch
-        # Summed, so that all processes stop together.
+        # The losses of all processes are summed, so that they all stop together.
         if math.isfinite(value := reduce(loss, "sum").item()):
             return
         advice = "use bf16 in place of fp16, or " if self.args.fp16 else ""
@@ -41,7 +42,8 @@ class DivergenceGuard(TrainerCallback):
         # The trial must not change the run's random numbers.
         devices = [] if args.device.type == "cpu" else [args.device]
         with torch.no_grad(), torch.random.fork_rng(devices, device_type=args.device.type):
-            loss = self.trial(self.batch) + sum(0 * own.sum() for own in model.parameters())
+            # Zero times infinity is NaN, so this finds bad weights that the batch does not use.
+            loss = self.trial(self.batch) + sum(0 * weights.sum() for weights in model.parameters())
         self.watch(self.batch, loss, state.global_step)
 
     on_epoch_end = on_step_end

@@ -1,4 +1,4 @@
-"""Labels gold sentences afresh, across processes, and scores them."""
+"""Labels the sentences of dev and test data, in all processes, and scores the result."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -23,18 +23,18 @@ from .settings.arguments import SgsrlTrainingArguments
 
 @dataclass
 class Outcome:
-    """What a run has to show."""
+    """The model of a run, with its predictions and figures."""
 
     labeller: Labeller
-    folder: Path  # Where the figures are.
+    folder: Path  # The folder that holds all_results.json.
     results: dict[str, Any] = field(default_factory=dict)  # As in all_results.json.
-    # These two are by the prefix of their figures' names.
+    # The keys of these two are the prefixes of the splits, such as "eval" and "test".
     predictions: dict[str, list[Record]] = field(default_factory=dict)
-    tables: dict[str, str] = field(default_factory=dict)  # The official scorer's.
+    tables: dict[str, str] = field(default_factory=dict)  # As the official scorer prints them.
 
 
 def evaluate(outcome: Outcome, corpus: Corpus, args: SgsrlTrainingArguments) -> None:
-    """Add the predictions and the figures of dev and the tests to the outcome."""
+    """Add the predictions and the figures for the dev and test data to the outcome."""
     outcome.results["heads"] = _heads_source(outcome.labeller, args) or "none"
     outcome.results["predicates"] = args.predicates
     for prefix, part in corpus.scored.items():
@@ -47,33 +47,36 @@ def evaluate(outcome: Outcome, corpus: Corpus, args: SgsrlTrainingArguments) -> 
 
 
 def float32_labeller(model: SgsrlModel, processor: SgsrlProcessor) -> Labeller:
-    """Return a labeller over the model as it is now, whatever precision trains it."""
+    """Return a labeller that runs the model's current weights in float32, even during training."""
     return Labeller(TorchScorer(model.eval(), dtype=torch.float32), processor.examples)
 
 
 def label_gold(
     labeller: Labeller, gold: Sequence[Record], args: SgsrlTrainingArguments, **changes: Any
 ) -> list[Record]:
-    """Label gold sentences as `sgsrl predict` would, with the run's options but for `changes`."""
+    """Label gold sentences as `sgsrl predict` would. `changes` override the run's options."""
     options: dict[str, Any] = {
         "heads": _heads_source(labeller, args),
         "predicates": args.predicates,
+        "raw_tags": True,
+        **args.decoding,
+        **changes,
     }
-    options |= args.decoding | {"raw_tags": True} | changes
     return label_across_processes(labeller, [without_labels(record) for record in gold], **options)
 
 
 def label_across_processes(
     labeller: Labeller, records: Sequence[Record], **options: Any
 ) -> list[Record]:
-    """Share out the labelling, and return all the records, in order, in every process."""
+    """Divide the labelling among the processes, and return all records, in order, in each."""
     state = PartialState()
-    own = labeller.label(records[state.process_index :: state.num_processes], **options)
-    shares = gather_object([own])
+    share = labeller.label(records[state.process_index :: state.num_processes], **options)
+    shares = gather_object([share])
     return [shares[index % len(shares)][index // len(shares)] for index in range(len(records))]
 
 
 def without_labels(record: Record) -> Record:
+    """Return a copy whose frames keep their predicates, but have no roles or senses."""
     frames: list[Frame] = [
         {"predicate": frame["predicate"], "target": target_of(frame)}
         for frame in record.get("frames") or []
@@ -82,7 +85,7 @@ def without_labels(record: Record) -> Record:
 
 
 def _heads_source(labeller: Labeller, args: SgsrlTrainingArguments) -> str | None:
-    """Evaluation uses the model's own heads, unless told otherwise or the model has none."""
+    """Return where evaluation takes heads from. By default that is the model, if it can parse."""
     if args.heads or labeller.settings.parses:
         return args.heads or "predicted"
     return "given" if labeller.settings.needs_heads else None

@@ -13,15 +13,16 @@ from ..modeling_sgsrl import SgsrlModel
 
 @contextmanager
 def tuned_for_bfloat16(model: SgsrlModel) -> Iterator[None]:
+    """Apply the speed-ups within the block, and undo them after it."""
     encoder = model.encoder
     with ExitStack() as stack:
         if model.device.type == "cpu":  # The fused kernel's backward pass is six times slower.
             stack.callback(encoder.set_attn_implementation, encoder.config._attn_implementation)
             encoder.set_attn_implementation("eager")
         for module in encoder.modules():
-            # Autocast would convert a frozen matrix at every step.
+            # Convert each frozen matrix once. Autocast would convert it at every step.
             if isinstance(module, nn.Linear) and not module.weight.requires_grad:
-                vars(module)["forward"] = partial(_multiply, module, module.weight.bfloat16())
+                vars(module)["forward"] = partial(_linear_forward, module, module.weight.bfloat16())
                 stack.callback(vars(module).pop, "forward")
         if model.config.lora_rank:
             from peft.helpers import disable_input_dtype_casting
@@ -30,6 +31,6 @@ def tuned_for_bfloat16(model: SgsrlModel) -> Iterator[None]:
         yield
 
 
-def _multiply(layer: nn.Linear, halved: Tensor, states: Tensor) -> Tensor:
-    weight = halved if torch.is_autocast_enabled(states.device.type) else layer.weight
+def _linear_forward(layer: nn.Linear, bfloat16_weight: Tensor, states: Tensor) -> Tensor:
+    weight = bfloat16_weight if torch.is_autocast_enabled(states.device.type) else layer.weight
     return functional.linear(states, weight, layer.bias)

@@ -1,5 +1,6 @@
-"""Makes the loaders of training batches. All that a loader holds can be sent to a worker."""
+"""Makes the loaders of training batches. They can be pickled, for worker processes."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -33,6 +34,8 @@ class Collator:
 
 
 class _SeededLoader(DataLoader[Any]):
+    """Passes the number of the epoch from the Trainer to the batch sampler."""
+
     def set_epoch(self, epoch: int) -> None:
         batches: Any = self.batch_sampler
         batches.set_epoch(epoch)
@@ -46,7 +49,10 @@ def training_loader(
     unlabeled: datasets.Dataset | None = None,
     taught: TaughtSentences | None = None,
 ) -> DataLoader[Any]:
-    """Return this process's batches, which `set_epoch` deals anew. Each part has a weight."""
+    """Return a loader of this process's batches, which `set_epoch` reshuffles.
+
+    Each labelled data set has a weight: how often an epoch sees each sentence, on average.
+    """
     parts = [part.add_column("unlabeled", [False] * len(part)) for part, _ in labelled]
     if unlabeled is not None:
         parts.append(unlabeled.add_column("unlabeled", [True] * len(unlabeled)))
@@ -59,12 +65,12 @@ def training_loader(
         weights = np.r_[weights * args.gold_weight, np.ones(len(taught))]
     batches = SentenceBatches(
         lengths,
-        np.clip(predicates, 1, None if args.predicates_per_batch else 1),
+        np.maximum(predicates, 1) if args.predicates_per_batch else np.ones_like(predicates),
         batch_cost=args.predicates_per_batch or args.per_device_train_batch_size,
         order=args.train_sampling_strategy,
         seed=args.data_order_seed,
         weights=weights,
-        is_plentiful=taught is not None,
+        is_large_corpus=taught is not None,
         process=args.process_index,
         processes=args.world_size,
         unlabeled=len(unlabeled or []),
@@ -76,8 +82,8 @@ def training_loader(
 def resumed_loader(
     loader: Any, args: SgsrlTrainingArguments, *, step: int, skipped: int
 ) -> DataLoader[Any]:
-    """Return what is left of the epoch that holds `step`, after `skipped` batches."""
-    steps_per_epoch = -(-len(loader) // args.gradient_accumulation_steps)
+    """Return a loader for the epoch of `step`, without its first `skipped` batches."""
+    steps_per_epoch = math.ceil(len(loader) / args.gradient_accumulation_steps)
     loader.set_epoch(step // steps_per_epoch)
     batches = list(loader.batch_sampler)[skipped:]
     return DataLoader(
@@ -92,6 +98,6 @@ def _options(args: SgsrlTrainingArguments) -> dict[str, Any]:
         "prefetch_factor": args.dataloader_prefetch_factor,
         "multiprocessing_context": args.dataloader_multiprocessing_context,
         "pin_memory": args.dataloader_pin_memory and not args.use_cpu,
-        # Its own generator, as a draw from the global one would differ after resuming.
+        # A draw from the global generator would make a resumed run differ from an unbroken one.
         "generator": torch.Generator(),
     }

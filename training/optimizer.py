@@ -12,7 +12,10 @@ from .settings.arguments import SgsrlTrainingArguments
 def parameter_groups(
     model: SgsrlModel, args: SgsrlTrainingArguments, *, decayed: Collection[str]
 ) -> list[dict[str, Any]]:
-    """Give the new layers their own learning rate, and the encoder's layers decaying ones."""
+    """Return the optimizer's groups. Only the parameters named in `decayed` get weight decay.
+
+    The added layers have one learning rate. In the encoder, lower layers have lower rates.
+    """
     config = model.config
     all_layers = config.encoder_config.num_hidden_layers
     layers = config.shared_layers if config.predicate_width else all_layers

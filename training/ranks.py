@@ -1,4 +1,4 @@
-"""Lets the processes of a run decide, and refuse, as one."""
+"""Shares results and errors between the processes of a run, so that all go on or all stop."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -12,20 +12,22 @@ Result = TypeVar("Result")
 
 
 def together(work: Callable[[], Result]) -> list[Result]:
-    """Work in every process and return all their results. A refusal in one is raised in all."""
+    """Call `work` in every process and return all results. An error in one is raised in all."""
     try:
-        own: Result | Exception = work()
+        result: Result | Exception = work()
     except (InputError, OSError) as error:
-        own = error
-    results = []
-    for outcome in gather_object([own]):
-        if isinstance(outcome, Exception):
-            raise outcome
-        results.append(outcome)
+        result = error
+    results: list[Result] = gather_object([result])
+    for gathered in results:
+        if isinstance(gathered, Exception):
+            raise gathered
     return results
 
 
 def on_main(work: Callable[[], Result]) -> Result:
-    """Work in the first process, which alone need see the output folder, and tell the others."""
+    """Call `work` in the main process only, and return its result in every process.
+
+    This way, only the main process needs access to the output folder.
+    """
     is_main = PartialState().is_main_process
     return together(lambda: [work()] if is_main else [])[0][0]

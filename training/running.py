@@ -17,12 +17,11 @@ from .output.run_folder import (
     MODEL_FILES,
     check_free,
     evaluation_folder,
-    holding,
+    locked,
     replace_output,
     replace_results,
-    result_names,
 )
-from .preflight import check_inputs, check_not_the_start, try_evaluation
+from .preflight import check_folder, check_not_an_input_model, try_evaluation
 from .ranks import on_main
 from .settings.arguments import Arguments
 from .starting_model import saved_labeller
@@ -33,53 +32,55 @@ logger = logging.getLogger(__name__)
 def run(arguments: Arguments) -> Outcome | None:
     """Return the model and its figures, or None if the run only wrote or uploaded a repository."""
     args, start = arguments.training, arguments.model
-    folder = Path(str(args.output_dir))
+    folder = args.output_folder
     config = read_config(start.model_name_or_path, cache_dir=start.cache_dir)
     with args.main_process_first(desc="reading the corpus"):
         corpus = load_corpus(arguments.data, args, config)
-    lessons = None
+    teacher_labels = None
     if arguments.data.teacher and args.do_train:
-        lessons = TeacherLabels(arguments, trees=kind_of_tree(arguments.data, config.get("trees")))
-    identity = fingerprint(arguments, corpus, lessons.files if lessons else [])
+        teacher_labels = TeacherLabels(
+            arguments, trees=kind_of_tree(arguments.data, config.get("trees"))
+        )
+    run_fingerprint = fingerprint(arguments, corpus, teacher_labels.files if teacher_labels else [])
+    # Running the same command again repeats a failed upload, or shows the starter's model again.
     may_repeat = args.push_to_hub or arguments.data.dataset_name == "starter"
-    asks_again = may_repeat and args.do_train and not args.overwrite_output_dir
-    if asks_again and on_main(lambda: is_finished(folder, identity)):
+    may_reuse_model = may_repeat and args.do_train and not args.overwrite_output_dir
+    if may_reuse_model and on_main(lambda: is_finished(folder, run_fingerprint)):
         logger.info("%s holds this model already; --overwrite_output_dir trains it anew.", folder)
         start.model_name_or_path, args.do_train = str(folder), False
-    saved = str(folder) if args.do_train else start.model_name_or_path
+    model_path = str(folder) if args.do_train else start.model_name_or_path
     args.hub_model_id = args.hub_model_id or (
-        Path(saved).resolve().name if args.push_to_hub else None
+        Path(model_path).resolve().name if args.push_to_hub else None
     )
 
     outcome = None
     with ExitStack() as stack:
         if args.do_train:
-            on_main(lambda: stack.enter_context(holding(folder)))
-            outcome = fit(arguments, corpus, lessons, identity, config)
+            on_main(lambda: stack.enter_context(locked(folder)))
+            outcome = fit(arguments, corpus, teacher_labels, run_fingerprint, config)
         elif corpus.scored:
-            place = on_main(lambda: evaluation_folder(folder))
-            on_main(lambda: stack.enter_context(holding(place)))
-            outcome = _only_evaluate(arguments, corpus, place)
-        elif "output_dir" in arguments.flags and saved != str(folder):
+            results_folder = on_main(lambda: evaluation_folder(folder))
+            on_main(lambda: stack.enter_context(locked(results_folder)))
+            outcome = _only_evaluate(arguments, corpus, results_folder)
+        elif "output_dir" in arguments.flags and model_path != str(folder):
             on_main(lambda: _only_write(arguments, folder))
-            saved = str(folder)
-        elif not (args.push_to_hub or asks_again):
+            model_path = str(folder)
+        elif not (args.push_to_hub or may_reuse_model):
             raise InputError(
                 "with --do_train false, give data to evaluate on, --push_to_hub, "
                 "or a new --output_dir for the model's whole Hub repository"
             )
         if args.push_to_hub:
-            on_main(lambda: _publish(arguments, saved))
+            on_main(lambda: _publish(arguments, model_path))
     return outcome
 
 
 def _only_evaluate(arguments: Arguments, corpus: Corpus, folder: Path) -> Outcome:
-    args, names = arguments.training, result_names(corpus.scored)
-    on_main(lambda: check_inputs(arguments, folder, names))
-    on_main(lambda: check_free(folder, names))
+    args = arguments.training
+    on_main(lambda: check_folder(arguments, corpus, folder))
     outcome = Outcome(saved_labeller(arguments), folder)
     try_evaluation(outcome.labeller, corpus, args)
-    if args.push_to_hub:
+    if args.push_to_hub:  # Find a bad token before the evaluation, not after it.
         on_main(lambda: open_repository(args).repo_id)
     evaluate(outcome, corpus, args)
     on_main(lambda: replace_results(folder, outcome.results, outcome.predictions))
@@ -87,8 +88,9 @@ def _only_evaluate(arguments: Arguments, corpus: Corpus, folder: Path) -> Outcom
 
 
 def _only_write(arguments: Arguments, folder: Path) -> None:
+    """Write the starting model's Hub repository to a local folder."""
     args, start = arguments.training, arguments.model
-    check_not_the_start(arguments, folder)
+    check_not_an_input_model(arguments, folder)
     check_replaceable(args)
     check_free(folder, MODEL_FILES)
     with replace_output(folder) as draft:
@@ -102,16 +104,16 @@ def _only_write(arguments: Arguments, folder: Path) -> None:
     logger.info("The whole Hub repository is in %s.", folder)
 
 
-def _publish(arguments: Arguments, saved: str) -> None:
+def _publish(arguments: Arguments, model_path: str) -> None:
     args = arguments.training
     try:
-        commit = publish(saved, args, cache_dir=arguments.model.cache_dir)
+        commit = publish(model_path, args, cache_dir=arguments.model.cache_dir)
     except InputError as error:
         if not args.do_train:
             raise
         without = ", without --overwrite_output_dir," if args.overwrite_output_dir else ""
         raise InputError(
-            f"{error}\nThe model is whole in {saved}. "
+            f"{error}\nThe model is whole in {model_path}. "
             f"Run this command again{without} to upload it with no more training."
         ) from None
     logger.info("The model is on the Hub: %s", commit.repo_url)

@@ -1,4 +1,4 @@
-"""Builds the model that a run starts from: a new one on an encoder, or a saved one, extended."""
+"""Builds the model that a run starts from: a new one on an encoder, or an extended saved one."""
 
 import logging
 from collections.abc import Iterable, Sequence
@@ -11,7 +11,6 @@ from transformers import AutoConfig, AutoTokenizer, PreTrainedConfig
 
 from ..configuration_sgsrl import SgsrlConfig
 from ..core.errors import InputError
-from ..core.features.lexicon import Lexicon
 from ..core.schema import Record
 from ..core.settings import Settings
 from ..core.storage.model_files import CONFIG, EXPORT_KEY
@@ -31,59 +30,62 @@ logger = logging.getLogger(__name__)
 _DEFAULT_MAX_SUBWORDS = 512
 _MIN_SUBWORDS = 16
 
-# A saved model's weights mean nothing under other values of these.
+# These cannot change in a saved model, because its weights depend on them.
 _ARCHITECTURE = (
     *("shared_layers", "guidance", "guidance_softmax", "mark_predicate"),
     *("lora_rank", "lora_from_layer"),
 )
 _PREDICATE_LAYERS = ("predicate_pass.", "roleset_guide.", "classifier.")
-_SETTINGS = [own.name for own in fields(Settings) if hasattr(ModelArguments, own.name)]
+_SETTINGS = [field.name for field in fields(Settings) if hasattr(ModelArguments, field.name)]
 
 
 def prepare_model(
     arguments: Arguments, train: list[Record], other_roles: Iterable[str] = ()
 ) -> tuple[SgsrlModel, SgsrlProcessor]:
-    """Return a model that knows the labels of `train`, and the `other_roles`."""
+    """Return a model and a processor that know the labels in `train`, and `other_roles` too."""
     roles = {*other_roles, *roles_in(train)}
-    own, relations = arguments.model, relations_in(train, arguments.training)
-    name = own.model_name_or_path
-    settings = {key: value for key in _SETTINGS if (value := getattr(own, key)) is not None}
-    if not is_saved_model(name, cache_dir=own.cache_dir):
+    model_args = arguments.model
+    name = model_args.model_name_or_path
+    settings = {key: value for key in _SETTINGS if (value := getattr(model_args, key)) is not None}
+    if not is_saved_model(name, cache_dir=model_args.cache_dir):
         return _from_encoder(arguments, settings, train, roles)
 
-    saved, processor = load_model(name, cache_dir=own.cache_dir)
+    saved, processor = load_model(name, cache_dir=model_args.cache_dir)
     fixed = [*_ARCHITECTURE]
     if saved.config.predicate_width or not saved.config.shared_layers:
         fixed.append("predicate_width")
     _check_unchanged(arguments, vars(saved.config), fixed)
     settings = {key: value for key, value in settings.items() if key not in fixed}
-    processor.max_subwords = _max_subwords(own, saved.config.encoder_config, processor.max_subwords)
-    lexicon = learn_lexicon(arguments, train, processor.examples.lexicon)
-    processor = _with_labels(processor, roles, relations, lexicon)
-    found = abilities(arguments, train, processor, saved.config)
-    config = SgsrlConfig.from_dict(saved.config.to_dict() | found | settings)
+    processor.max_subwords = _max_subwords(
+        model_args, saved.config.encoder_config, processor.max_subwords
+    )
+    processor = _with_labels(processor, arguments, train, roles)
+    learnt = abilities(arguments, train, processor, saved.config)
+    config = SgsrlConfig.from_dict(saved.config.to_dict() | learnt | settings)
     config.name_or_path = name
     check_guidance(config, arguments, train)
-    _set_dropout(config.encoder_config, own.encoder_dropout)
-    return _grown(saved, config), processor
+    _set_dropout(config.encoder_config, model_args.encoder_dropout)
+    return _extended(saved, config), processor
 
 
 def saved_labeller(arguments: Arguments) -> Labeller:
     """Open a saved model to evaluate it in float32, or an export to evaluate it as it is."""
-    own = arguments.model
-    folder, config = fetch_model(own.model_name_or_path, cache_dir=own.cache_dir)
+    model_args = arguments.model
+    folder, config = fetch_model(model_args.model_name_or_path, cache_dir=model_args.cache_dir)
     _check_unchanged(arguments, config, _SETTINGS)
     if EXPORT_KEY in config:
         if "max_subwords" in arguments.flags:
             raise InputError("an export is evaluated as it is: leave out --max_subwords")
         return load(folder, device="cpu")
     model, processor = load_model(folder)
-    processor.max_subwords = _max_subwords(own, model.config.encoder_config, processor.max_subwords)
+    processor.max_subwords = _max_subwords(
+        model_args, model.config.encoder_config, processor.max_subwords
+    )
     return float32_labeller(model.to(arguments.training.device), processor)
 
 
 def _check_unchanged(arguments: Arguments, saved: dict[str, Any], keys: Sequence[str]) -> None:
-    """Refuse a flag that the saved model cannot obey. A recipe's value only gives way."""
+    """Refuse a flag that differs from the saved model's setting. A recipe's value is ignored."""
     for key in keys:
         if getattr(arguments.model, key) not in (None, saved.get(key)):
             if key in arguments.flags:
@@ -94,50 +96,50 @@ def _check_unchanged(arguments: Arguments, saved: dict[str, Any], keys: Sequence
 def _from_encoder(
     arguments: Arguments, settings: dict[str, Any], train: list[Record], roles: set[str]
 ) -> tuple[SgsrlModel, SgsrlProcessor]:
-    own = arguments.model
-    name = own.model_name_or_path
-    options: dict[str, Any] = {"cache_dir": own.cache_dir, "trust_remote_code": False}
+    model_args = arguments.model
+    name = model_args.model_name_or_path
+    options: dict[str, Any] = {"cache_dir": model_args.cache_dir, "trust_remote_code": False}
     encoder = AutoConfig.from_pretrained(name, dtype=torch.float32, **options)
     if getattr(encoder, "is_encoder_decoder", False):
         raise InputError(f"{name} is an encoder-decoder model: give an encoder, such as BERT")
-    _set_dropout(encoder, own.encoder_dropout)
+    _set_dropout(encoder, model_args.encoder_dropout)
     tokenizer = AutoTokenizer.from_pretrained(name, **options)
     bare = SgsrlProcessor(
-        tokenizer, max_subwords=_max_subwords(own, encoder, _DEFAULT_MAX_SUBWORDS)
+        tokenizer, max_subwords=_max_subwords(model_args, encoder, _DEFAULT_MAX_SUBWORDS)
     )
-    relations = relations_in(train, arguments.training)
-    processor = _with_labels(bare, roles, relations, learn_lexicon(arguments, train, Lexicon()))
-    found = abilities(arguments, train, processor, None)
+    processor = _with_labels(bare, arguments, train, roles)
+    learnt = abilities(arguments, train, processor, None)
     if not any(record.get("heads") for record in train):
         settings.setdefault("guidance", "none")
     if settings.get("lora_rank") and not Path(name).is_dir():
-        options["revision"] = Path(
-            str(saved_file(name, CONFIG, cache_dir=own.cache_dir))
-        ).parent.name
+        # The frozen encoder is not saved, so the config names it with its revision on the Hub.
+        config_file = Path(str(saved_file(name, CONFIG, cache_dir=model_args.cache_dir)))
+        options["revision"] = config_file.parent.name
         settings |= {"encoder_name": name, "encoder_revision": options["revision"]}
     # The Trainer would copy these into the config itself, with a warning.
     for key in ("bos_token_id", "eos_token_id", "pad_token_id"):
         settings[key] = getattr(tokenizer, key)
-    config = SgsrlConfig(encoder_config=encoder, **processor.pair_settings() | found | settings)
+    config = SgsrlConfig(encoder_config=encoder, **processor.pair_settings() | learnt | settings)
     check_guidance(config, arguments, train)
     return SgsrlModel.from_encoder(name, config, **options), processor
 
 
 def _with_labels(
-    known: SgsrlProcessor, roles: set[str], relations: set[str], lexicon: Lexicon
+    known: SgsrlProcessor, arguments: Arguments, train: list[Record], roles: set[str]
 ) -> SgsrlProcessor:
-    """Return a processor with the lexicon, and any new roles and relations after the known ones."""
+    """Return a processor with the new roles, relations and senses added after the known ones."""
+    relations = relations_in(train, arguments.training)
     return SgsrlProcessor(
         known.tokenizer,
         roles=known.roles + sorted(roles - set(known.roles)),
         relations=known.relations + sorted(relations - set(known.relations)),
-        lexicon=lexicon.to_saved(),
+        lexicon=learn_lexicon(arguments, train, known.examples.lexicon).to_saved(),
         max_subwords=known.max_subwords,
     )
 
 
-def _grown(saved: SgsrlModel, config: SgsrlConfig) -> SgsrlModel:
-    """Copy the saved weights into a model with more roles, senses or layers, each to its place."""
+def _extended(saved: SgsrlModel, config: SgsrlConfig) -> SgsrlModel:
+    """Return a model of `config`, which may have more labels or layers, with the saved weights."""
     model = SgsrlModel(config)
     tag_ids = config.label2id or {}
     tags = torch.tensor([tag_ids[tag] for tag in (saved.config.id2label or {}).values()])

@@ -51,6 +51,6 @@ def test_every_step_of_the_how_to_works(tmp_path, monkeypatch):
 
 def test_a_table_of_ones_own_needs_no_trees(trained, tmp_path, capsys):
     (table := tmp_path / "own.csv").write_text("sentence,predicate,ARG0\nMia left.,left,Mia\n")
-    own = flags(model_name_or_path=trained, train_file=table, output_dir=tmp_path / "out")
-    assert run_srl.main(["low-resource", *own, "--max_steps", "1"]) == 0
+    words = flags(model_name_or_path=trained, train_file=table, output_dir=tmp_path / "out")
+    assert run_srl.main(["low-resource", *words, "--max_steps", "1"]) == 0
     assert "syntactic_weight gives way" in capsys.readouterr().err

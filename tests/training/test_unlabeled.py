@@ -38,7 +38,7 @@ def labeller(trained):
 
 @pytest.fixture(scope="module")
 def unlabeled(labeller):
-    return freeze_syntax(labeller, starter("dev", 30), own=False)
+    return freeze_syntax(labeller, starter("dev", 30), ignore_given=False)
 
 
 def test_frozen_spans_agree_with_the_trees_where_the_models_best_do_not(labeller, unlabeled):

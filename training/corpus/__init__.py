@@ -1,1 +1,1 @@
-"""What a run learns from: its sentences, their checks, its lexicon and its batches."""
+"""The data of a run: reading and checking it, building the lexicon, and making batches."""

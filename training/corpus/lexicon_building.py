@@ -1,4 +1,4 @@
-"""Build a model's lexicon from PropBank's rolesets, the training data and a lemma library."""
+"""Builds a model's lexicon from PropBank's rolesets, the training data and a lemma library."""
 
 import re
 from collections import Counter, defaultdict
@@ -28,47 +28,47 @@ def build_lexicon(
 ) -> Lexicon:
     """Add the training data's senses, and PropBank's if given, to a lexicon.
 
-    The senses that `known` was trained on keep their places, and so their weights.
+    The senses that `known` was trained on keep their indices, so that their weights stay valid.
     """
-    table = _Table()
+    table = _LemmaTable()
     if known.has_lemmas:
         table.entries.update(known.entries())
     else:
         for word, entry in known.entries().items():
             for sense, _ in entry.senses:
                 table.add_frame([word], {"predicate": 0, "sense": sense})
-    earlier = list(table.entries)
-    for sense, listed in (rolesets or {}).items():
-        table.add_aliases(sense, listed.aliases)
+    known_lemmas = list(table.entries)
+    for sense, frame_entry in (rolesets or {}).items():
+        table.add_aliases(sense, frame_entry.aliases)
     counts = Counter(table.add_frame(record["words"], frame) for record, frame in _frames(train))
 
-    table.mend()
-    lemmas = [*earlier, *sorted(table.entries, key=lambda lemma: (-counts[lemma], lemma))]
-    meanings = {sense: found for sense in known.senses if (found := known.roleset(sense))}
-    meanings |= {sense: listed.roleset for sense, listed in (rolesets or {}).items()}
+    table.fix_spellings()
+    lemmas = [*known_lemmas, *sorted(table.entries, key=lambda lemma: (-counts[lemma], lemma))]
+    meanings = {sense: roleset for sense in known.senses if (roleset := known.roleset(sense))}
+    meanings |= {sense: frame_entry.roleset for sense, frame_entry in (rolesets or {}).items()}
     entries = {lemma: table.entries[lemma] for lemma in lemmas}
     dictionary = packed_dictionary() if meanings else None
     usage, reports = _count_usage(train, known), known.reports | find_reports(rolesets or {})
     return Lexicon.from_entries(entries, usage, meanings, dictionary=dictionary, reports=reports)
 
 
-class _Table:
+class _LemmaTable:
     """The lemmas so far, each with its forms and senses."""
 
     def __init__(self) -> None:
         self.entries: dict[str, Entry] = defaultdict(Entry)
 
     def add_aliases(self, sense: str, aliases: tuple[tuple[str, str], ...]) -> None:
-        stem, named = _split_name(sense)
+        stem, sense_particle = _split_name(sense)
         spellings = [(form_of(text), _ALIAS_PARTS[pos]) for text, pos in aliases if pos != "l"]
         whole_words = {alias for alias, _ in spellings}
         for alias, part in spellings:
             first, particle = _split_name(alias)
             if not particle:
                 # `check` is listed under check_in.02, but only `check in` has that sense.
-                is_bare = named and alias in inflect(stem, VERB)
-                self._add(alias, part, sense, named if is_bare else "")
-            elif named or first in whole_words:
+                is_bare = sense_particle and alias in inflect(stem, VERB)
+                self._add(alias, part, sense, sense_particle if is_bare else "")
+            elif sense_particle or first in whole_words:
                 self._add(first, part, sense, particle)
                 if part == NOUN or _is_noun(first + particle):
                     self._add(first + particle, NOUN, sense, "")
@@ -76,13 +76,13 @@ class _Table:
                 self._add(alias.replace("_", "-"), part, sense, "")
 
     def add_frame(self, words: list[str], frame: Frame) -> str:
-        """Enter a training frame's word under its lemma, and return that lemma."""
+        """Add the predicate of a training frame under its lemma, and return that lemma."""
         form, sense = form_of(spelling(words[frame["predicate"]])), frame.get("sense")
-        stem, named = _split_name(form_of(sense or ""))
+        stem, sense_particle = _split_name(form_of(sense or ""))
         lemma, parts = _lemma_and_parts(form, frame, stem)
-        # Only in PropBank's way of naming does an underscore come before a particle.
+        # An underscore marks a particle only in a sense name of PropBank's style.
         if _PHRASAL_SENSE.fullmatch(sense or "") and (lemma == stem or form in inflect(stem, VERB)):
-            particle = named
+            particle = sense_particle
         else:
             particle = _marked_particle(words, frame)
         for part in [part for part in PART_NAMES if part & parts] or [0]:
@@ -91,14 +91,16 @@ class _Table:
         forms[form] = forms.get(form, 0) | parts
         return lemma
 
-    def mend(self) -> None:
+    def fix_spellings(self) -> None:
         """Drop the forms that only a typo supports, and give British spellings their senses."""
         for lemma, entry in list(self.entries.items()):
-            entry.forms = {f: parts for f, parts in entry.forms.items() if not is_typo(f, lemma)}
-            for spelt in british_spellings(lemma):
+            entry.forms = {
+                form: parts for form, parts in entry.forms.items() if not is_typo(form, lemma)
+            }
+            for british in british_spellings(lemma):
                 for (sense, particle), parts in entry.senses.items():
                     for part in (part for part in PART_NAMES if part & parts):
-                        self._add(spelt, part, sense, particle)
+                        self._add(british, part, sense, particle)
 
     def _add(self, lemma: str, part: int, sense: str | None, particle: str) -> None:
         entry = self.entries[lemma]
@@ -113,7 +115,10 @@ def _frames(train: list[Record]) -> Iterator[tuple[Record, Frame]]:
 
 
 def _count_usage(train: list[Record], known: Lexicon) -> dict[str, Usage]:
-    """A sense keeps the larger of its old count and its new one, as the data may be the same."""
+    """Return how often each sense occurs, and with which core arguments.
+
+    A sense keeps the larger of its old count and its new one, because the data may be the same.
+    """
     counts: Counter[str] = Counter()
     numbers: dict[str, set[int | None]] = defaultdict(set)
     for _, frame in _frames(train):
@@ -123,8 +128,8 @@ def _count_usage(train: list[Record], known: Lexicon) -> dict[str, Usage]:
     usage = known.usage()
     for sense in sorted(counts):
         count, seen = usage.get(sense, Usage(0, frozenset()))
-        found = {number for number in numbers[sense] if number is not None}
-        usage[sense] = Usage(max(count, counts[sense]), seen | found)
+        core_numbers = {number for number in numbers[sense] if number is not None}
+        usage[sense] = Usage(max(count, counts[sense]), seen | core_numbers)
     return usage
 
 
@@ -135,7 +140,7 @@ def _split_name(name: str) -> tuple[str, str]:
 
 
 def _marked_particle(words: list[str], frame: Frame) -> str:
-    """Give the first word after the predicate that `V` or `C-V` holds, as CoNLL-2005 marks it."""
+    """Return the first word after the predicate in a `V` or `C-V` span, as CoNLL-2005 marks it."""
     positions = sorted(
         position
         for span in frame.get("spans") or []
@@ -146,7 +151,7 @@ def _marked_particle(words: list[str], frame: Frame) -> str:
 
 
 def _lemma_and_parts(form: str, frame: Frame, stem: str) -> tuple[str, int]:
-    """Take the frame's own lemma and `pos`, and ask the library for what it does not give."""
+    """Return the lemma and the parts of speech, from the frame or else from the lemma library."""
     part = PARTS.get(str(frame.get("pos")), 0)
     given = str(frame.get("lemma") or "").lower().split()
     if given and part:
@@ -156,8 +161,8 @@ def _lemma_and_parts(form: str, frame: Frame, stem: str) -> tuple[str, int]:
     if stem and part in (0, VERB) and (form in inflect(stem, VERB) or form.startswith("'")):
         return stem, VERB
     lemmas = lemmas_of(form)
-    lemma = next(iter(given or [v for k, v in lemmas.items() if part in (0, k)]), form)
-    return lemma, part or sum(k for k, v in lemmas.items() if v == lemma)
+    lemma = next(iter(given or [name for pos, name in lemmas.items() if part in (0, pos)]), form)
+    return lemma, part or sum(pos for pos, name in lemmas.items() if name == lemma)
 
 
 def _is_noun(word: str) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from ...core.features.lexicon import Report
 from ...data.corpora.frame_files import FrameEntry
 
-_SPEAKERS = ("agent", "cause")
-# VerbNet's classes, each with its roles that hold what is said or believed.
-_CLASSES = {
+_SPEAKER_ROLES = ("agent", "cause")
+# For each VerbNet class, the roles that hold what is said or believed.
+_CONTENT_ROLES_BY_CLASS = {
     # transfer_mesg, tell, manner_speaking, say, complain, advise, confess, lecture, promise,
     # and indicate
     **dict.fromkeys(("37.1.1", "37.2", "37.3", "37.7", "37.8", "37.9", "37.10"), ("topic",)),
@@ -19,15 +19,16 @@ _CLASSES = {
 
 
 def find_reports(rolesets: Mapping[str, FrameEntry]) -> dict[str, Report]:
+    """Return each reporting sense, with the argument numbers of its speaker and its content."""
     reports = {}
     for sense, entry in rolesets.items():
-        speakers, contents = set(), set()
-        for number, subclass, role in entry.links:
-            if said := _CLASSES.get(subclass.partition("-")[0]):
-                if role in _SPEAKERS:
-                    speakers.add(number)
-                elif role in said:
-                    contents.add(number)
+        links = [
+            (number, role, content_roles)
+            for number, subclass, role in entry.links
+            if (content_roles := _CONTENT_ROLES_BY_CLASS.get(subclass.partition("-")[0]))
+        ]
+        speakers = {number for number, role, _ in links if role in _SPEAKER_ROLES}
+        contents = {number for number, role, content_roles in links if role in content_roles}
         if speakers and (contents := contents - speakers):
             reports[sense] = Report(min(speakers), sorted(contents))
     return reports

@@ -29,26 +29,29 @@ _STARTER = Path(__file__).parents[2] / "data" / "starter"
 _PARQUET = "refs/convert/parquet"
 
 
-class Mixed(NamedTuple):
+class WeightedRecords(NamedTuple):
     records: list[Record]
     weight: float  # How often an epoch sees each of them, on average.
 
 
 @dataclass
 class Corpus:
+    """All the sentences of a run."""
+
     train: list[Record]
     unlabeled: list[Record]
-    scored: dict[str, list[Located]]  # Dev and the tests, by the prefix of their figures' names.
-    mixed: list[Mixed] = field(default_factory=list)  # Corpora beside `train`.
-    rewritten: Mixed | None = None
+    scored: dict[str, list[Located]]  # Dev and test data, by a prefix such as "eval" or "test".
+    mixed: list[WeightedRecords] = field(default_factory=list)  # The corpora of `--mix`.
+    rewritten: WeightedRecords | None = None
 
     @property
     def labelled(self) -> list[Record]:
-        """Every sentence that was labelled in its own right, and so no rewritten one."""
+        """The sentences of `train` and of the mixed corpora, without the rewritten ones."""
         return [*self.train, *(record for part in self.mixed for record in part.records)]
 
     @property
-    def added(self) -> list[Mixed]:
+    def added(self) -> list[WeightedRecords]:
+        """The data that an epoch sees in addition to `train`."""
         return [*self.mixed, *filter(None, [self.rewritten])]
 
     @property
@@ -59,7 +62,7 @@ class Corpus:
 def load_corpus(
     data: DataArguments, training: SgsrlTrainingArguments, start: Mapping[str, Any]
 ) -> Corpus:
-    """Read every part that the run needs. `start` is the config of its starting model."""
+    """Read every split that the run needs. `start` is the config of its starting model."""
     data = replace(data, trees=kind_of_tree(data, start.get("trees")))
     known_roles = start.get("roles") or []
     train, unlabeled = _read_training(data, training) if training.do_train else ([], [])
@@ -69,8 +72,8 @@ def load_corpus(
         scored["eval"] = dev[: data.max_eval_samples]
         _check_labelled(scored["eval"], data.validation_file or "the dev data")
     if training.do_predict:
-        files: list[str | None] = [*data.test_file] if data.test_file else [None]
-        for file, prefix in zip(files, _test_prefixes(data.test_file or []), strict=True):
+        files = data.test_file or [""]  # Without a file, the data set's test split is read.
+        for file, prefix in zip(files, _test_prefixes(files), strict=True):
             scored[prefix] = _read(data, "test", file, "test_file")
             _check_labelled(scored[prefix], file or "the test data")
 
@@ -82,11 +85,12 @@ def load_corpus(
     for prefix, part in scored.items():
         announce_overlap(learnt, part, "dev" if prefix == "eval" else prefix)
 
-    def records(located: list[Located]) -> list[Record]:
-        own = [record for _, record in located]
-        return _gold_heads_only(own) if training.heads_weight else own
-
-    corpus = Corpus(records(train), unlabeled, scored, [Mixed(records(p), w) for p, w in mixed])
+    corpus = Corpus(
+        _training_records(train, training),
+        unlabeled,
+        scored,
+        [WeightedRecords(_training_records(part, training), weight) for part, weight in mixed],
+    )
     if data.rewrites and training.do_train:
         corpus.rewritten = _rewritten(corpus.train, data.rewrites, training)
     return corpus
@@ -102,19 +106,23 @@ def _read_mixed(item: str, data: DataArguments) -> tuple[list[Located], float]:
     source, weight = mixed_source(item)
     _refuse_benchmark(source)
     sentences = _without_dev(_read_source(source, data))
-    logger.info("Mixed in, at %g: %s, %s.", weight, source, describe([r for _, r in sentences]))
+    logger.info(
+        "Mixed in, at %g: %s, %s.", weight, source, describe([record for _, record in sentences])
+    )
     return sentences, weight
 
 
-def _rewritten(train: list[Record], share: float, training: SgsrlTrainingArguments) -> Mixed | None:
-    """Make enough for each epoch to see others."""
+def _rewritten(
+    train: list[Record], share: float, training: SgsrlTrainingArguments
+) -> WeightedRecords | None:
+    """Rewrite enough training sentences for each epoch to see different ones."""
     each_epoch = share * len(train)
     wanted = math.ceil(each_epoch * max(training.num_train_epochs, 1))
     if not (records := Rewriter(train, training.data_order_seed).rewrite(wanted)):
         logger.warning("No training sentence is rewritten: that needs heads and UD's relations.")
         return None
     logger.info("Rewritten: %s.", describe(records))
-    return Mixed(records, each_epoch / len(records))
+    return WeightedRecords(records, each_epoch / len(records))
 
 
 def _refuse_benchmark(source: str | None) -> None:
@@ -123,7 +131,7 @@ def _refuse_benchmark(source: str | None) -> None:
 
 
 def kind_of_tree(data: DataArguments, known: str | None) -> str:
-    """Return the kind of a run's heads, where its starting model has the `known` kind."""
+    """Return the run's style of trees. `known` is the starting model's style, if it has one."""
     if data.trees and known and data.trees != known:
         raise InputError(f"trees {data.trees}: the saved model has {known} trees, so leave it out")
     return data.trees or known or "ud"
@@ -135,28 +143,32 @@ def _read_training(
     """Return the labelled sentences, and the unlabelled ones."""
     _refuse_benchmark(data.train_file or f"{data.dataset_name}:")
     _refuse_benchmark(data.unlabeled_file)
-    everything = _without_dev(_read(data, "train", data.train_file, "train_file"))
-    locations = {id(record): location for location, record in everything}
-    records = [record for _, record in everything]
+    sentences = _without_dev(_read(data, "train", data.train_file, "train_file"))
+    locations = {id(record): location for location, record in sentences}
+    records = [record for _, record in sentences]
     chosen, rest = split_by_document(records, data.train_fraction, training.data_order_seed)
     chosen = chosen[: data.max_train_samples]
     train = [(locations[id(record)], record) for record in chosen]
     _check_labelled(train, data.train_file or "the training data")
     unlabeled = rest[: round(data.unlabeled_from_rest * len(train))]
     if data.unlabeled_file and not data.teacher:
-        sentences = read_sentences(data.unlabeled_file, trees=data.trees, **data.reading)
-        if not (others := [record for _, record in sentences]):
+        raw = read_sentences(data.unlabeled_file, trees=data.trees, **data.reading_options)
+        if not (raw_records := [record for _, record in raw]):
             raise InputError(f"{data.unlabeled_file} holds no sentence")
-        unlabeled += others
+        unlabeled += raw_records
     logger.info("Training on %s.", describe(chosen))
     return train, unlabeled
 
 
 def _without_dev(sentences: list[Located]) -> list[Located]:
-    return [located for located in sentences if located[1].get(PART_KEY) != "dev"]
+    return [(location, record) for location, record in sentences if record.get(PART_KEY) != "dev"]
 
 
-def _gold_heads_only(records: list[Record]) -> list[Record]:
+def _training_records(sentences: list[Located], training: SgsrlTrainingArguments) -> list[Record]:
+    """Return the records, without their predicted trees if the run trains the parser."""
+    records = [record for _, record in sentences]
+    if not training.heads_weight:
+        return records
     kept = [without_predicted_heads(record) for record in records]
     if dropped := sum(
         "heads" in old and "heads" not in new for new, old in zip(kept, records, strict=True)
@@ -174,16 +186,16 @@ def split_by_document(
 ) -> tuple[list[Record], list[Record]]:
     """Take shuffled documents up to `fraction` of the sentences, and return them and the rest.
 
-    The last one is cut at that count, and its remainder is in neither part. For one seed, a
-    smaller fraction is part of a larger one. A sentence without `document` is a document.
+    The last document is cut at that count, and its remainder is in neither part.
+    For the same seed, a smaller fraction is a subset of a larger one. A sentence without
+    `document` counts as a separate document.
     """
     if fraction == 1:
         return records, []
     by_name: dict[str | int, list[Record]] = defaultdict(list)
     for number, record in enumerate(records):
-        by_name[number if record.get("document") is None else str(record["document"])].append(
-            record
-        )
+        name = number if record.get("document") is None else str(record["document"])
+        by_name[name].append(record)
     documents = list(by_name.values())
     random.Random(seed).shuffle(documents)
     wanted = max(1, round(fraction * len(records)))
@@ -229,7 +241,9 @@ def _read_hub(data: DataArguments, part: str) -> list[Located]:
         raise InputError(
             f"cannot load {part} of {name}: {error}{hint if 'script' in str(error) else ''}"
         ) from error
-    return [(f"{name}, {part}, sentence {n}", record) for n, record in enumerate(records, 1)]
+    return [
+        (f"{name}, {part}, sentence {number}", record) for number, record in enumerate(records, 1)
+    ]
 
 
 def _read_source(source: str, data: DataArguments) -> list[Located]:
@@ -240,17 +254,20 @@ def _read_source(source: str, data: DataArguments) -> list[Located]:
 
 
 def _check_labelled(sentences: list[Located], name: str) -> None:
-    if not any(frame.get("spans") for _, r in sentences for frame in r.get("frames") or []):
+    if not any(
+        frame.get("spans") for _, record in sentences for frame in record.get("frames") or []
+    ):
         raise InputError(f"{name} has no frame with spans, so no roles to learn or to score")
 
 
 def _test_prefixes(files: list[str]) -> list[str]:
+    """Return the prefix of each test file's figures in all_results.json."""
     if len(files) < 2:
         return ["test"]
-    # Name each by the parts of its file name that the others lack: test.wsj.gz is test_wsj.
+    # Use the pieces of a file's name that not all names have: test.wsj.gz becomes test_wsj.
     parts = [re.findall(r"[^\W_]+", Path(file).name) for file in files]
     common = set(parts[0]).intersection(*parts)
-    names = ["_".join(part for part in own if part not in common) for own in parts]
+    names = ["_".join(piece for piece in pieces if piece not in common) for pieces in parts]
     if len(set(names) - {""}) < len(names):
         names = [str(number) for number in range(1, len(files) + 1)]
     return [f"test_{name}" for name in names]

@@ -1,4 +1,4 @@
-"""The sentences that a teacher labelled, as a student's examples, and mixed with gold."""
+"""Turns the sentences that a teacher labelled into a student's examples, beside the gold ones."""
 
 import json
 from array import array
@@ -20,7 +20,7 @@ from ...core.schema import Record
 
 
 class TaughtSentences:
-    """An index of the files of `TeacherLabels`, at 20 bytes a sentence. Batches read from them.
+    """Reads examples from the files of `TeacherLabels`. Its index takes 20 bytes a sentence.
 
     Sentences that are `held_out` are left out. `senses` are those that the teacher can name.
     """
@@ -34,7 +34,7 @@ class TaughtSentences:
         held_out: Collection[tuple[str, ...]] = (),
     ) -> None:
         self.files, self.examples = list(files), examples
-        self._named = {examples.lexicon.index(sense) for sense in senses}
+        self._teacher_senses = {examples.lexicon.index(sense) for sense in senses}
         rows = array("I")
         for number, path in enumerate(self.files):
             offset = 0
@@ -49,7 +49,7 @@ class TaughtSentences:
         if not rows:
             raise InputError("every unlabelled sentence is also in the dev or test data")
         columns = np.reshape(rows, (-1, 5)).T
-        self._numbers, self._offsets, self.words, self.subwords, self.predicates = columns
+        self._file_numbers, self._offsets, self.words, self.subwords, self.predicates = columns
 
     def __len__(self) -> int:
         return len(self._offsets)
@@ -58,7 +58,7 @@ class TaughtSentences:
         """Return an example for each window of these sentences."""
         records = list(map(self._record, indices))
         return [
-            self._softened(example, record)
+            self._with_teacher_scores(example, record)
             for record, examples in zip(
                 records, self.examples.encode(records, labels=True), strict=True
             )
@@ -71,38 +71,42 @@ class TaughtSentences:
         return len(subwords.prefix + subwords.suffix) + sum(len(pieces[word]) for word in words)
 
     def _record(self, index: int) -> Record:
-        path = self.files[self._numbers[index]]
+        path = self.files[self._file_numbers[index]]
         with path.open("rb") as file:
             file.seek(self._offsets[index])
             return _parse(file.readline(), path)
 
-    def _softened(self, example: Example, record: Any) -> Example:
-        """Put the teacher's probabilities in place of the tags, and keep to senses that it knows.
+    def _with_teacher_scores(self, example: Example, record: Any) -> Example:
+        """Replace the tags by the teacher's probabilities, and drop senses that it does not know.
 
-        Its choice of a sense says nothing against one that it could not have chosen.
+        The teacher's choice is no evidence against a sense that it could not have chosen.
         """
         window = Window(*example["window"])
         frames = [
-            f for f in record["frames"] if window.own_start <= f["predicate"] < window.own_end
+            frame
+            for frame in record["frames"]
+            if window.own_start <= frame["predicate"] < window.own_end
         ]
-        if "original" not in record:  # A rewritten sentence has spans.
-            example["tag_scores"] = [f["tag_scores"][window.start : window.end] for f in frames]
+        if "original" not in record:  # A rewritten sentence has spans, not probabilities.
+            example["tag_scores"] = [
+                frame["tag_scores"][window.start : window.end] for frame in frames
+            ]
             example["labels"] = [[UNKNOWN] * len(tags) for tags in example["labels"]]
         senses = example["sense_labels"]
         example["candidates"] = kept = [
             candidate
             for candidate in example["candidates"]
-            if senses[candidate.word] == UNKNOWN or candidate.sense in self._named
+            if senses[candidate.word] == UNKNOWN or candidate.sense in self._teacher_senses
         ]
         for frame in frames:
             word = frame["predicate"] - window.start
-            own = [candidate for candidate in kept if candidate.word == word]
-            senses[word] = right_candidate(frame, own, window, self.examples.lexicon)
+            candidates = [candidate for candidate in kept if candidate.word == word]
+            senses[word] = right_candidate(frame, candidates, window, self.examples.lexicon)
         return example
 
 
 class MixedSentences:
-    """The gold sentences, and after them the taught ones."""
+    """A data set of the gold sentences, followed by those that the teacher labelled."""
 
     def __init__(self, gold: datasets.Dataset, taught: TaughtSentences) -> None:
         self.gold, self.taught = gold, taught

@@ -1,4 +1,4 @@
-"""A teacher: a labeller that also says how likely it finds each tag at each word."""
+"""A teacher is a labeller that also returns the probability of each tag at each word."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,7 +17,7 @@ from ...inference.loading import load
 from ...labeller_sgsrl import Labeller
 from ..losses.distillation import soft_marginals
 
-_LEAST_PROBABILITY = 0.01
+_MIN_PROBABILITY = 0.01  # Less likely tags are not stored.
 
 
 class _SoftReader(FrameReader):
@@ -26,17 +26,19 @@ class _SoftReader(FrameReader):
     def extra_keys(
         self, passages: Sequence[Passage], emissions: Floats, lengths: Integers
     ) -> dict[str, list[Any]]:
-        own = self.transitions
-        start, between, end = map(torch.tensor, (own.start, own.between, own.end))
-        chain = Chain(start, between, end, own.dense)
+        transitions = self.transitions
+        start, between, end = map(
+            torch.tensor, (transitions.start, transitions.between, transitions.end)
+        )
+        chain = Chain(start, between, end, transitions.dense)
         marginals = soft_marginals(chain, torch.from_numpy(emissions), torch.from_numpy(lengths))
         return {"tag_scores": list(map(self._likely_tags, passages, marginals.exp().numpy()))}
 
     def _likely_tags(self, passage: Passage, probabilities: Floats) -> list[dict[str, float]]:
-        """A word outside the window has none."""
+        """Return each word's likely tags with probabilities. Words outside the window get none."""
         scores: list[dict[str, float]] = [{} for _ in passage.words]
         rounded = probabilities.astype(float).round(3)
-        for word, tag in np.argwhere(rounded >= _LEAST_PROBABILITY).tolist():
+        for word, tag in np.argwhere(rounded >= _MIN_PROBABILITY).tolist():
             scores[passage.window.start + word][self.tags[tag]] = rounded.item(word, tag)
         return scores
 
@@ -52,18 +54,22 @@ class Teacher(Labeller):
     def teach(
         self, sentences: Sequence[list[str]], rewrites: float = 0.0, voters: Sequence[Self] = ()
     ) -> list[dict[str, Any]]:
-        """Return records with only what a student learns from, then that share of rewritten ones.
+        """Label the sentences, and return records that hold only what a student learns from.
 
-        These keep the spans that the teacher gave to their plainer `original`. The `voters`
-        have an equal say in the probabilities of tags, for this teacher's predicates and senses.
+        A share `rewrites` of rewritten sentences follows them. Each keeps the spans that the
+        teacher gave to its `original`. The tag probabilities of `voters` are averaged with this
+        teacher's, for the predicates and senses that this teacher chose.
         """
         records = self.label([{"words": words} for words in sentences])
-        soft = [_essentials(record, soft=True) for record in records]
+        soft = [_for_student(record, soft=True) for record in records]
         if voters:
             self._vote(soft, voters)
         if not rewrites:
             return soft
-        hard = [_essentials(own, soft=False) | {"id": n} for n, own in enumerate(records)]
+        hard = [
+            _for_student(record, soft=False) | {"id": number}
+            for number, record in enumerate(records)
+        ]
         rewritten = Rewriter(cast(Any, hard), seed=0).rewrite(round(rewrites * len(hard)))
         return soft + [
             {**without(record, "id"), "original": sentences[int(record["id"].rpartition(":")[2])]}
@@ -71,8 +77,8 @@ class Teacher(Labeller):
         ]
 
     def _vote(self, records: list[dict[str, Any]], voters: Sequence[Self]) -> None:
-        """Replace each frame's `tag_scores` by the mean of all, for the tags that this one has."""
-        asked: list[Record] = [
+        """Replace each frame's `tag_scores` by the mean over all teachers, for this one's tags."""
+        queries: list[Record] = [
             {
                 "words": record["words"],
                 "frames": [
@@ -82,7 +88,7 @@ class Teacher(Labeller):
             }
             for record in records
         ]
-        answers: list[Any] = [records, *(voter.label(asked) for voter in voters)]
+        answers: list[Any] = [records, *(voter.label(queries) for voter in voters)]
         for sentence in zip(*answers, strict=True):
             for frames in zip(*(record["frames"] for record in sentence), strict=True):
                 by_word = zip(*(frame["tag_scores"] for frame in frames), strict=True)
@@ -94,8 +100,12 @@ class Teacher(Labeller):
         return {tag: round(mean, 3) for tag, mean in means.items()}
 
 
-def _essentials(record: Any, *, soft: bool) -> dict[str, Any]:
-    """With `tag_scores`, only `V` is needed, to tell which particle goes with the sense."""
+def _for_student(record: Any, *, soft: bool) -> dict[str, Any]:
+    """Return the parts of a record that a student learns from.
+
+    A `soft` record has `tag_scores` in place of spans. It keeps only the spans of the predicate,
+    which show the particle that goes with the sense.
+    """
     keys = "predicate", "sense", "pos", "happened", "tag_scores" if soft else "lemma"
     frames = [
         {key: frame[key] for key in keys if key in frame}

@@ -1,4 +1,4 @@
-"""Has a teacher label a text once, in blocks that stay on disk for this run and for later ones."""
+"""Labels a text with a teacher once, and keeps the labels on disk for this run and later ones."""
 
 import hashlib
 import json
@@ -31,65 +31,67 @@ from .teacher import Teacher
 
 logger = logging.getLogger(__name__)
 
-# A sentence costs its words times its predicates, and a longer one is mostly a list or a table.
+# Longer sentences are left out. Most are lists or tables, and they are costly to label.
 MAX_WORDS = 100
 _BLOCK_WORDS = 16384
-_IGNORED = f"# A teacher's labels, which hold your text.\n/{'?' * 32}.jsonl\n/.*.sgsrl-*"
+_IGNORE_RULES = f"# A teacher's labels, which hold your text.\n/{'?' * 32}.jsonl\n/.*.sgsrl-*"
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
 class TeacherLabels:
-    """The files that hold, or are to hold, the teacher's labels: a JSON line for each sentence.
+    """The files of the teacher's labels. Each holds a block of sentences, one to a JSON line.
 
-    A file is named by a digest of the teacher's weights and its sentences, and appears whole. So
-    a run takes up any that an earlier one finished, and never those of another teacher or text.
+    A file's name is a digest of the teacher's weights and the block's sentences, and the file is
+    written atomically. So a run reuses what an earlier run finished, but never the labels of
+    another teacher or text.
     """
 
     def __init__(self, arguments: Arguments, *, trees: str) -> None:
         data, self._args = arguments.data, arguments.training
         self._source, self._data = str(data.unlabeled_file), data
         cache_dir = arguments.model.cache_dir
-        fetched = [fetch_model(name, cache_dir=cache_dir) for name in data.teacher or []]
-        self.teachers, config = [folder for folder, _ in fetched], fetched[0][1]
+        fetched = [fetch_model(name, cache_dir=cache_dir) for name in data.teachers]
+        self._teacher_folders, config = [folder for folder, _ in fetched], fetched[0][1]
         self.roles: list[str] = config["roles"]
-        self.folder = Path(data.teacher_labels or Path(str(self._args.output_dir), LABELS_FOLDER))
-        self._check(config, trees)
-        self._identity = [*map(digest_model, self.teachers), TEMPERATURE, data.rewrites]
+        self.folder = Path(data.teacher_labels or self._args.output_folder / LABELS_FOLDER)
+        self._check(arguments.given["teacher"][0], config, trees)
+        self._identity = [*map(digest_model, self._teacher_folders), TEMPERATURE, data.rewrites]
         self.files = [file for file, _ in self._blocks()]
         if not self.files:
             raise InputError(f"{self._source} holds no sentence of at most {MAX_WORDS} words")
 
-    def learn(self, examples: ExampleMaker, held_out: Iterable[Record]) -> TaughtSentences:
-        """Have the teacher label what it has not yet, and return all but the `held_out` ones."""
-        on_main(self._keep_private)
+    def load(self, examples: ExampleMaker, held_out: Iterable[Record]) -> TaughtSentences:
+        """Label the blocks that have no file yet, and return all sentences except `held_out`."""
+        on_main(self._make_private_folder)
         together(self._write_missing)
-        processor = read_json(self.teachers[0] / PROCESSOR_FILES[0])
+        processor = read_json(self._teacher_folders[0] / PROCESSOR_FILES[0])
         senses = Lexicon(upgrade_processor(processor).get("lexicon")).senses
         scored = {tuple(record["words"]) for record in held_out}
         return TaughtSentences(self.files, examples, senses=senses, held_out=scored)
 
-    def _keep_private(self) -> None:
-        """The files hold the user's text, and the folder may hold other things too."""
+    def _make_private_folder(self) -> None:
+        """Hide the labels from git and from other users, since they hold the user's text."""
         self.folder.mkdir(0o700, parents=True, exist_ok=True)
         rules = self.folder / ".gitignore"
-        if not rules.exists() or _IGNORED not in rules.read_text("utf-8", "replace"):
+        if not rules.exists() or _IGNORE_RULES not in rules.read_text("utf-8", "replace"):
             with rules.open("a", encoding="utf-8") as file:
-                file.write(f"\n{_IGNORED}\n")
+                file.write(f"\n{_IGNORE_RULES}\n")
+        # New files are private from the start, but files that were copied here may not be.
         for path in self.files:
-            with suppress(FileNotFoundError, PermissionError):  # It is to come, or another's.
+            with suppress(FileNotFoundError, PermissionError):
                 path.chmod(0o600)
 
     def _write_missing(self) -> None:
         """Label this process's share of the blocks that have no file yet."""
         args = self._args
-        own = self.files[args.process_index :: args.world_size]
-        if not (missing := {file for file in own if not file.exists()}):
+        share = self.files[args.process_index :: args.world_size]
+        if not (missing := {file for file in share if not file.exists()}):
             return
         logger.info("The teacher's labels go to %s, where a later run finds them.", self.folder)
-        teacher, *voters = (Teacher.open(folder, args.device) for folder in self.teachers)
+        teacher, *voters = (Teacher.open(folder, args.device) for folder in self._teacher_folders)
         is_quiet = args.disable_tqdm or args.process_index > 0
-        done = len(own) - len(missing)
-        with tqdm(desc="Teacher", total=len(own), initial=done, disable=is_quiet) as progress:
+        done = len(share) - len(missing)
+        with tqdm(desc="Teacher", total=len(share), initial=done, disable=is_quiet) as progress:
             for file, sentences in self._blocks():
                 if file in missing:
                     missing.remove(file)
@@ -98,14 +100,20 @@ class TeacherLabels:
                         replace_file(file, mode=0o600) as draft,
                         draft.open("w", encoding="utf-8") as output,
                     ):
-                        output.writelines(_line(record) for record in records)
+                        output.writelines(
+                            json.dumps(record, separators=(",", ":")) + "\n" for record in records
+                        )
                     progress.update()
         if missing:
             raise InputError(f"{self._source} changed while it was labelled: run this again")
 
     def _blocks(self) -> Iterator[tuple[Path, list[list[str]]]]:
-        """Yield the fraction's blocks, which are spread evenly and part of any larger one's."""
-        located = read_sentences(self._source, **self._data.reading)
+        """Yield the file and the sentences of each block within `unlabeled_fraction`.
+
+        Multiples of the golden ratio spread the chosen blocks evenly over the text, and make a
+        smaller fraction a subset of a larger one.
+        """
+        located = read_sentences(self._source, **self._data.reading_options)
         sentences = (record["words"] for _, record in located if not record.get("wordless"))
         sized = ((words, len(words)) for words in sentences if len(words) <= MAX_WORDS)
         for number, block in enumerate(make_blocks(sized, _BLOCK_WORDS)):
@@ -113,15 +121,12 @@ class TeacherLabels:
                 digest = hashlib.sha256(json.dumps([self._identity, block]).encode())
                 yield self.folder / f"{digest.hexdigest()[:32]}.jsonl", block
 
-    def _check(self, teacher: dict[str, Any], trees: str) -> None:
+    def _check(self, name: str, config: dict[str, Any], trees: str) -> None:
+        """Refuse a text or a teacher that cannot be used. `name` is as the user gave it."""
         if self._source == "-" or is_stream(self._source):
             raise InputError("a teacher reads unlabeled_file twice, so it cannot be a pipe")
         check_output(self.folder, [self._source])
-        name, settings = self.teachers[0], Settings.from_config(teacher)
+        settings = Settings.from_config(config)
         check_sentence({"words": []}, Options(), settings, f"{name} cannot teach from text")
         if settings.parses and settings.trees not in (None, trees):
             raise InputError(f"the teacher {name} has {settings.trees} trees, and this run {trees}")
-
-
-def _line(record: dict[str, Any]) -> str:
-    return json.dumps(record, separators=(",", ":")) + "\n"

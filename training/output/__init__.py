@@ -1,1 +1,1 @@
-"""What a run leaves: its folder, checkpoints and uploads."""
+"""The output of a run: its folder, its checkpoints and its uploads."""

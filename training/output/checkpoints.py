@@ -1,4 +1,4 @@
-"""The checkpoint folders of a run. Only the files that we can show to be ours are ever removed."""
+"""The checkpoint folders of a run. Only files that sgsrl provably wrote are ever removed."""
 
 import json
 import shutil
@@ -11,8 +11,9 @@ from transformers.trainer import TRAINER_STATE_NAME
 from ...core.errors import InputError
 from .run_folder import replaceable
 
-_MARK = ".sgsrl-checkpoint"
-# What the Trainer writes beside the model. Its state goes first, so that what is left is not whole.
+_MARKER = ".sgsrl-checkpoint"
+# The files that the Trainer writes beside the model. The state is removed first, so that a
+# half-removed checkpoint does not look complete.
 _TRAINER_FILES = (TRAINER_STATE_NAME, "optimizer.pt", "scheduler.pt", "scaler.pt", "rng_state*.pth")
 
 
@@ -21,7 +22,7 @@ def checkpoint_path(folder: Path, step: int) -> Path:
 
 
 def list_checkpoints(folder: Path) -> list[Path]:
-    """Return whatever has a checkpoint's name, in the order of the steps."""
+    """Return every file or folder that is named like a checkpoint, in the order of the steps."""
     numbered = [
         (int(step), path)
         for path in folder.glob("checkpoint-*")
@@ -30,8 +31,8 @@ def list_checkpoints(folder: Path) -> list[Path]:
     return [path for _, path in sorted(numbered)]
 
 
-def is_whole(checkpoint: Path) -> bool:
-    """The trainer state is written last, so a killed save leaves it out or cuts it short."""
+def is_complete(checkpoint: Path) -> bool:
+    """Tell whether the trainer state can be read. It is the last file that a save writes."""
     try:
         json.loads((checkpoint / TRAINER_STATE_NAME).read_bytes())
     except (OSError, ValueError):
@@ -48,28 +49,30 @@ def check_ours(checkpoint: Path) -> None:
 
 
 def begin_checkpoint(checkpoint: Path) -> None:
-    """Mark the folder as ours before anything is saved in it."""
+    """Create the folder, and mark it as written by sgsrl before anything is saved in it."""
     if checkpoint.exists():
         check_ours(checkpoint)
         remove_checkpoint(checkpoint)
     checkpoint.mkdir(parents=True, exist_ok=True)
-    (checkpoint / _MARK).touch()
+    (checkpoint / _MARKER).touch()
 
 
 def remove_checkpoint(checkpoint: Path) -> None:
-    """Remove our files. If someone has added others, those stay, and so does the folder."""
+    """Remove the files that sgsrl wrote. The folder stays if someone has added other files."""
     files = [path for pattern in _TRAINER_FILES for path in checkpoint.glob(pattern)]
     files += [checkpoint / name for name in replaceable(checkpoint)]
-    (checkpoint / _MARK).touch()
+    (checkpoint / _MARKER).touch()
     for path in files:
         path.unlink(missing_ok=True)
-    others = [path for path in checkpoint.iterdir() if not path.name.startswith(".sgsrl-")]
-    if not others:
+    if all(path.name.startswith(".sgsrl-") for path in checkpoint.iterdir()):
         shutil.rmtree(checkpoint)
 
 
 class CheckpointRotation(TrainerCallback):
-    """Removes our oldest checkpoints, but for the best. The Trainer would remove anyone's."""
+    """Removes the oldest checkpoints, except the best one.
+
+    The Trainer's rotation is switched off, because it would also remove the user's files.
+    """
 
     def on_save(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         self._rotate(args, state, checkpoint_path(Path(args.output_dir), state.global_step))
@@ -80,14 +83,17 @@ class CheckpointRotation(TrainerCallback):
     def _rotate(self, args: Any, state: Any, latest: Path | None) -> None:
         if not (args.should_save and args.kept_checkpoints):
             return
-        kept = [Path(path) for path in (state.best_model_checkpoint, latest) if path]
-        found = list_checkpoints(Path(args.output_dir))
-        ours = [path for path in found if _is_ours(path) and is_whole(path)]
+        protected = [Path(path) for path in (state.best_model_checkpoint, latest) if path]
+        ours = [
+            path
+            for path in list_checkpoints(Path(args.output_dir))
+            if _is_ours(path) and is_complete(path)
+        ]
         excess = max(0, len(ours) - args.kept_checkpoints)
-        for path in [path for path in ours if path not in kept][:excess]:
+        for path in [path for path in ours if path not in protected][:excess]:
             remove_checkpoint(path)
 
 
 def _is_ours(checkpoint: Path) -> bool:
     is_folder = checkpoint.is_dir() and not checkpoint.is_symlink()
-    return is_folder and ((checkpoint / _MARK).exists() or not any(checkpoint.iterdir()))
+    return is_folder and ((checkpoint / _MARKER).exists() or not any(checkpoint.iterdir()))

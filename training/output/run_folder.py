@@ -1,4 +1,4 @@
-"""A run's output folder: which of its files are ours, and how a model or figures replace them."""
+"""A run's output folder: which files sgsrl wrote, and how a new model or results replace them."""
 
 import json
 import shutil
@@ -24,14 +24,13 @@ from ...core.storage.safe_writing import (
 from ...data.jsonl import write_jsonl
 
 RESULTS = "all_results.json"
-# The fingerprint of the run that the checkpoints belong to, and of the one that made the model.
+# Holds the fingerprint of the run that the folder's checkpoints belong to.
 STARTED = ".run-fingerprint"
-FINISHED = ".run-finished"
 LABELS_FOLDER = "teacher-labels"
 MODEL_FILES = (CONFIG_NAME, SAFE_WEIGHTS_NAME, *PROCESSOR_FILES, CARD, HANDLER, REQUIREMENTS)
 
 _IGNORE_FILE = ".gitignore"
-_IGNORED = f"""\
+_IGNORE_RULES = f"""\
 # These hold your sentences or local paths. git and `hf upload` leave them out.
 *_predictions.jsonl
 {RESULTS}
@@ -45,20 +44,20 @@ evaluation/
 
 
 @contextmanager
-def holding(folder: Path) -> Iterator[None]:
-    """Keep other runs out of the folder, and leave no empty folder behind."""
-    made = [path for path in (folder.resolve(), *folder.resolve().parents) if not path.exists()]
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other runs out of the folder. Folders made for the lock are removed if left empty."""
+    created = [path for path in (folder.resolve(), *folder.resolve().parents) if not path.exists()]
     try:
         with lock_output(folder, folder=True):
             yield
     finally:
         with suppress(OSError):
-            for path in made:
+            for path in created:
                 path.rmdir()
 
 
 def replaceable(folder: Path) -> set[str]:
-    """Name the files that we can show to be ours."""
+    """Return the names of the files that sgsrl provably wrote, and so may replace."""
     names = own_files(folder)
     if holds_model(folder):
         names |= {CONFIG_NAME, SAFE_WEIGHTS_NAME, *PROCESSOR_FILES}
@@ -66,7 +65,7 @@ def replaceable(folder: Path) -> set[str]:
 
 
 def check_free(folder: Path, names: Iterable[str]) -> None:
-    """Refuse to write files of these names, if one would replace someone else's."""
+    """Refuse the run if writing a file of one of these names would replace a file of the user's."""
     present = {name for name in names if (folder / name).exists()} - {MANIFEST, _IGNORE_FILE}
     if present and (taken := sorted(present - replaceable(folder))):
         raise InputError(
@@ -77,14 +76,14 @@ def check_free(folder: Path, names: Iterable[str]) -> None:
 
 @contextmanager
 def replace_output(folder: Path) -> Iterator[Path]:
-    """Give a draft folder, whose files take the place of ours, all together or not at all."""
+    """Yield a draft folder. Its files replace sgsrl's earlier ones, all together or not at all."""
     earlier = replaceable(folder)
     with (
         naming_failures(folder),
         replace_folder(folder, replace=earlier, keep=[_IGNORE_FILE]) as draft,
     ):
         yield draft
-        (draft / _IGNORE_FILE).write_text(_IGNORED, encoding="utf-8")
+        (draft / _IGNORE_FILE).write_text(_IGNORE_RULES, encoding="utf-8")
         stale = [name for name in earlier if not (draft / name).exists()]
     for name in stale:
         (folder / name).unlink(missing_ok=True)
@@ -92,14 +91,14 @@ def replace_output(folder: Path) -> Iterator[Path]:
 
 @contextmanager
 def naming_failures(folder: Path) -> Iterator[None]:
-    """Say what a failed write means, which torch, safetensors and tokenizers do not."""
+    """Turn the obscure write errors of torch, safetensors and tokenizers into a clear message."""
     try:
         yield
     except Exception as error:
-        is_write = isinstance(error, SafetensorError) or any(
+        is_write_error = isinstance(error, SafetensorError) or any(
             sign in str(error) for sign in ("os error", "inline_container", "iostream")
         )
-        if isinstance(error, OSError) or not is_write:
+        if isinstance(error, OSError) or not is_write_error:
             raise
         raise InputError(
             f"{folder} could not be written, and its disk may be full: {error}"
@@ -107,9 +106,9 @@ def naming_failures(folder: Path) -> Iterator[None]:
 
 
 def evaluation_folder(folder: Path) -> Path:
-    """Place the figures of a run that only evaluates, apart from a model's own."""
-    is_models = (folder / CONFIG_NAME).exists() or (folder / STARTED).exists()
-    return folder / "evaluation" if is_models else folder
+    """Return where a run that only evaluates writes, so that a model's results are not replaced."""
+    belongs_to_model = (folder / CONFIG_NAME).exists() or (folder / STARTED).exists()
+    return folder / "evaluation" if belongs_to_model else folder
 
 
 def result_names(prefixes: Iterable[str]) -> list[str]:
@@ -128,7 +127,7 @@ def write_results(
 def replace_results(
     folder: Path, results: dict[str, Any], predictions: dict[str, list[Record]]
 ) -> None:
-    """Write an evaluation. An earlier one's predictions for other parts stay."""
+    """Write the results of an evaluation, and keep earlier predictions for the other splits."""
     with replace_output(folder) as draft:
         for name in replaceable(folder):
             (draft / name).parent.mkdir(parents=True, exist_ok=True)

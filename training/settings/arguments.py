@@ -15,7 +15,7 @@ from ...core.runtime.torch_scorer import has_bfloat16
 from ...core.settings import GUIDANCES, LOSS_WEIGHTS
 from ...inference.batch.inputs import INPUT_FORMATS
 
-_SOURCES = ["given", "predicted"]
+_GIVEN_OR_PREDICTED = ["given", "predicted"]
 _LOWER_IS_BETTER = re.compile("_ece|violations|disagreement")
 
 
@@ -26,7 +26,10 @@ def _option(default: Any, help_text: str, choices: Sequence[str] | None = None) 
 
 @dataclass
 class ModelArguments:
-    """What to start from. A setting left out is the saved model's, or `SgsrlConfig`'s default."""
+    """The model to start from.
+
+    A setting that is left out comes from the saved model, or else from `SgsrlConfig`'s defaults.
+    """
 
     model_name_or_path: str = _option(
         "sentence-transformers/all-MiniLM-L6-v2", "An encoder, an sgsrl model, or english."
@@ -62,18 +65,20 @@ class ModelArguments:
 
 @dataclass
 class DataArguments:
-    """What to learn from and evaluate on. A file replaces the data set's part of that name."""
+    """The data to train and evaluate on. A given file replaces that split of the data set."""
 
     dataset_name: str | None = _option(
         None, "starter, ewt, it-happened, masc, or a Hub data set like conll2012_ontonotesv5."
     )
     dataset_config_name: str | None = _option(None, "The Hub data set's configuration.")
     dataset_revision: str | None = _option(None, "The Hub data set's branch, tag or commit.")
-    data_dir: str | None = _option(None, "Holds a public corpus; missing files are downloaded.")
+    data_dir: str | None = _option(
+        None, "The folder of a public corpus; missing files are downloaded."
+    )
     trees: str | None = _option(
         None,
-        "The kind of the heads: UD's, or with copulas and prepositions as heads. EWT's and "
-        "CoNLL-U's are turned to it. By default the saved model's, or else ud.",
+        "The style of the dependency trees: UD, or with copulas and prepositions as heads. Trees "
+        "from EWT and CoNLL-U are converted to it. By default the saved model's, or else ud.",
         ["ud", "thesis"],
     )
     lexicon: str | None = _option(
@@ -81,46 +86,58 @@ class DataArguments:
         "Add PropBank's rolesets to the data's senses; by default for EWT.",
         ["propbank", "none"],
     )
-    train_file: str | None = _option(None, "A corpus file or folder. Sets dataset_name aside.")
+    train_file: str | None = _option(None, "A corpus file or folder, in place of dataset_name.")
     mix: list[str] | None = _option(  # noqa: RUF009
         None, "More corpora to train on, each as SOURCE=WEIGHT: how often an epoch sees a sentence."
     )
     rewrites: float = _option(0.0, "Each epoch adds this share of rewritten sentences.")
-    validation_file: str | None = _option(None, "Evaluated each epoch.")
-    test_file: list[str] | None = _option(None, "Each is evaluated at the end.")  # noqa: RUF009
+    validation_file: str | None = _option(None, "Dev data, which is evaluated after each epoch.")
+    test_file: list[str] | None = _option(None, "Test data, evaluated at the end.")  # noqa: RUF009
     unlabeled_file: str | None = _option(None, "Text or records, for a teacher or a constraint.")
     text_column: str | None = _option(None, "The column of unlabeled_file, if it is a table.")
-    encoding: str = _option("utf-8", "That of unlabeled_file, such as cp1252.")
-    input_format: str | None = _option(None, "The kind of unlabeled_file.", INPUT_FORMATS)
+    encoding: str = _option("utf-8", "The encoding of unlabeled_file, such as cp1252.")
+    input_format: str | None = _option(None, "The format of unlabeled_file.", INPUT_FORMATS)
     teacher: list[str] | None = _option(  # noqa: RUF009
-        None, "A model that labels unlabeled_file, to be learnt from. Any more vote on the roles."
+        None, "A model that labels unlabeled_file for training. Further models vote on the roles."
     )
-    teacher_labels: str | None = _option(None, "Keeps its labels; by default in output_dir.")
+    teacher_labels: str | None = _option(
+        None, "The folder for the teacher's labels; by default in output_dir."
+    )
     unlabeled_fraction: float = _option(1.0, "The teacher labels this share of unlabeled_file.")
     train_fraction: float = _option(1.0, "Train on this share of the documents' sentences.")
     unlabeled_from_rest: float = _option(
-        0.0, "Take this many times as many unlabelled sentences from what train_fraction left."
+        0.0, "Unlabelled sentences for each labelled one, taken from what train_fraction left out."
     )
     unlabeled_syntax: str = _option(
-        "given", "Use unlabelled records' own trees and predicates, or the model's.", _SOURCES
+        "given",
+        "Use unlabelled records' own trees and predicates, or the model's.",
+        _GIVEN_OR_PREDICTED,
     )
-    max_train_samples: int | None = _option(None, "Train on the first so many sentences.")
-    max_eval_samples: int | None = _option(None, "Evaluate on so many of dev's sentences.")
+    max_train_samples: int | None = _option(None, "Train on only the first N sentences.")
+    max_eval_samples: int | None = _option(None, "Evaluate on only the first N sentences of dev.")
 
     @property
     def corpus_folder(self) -> Path | None:
         return Path(self.data_dir) if self.data_dir else None
 
     @property
-    def reading(self) -> dict[str, Any]:
-        """How `read_sentences` is to read `unlabeled_file`."""
-        own = {name: getattr(self, name) for name in ("text_column", "encoding", "input_format")}
-        return own | {"data_dir": self.corpus_folder}
+    def teachers(self) -> list[str]:
+        return self.teacher or []
+
+    @property
+    def reading_options(self) -> dict[str, Any]:
+        """The options with which `read_sentences` reads `unlabeled_file`."""
+        return {
+            "text_column": self.text_column,
+            "encoding": self.encoding,
+            "input_format": self.input_format,
+            "data_dir": self.corpus_folder,
+        }
 
 
 @dataclass
 class SgsrlTrainingArguments(TrainingArguments):
-    """`TrainingArguments`, with defaults for this task, and what the SRL losses add."""
+    """`TrainingArguments`, with defaults for this task, and the arguments of the SRL losses."""
 
     output_dir: str | None = _option("outputs/model", "Where the model and its figures go.")
     overwrite_output_dir: bool = _option(False, "Replace a model or another run's checkpoints.")
@@ -132,12 +149,12 @@ class SgsrlTrainingArguments(TrainingArguments):
         "group_by_length", "The order of sentences.", ["group_by_length", "random", "sequential"]
     )
     learning_rate: float = _option(1e-4, "The encoder's peak learning rate.")
-    head_learning_rate: float | None = _option(2e-3, "That of the layers added to the encoder.")
+    head_learning_rate: float | None = _option(2e-3, "The peak learning rate of the added layers.")
     layer_decay: float = _option(1.0, "Each lower encoder layer learns this much slower.")
     warmup_steps: float = _option(0.06, "Steps of warm-up, or their share if below 1.")
     freeze_word_embeddings: bool = _option(False, "Leave the subword embeddings as they are.")
     bf16_if_native: bool = _option(False, "Train in bf16 where the hardware computes it natively.")
-    logging_steps: float = _option(100, "Log every so many steps.")
+    logging_steps: float = _option(100, "The number of steps between logs.")
     eval_strategy: str = _option("epoch", "When to evaluate.", ["no", "steps", "epoch"])
     save_strategy: str = _option("epoch", "When to save.", ["no", "steps", "epoch", "best"])
     save_total_limit: int | None = _option(2, "Checkpoints to keep, the best one included.")
@@ -177,9 +194,12 @@ class SgsrlTrainingArguments(TrainingArguments):
     )
     unlabeled_ratio: float = _option(1.0, "Unlabelled sentences for each labelled one in a batch.")
 
-    heads: str | None = _option(None, "Heads in evaluation; by default the model's own.", _SOURCES)
-    predicates: str = _option("given", "Predicates in evaluation.", _SOURCES)
-    # The model saves these. Left out, each is the saved model's, or the best for a new one.
+    heads: str | None = _option(
+        None, "Heads in evaluation; by default the model's own.", _GIVEN_OR_PREDICTED
+    )
+    predicates: str = _option("given", "Predicates in evaluation.", _GIVEN_OR_PREDICTED)
+    # The model saves these decoding options. One that is left out comes from the saved model,
+    # and a new model gets the value that works best.
     unique_core_roles: bool | None = _option(None, "Decode with no core role twice.")
     dependent_roles: bool | None = _option(None, "Decode R-X and C-X only with an X.")
     follow_roleset: bool | None = _option(None, "Decode only the core roles of the sense.")
@@ -195,7 +215,7 @@ class SgsrlTrainingArguments(TrainingArguments):
             self.use_cpu = accelerator is None or accelerator.type == "mps"
         if self.fp16 and self.use_cpu:
             raise InputError("fp16 needs a GPU: on a CPU, use bf16_if_native")
-        # Callbacks of ours choose the best model and remove checkpoints, in the Trainer's place.
+        # `BestModel` and `CheckpointRotation` do these two jobs, so the Trainer must not.
         self.ends_with_best, self.load_best_model_at_end = self.load_best_model_at_end, False
         self.kept_checkpoints, self.save_total_limit = self.save_total_limit, None
         if self.greater_is_better is None:
@@ -209,6 +229,10 @@ class SgsrlTrainingArguments(TrainingArguments):
         super().__post_init__()  # type: ignore[no-untyped-call]
 
     @property
+    def output_folder(self) -> Path:
+        return Path(str(self.output_dir))
+
+    @property
     def data_order_seed(self) -> int:
         return self.seed if self.data_seed is None else self.data_seed
 
@@ -220,8 +244,10 @@ class SgsrlTrainingArguments(TrainingArguments):
 
 
 class Arguments(NamedTuple):
+    """All the arguments of a run, and a record of which ones the user gave."""
+
     model: ModelArguments
     data: DataArguments
     training: SgsrlTrainingArguments
     given: dict[str, Any]  # What the recipe and the flags set, without the Hub token.
-    flags: frozenset[str]  # The names of those that the flags set.
+    flags: frozenset[str]  # The names of the arguments that were given as flags.

@@ -1,4 +1,4 @@
-"""Which of `TrainingArguments`' flags a run obeys, and the values that make sense for each flag."""
+"""The flags of `TrainingArguments` that a run supports, and the checks on the values of flags."""
 
 import math
 from collections.abc import Callable
@@ -7,8 +7,8 @@ from typing import Any
 from ...core.errors import InputError
 from ...data.corpora.public import CORPORA
 
-# Any other flag of the library's is refused, so that a new one is never ignored in silence.
-_OBEYED = {
+# Every other flag of `TrainingArguments` is refused, so that a new one is never silently ignored.
+_TRAINER_FLAGS_BY_TOPIC = {
     "the run": "do_train do_eval do_predict resume_from_checkpoint seed data_seed full_determinism",
     "its length": "num_train_epochs max_steps gradient_accumulation_steps ignore_data_skip",
     "optimizer": "optim weight_decay adam_beta1 adam_beta2 adam_epsilon max_grad_norm "
@@ -26,9 +26,9 @@ _OBEYED = {
     "disable_tqdm skip_memory_metrics include_num_input_tokens_seen report_to run_name project "
     "trackio_space_id trackio_bucket_id trackio_static_space_id",
 }
-OBEYED = frozenset(" ".join(_OBEYED.values()).split())
+TRAINER_FLAGS = frozenset(" ".join(_TRAINER_FLAGS_BY_TOPIC.values()).split())
 
-# What to do in place of a flag that people often try.
+# Added to the error message for the unsupported flags that people often try.
 ADVICE = {
     "per_device_eval_batch_size": "evaluation makes its own batches, which change no figure",
     "auto_find_batch_size": "lower predicates_per_batch, and raise gradient_accumulation_steps",
@@ -40,6 +40,7 @@ ADVICE = {
     "deepspeed": "several processes each hold the whole model",
 }
 
+# Each range as an error message words it, with its test and the flags that must pass the test.
 _RANGES: dict[str, tuple[Callable[[float], bool], str]] = {
     "above 0": (
         lambda value: 0 < value < math.inf,
@@ -68,52 +69,92 @@ _RANGES: dict[str, tuple[Callable[[float], bool], str]] = {
     "from 0 to 4294967295": (lambda value: 0 <= value < 2**32, "seed data_seed"),
 }
 
-# The library's other optimizers need packages of their own, or set our learning rates aside.
+# The other optimizers of transformers need extra packages, or ignore our learning rates.
 _OPTIMIZERS = ("adamw_torch", "adamw_torch_fused", "adafactor", "adagrad", "rmsprop", "sgd")
 
 
 def check_value(name: str, value: Any) -> None:
-    """Refuse a value that has the flag's type but makes no sense."""
+    """Refuse a value that has the right type, but is empty or out of range."""
     if any(str(item).strip() == "" for item in (value if isinstance(value, list) else [value])):
         raise InputError(f"{name} is empty: give it a value, or leave it out")
     pattern = "*_weight" if name.endswith("_weight") else name
-    for wording, (holds, names) in _RANGES.items():
-        if pattern in names.split() and not holds(value):
+    for wording, (is_in_range, names) in _RANGES.items():
+        if pattern in names.split() and not is_in_range(value):
             raise InputError(f"{name} must be {wording}, got {value}")
     if name == "optim" and value not in _OPTIMIZERS:
         raise InputError(f"optim must be one of {', '.join(_OPTIMIZERS)}, got {value}")
 
 
 def check_together(given: dict[str, Any]) -> None:
-    """Refuse a setting that another one would leave without effect."""
-    has_dev = bool(given.get("dataset_name") or given.get("validation_file"))
-    if given.get("predicates_per_batch") and given.get("per_device_train_batch_size"):
-        raise InputError("give predicates_per_batch or per_device_train_batch_size, not both")
-    if given.get("warmup_steps") and given.get("lr_scheduler_type") == "constant":
-        raise InputError("warmup_steps needs lr_scheduler_type constant_with_warmup, not constant")
-    if given.get("unlabeled_from_rest") and given.get("train_fraction", 1) == 1:
-        raise InputError("unlabeled_from_rest needs a train_fraction below 1, to leave a rest")
-    if given.get("lora_from_layer") and given.get("lora_rank") is None:
-        raise InputError("lora_from_layer needs a lora_rank")
-    for name in ("text_column", "encoding", "input_format"):
-        if given.get(name) and not given.get("unlabeled_file"):
-            raise InputError(f"{name} says how to read unlabeled_file: give that too")
-    if given.get("teacher") and not given.get("unlabeled_file"):
-        raise InputError("a teacher needs text to label: give --unlabeled_file")
-    for name in ("teacher_labels", "unlabeled_fraction", "gold_weight"):
-        if given.get(name) is not None and not given.get("teacher"):
-            raise InputError(f"{name} needs a teacher: give --teacher")
-    for name in ("unlabeled_from_rest", "unlabeled_ratio", "unlabeled_syntax", "syntactic_weight"):
-        if given.get(name) and given.get("teacher"):
-            raise InputError(f"{name} is for learning from constraints, and not from a teacher")
-    for name in ("persistent_workers", "prefetch_factor", "multiprocessing_context"):
-        if given.get(f"dataloader_{name}") and not given.get("dataloader_num_workers"):
-            raise InputError(f"dataloader_{name} needs dataloader_num_workers above 0")
-    if not has_dev and given.get("do_train") is not False and not given.get("do_predict"):
-        for name in ("eval_strategy", "eval_steps", "eval_on_start", "metric_for_best_model"):
-            if given.get(name) not in (None, False, "no"):
-                raise InputError(f"{name} needs dev data: give --validation_file")
-    if given.get("dataset_name") in (None, "starter", *CORPORA):
-        for name in ("dataset_config_name", "dataset_revision"):
-            if given.get(name):
-                raise InputError(f"{name} needs a data set of the Hub's as dataset_name")
+    """Refuse a setting that would have no effect, because of the other settings."""
+    switched_on = {name for name, value in given.items() if value}
+    if given.get("gold_weight") == 0:  # For this flag, 0 is a setting like any other.
+        switched_on.add("gold_weight")
+    if given.get("eval_strategy") == "no":
+        switched_on.remove("eval_strategy")
+    for names, have_no_effect, message in _conflicts(given):
+        for name in names.split():
+            if name in switched_on and have_no_effect:
+                raise InputError(message.format(name))
+
+
+def _conflicts(given: dict[str, Any]) -> list[tuple[str, Any, str]]:
+    """Return rows of flag names, whether those flags would have no effect, and the message."""
+    return [
+        (
+            "predicates_per_batch",
+            given.get("per_device_train_batch_size"),
+            "give {} or per_device_train_batch_size, not both",
+        ),
+        (
+            "warmup_steps",
+            given.get("lr_scheduler_type") == "constant",
+            "{} needs lr_scheduler_type constant_with_warmup, not constant",
+        ),
+        (
+            "unlabeled_from_rest",
+            given.get("train_fraction", 1) == 1,
+            "{} needs a train_fraction below 1, to leave a rest",
+        ),
+        ("lora_from_layer", given.get("lora_rank") is None, "{} needs a lora_rank"),
+        (
+            "text_column encoding input_format",
+            not given.get("unlabeled_file"),
+            "{} says how to read unlabeled_file: give that too",
+        ),
+        (
+            "teacher",
+            not given.get("unlabeled_file"),
+            "a {} needs text to label: give --unlabeled_file",
+        ),
+        (
+            "teacher_labels unlabeled_fraction gold_weight",
+            not given.get("teacher"),
+            "{} needs a teacher: give --teacher",
+        ),
+        (
+            "unlabeled_from_rest unlabeled_ratio unlabeled_syntax syntactic_weight",
+            given.get("teacher"),
+            "{} is for learning from constraints, and not from a teacher",
+        ),
+        (
+            "dataloader_persistent_workers dataloader_prefetch_factor "
+            "dataloader_multiprocessing_context",
+            not given.get("dataloader_num_workers"),
+            "{} needs dataloader_num_workers above 0",
+        ),
+        (
+            "eval_strategy eval_steps eval_on_start metric_for_best_model",
+            not (has_dev(given) or given.get("do_train") is False or given.get("do_predict")),
+            "{} needs dev data: give --validation_file",
+        ),
+        (
+            "dataset_config_name dataset_revision",
+            given.get("dataset_name") in (None, "starter", *CORPORA),
+            "{} needs a data set of the Hub's as dataset_name",
+        ),
+    ]
+
+
+def has_dev(given: dict[str, Any]) -> bool:
+    return bool(given.get("dataset_name") or given.get("validation_file"))

@@ -3,6 +3,7 @@
 import argparse
 import dataclasses
 import difflib
+import itertools
 import os.path
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,26 +17,29 @@ from ...core.errors import InputError
 from ...data.sources import has_dev_part
 from ...inference.finding import resolve
 from .arguments import Arguments, DataArguments, ModelArguments, SgsrlTrainingArguments
-from .flags import ADVICE, OBEYED, check_together, check_value
+from .flags import ADVICE, TRAINER_FLAGS, check_together, check_value, has_dev
 
 RECIPES = Path(__file__).parents[2] / "recipes"
 
 _GROUPS: Any = (ModelArguments, DataArguments, SgsrlTrainingArguments)
 _FIELDS = {field.name: field for group in _GROUPS for field in dataclasses.fields(group)}
-_SUPPORTED = OBEYED.union(*(group.__annotations__ for group in _GROUPS))
-# For these `null` is a setting of its own. Elsewhere it is allowed only where it is the default.
+_SUPPORTED = TRAINER_FLAGS.union(*(group.__annotations__ for group in _GROUPS))
+# A recipe may set these to `null`, and also any argument whose default is None.
 _NULLABLE = ("head_learning_rate", "save_total_limit")
 _PATHS = ("teacher_labels", "cache_dir", "data_dir", "resume_from_checkpoint")
 
 
 class _Parser(HfArgumentParser):
+    """Reports only the flags that were given, hides unsupported ones, and raises on an error."""
+
     def __init__(self) -> None:
         super().__init__(
             _GROUPS, usage="run_srl.py [RECIPE] [--flag value ...]", allow_abbrev=False
         )
         for action in self._actions:
             if action.type is string_to_bool and action.nargs is None:
-                action.nargs, action.const = "?", True  # Also where the default is None.
+                # Allow `--flag` for `--flag true`, also where the default is None.
+                action.nargs, action.const = "?", True
             action.default = argparse.SUPPRESS
             if action.dest not in (*_SUPPORTED, "help"):
                 action.help = argparse.SUPPRESS
@@ -44,11 +48,11 @@ class _Parser(HfArgumentParser):
         raise InputError(message)
 
     def read(self, words: Sequence[str]) -> dict[str, Any]:
-        """Return the settings that these flags make."""
-        parsed, others = self.parse_known_args(words)
-        if others:
-            _check_name(others[0].lstrip("-").partition("=")[0])
-            raise InputError(f"unrecognized arguments: {' '.join(others)}")
+        """Return the checked value of each flag in `words`, by its name."""
+        parsed, unknown = self.parse_known_args(words)
+        if unknown:
+            _check_name(unknown[0].lstrip("-").partition("=")[0])
+            raise InputError(f"unrecognized arguments: {' '.join(unknown)}")
         for name, value in vars(parsed).items():
             _check_name(name)
             check_value(name, value)
@@ -58,35 +62,26 @@ class _Parser(HfArgumentParser):
 def parse_arguments(argv: Sequence[str]) -> Arguments:
     """Read `[RECIPE] [--flag value ...]`. With no recipe and no data, the recipe is the starter."""
     parser = _Parser()
-    recipe, words = (argv[0], argv[1:]) if argv and argv[0][:1] != "-" else (None, argv)
+    recipe, words = (argv[0], argv[1:]) if argv and not argv[0].startswith("-") else (None, argv)
     flags = parser.read(words)
     has_data = flags.keys() & {"dataset_name", "train_file", "validation_file", "test_file"}
     only_saves = flags.get("do_train") is False and not flags.get("do_eval")
-    if not (recipe or has_data or only_saves):
-        recipe = "starter"
+    recipe = recipe or (None if has_data or only_saves else "starter")
     given = _read_recipe(parser, recipe) if recipe else {}
-    sizes = {"per_device_train_batch_size", "predicates_per_batch"}
-    if sizes & flags.keys():  # Either flag replaces the recipe's batch size, of either kind.
-        given = {k: v for k, v in given.items() if k not in sizes - flags.keys()}
+    # A flag for either kind of batch size replaces the recipe's batch size of the other kind.
+    for name, other in itertools.permutations(
+        ("per_device_train_batch_size", "predicates_per_batch")
+    ):
+        if name in flags:
+            given.pop(other, None)
     given |= flags
     if given.get("train_file"):
         given.pop("dataset_name", None)
         if not given.get("validation_file") and has_dev_part(given["train_file"]):
             given["validation_file"] = f"{given['train_file']}:dev"
     check_together(given)
-
-    settings = _with_implied(given)
     try:
-        model, data, training = (
-            group(
-                **{
-                    f.name: settings[f.name]
-                    for f in dataclasses.fields(group)
-                    if f.name in settings
-                }
-            )
-            for group in _GROUPS
-        )
+        model, data, training = parser.parse_dict(_with_implied(given))
     except ValueError as error:
         raise InputError(str(error)) from error
     given.pop("hub_token", None)
@@ -106,7 +101,10 @@ def _check_name(name: str) -> None:
 
 
 def _read_recipe(parser: _Parser, recipe: str) -> dict[str, Any]:
-    """Read a YAML file, or a recipe of ours by name, and check its values as flags are checked."""
+    """Read a YAML file, or a built-in recipe by its name, and check its values like flags.
+
+    `HfArgumentParser.parse_yaml_file` would check nothing, and would read `2e-5` as a string.
+    """
     path = Path(recipe)
     if not path.is_file() and path.parent in (Path(), Path("recipes")):
         path = RECIPES / f"{path.name.removesuffix('.yaml')}.yaml"
@@ -116,7 +114,7 @@ def _read_recipe(parser: _Parser, recipe: str) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     try:
         with path.open("rb") as file:
-            # Nodes, not values: they keep each line's number, and a key that comes twice.
+            # Unlike a loaded dictionary, YAML nodes keep line numbers and repeated keys.
             root = yaml.compose(file, yaml.SafeLoader)
         if not isinstance(root, yaml.MappingNode):
             raise InputError(f"{recipe}: a recipe holds lines of 'name: value'")
@@ -134,52 +132,48 @@ def _read_recipe(parser: _Parser, recipe: str) -> dict[str, Any]:
 
 
 def _read_value(parser: _Parser, name: str, node: yaml.Node) -> Any:
+    """Pass a recipe's value through the parser, as if it had been given as a flag."""
     _check_name(name)
-    value = yaml.SafeLoader("").construct_document(node)
-    if value is None:
-        if node.value and (_FIELDS[name].default is None or name in _NULLABLE):
-            return None
-        value = ""
-    if value in ("", []):
+    field, value = _FIELDS[name], yaml.SafeLoader("").construct_document(node)
+    is_null = value is None and node.value != ""
+    if is_null and (field.default is None or name in _NULLABLE):
+        return None
+    if value in (None, "", []):
         check_value(name, "")
     if isinstance(value, dict) and name.endswith("_kwargs"):
         return value
     if isinstance(value, list):
-        if "list" not in str(_FIELDS[name].type):
+        if "list" not in str(field.type):
             raise InputError(f"{name} takes one value, not a list")
         return parser.read([f"--{name}", *map(str, value)])[name]
-    # YAML would read the strategy `no` as false, and the folder `010` as 8.
-    texts = str, str | None, list[str] | None
-    is_text = _FIELDS[name].type in texts and isinstance(node, yaml.ScalarNode)
-    is_no = value is False and name.endswith("_strategy")
-    return parser.read([f"--{name}={'no' if is_no else node.value if is_text else value}"])[name]
+    if value is False and name.endswith("_strategy"):
+        value = "no"  # YAML reads `no` as false.
+    elif field.type in (str, str | None) and isinstance(node, yaml.ScalarNode):
+        value = node.value  # YAML would read the folder `010` as the number 8.
+    return parser.read([f"--{name}={value}"])[name]
 
 
 def _with_implied(given: dict[str, Any]) -> dict[str, Any]:
-    """Fill in the settings that follow from others."""
+    """Return the given settings, with those that follow from them, and with paths expanded."""
     settings = dict(given)
-    settings.setdefault("do_train", not (given.get("do_eval") or given.get("do_predict")))
+    trains = settings.setdefault("do_train", not (given.get("do_eval") or given.get("do_predict")))
     settings.setdefault("do_predict", bool(given.get("test_file")))
-    has_dev = bool(given.get("dataset_name") or given.get("validation_file"))
-    evaluates = given.get(
-        "do_eval", has_dev and (settings["do_train"] or not given.get("do_predict"))
-    )
-    settings["do_eval"] = evaluates
-    if not (evaluates and has_dev and settings["do_train"]):
+    settings.setdefault("do_eval", has_dev(given) and (trains or not given.get("do_predict")))
+    if not (trains and settings["do_eval"] and has_dev(given)):
         settings |= {"eval_strategy": "no", "eval_on_start": False}
-    if given.get("save_steps"):
-        settings.setdefault("save_strategy", "steps")
-    if given.get("eval_steps"):
-        settings.setdefault("eval_strategy", "steps")
+    for action in ("save", "eval"):
+        if given.get(f"{action}_steps"):
+            settings.setdefault(f"{action}_strategy", "steps")
     for name in _PATHS:
         if settings.get(name):
-            settings[name] = os.path.expanduser(settings[name])  # noqa: PTH111  It keeps a Hub name.
-    if start := settings.get("model_name_or_path"):
-        settings["model_name_or_path"] = _model_named(start)
+            settings[name] = _expand_home(settings[name])
+    if model := settings.get("model_name_or_path"):
+        settings["model_name_or_path"] = str(resolve(_expand_home(model)))
     if teachers := settings.get("teacher"):
-        settings["teacher"] = list(map(_model_named, teachers))
+        settings["teacher"] = [str(resolve(_expand_home(teacher))) for teacher in teachers]
     return settings
 
 
-def _model_named(name: str) -> str:
-    return str(resolve(os.path.expanduser(name)))  # noqa: PTH111  It keeps a Hub name.
+def _expand_home(name: str) -> str:
+    # `Path.expanduser` would also rewrite the slash of a Hub name on Windows.
+    return os.path.expanduser(name)  # noqa: PTH111

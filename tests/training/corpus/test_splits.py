@@ -77,11 +77,14 @@ def test_a_span_whose_text_was_edited_alone_is_refused(load, words, text, is_kep
 
 
 def test_a_models_own_heads_are_not_learnt_but_may_guide(load, caplog):
-    gold, own = starter("train", 2)
-    own["predicted"] = ["heads", "predicates"]
-    assert ["heads" in record for record in load(train_file=[gold, own]).train] == [True, False]
+    gold, parsed = starter("train", 2)
+    parsed["predicted"] = ["heads", "predicates"]
+    assert ["heads" in record for record in load(train_file=[gold, parsed]).train] == [True, False]
     assert "heads of 1 sentences are a model's own" in caplog.text
-    assert load(train_file=[gold, own], heads_weight=0, gold_head_share=1).train == [gold, own]
+    assert load(train_file=[gold, parsed], heads_weight=0, gold_head_share=1).train == [
+        gold,
+        parsed,
+    ]
 
 
 def test_unlabelled_conllu_gets_the_runs_kind_of_tree(load, tmp_path):

@@ -24,7 +24,7 @@ from runs import (
 from sgsrl.core.network.crf import Crf
 from sgsrl.data.builder import build_dataset
 from sgsrl.evaluation.metrics import measure
-from sgsrl.training.distilling import teacher_labels as lessons
+from sgsrl.training.distilling import teacher_labels
 from sgsrl.training.distilling.student_examples import TaughtSentences, tag_targets
 from sgsrl.training.distilling.teacher import Teacher
 from sgsrl.training.loaders import training_loader
@@ -52,7 +52,7 @@ def taught_words(folder):
 @pytest.fixture
 def taught(trained, tmp_path, monkeypatch):
     """The settings of a run with a teacher, on a folder with several blocks of text."""
-    monkeypatch.setattr(lessons, "_BLOCK_WORDS", 120)
+    monkeypatch.setattr(teacher_labels, "_BLOCK_WORDS", 120)
     (text := tmp_path / "texts").mkdir()
     write_text(text / "raw.txt", starter("dev", 40))
     return {"teacher": trained, "unlabeled_file": text, "load_best_model_at_end": False}
@@ -77,7 +77,9 @@ class TestLoss:
 
     def gradient(self, chain, emissions, targets):
         """Pad the frame with a word, which must get no gradient."""
-        emissions, targets = (torch.cat([own, 0 * own[:1]])[None] for own in (emissions, targets))
+        emissions, targets = (
+            torch.cat([scores, 0 * scores[:1]])[None] for scores in (emissions, targets)
+        )
         emissions.requires_grad_()
         loss = distillation_loss(chain, emissions, torch.tensor([self.WORDS]), targets)
         (gradient,) = torch.autograd.grad(loss, emissions)[0]
@@ -126,9 +128,11 @@ class TestTaughtSentences:
         outputs = model(**batch)
         targets = tag_targets(examples, processor.examples.tag_ids)
         lengths = (batch["word_ends"] > 0).sum(1)[outputs.predicates[:, 0]]
-        own = model.crf.chain(), outputs.emissions, lengths
+        student = model.crf.chain(), outputs.emissions, lengths
         assert len(targets) > 3 and outputs.loss_sums["tags"] == 0
-        assert distillation_loss(*own, targets) < 0.02 * distillation_loss(*own, targets.roll(1, 2))
+        assert distillation_loss(*student, targets) < 0.02 * distillation_loss(
+            *student, targets.roll(1, 2)
+        )
 
     def test_a_sense_that_the_teacher_cannot_name_is_not_learnt_against(self, tmp_path):
         _, processor = tiny_model()
@@ -138,8 +142,8 @@ class TestTaughtSentences:
         names = processor.examples.lexicon.senses
         for known in (["sell.02"], ["sell.01", "sell.02"], ["sell.02", "sell_out.03"]):
             (example,) = TaughtSentences([file], processor.examples, senses=known).read([0])
-            rivals = [names[candidate.sense] for candidate in example["candidates"]]
-            assert rivals == known and rivals[example["sense_labels"][0]] == "sell.02"
+            candidates = [names[candidate.sense] for candidate in example["candidates"]]
+            assert candidates == known and candidates[example["sense_labels"][0]] == "sell.02"
 
     @pytest.mark.parametrize("weight", [0, 1, 2])
     def test_an_epoch_has_each_gold_sentence_as_often_as_its_weight(self, tmp_path, weight):
@@ -191,7 +195,7 @@ def test_rewrites_of_taught_sentences_have_spans_and_stay_out_with_their_origina
     teacher = Teacher.open(ready_model, torch.device("cpu"))
     plain = ["The", "clerk", "signed", "the", "lease", "."]
     soft, *rewritten = taught = teacher.teach([plain], rewrites=3)
-    assert "original" not in soft and [own["original"] for own in rewritten] == [plain] * 3
+    assert "original" not in soft and [record["original"] for record in rewritten] == [plain] * 3
     file = write_records(tmp_path / "labels.jsonl", [*taught, {"words": ["Hi"], "frames": []}])
     for example in TaughtSentences([file], teacher.examples, senses=[]).read([1, 2, 3]):
         assert "tag_scores" not in example and max(map(max, example["labels"])) > 0
@@ -207,10 +211,10 @@ def test_more_teachers_vote_on_the_tags_that_the_first_has_and_on_nothing_else()
     for alone, voted in zip(
         first.teach(sentences), first.teach(sentences, voters=[second]), strict=True
     ):
-        for own, mean in zip(alone["frames"], voted["frames"], strict=True):
-            asked = {"predicate": own["predicate"], "sense": own["sense"]}
+        for single, mean in zip(alone["frames"], voted["frames"], strict=True):
+            asked = {"predicate": single["predicate"], "sense": single["sense"]}
             (other,) = second.label([{"words": alone["words"], "frames": [asked]}])[0]["frames"]
-            votes = own.pop("tag_scores"), other["tag_scores"], mean.pop("tag_scores")
+            votes = single.pop("tag_scores"), other["tag_scores"], mean.pop("tag_scores")
             for one, two, found in zip(*votes, strict=True):
                 tags = (one | two).keys() - {"B-ARG2", "I-ARG2"}
                 wanted = {tag: (one.get(tag, 0) + two.get(tag, 0)) / 2 for tag in tags}
@@ -278,11 +282,11 @@ def test_labels_serve_another_run_but_not_another_teacher_or_text(train, taught,
 
 
 def test_sentences_of_dev_and_overlong_ones_are_not_learnt(train, trained, tmp_path):
-    own, dev = starter("dev", 2), starter("train", 15)
-    long = {"words": ["and"] * (lessons.MAX_WORDS + 1)}
-    text = write_records(tmp_path / "raw.jsonl", [*dev, long, *own])
+    unseen, dev = starter("dev", 2), starter("train", 15)
+    long = {"words": ["and"] * (teacher_labels.MAX_WORDS + 1)}
+    text = write_records(tmp_path / "raw.jsonl", [*dev, long, *unseen])
     folder = train(teacher=trained, unlabeled_file=text)
-    assert results(folder)["taught_words"] == sum(len(record["words"]) for record in own)
+    assert results(folder)["taught_words"] == sum(len(record["words"]) for record in unseen)
 
 
 def test_the_student_gets_the_roles_that_only_its_teacher_has(train, taught, trained, tmp_path):
@@ -294,9 +298,9 @@ def test_the_student_gets_the_roles_that_only_its_teacher_has(train, taught, tra
 def test_two_processes_share_the_labelling(settings, trained, tmp_path):
     sentences = [{"words": [str(n)] + ["."] * 92} for n in range(180)]
     text = write_records(tmp_path / "raw.jsonl", sentences)
-    own = {"teacher": trained, "unlabeled_file": text, "output_dir": tmp_path / "out"}
+    changes = {"teacher": trained, "unlabeled_file": text, "output_dir": tmp_path / "out"}
     command, environment = two_processes()
-    command += [ROOT / "run_srl.py", *flags(**settings | own, max_steps=2)]
+    command += [ROOT / "run_srl.py", *flags(**settings | changes, max_steps=2)]
     subprocess.run(command, env=environment, check=True, capture_output=True, timeout=200)
     assert len([*(tmp_path / "out" / "teacher-labels").glob("*.jsonl")]) == 2
     assert results(tmp_path / "out")["taught_words"] == 180 * 93
@@ -317,6 +321,7 @@ def test_mistakes_are_named_before_anything_is_labelled(train, taught, trained, 
         ({"unlabeled_file": "masc:dev"}, "MASC is a benchmark only"),
         ({"teacher": blind}, "not trained to find predicates"),
         ({"trees": "thesis"}, "has ud trees, and this run thesis"),
+        ({"teacher": "english", "trees": "thesis"}, "the teacher english has ud trees"),
         ({"output_dir": trained, "overwrite_output_dir": True}, "is this run's teacher"),
     ]:
         train(**taught | changes, status=1)

@@ -5,7 +5,7 @@ import torch
 from transformers import TrainingArguments
 
 from sgsrl.core.errors import InputError
-from sgsrl.training.settings.flags import ADVICE, OBEYED
+from sgsrl.training.settings.flags import ADVICE, TRAINER_FLAGS
 from sgsrl.training.settings.recipes import RECIPES, parse_arguments
 
 
@@ -90,6 +90,7 @@ def test_a_recipe_may_hold_text_that_looks_like_a_number_a_null_and_a_mapping(tm
         ("--predicates_per_batch 8 --per_device_train_batch_size 8", "not both"),
         ("ewt-thesis --warmup_steps 100", "constant_with_warmup"),
         ("--unlabeled_from_rest 2", "train_fraction below 1"),
+        ("--gold_weight 0", "gold_weight needs a teacher"),
         ("--train_file a.jsonl --eval_steps 5", "needs dev data"),
         ("ewt-small --dataset_revision main", "needs a data set of the Hub's"),
     ],
@@ -99,8 +100,15 @@ def test_a_flag_that_would_not_be_obeyed_is_refused(words, cause):
         parse_arguments(words.split())
 
 
+def test_switching_evaluation_off_needs_no_dev_data():
+    training = parse_arguments(["--train_file", "a.jsonl", "--eval_strategy", "no"]).training
+    assert training.eval_strategy == "no"
+
+
 def test_the_listed_flags_are_the_librarys():
-    assert OBEYED | ADVICE.keys() <= {field.name for field in dataclasses.fields(TrainingArguments)}
+    assert TRAINER_FLAGS | ADVICE.keys() <= {
+        field.name for field in dataclasses.fields(TrainingArguments)
+    }
 
 
 def test_a_figure_that_counts_errors_is_best_when_lowest():

@@ -32,8 +32,8 @@ def test_a_run_is_held_to_one_thread_only_if_asked(
     monkeypatch, variables, parents, launchers_variables, threads
 ):
     chain = [SimpleNamespace(cmdline=p.split, environ=launchers_variables.copy) for p in parents]
-    own = SimpleNamespace(cmdline="python run_srl.py".split, parents=chain.copy)
-    monkeypatch.setattr(psutil, "Process", lambda: own)
+    process = SimpleNamespace(cmdline="python run_srl.py".split, parents=chain.copy)
+    monkeypatch.setattr(psutil, "Process", lambda: process)
     monkeypatch.setattr(joblib, "cpu_count", lambda only_physical_cores: 8)
     monkeypatch.setattr(os, "environ", dict(variables))
     share_cores()
