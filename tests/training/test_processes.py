@@ -14,6 +14,16 @@ from sgsrl.training.output.checkpoints import begin_checkpoint
 # Hiding a rare sense's weights is a dropout, with draws that depend on the batches.
 NO_SENSE_DROPOUT = "import sgsrl.core.network.senses as senses; senses._UNSEEN_WEIGHT = 0"
 OWN_FOLDER = "import os; os.mkdir(os.environ['RANK']); os.chdir(os.environ['RANK'])"
+# Step 2 ends the first epoch. It gets the best dev score, whatever the model has learnt.
+STEP_2_IS_BEST = """
+from sgsrl.training.best_model import BestModel
+
+def on_evaluate(self, args, state, control, real=BestModel.on_evaluate, **kwargs):
+    kwargs["metrics"]["eval_f1"] = float(state.global_step == 2)
+    real(self, args, state, control, **kwargs)
+
+BestModel.on_evaluate = on_evaluate
+"""
 
 
 @pytest.fixture
@@ -66,11 +76,10 @@ def test_two_processes_without_a_shared_folder_report_the_saved_models_figures(
 ):
     raw = write(tmp_path / "raw.jsonl", [{"words": r["words"]} for r in starter("train", 9)])
     semi = {"model_name_or_path": trained, "unlabeled_file": raw, "syntactic_weight": 0.1}
-    # The least accurate epoch is the best, so that the last one is unlikely to be.
-    semi |= {"unlabeled_path": "agreeing", "greater_is_better": False, "num_train_epochs": 3}
-    launch(settings | semi | {"output_dir": "out"}, tmp_path, OWN_FOLDER)
+    semi |= {"unlabeled_path": "agreeing", "num_train_epochs": 3}
+    launch(settings | semi | {"output_dir": "out"}, tmp_path, OWN_FOLDER + STEP_2_IS_BEST)
     two = tmp_path / "0" / "out"
-    assert results(two)["chosen_step"] < 6
+    assert results(two)["chosen_step"] == 2
     assert not list((tmp_path / "1").rglob("*.safetensors"))
     one = train("one", model_name_or_path=two, do_eval=True)
     assert results(one)["eval_sentences"] == 15
@@ -113,7 +122,7 @@ def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(
 
 
 def launch(settings, folder, prelude):
-    """Run two processes in the folder, each after a line of Python."""
+    """Run two processes in the folder, each after the Python code in `prelude`."""
     script = folder / "launched.py"
     script.write_text(f"{prelude}\nfrom sgsrl.run_srl import main\nraise SystemExit(main())")
     command, environment = two_processes()
