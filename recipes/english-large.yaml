@@ -1,5 +1,5 @@
-# The accurate model, and the ready one's teacher: adapters on a frozen roberta-large.
-# docs/results.md gives its second stage, in which several teachers vote.
+# The accurate model, which is also the teacher of `english`: adapters on a frozen roberta-large.
+# docs/results.md describes its second stage, in which several teachers vote.
 # It learns from PropBank's examples, so it cannot be scored on CoNLL-2005 or CoNLL-2012.
 dataset_name: it-happened
 mix: [propbank-examples:train=0.4, megaveridicality:train=0.5]

@@ -1,4 +1,4 @@
-# The teacher: ewt-small's design on a base-size encoder. docs/results.md has its figures.
+# The design of ewt-small on a base-size encoder. docs/results.md has its figures.
 dataset_name: ewt
 model_name_or_path: FacebookAI/roberta-base
 output_dir: outputs/ewt-base

@@ -4,7 +4,7 @@ model_name_or_path: sentence-transformers/all-MiniLM-L12-v2
 output_dir: outputs/ewt-small
 
 shared_layers: 10
-encoder_dropout: 0.0 # Drawing its masks is slow on a CPU.
+encoder_dropout: 0.0 # Drawing dropout masks is slow on a CPU.
 
 senses_weight: 2.0
 

@@ -1,4 +1,4 @@
-# Wang (2020) as published, on the English Web Treebank. It wants a GPU.
+# Wang (2020) as published, on the English Web Treebank. It needs a GPU.
 dataset_name: ewt
 trees: thesis # Copulas and prepositions are heads, as in the thesis's figures.
 model_name_or_path: google-bert/bert-base-uncased

@@ -1,4 +1,4 @@
-# Goes on from a trained model, with a few labelled sentences and more unlabelled ones.
+# Adapts a trained model, with a few labelled sentences and more unlabelled ones.
 # Give --train_file, and any raw text as --unlabeled_file: see docs/adapting.md.
 model_name_or_path: english
 output_dir: outputs/low-resource
@@ -9,8 +9,8 @@ unlabeled_ratio: 2.0
 
 num_train_epochs: 6
 predicates_per_batch: 16
-# The encoder moves little, so that it keeps what it knows. For a model that has seen only a few
-# hundred sentences, use 3e-4 and 1e-3.
+# The encoder's rate is low, so that it keeps what it knows. For a model that has seen only a few
+# hundred sentences, use 3e-4 for the encoder and 1e-3 for the added layers.
 learning_rate: 3e-5
 head_learning_rate: 2e-3
 encoder_dropout: 0.1
