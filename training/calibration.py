@@ -1,6 +1,7 @@
-"""Fits on dev what a model's probabilities mean, and how likely a span must be to be kept."""
+"""Calibrates a model's probabilities on dev, and fits the score that a span needs to be kept."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,13 +14,15 @@ from ..core.decoding.role_rules import RoleRules
 from ..core.options import Options
 from ..core.schema import Frame, Record
 from ..core.settings import UNCALIBRATED, Settings
+from ..core.tags import RoleSpan
 from ..evaluation.metrics import predicate_outcomes, sense_outcomes, span_outcomes
 from ..evaluation.scorer import score_records
 
 # With fewer right or wrong outcomes than this, a fit would be mostly noise.
 _MIN_OUTCOMES = 50
-# A span pays in F1 if its probability is over half the F1, so the best value is never above 0.5.
-_LEAST_SCORES = [step / 20 for step in range(11)]
+# Keeping a span raises the expected F1 if its probability is over half of the F1. So the best
+# threshold is never above 0.5.
+_THRESHOLDS = [step / 20 for step in range(11)]
 
 
 def calibrate(
@@ -34,16 +37,16 @@ def calibrate(
     config.sense_calibration = fit_calibration(sense_outcomes(gold, predicted))
     config.predicate_calibration = fit_calibration(predicate_outcomes(gold, predicted))
     if prune and config.span_calibration != list(UNCALIBRATED):
-        least = fit_least_score(config, gold, predicted)
-        config.decoding = config.decoding | {"min_span_score": least}
+        threshold = fit_min_span_score(config, gold, predicted)
+        config.decoding = config.decoding | {"min_span_score": threshold}
 
 
 def copy_calibration(config: SgsrlConfig, saved: Mapping[str, Any], *, prune: bool) -> None:
-    """Give the config what was fitted for the `saved` one, whose weights it has."""
+    """Copy the fitted values from the `saved` config, for a model with the same weights."""
     config.update({key: value for key, value in saved.items() if key.endswith("_calibration")})
     if prune:
-        least = saved.get("decoding", {}).get("min_span_score", 0.0)
-        config.decoding = config.decoding | {"min_span_score": least}
+        threshold = saved.get("decoding", {}).get("min_span_score", 0.0)
+        config.decoding = config.decoding | {"min_span_score": threshold}
 
 
 def fit_calibration(outcomes: Sequence[tuple[float, bool]]) -> list[float]:
@@ -67,27 +70,37 @@ def fit_calibration(outcomes: Sequence[tuple[float, bool]]) -> list[float]:
     return [round(slope, 4), round(intercept, 4)] if slope > 0 else list(UNCALIBRATED)
 
 
-def fit_least_score(
+def fit_min_span_score(
     settings: Settings, gold: Sequence[Record], predicted: Sequence[Record]
 ) -> float:
-    """Return the calibrated probability under which dropping spans gives the best official F1."""
+    """Return the threshold on calibrated span scores that gives the best official F1."""
+    scores = [[_span_scores(frame, settings) for frame in record["frames"]] for record in predicted]
 
-    def f1(least: float) -> float:
-        decoding = Options.of_model(settings).updated(min_span_score=least).decoding
-        rules = RoleRules(settings.roles, decoding)
+    def f1(threshold: float) -> float:
+        decoding = Options.of_model(settings).updated(min_span_score=threshold).decoding
+        prune = partial(_pruned, RoleRules(settings.roles, decoding), settings.keeps_pieces)
         kept: list[Record] = [
-            record | {"frames": [_pruned(own, rules, settings) for own in record["frames"]]}
-            for record in predicted
+            record | {"frames": list(map(prune, record["frames"], frame_scores))}
+            for record, frame_scores in zip(predicted, scores, strict=True)
         ]
         return score_records(gold, kept).f1
 
-    return max(_LEAST_SCORES, key=f1)
+    return max(_THRESHOLDS, key=f1)
 
 
-def _pruned(frame: Frame, rules: RoleRules, settings: Settings) -> Frame:
-    """Return the frame as the calibrated model would give it."""
-    spans = {(settings.roles.index(s["role"]), s["start"], s["end"]): s for s in frame["spans"]}
-    raw = np.array([span["score"] for span in spans.values()], dtype=np.float32)
-    scores = dict(zip(spans, calibrated(raw, settings.span_calibration).tolist(), strict=True))
-    kept = rules.likely(scores, keeps_pieces=settings.keeps_pieces)
-    return frame | {"spans": [spans[key] for key in kept]}
+def _span_scores(frame: Frame, settings: Settings) -> dict[RoleSpan, float]:
+    """Return the calibrated score of each of the frame's spans, in their order."""
+    spans = frame["spans"]
+    keys = [(settings.roles.index(span["role"]), span["start"], span["end"]) for span in spans]
+    raw = np.array([span["score"] for span in spans], dtype=np.float32)
+    return dict(zip(keys, calibrated(raw, settings.span_calibration).tolist(), strict=True))
+
+
+def _pruned(
+    rules: RoleRules, keeps_pieces: bool, frame: Frame, scores: dict[RoleSpan, float]
+) -> Frame:
+    """Return the frame with only the spans that the labeller would keep."""
+    spans = dict(zip(scores, frame["spans"], strict=True))
+    return frame | {
+        "spans": [spans[key] for key in rules.likely(scores, keeps_pieces=keeps_pieces)]
+    }

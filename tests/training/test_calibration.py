@@ -3,7 +3,7 @@
 import pytest
 
 from sgsrl.evaluation.scorer import score_records
-from sgsrl.training.calibration import fit_least_score
+from sgsrl.training.calibration import fit_min_span_score
 from support import labeller_of, records, tiny_model
 
 
@@ -16,7 +16,7 @@ def test_the_least_score_is_fitted_under_the_labellers_own_pruning(keeps_pieces,
     labeller = labeller_of(model, processor)
     words = [word for record in records() for word in record["words"]]
     given = [{"words": words, "frames": [{"predicate": n} for n in range(len(words))]}]
-    gold = [own | {"predicted": []} for own in labeller.label(given, min_span_score=least)]
+    gold = [record | {"predicted": []} for record in labeller.label(given, min_span_score=least)]
     predicted = labeller.label(given)
     assert score_records(gold, predicted).f1 < 1
-    assert fit_least_score(model.config, gold, predicted) == least
+    assert fit_min_span_score(model.config, gold, predicted) == least
