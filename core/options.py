@@ -35,7 +35,7 @@ class Decoding:
             raise InputError(f"min_span_score must be from 0 to 1, got {self.min_span_score}")
 
     def to_saved(self) -> dict[str, Any]:
-        """Return what a config keeps. The penalty is text, as JSON has no infinity."""
+        """Return the options that a config saves. The penalty is text, as JSON has no infinity."""
         saved = asdict(self) | {"parse_penalty": str(self.parse_penalty)}
         del saved["raw_tags"]
         return saved
@@ -65,7 +65,7 @@ class Options:
         return cls(decoding=Decoding(parse_penalty=float(saved.pop("parse_penalty", 0)), **saved))
 
     def updated(self, **changes: Any) -> Self:
-        """Change options by name, those of decoding too. For these, `None` changes nothing."""
+        """Return a copy with some options changed. A decoding option ignores `None`."""
         names = ("heads", "predicates", "auxiliaries", "skip_stages", *DECODING_OPTIONS)
         if unknown := sorted(changes.keys() - names):
             raise TypeError(f"unknown option {unknown[0]!r}; there are {', '.join(names)}")
@@ -75,7 +75,10 @@ class Options:
 
 
 def check_request(given: Container[str], options: Options, settings: Settings | None) -> None:
-    """Refuse unless the model, or any model, can label a sentence that has the `given` keys."""
+    """Raise `InputError` unless the model can label a sentence that has only the `given` keys.
+
+    Without `settings`, only the options are checked.
+    """
     decoding = options.decoding
     tree = "heads" if decoding.parse_test == "heads" else "constituents"
     parses, finds = (settings.parses, settings.finds_predicates) if settings else (True, True)
@@ -98,9 +101,11 @@ def check_request(given: Container[str], options: Options, settings: Settings | 
 def check_sentence(
     record: Record, options: Options, settings: Settings | None, place: str | None = None
 ) -> None:
-    """Do as `check_request`, and name the sentence by its `place`, its id or its first words."""
+    """Run `check_request`. An error names the sentence by `place`, its id or its first words."""
     try:
-        check_request([key for key, own in record.items() if own is not None], options, settings)
+        check_request(
+            [key for key, value in record.items() if value is not None], options, settings
+        )
     except InputError as error:
         name = place or repr(record.get("id") or " ".join(record["words"][:8]))
         raise InputError(f"{name}: {error}") from None

@@ -1,4 +1,4 @@
-"""Runs the network's two passes over a batch, in any runtime, and decides what lies between."""
+"""Runs the network's two passes over a batch, in any runtime, with the decisions between them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -11,7 +11,7 @@ from .decoding.predicates import Choices, choose
 from .features.grouping import Budget, group_by_size
 from .settings import Settings
 
-# What `SgsrlModel.score_sentences` takes of a batch.
+# The arrays of a batch that `SgsrlModel.score_sentences` takes.
 SENTENCE_INPUTS: Final = (
     "input_ids", "attention_mask", "word_starts", "word_ends", "heads", "candidates",
     "sense_ids", "sense_counts", "sense_numbers", "sense_meanings",
@@ -19,11 +19,11 @@ SENTENCE_INPUTS: Final = (
 
 
 class Scorer(Protocol):
-    """The two methods of `SgsrlModel`, in torch or in ONNX Runtime. Results stay in the runtime."""
+    """The two methods of `SgsrlModel`, in torch or in ONNX Runtime. Each returns its own arrays."""
 
     settings: Settings
     budget: Budget
-    workers: int  # So many batches are labelled at once, each in a thread of its own.
+    workers: int  # The number of threads, each of which labels one batch at a time.
 
     @property
     def crf(self) -> Mapping[str, Floats]: ...
@@ -41,8 +41,10 @@ class Passes(NamedTuple):
 
 
 class Run(NamedTuple):
-    rows: Integers  # Which of the batch's predicates.
-    width: int  # The words of the longest sentence among them.
+    """Predicates from sentences of similar length, which go through the network together."""
+
+    rows: Integers  # Their indices among the batch's predicates.
+    width: int  # The number of words in the longest of their sentences.
     inputs: dict[str, Any]  # The arguments of `SgsrlModel.score_frames`.
 
 
@@ -57,15 +59,15 @@ def run_passes(
     """Score the sentences, then their predicates. Those of the `skipped` senses get zeros."""
     settings = scorer.settings
     shared = scorer.score_sentences({key: batch[key] for key in SENTENCE_INPUTS})
-    scores = {name: scorer.to_numpy(own) for name, own in shared.items() if name != "states"}
+    scores = {name: scorer.to_numpy(array) for name, array in shared.items() if name != "states"}
     choices = choose(settings, batch, scores, learning=learning)
     wanted = np.flatnonzero(~np.isin(batch["sense_ids"][choices.sense_rows], skipped))
     words = batch["heads"].shape[1]
     columns = 1 + 2 * len(settings.roles) if output == "emissions" else words
     results = scorer.zeros((len(choices.positions), words, columns))
     for run in predicate_runs(settings, batch, shared, choices, scorer.budget, wanted):
-        own = scorer.score_frames(run.inputs, output)
-        results[run.rows, : run.width, : own.shape[2]] = own
+        run_scores = scorer.score_frames(run.inputs, output)
+        results[run.rows, : run.width, : run_scores.shape[2]] = run_scores
     return Passes(shared, choices, results)
 
 
@@ -111,15 +113,14 @@ def pair_inputs(
 ) -> dict[str, Integers]:
     """Turn `[CLS] sentence [SEP]` rows into `[CLS] sentence [SEP] predicate [SEP]` rows."""
     ids, lengths = batch["input_ids"][sentence_of], batch["attention_mask"][sentence_of].sum(1)
-    starts, ends = (
-        own[sentence_of, positions, None] for own in (batch["word_starts"], batch["word_ends"])
-    )
+    starts = batch["word_starts"][sentence_of, positions, None]
+    ends = batch["word_ends"][sentence_of, positions, None]
     copy_start = lengths[:, None] + len(settings.pair_infix)
     copy_end = copy_start + (ends - starts)
     pair_lengths = copy_end + len(settings.pair_suffix)
     subwords = np.arange(pair_lengths.max())
     sources = np.where(subwords < copy_start, subwords, subwords - copy_start + starts)
-    # Padding repeats whatever lies there: it is masked, and comes after every real position.
+    # Padding gets arbitrary ids. That is harmless, as it is masked and follows all real subwords.
     ids = np.take_along_axis(ids, sources.clip(0, ids.shape[1] - 1), 1)
     for first, tokens in (lengths[:, None], settings.pair_infix), (copy_end, settings.pair_suffix):
         for offset, token in enumerate(tokens):

@@ -1,4 +1,4 @@
-"""Spans as BIO tags and back, and what a role's name says of it: `V`, `C-`, `R-`, its number."""
+"""Converts between spans and BIO tags, and reads role names such as `V`, `C-ARG1` and `A0`."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,7 +11,7 @@ RoleSpan = tuple[int, int, int]  # role, start, end
 
 CORE_ROLES = 6
 NEGATION_ROLES = frozenset({"ARGM-NEG", "AM-NEG"})
-_RECENT = 1024  # So many roles' answers are kept.
+_CACHED_ROLES = 1024
 _CORE_ROLE = re.compile(r"(ARG|A)[0-5]")
 
 
@@ -32,7 +32,7 @@ def path_spans(path: Sequence[int], roles: int) -> list[RoleSpan]:
 
 
 def is_predicate_role(role: str) -> bool:
-    """Tell the predicate's own words, `V` and `C-V`, from its arguments."""
+    """Tell whether the role marks the predicate's words rather than an argument."""
     return role in ("V", "C-V")
 
 
@@ -45,20 +45,20 @@ def base_role(role: str) -> str:
     return role[2:] if role.startswith(("C-", "R-")) else role
 
 
-@lru_cache(_RECENT)
+@lru_cache(_CACHED_ROLES)
 def plain_role(role: str) -> str:
-    """Return the argument that a span is a piece of. Quoted speech, `ARG1-DSP`, is an `ARG1`."""
+    """Return the role without `C-`. Quoted speech, `ARG1-DSP`, becomes `ARG1`."""
     whole = role.removeprefix("C-")
     return whole.removesuffix("-DSP") if whole[:-4] in ("ARG1", "A1") else whole
 
 
-@lru_cache(_RECENT)
+@lru_cache(_CACHED_ROLES)
 def core_number(role: str) -> int | None:
     """Return 2 for `ARG2`, `A2`, `C-ARG2` and `R-ARG2`, and None for a role without a number."""
     return int(role[-1]) if is_core_role(base_role(role)) else None
 
 
-@lru_cache(_RECENT)
+@lru_cache(_CACHED_ROLES)
 def is_core_role(role: str) -> bool:
     """Tell whether a frame may hold the role only once: ARG0 to ARG5, or A0 to A5."""
     return _CORE_ROLE.fullmatch(role) is not None

@@ -54,13 +54,13 @@ class Format1Export(SgsrlModel):
         )
         weights = load_file(folder / layers)
         for pattern, renamed in WEIGHT_NAMES.items():
-            weights = {re.sub(pattern, renamed, name): own for name, own in weights.items()}
+            weights = {re.sub(pattern, renamed, name): tensor for name, tensor in weights.items()}
         model.load_state_dict(weights, assign=True)
         model.train(False)
         return model
 
     def get_input_embeddings(self) -> Any:
-        # Asked for only to build the model, and for layers that format 1 does not have.
+        # This is None after loading. Only layers that format 1 does not have would then read it.
         return self.encoder and self.encoder.get_input_embeddings()
 
 

@@ -144,7 +144,9 @@ def test_a_saved_model_loads_unchanged(kind, shared_layers, tmp_path):
 def test_the_pretrained_encoders_weights_are_used(tiny_encoder):
     model = SgsrlModel.from_encoder(str(tiny_encoder), tiny_model()[0].config)
     saved = load_file(tiny_encoder / "model.safetensors")
-    assert all(torch.equal(saved[name], own) for name, own in model.encoder.named_parameters())
+    assert all(
+        torch.equal(saved[name], weight) for name, weight in model.encoder.named_parameters()
+    )
 
 
 def test_a_bare_encoder_or_a_model_without_its_crf_is_refused(tiny_encoder, saved_model, tmp_path):

@@ -6,6 +6,7 @@ a relaxation exactly, so that path is the best one that obeys all constraints.
 """
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -21,9 +22,9 @@ from .viterbi import Transitions, best_tags
 Agreement = NDArray[np.bool_]  # Whether each span agrees with a parse, indexed [start, end - 1].
 
 # States double with each role remembered, so a sentence's frames share a budget of states × words.
-# A frame that runs out of it keeps its last path, less the spans that offend.
+# A frame that runs out of it keeps its last path, without the spans that break a constraint.
 SEARCH_BUDGET = 100_000
-_STEP_OVERHEAD = 6  # What a step costs beside its states, in states.
+_STEP_OVERHEAD = 6  # The fixed cost of a step of the search, measured in states.
 
 
 def agreeing_spans(test: str, heads: Integers, constituents: Integers) -> Agreement:
@@ -64,17 +65,19 @@ class Decoder(RoleRules):
     ) -> Integers:
         """Return tags, (predicates, words). `agreement(row)` gives that row's `agreeing_spans`."""
         tags = best_tags(self.transitions, emissions, lengths)
-        for row in self._suspects(tags).tolist():
+        for row in self._rows_to_check(tags).tolist():
             path, scores = tags[row], emissions[row, : lengths[row]].astype(np.float64)
             agrees = agreement(row) if self.decoding.parse_penalty else None
             spans = path_spans(path.tolist(), self.roles)
             path[:] = 0
-            for role, start, end in self._best(spans, scores, agrees, frames_in_sentence[row]):
+            for role, start, end in self._best_spans(
+                spans, scores, agrees, frames_in_sentence[row]
+            ):
                 path[start] = 1 + role
                 path[start + 1 : end] = 1 + self.roles + role
         return tags
 
-    def _suspects(self, tags: Integers) -> Integers:
+    def _rows_to_check(self, tags: Integers) -> Integers:
         """Return the rows that may break a constraint."""
         if self.decoding.parse_penalty:
             return np.arange(len(tags))
@@ -84,7 +87,7 @@ class Decoder(RoleRules):
         repeats, depends = begins[:, list(self.unique)] > 1, begins[:, list(self.bases)] > 0
         return np.flatnonzero(repeats.any(1) | depends.any(1))
 
-    def _best(
+    def _best_spans(
         self, spans: list[RoleSpan], emissions: Scores, agrees: Agreement | None, frames: int
     ) -> list[RoleSpan]:
         budget = SEARCH_BUDGET // int(frames)
@@ -103,6 +106,11 @@ class Decoder(RoleRules):
             ignores_parse = False
         return spans
 
+    def _offending_roles(self, spans: list[RoleSpan]) -> set[int]:
+        counts = Counter(role for role, _, _ in spans)
+        repeated = {role for role, count in counts.items() if count > 1} & self.unique
+        return repeated | {role for role, _, _ in self.orphans(spans)}
+
     def _disagreeing(self, spans: list[RoleSpan], agrees: Agreement | None) -> list[RoleSpan]:
         if agrees is None:
             return []
@@ -119,6 +127,8 @@ class Decoder(RoleRules):
     def _drop_offenders(
         self, spans: list[RoleSpan], emissions: Scores, agrees: Agreement | None
     ) -> list[RoleSpan]:
+        """Make the spans obey by dropping some. Of a repeated role, the best span is kept."""
+
         def gain(span: RoleSpan) -> float:
             role, start, end = span
             inside = emissions[start + 1 : end, 1 + self.roles + role].sum()
@@ -132,6 +142,7 @@ class Decoder(RoleRules):
         return self.without_orphans([span for span in spans if span in kept])
 
     def _automaton(self, enforced: set[int], remembered: list[int]) -> Automaton:
+        """Build the automaton that accepts a frame only if no `enforced` role offends."""
         states = np.arange(2 ** len(remembered))
         bits = np.zeros(1 + self.roles, dtype=np.int64)
         bits[[1 + role for role in remembered]] = 2 ** np.arange(len(remembered))

@@ -1,7 +1,7 @@
 """The probability of each decoded span under the CRF, by the forward and backward passes.
 
-Arrays here are (words, tags, predicates): numpy is much faster on a kind of tag that lies in one
-piece. Time is O(words × tags²) and memory O(words × tags) for each predicate.
+Arrays here are (words, tags, predicates): numpy is much faster when all B tags, and all I tags, are
+contiguous in memory. Time is O(words × tags²) and memory O(words × tags) for each predicate.
 """
 
 from itertools import pairwise
@@ -12,12 +12,12 @@ import numpy as np
 from ..arrays import Floats, Integers
 from .viterbi import Transitions
 
-# In a sum of exponentials, a term this far below the largest is raised to it, to keep clear of
-# denormal numbers. That changes nothing while the transitions' spread is well within it.
+# A term of a log-sum is clipped to this far below the largest, to avoid slow denormal numbers.
+# That does not change the result while the transition scores span a much smaller range.
 _FLOOR = -50.0
 _MAX_SCALED_SPREAD = 30.0
-# OpenBLAS shares out a product of more steps than this. Its threads then spin for a while, on the
-# cores that label other batches.
+# OpenBLAS uses several threads for a product of more multiplications than this. They then busy-wait
+# on the cores that are labelling other batches, so larger products are cut into parts.
 _MAX_PRODUCT = 2**18
 
 
@@ -93,8 +93,8 @@ def _closing_scores(
         ahead = suffixes + emissions[word + 1]
         suffixes = from_dense(ahead[:dense])
         closing[:, word] = suffixes[tags[:, word], rows]
-        going_on = (ahead[dense:] + continuations).reshape(-1, len(rows))
-        suffixes[1:] = _log_add(suffixes[1:], going_on)
+        continued = (ahead[dense:] + continuations).reshape(-1, len(rows))
+        suffixes[1:] = _log_add(suffixes[1:], continued)
         if word >= shortest - 1:
             suffixes[:, word >= lengths - 1] = end
     closing[rows, lengths - 1] = transitions.end[tags[rows, lengths - 1]]
@@ -102,12 +102,12 @@ def _closing_scores(
 
 
 def _continuations(transitions: Transitions, predicates: int) -> Floats:
-    """Return (2, roles, predicates), as adding that is faster than broadcasting."""
+    """Repeat the scores to (2, roles, predicates), as adding that is faster than broadcasting."""
     return np.stack(transitions.continuations)[..., None].repeat(predicates, 2)
 
 
 def _log_add(left: Floats, right: Floats) -> Floats:
-    """As `np.logaddexp`, which is not vectorised and so many times slower."""
+    """Compute `np.logaddexp`. numpy's version is not vectorised, and is many times slower."""
     high, low = np.maximum(left, right), np.minimum(left, right)
     low -= high
     np.exp(low, out=low)

@@ -1,6 +1,5 @@
-"""What a `Decoding` asks of a frame's spans by their roles, and which unsure ones it keeps."""
+"""The rules of a `Decoding` that concern roles, and the pruning of unlikely spans."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from ..options import Decoding
@@ -25,38 +24,34 @@ class RoleRules:
 
     def likely(self, scores: Mapping[RoleSpan, float], *, keeps_pieces: bool) -> list[RoleSpan]:
         """Leave out the arguments under `min_span_score`, and the spans that depend on those."""
-        roles, least = self.names, self.decoding.min_span_score
+        roles, threshold = self.names, self.decoding.min_span_score
         kept = [
             span
             for span, score in scores.items()
-            if score >= least or is_predicate_role(roles[span[0]])
+            if score >= threshold or is_predicate_role(roles[span[0]])
         ]
         if keeps_pieces and len(kept) < len(scores):
             names = {span: roles[span[0]].removeprefix("C-") for span in scores}
-            split = {name for span, name in names.items() if name != roles[span[0]]}
-            whole = split.intersection(map(names.get, kept))
-            kept = [span for span in scores if span in kept or names[span] in whole]
+            in_pieces = {name for span, name in names.items() if name != roles[span[0]]}
+            kept_whole = in_pieces.intersection(map(names.get, kept))
+            kept = [span for span in scores if span in kept or names[span] in kept_whole]
         return self.without_orphans(kept)
 
     def without_orphans(self, spans: list[RoleSpan]) -> list[RoleSpan]:
         """Leave out each `C-X` and `R-X` that lacks its `X`, if this decoding asks for one."""
-        while self.bases and (orphans := self._orphans(spans)):
+        while self.bases and (orphans := self.orphans(spans)):
             spans = [span for span in spans if span not in orphans]
         return spans
 
-    def _offending_roles(self, spans: list[RoleSpan]) -> set[int]:
-        counts = Counter(role for role, _, _ in spans)
-        repeated = {role for role, count in counts.items() if count > 1} & self.unique
-        return repeated | {role for role, _, _ in self._orphans(spans)}
-
-    def _orphans(self, spans: list[RoleSpan]) -> list[RoleSpan]:
-        firsts = {role: start for role, start, _ in reversed(spans)}
+    def orphans(self, spans: list[RoleSpan]) -> list[RoleSpan]:
+        """Return each `R-X` that has no `X`, and each `C-X` that has none before it."""
+        first_starts = {role: start for role, start, _ in reversed(spans)}
         return [
             (role, start, end)
             for role, start, end in spans
             if role in self.bases
             and (
-                self.bases[role] not in firsts
-                or (role in self.continuations and firsts[self.bases[role]] > start)
+                self.bases[role] not in first_starts
+                or (role in self.continuations and first_starts[self.bases[role]] > start)
             )
         ]

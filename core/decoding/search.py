@@ -29,7 +29,7 @@ class ParseCosts(NamedTuple):
 
 
 class Search:
-    """The best spans of one frame that the automaton accepts. `emissions` is (words, tags)."""
+    """Finds a frame's best spans that the automaton accepts. `emissions` is (words, tags)."""
 
     def __init__(
         self,
@@ -66,12 +66,12 @@ class Search:
         dense = self.transitions.dense
         if word:
             previous = self.closed[word - 1]
-            rivals = self.transitions.contenders(previous).any(0)
-            arrivals = (previous[:, rivals, None] + self.transitions.into_dense[rivals]).max(1)
+            sources = self.transitions.contenders(previous).any(0)
+            arsources = (previous[:, sources, None] + self.transitions.into_dense[sources]).max(1)
         else:
-            arrivals = np.where(self.states == 0, self.transitions.start[:dense], -np.inf)
-        arrivals = arrivals + self.automaton.opening
-        opened = np.maximum(arrivals, arrivals.take(self.without_bit))
+            arsources = np.where(self.states == 0, self.transitions.start[:dense], -np.inf)
+        arsources = arsources + self.automaton.opening
+        opened = np.maximum(arsources, arsources.take(self.without_bit))
         opened += self.reachable + self.emissions[word, :dense]
         self.closed[word, :, :dense] = opened
         self.begun[word] = opened[:, 1:] + self.rebase[word]

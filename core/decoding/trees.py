@@ -17,7 +17,7 @@ def best_trees(scores: NDArray[np.float32], lengths: NDArray[np.int64]) -> NDArr
     is_word = positions < lengths[:, None]
     columns = np.where(is_word, scores.argmax(2), positions)
     is_root = columns == positions
-    tops = columns
+    tops = columns  # Each word's highest ancestor, found by repeated doubling.
     for _ in range(len(positions).bit_length()):
         tops = np.take_along_axis(tops, tops, 1)
     is_tree = np.take_along_axis(is_root, tops, 1).all(1) & ((is_root & is_word).sum(1) == 1)
@@ -35,7 +35,7 @@ def _single_rooted(scores: NDArray[np.float64]) -> NDArray[np.intp]:
     np.fill_diagonal(graph, -np.inf)
     heads = _arborescence(graph.copy())
     if (heads[1:] == 0).sum() > 1:
-        # Once a root arc costs more than any tree can gain, the best tree has only one.
+        # If a root arc costs more than any tree can gain by it, the best tree has only one.
         graph[1:, 0] -= 1 + len(words) * np.ptp(scores)
         heads = _arborescence(graph)
     return np.where(heads[1:] == 0, words, heads[1:] - 1)

@@ -48,14 +48,14 @@ class Transitions:
         return into_inside[1 : self.dense].diagonal(), into_inside[self.dense :].diagonal()
 
     @cached_property
-    def handicaps(self) -> Floats:
-        """(leader, rival): a tag further than this behind the leader is no tag's best source."""
+    def max_gains(self) -> Floats:
+        """(best tag, other tag): the most that the other tag can gain on the best in one step."""
         return np.asarray((self.into_dense - self.into_dense[:, None]).max(2))
 
     def contenders(self, scores: Any) -> Any:
-        """Tell which of (rows, tags) could be a best source. A trained model leaves few."""
+        """Mark the (rows, tags) scores that could be some tag's best predecessor. Few can."""
         rows, leaders = np.arange(len(scores)), scores.argmax(1)
-        contends = scores + self.handicaps[leaders] > scores[rows, leaders][:, None]
+        contends = scores + self.max_gains[leaders] > scores[rows, leaders][:, None]
         contends[rows, leaders] = True
         return contends
 
@@ -67,14 +67,14 @@ def best_tags(transitions: Transitions, emissions: Floats, lengths: Integers) ->
     scores = _centred(emissions)
     scores[0] += transitions.start
     for previous, current in pairwise(scores):
-        rival_rows, rivals = np.divmod(np.flatnonzero(transitions.contenders(previous)), tags)
-        reached = transitions.into_dense[rivals] + previous[rival_rows, rivals][:, None]
-        current[:, :dense] += np.maximum.reduceat(reached, rival_rows.searchsorted(rows))
+        source_rows, sources = np.divmod(np.flatnonzero(transitions.contenders(previous)), tags)
+        reached = transitions.into_dense[sources] + previous[source_rows, sources][:, None]
+        current[:, :dense] += np.maximum.reduceat(reached, source_rows.searchsorted(rows))
         if dense < current.shape[1]:
             begun, inside = previous[:, 1:dense], previous[:, dense:]
             current[:, dense:] += np.maximum(begun + from_begin, inside + from_inside)
 
-    # Recomputing the one best predecessor is cheaper than storing every tag's on the way in.
+    # Recomputing the one best predecessor is cheaper than storing every tag's in the loop above.
     past_end = len(transitions.end)
     into = np.vstack([transitions.between.T, transitions.end])
     path = np.full((len(scores) + 1, len(rows)), past_end)

@@ -1,4 +1,4 @@
-"""Groups work of like sizes, under a budget."""
+"""Groups items of similar sizes into batches that fit a budget."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ class Budget(NamedTuple):
 
     subwords: int  # In a padded batch of sentences.
     positions: int  # In a padded run of predicates.
-    # In each of those, more padding than this would cost more than another call.
+    # The most padding in such a batch, and in such a run. More would cost more than another call.
     padding: float = math.inf
     run_padding: float = math.inf
 
@@ -28,13 +28,13 @@ def group_by_size(
 ) -> Iterator[Integers]:
     """Group indices, largest first, so that no padded group of several exceeds the budget.
 
-    No group needs more than `padding` to bring all of its members to the size of its first.
+    `padding` is the limit on the total padding within one group.
     """
     order = np.argsort(np.negative(sizes), kind="stable")
-    falling = np.asarray(sizes)[order]
+    sorted_sizes = np.asarray(sizes)[order]
     start = 0
     while start < len(order):
-        fitting = falling[start : start + max(budget // int(falling[start]), 1)]
+        fitting = sorted_sizes[start : start + max(budget // int(sorted_sizes[start]), 1)]
         end = start + int(((fitting[0] - fitting).cumsum() <= padding).sum())
         yield order[start:end]
         start = end

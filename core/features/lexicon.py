@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
 from ..arrays import Candidate
@@ -12,9 +12,9 @@ from ..text.language import Language
 PARTS = {"VERB": VERB, "AUX": VERB, "NOUN": NOUN, "ADJ": ADJECTIVE}
 
 _CORE_NUMBERS = frozenset(range(6))
-_PARTICLE_REACH = 8  # The farthest in EWT's training split is 6 words after its verb.
+_MAX_PARTICLE_DISTANCE = 8  # The farthest in EWT's training split is 6 words after its verb.
 _NEAREST_PARTICLES = 2
-_RECENT = 4096  # So many entries stay unpacked.
+_CACHE_SIZE = 4096
 _CREDIT = (
     "The rolesets are adapted from PropBank's frame files 3.1, by the PropBank project "
     "(https://github.com/propbank/propbank-frames), under CC BY-SA 4.0 "
@@ -30,7 +30,7 @@ class Roleset(NamedTuple):
 
 
 class Report(NamedTuple):
-    """For a sense of saying or believing: the core numbers of who does so, and of what is said."""
+    """For a sense of saying or believing: the core numbers of the speaker and of the content."""
 
     speaker: int
     contents: list[int]
@@ -38,7 +38,10 @@ class Report(NamedTuple):
 
 @dataclass
 class Entry:
-    """One lemma's forms, and its senses by name and particle ("" for none), with their parts."""
+    """One lemma's forms and senses, each with its parts of speech as bits.
+
+    A sense's key is its name and its particle, or "" if it has none.
+    """
 
     forms: dict[str, int] = field(default_factory=dict)
     senses: dict[tuple[str, str], int] = field(default_factory=dict)
@@ -52,7 +55,7 @@ class Usage(NamedTuple):
 
 
 def form_of(word: str) -> str:
-    """Return the word as the lexicon lists it. It has no white space, which divides entries."""
+    """Return the word as the lexicon lists it. White space would break the packed strings."""
     return "_".join(word.lower().split())
 
 
@@ -72,14 +75,14 @@ class Lexicon:
         self.counts = [int(usage.split()[0]) for usage in self._usage]
         self.has_rolesets = bool(self._rolesets)
         self.reports = {
-            sense: Report(*own) for sense, own in self._saved.get("reports", {}).items()
+            sense: Report(*numbers) for sense, numbers in self._saved.get("reports", {}).items()
         }
         self.has_lemmas: bool = self._saved.get("has_lemmas", False)
-        self._cache: dict[str, list[tuple[int, str, int]]] = {}
-        self._unpacked: dict[int, tuple[str, Entry]] = {}
+        self._cached_readings: dict[str, list[tuple[int, str, int]]] = {}
+        self._cached_entry = cache(self._entry)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._saved,)  # Without the caches, it pickles alike after any use.
+        return type(self), (self._saved,)  # Leave out the caches, which change with use.
 
     @classmethod
     def from_entries(
@@ -98,7 +101,9 @@ class Lexicon:
         saved = {
             "has_lemmas": has_lemmas,
             "senses": senses,
-            "usage": [f"{n} {''.join(map(str, sorted(numbers)))}" for n, numbers in usage.values()],
+            "usage": [
+                f"{count} {''.join(map(str, sorted(numbers)))}" for count, numbers in usage.values()
+            ],
             "lemmas": [_pack_entry(lemma, entry, ids) for lemma, entry in entries.items()],
         }
         if rolesets:
@@ -124,18 +129,18 @@ class Lexicon:
     def candidates(self, words: Sequence[str]) -> list[Candidate]:
         """List the senses that fit each word, and its particle where one is needed."""
         forms = [form_of(word) for word in words]
-        found = []
+        candidates = []
         for word, form in enumerate(forms):
-            after = forms[word + 1 : word + 1 + _PARTICLE_REACH]
+            after = forms[word + 1 : word + 1 + _MAX_PARTICLE_DISTANCE]
             for sense, particle, parts in self._readings(form):
                 if not particle:
-                    found.append(Candidate(word, word, sense, parts))
+                    candidates.append(Candidate(word, word, sense, parts))
                 elif particle in after:
                     partners = [i for i, other in enumerate(after, word + 1) if other == particle]
-                    found += [
+                    candidates += [
                         Candidate(word, i, sense, parts) for i in partners[:_NEAREST_PARTICLES]
                     ]
-        return found
+        return candidates
 
     def index(self, sense: str) -> int | None:
         return self._ids.get(sense)
@@ -147,7 +152,7 @@ class Lexicon:
         )
 
     def lacks(self, sense: str) -> frozenset[int]:
-        """Give the core numbers that neither the sense's roleset nor the training data has."""
+        """Return the core numbers that neither the sense's roleset nor the training data has."""
         roleset = self.roleset(sense)
         if roleset is None:
             return frozenset()
@@ -161,13 +166,13 @@ class Lexicon:
         sense: str | None,
         particle: str | None = None,
     ) -> str:
-        """Give the word's dictionary form: of `found`, "find" or "found", as the sense says."""
+        """Return the word's lemma. The sense decides, for example, if `found` is from "find"."""
         form, part = form_of(word), PARTS.get(pos or "", 0)
         lemma, best = word.lower(), (False, False)
         for row in self._rows.get(form, ()):
-            name, entry = self._kept_entry(row)
+            name, entry = self._cached_entry(row)
             has_part = _fits(entry.forms[form], part)
-            # A noun or an adjective that the table has only as a verb's form is its own lemma.
+            # A noun or an adjective is not given the lemma of a verb that has the same form.
             if has_part or part == VERB:
                 has_sense = any(listed == sense for listed, _ in entry.senses)
                 if (fit := (has_sense, has_part)) > best:
@@ -207,27 +212,24 @@ class Lexicon:
             {(self.senses[i], particle): parts for i, particle, parts in _unpack_senses(senses)},
         )
 
-    def _kept_entry(self, row: int) -> tuple[str, Entry]:
-        if row not in self._unpacked:
-            self._unpacked[row] = self._entry(row)
-        return self._unpacked[row]
-
     def _readings(self, form: str) -> Sequence[tuple[int, str, int]]:
         """List a form's senses, each with the particle that it needs and its parts."""
         if form not in self._rows:
             return ()
-        if form not in self._cache:
+        if form not in self._cached_readings:
             merged: dict[tuple[int, str], int] = {}
             for row in self._rows[form]:
-                entry = self._kept_entry(row)[1]
-                own = entry.forms[form]
+                entry = self._cached_entry(row)[1]
+                form_parts = entry.forms[form]
                 for (sense, particle), parts in entry.senses.items():
-                    if _fits(own, parts):
+                    if _fits(form_parts, parts):
                         key = (self._ids[sense], particle)
-                        merged[key] = merged.get(key, 0) | (own & parts or own | parts)
+                        merged[key] = merged.get(key, 0) | (
+                            form_parts & parts or form_parts | parts
+                        )
             # Only listed forms are kept, so the cache cannot outgrow the lexicon.
-            self._cache[form] = [(*key, parts) for key, parts in sorted(merged.items())]
-        return self._cache[form]
+            self._cached_readings[form] = [(*key, parts) for key, parts in sorted(merged.items())]
+        return self._cached_readings[form]
 
     def _seen_numbers(self, index: int) -> frozenset[int]:
         seen = self._usage[index].partition(" ")[2] if index < len(self._usage) else ""
@@ -235,7 +237,7 @@ class Lexicon:
 
 
 def _fits(parts: int, others: int) -> bool:
-    """Tell whether two sets of parts of speech meet. An unknown set meets any."""
+    """Tell whether two sets of parts of speech overlap. An unknown set (0) overlaps any."""
     return not parts or not others or bool(parts & others)
 
 
@@ -248,13 +250,13 @@ def _pack_entry(lemma: str, entry: Entry, ids: Mapping[str, int]) -> str:
     return f"{lemma}\t{forms}\t{senses}"
 
 
-@lru_cache(_RECENT)
+@lru_cache(_CACHE_SIZE)
 def _unpack_senses(packed: str) -> Sequence[tuple[int, str, int]]:
     items = ((item[0], *item[1:].partition(":")) for item in packed.split())
     return tuple((int(sense), particle, int(parts)) for parts, sense, _, particle in items)
 
 
-@lru_cache(_RECENT)
+@lru_cache(_CACHE_SIZE)
 def _unpack_roleset(packed: str) -> Roleset | None:
     if not packed:
         return None

@@ -1,4 +1,4 @@
-"""Words to subword ids, with nothing but the `tokenizers` library."""
+"""Turns words into subword ids, using only the `tokenizers` library."""
 
 from collections.abc import Iterable
 from functools import lru_cache, partial
@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 from ..text.spelling import spelling
 
 _MAX_WORD_SUBWORDS = 16
-_RECENT = 16384  # So many words' subwords are kept.
+_CACHED_WORDS = 16384
 
 
 class Subwords:
@@ -31,7 +31,7 @@ class Subwords:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True  # "[SEP]" in a sentence is text.
-        self._of_word = lru_cache(_RECENT)(partial(_encode, tokenizer))
+        self._of_word = lru_cache(_CACHED_WORDS)(partial(_encode, tokenizer))
         self.unknown_id: int = (unknown and tokenizer.token_to_id(unknown)) or 0
         self.padding_id: int = (padding and tokenizer.token_to_id(padding)) or 0
 
@@ -40,7 +40,7 @@ class Subwords:
         self.prefix: list[int] = ids[: parts.index(0)]
         self.suffix: list[int] = ids[parts.index(0) + parts.count(0) :]
         self._word_limit = max(1, min(_MAX_WORD_SUBWORDS, max_subwords // 8))
-        # The subwords that a sentence may have, once the special tokens and the predicate are in.
+        # How many subwords are left for a sentence, beside the special tokens and the predicate.
         self.room: int = max_subwords - tokenizer.num_special_tokens_to_add(True) - self._word_limit
 
     def __getstate__(self) -> dict[str, Any]:
@@ -61,6 +61,6 @@ class Subwords:
 
 
 def _encode(tokenizer: Tokenizer, word: str) -> list[int]:
-    # The space makes it a word's start in any tokenizer.
+    # With the space in front, every tokenizer treats the text as the start of a word.
     ids: list[int] = tokenizer.encode(f" {word}", add_special_tokens=False).ids
     return ids

@@ -10,13 +10,14 @@ _LAYER_NUMBER = re.compile(r"(?:^|\.)layers?\.(\d+)\.")
 
 
 def layer_number(name: str) -> int | None:
-    """Say in which of an encoder's layers the module or weight of this name lies."""
+    """Return the number of the encoder layer that holds the named module or weight, if any."""
     return int(match[1]) if (match := _LAYER_NUMBER.search(name)) else None
 
 
 def add_adapters(encoder: nn.Module, rank: int, first_layer: int) -> None:
-    """Adapt every matrix from that layer on. Alpha equals the rank, so there is no scale."""
-    peft = import_module("peft")  # Named so, transformers does not ask every model's user for it.
+    """Adapt every matrix from `first_layer` on. Alpha equals the rank, so the scale is 1."""
+    # With an import statement, transformers would require peft for loading any saved model.
+    peft = import_module("peft")
     targets = [
         name
         for name, module in encoder.named_modules()
@@ -29,7 +30,7 @@ def add_adapters(encoder: nn.Module, rank: int, first_layer: int) -> None:
 
 
 def frozen_names(encoder: nn.Module) -> dict[str, str]:
-    """Map the pretrained encoder's name for each weight to the one that it has beside adapters."""
+    """Map each weight's name in the pretrained encoder to its name once adapters are added."""
     names = (name for name in encoder.state_dict() if ".lora_" not in name)
     return {name.replace(".base_layer", ""): name for name in names}
 

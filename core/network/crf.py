@@ -38,7 +38,7 @@ class Crf(nn.Module):
         super().__init__()
         self.roles = roles
         self.forbids = bio_transitions == "forbidden"
-        # An offset on scores that start at zero is a trainable penalty which starts at η.
+        # The scores start at zero, so this fixed offset acts as a trainable penalty η.
         self.penalty = bio_penalty if bio_transitions == "penalised" else 0.0
         tags = 1 + 2 * roles
         self.start = nn.Parameter(torch.zeros(tags))
@@ -47,8 +47,9 @@ class Crf(nn.Module):
 
     def arrays(self) -> dict[str, Any]:
         """Return a copy of the weights in numpy, for decoding."""
-        weights = self.named_parameters()
-        return {name: own.detach().float().cpu().numpy().copy() for name, own in weights}
+        return {
+            name: weight.float().cpu().numpy().copy() for name, weight in self.state_dict().items()
+        }
 
     def chain(self) -> Chain:
         tags = torch.arange(len(self.start), device=self.start.device)
@@ -66,9 +67,12 @@ class Crf(nn.Module):
 def log_likelihood(chain: Chain, emissions: Tensor, tags: Tensor, lengths: Tensor) -> Tensor:
     """Return log p(tags), (predicates,). Emissions are (predicates, words, tags)."""
     emissions = _centred(emissions)
-    log_partition = _log_partition(chain, _forward_scores(chain, emissions), lengths)
-    steps = _step_scores(chain, emissions, tags) * _word_mask(tags, lengths)
-    return steps.sum(1) + chain.end[_last(tags, lengths)] - log_partition
+    log_partition = (_last(_forward_scores(chain, emissions), lengths) + chain.end).logsumexp(1)
+    arrivals = [chain.start[tags[:, :1]], chain.transitions[tags[:, :-1], tags[:, 1:]]]
+    steps = emissions.gather(2, tags[..., None])[..., 0] + torch.cat(arrivals, 1)
+    return (
+        (steps * _word_mask(tags, lengths)).sum(1) + chain.end[_last(tags, lengths)] - log_partition
+    )
 
 
 def log_marginals(chain: Chain, emissions: Tensor, lengths: Tensor) -> Tensor:
@@ -134,24 +138,10 @@ def _backward_scores(chain: Chain, emissions: Tensor, lengths: Tensor) -> Tensor
     return torch.stack(scores[::-1], 1)
 
 
-def _step_scores(chain: Chain, emissions: Tensor, tags: Tensor) -> Tensor:
-    """Return what each word adds to the score of `tags`, (predicates, words)."""
-    arrivals = [chain.start[tags[:, :1]], chain.transitions[tags[:, :-1], tags[:, 1:]]]
-    return _pick(emissions, tags) + torch.cat(arrivals, 1)
-
-
-def _log_partition(chain: Chain, forward: Tensor, lengths: Tensor) -> Tensor:
-    return (_last(forward, lengths) + chain.end).logsumexp(1)
-
-
 def _centred(emissions: Tensor) -> Tensor:
     """Shift each word's best emission to 0: no probability changes, and long sums stay precise."""
     emissions = emissions.float()
     return emissions - emissions.detach().amax(2, keepdim=True)
-
-
-def _pick(scores: Tensor, tags: Tensor) -> Tensor:
-    return scores.gather(2, tags[..., None])[..., 0]
 
 
 def _last(values: Tensor, lengths: Tensor) -> Tensor:

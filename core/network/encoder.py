@@ -34,7 +34,7 @@ def run_upper(encoder: Any, states: Tensor, bias: Tensor, split: int) -> Tensor:
 
 
 def drop_upper(encoder: Any, split: int) -> None:
-    """Leave the encoder only its layers below `split`."""
+    """Delete the encoder's layers from `split` on."""
     del _layers(encoder)[split:]
 
 
@@ -48,8 +48,10 @@ def _layers(encoder: Any) -> Any:
 def _run_layers(encoder: Any, layers: Any, states: Tensor, bias: Tensor) -> Tensor:
     if encoder.config.model_type != "modernbert":
         if states.is_cpu and torch.is_autocast_enabled("cpu"):
-            # Every layer normalises them, so this loses little, and saves a copy for each product.
-            states, bias = (own.to(torch.get_autocast_dtype("cpu")) for own in (states, bias))
+            # One cast here saves a cast in every matrix product. Little precision is lost, because
+            # every layer normalises the states.
+            dtype = torch.get_autocast_dtype("cpu")
+            states, bias = states.to(dtype), bias.to(dtype)
         for layer in layers:
             states = layer(states, bias)
         return states

@@ -23,7 +23,8 @@ class Trees(NamedTuple):
         power = arcs
         with torch.autocast(arcs.device.type, enabled=False):
             for doubling in range(1, (longest - 1).bit_length()):
-                # Probabilities can loop, so each sentence stops at its own length, not the batch's.
+                # Head probabilities can form cycles, so more steps would change the result. Each
+                # sentence therefore stops at its length, whatever else is in the batch.
                 power = (power @ power) * (lengths > 2**doubling)[:, None, None]
                 reach = (reach + reach @ power).clamp(max=1)
         return cls(arcs, reach)
@@ -45,7 +46,7 @@ def guidance_mask(guidance: str, trees: Trees, positions: Tensor) -> Tensor:
     """Return the thesis's matrix I for predicates at `positions`: (predicates, words, words)."""
     arcs, reach = trees
     rows = torch.arange(positions.shape[0], device=positions.device)
-    below = reach.mT[rows, positions]  # (predicates, words): the predicate or under it
+    below = reach.mT[rows, positions]  # (predicates, words): the predicate and its descendants
     if guidance == "parent":
         mask = arcs
     elif guidance == "tree":

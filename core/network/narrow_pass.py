@@ -1,4 +1,4 @@
-"""A predicate pass of its own narrow layers, which read the sentence's states and its tree."""
+"""A predicate pass made of new, narrow layers, which read the sentence's states and its tree."""
 
 from typing import Any, cast
 
@@ -14,17 +14,18 @@ from .senses import ZeroEmbedding
 
 _LAYERS = 2
 _MAX_DISTANCE = 8
-# A word's way to the predicate is told apart up to so many arcs upward, and then downward.
+# The path from a word to the predicate goes up the tree, then down. Longer paths count as these.
 _MAX_UP, _MAX_DOWN = 4, 3
-# Adam moves a weight by about the rate at each step, and a bias must grow to several units.
+# Adam moves a weight by only about the learning rate in a step, but these biases must grow to
+# several units. Scaling them lets them get there sooner.
 _BIAS_SCALE = 4.0
 
 
 class NarrowPass(nn.Module):
-    """Ours: the encoder runs once a sentence, and only these small layers once a predicate.
+    """The encoder runs once for each sentence, and only these small layers for each predicate.
 
-    A branch is a subtree that hangs on the predicate or on one of its ancestors. Most arguments
-    are one, so a word is told its branch's top word, and which other words share its branch.
+    A branch is a subtree attached to the predicate or to one of its ancestors. Most arguments are
+    branches, so each word sees the top word of its branch, and which words are in the same branch.
     """
 
     def __init__(self, hidden: int, split: int, width: int) -> None:
@@ -47,22 +48,23 @@ class NarrowPass(nn.Module):
         """Return (predicates, words, width)."""
         word_mask, rows, positions = inputs["word_mask"], inputs["sentence_of"], inputs["positions"]
         features = norm(inputs["states"][:, 1:])
-        own, factors, as_top = (part[rows] for part in self.word(features).chunk(3, 2))
+        word_states, factors, as_top = (part[rows] for part in self.word(features).chunk(3, 2))
         predicate, factor = self.predicate(features[rows, positions][:, None]).chunk(2, 2)
-        tops, together, places = _branches(trees, positions)
-        states = own + factors * factor + tops.to(own.dtype) @ as_top
+        tops, same_branch, places = _branches(trees, positions)
+        states = word_states + factors * factor + tops.to(word_states.dtype) @ as_top
         states = states + (predicate if hint is None else predicate + hint)
         words = torch.arange(word_mask.shape[1], device=positions.device)
         states = states + self.distance(distances(words, positions, _MAX_DISTANCE))
         states = states + self.place(places) * _BIAS_SCALE
-        apart, padding = distances(words, words, _MAX_DISTANCE), padding_bias(word_mask, own.dtype)
+        gaps = distances(words, words, _MAX_DISTANCE)
+        padding = padding_bias(word_mask, word_states.dtype)
         for layer in self.layers:
-            states = layer(states, apart, together[:, None], padding)
+            states = layer(states, gaps, same_branch[:, None], padding)
         return cast(Tensor, self.norm(states))
 
 
 class _Layer(nn.Module):
-    """A Transformer layer that normalises first, with biases for distance and for one branch."""
+    """A Transformer layer with pre-normalisation, and biases for distance and shared branches."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -75,24 +77,24 @@ class _Layer(nn.Module):
             nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
         )
 
-    def forward(self, states: Tensor, apart: Tensor, together: Tensor, padding: Tensor) -> Tensor:
+    def forward(self, states: Tensor, gaps: Tensor, same_branch: Tensor, padding: Tensor) -> Tensor:
         queries, keys, values = (
             part.unflatten(2, (NARROW_HEADS, -1)).transpose(1, 2)
             for part in self.project(self.norm(states)).chunk(3, 2)
         )
-        bias = (self.distance_bias(apart) * _BIAS_SCALE).permute(2, 0, 1) + padding
-        bias = bias + together * (self.branch_bias.weight * _BIAS_SCALE)[..., None, None]
+        bias = (self.distance_bias(gaps) * _BIAS_SCALE).permute(2, 0, 1) + padding
+        bias = bias + same_branch * (self.branch_bias.weight * _BIAS_SCALE)[..., None, None]
         attended = functional.scaled_dot_product_attention(queries, keys, values, bias)
         states = states + self.output(attended.transpose(1, 2).flatten(2))
         return cast(Tensor, states + self.feed_forward(states))
 
 
 def _branches(trees: Trees, positions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """Say where each word stands to the predicate, by probabilities if the arcs are such.
+    """Describe each word's place relative to the predicate. Soft arcs give soft values.
 
     Returns:
         tops: (predicates, words, words), whether j is the top word of i's branch.
-        together: (predicates, words, words), whether i and j lie in one branch.
+        same_branch: (predicates, words, words), whether i and j lie in one branch.
         places: (predicates, words, features), the path's shape, and whether a branch ends here.
     """
     arcs, reach = trees
@@ -102,12 +104,12 @@ def _branches(trees: Trees, positions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         up, down = reach.sum(2, keepdim=True) - shared, above.sum(2, keepdim=True) - shared
         tops = reach * ((1 - above) * (above @ arcs.mT))
         joined = (tops[:, 1:] * tops[:, :-1]).sum(2, keepdim=True)
-        shapes = _counted(up, _MAX_UP)[..., None] * _counted(down, _MAX_DOWN)[:, :, None]
+        shapes = _soft_one_hot(up, _MAX_UP)[..., None] * _soft_one_hot(down, _MAX_DOWN)[:, :, None]
         sides = functional.pad(joined, (0, 0, 1, 0)), functional.pad(joined, (0, 0, 0, 1))
         return tops, (tops @ tops.mT).clamp(max=1), torch.cat([shapes.flatten(2), *sides], 2)
 
 
-def _counted(counts: Tensor, most: int) -> Tensor:
-    """Spread each (..., 1) count over the two nearest of the whole numbers up to `most`."""
-    numbers = torch.arange(most + 1, device=counts.device)
-    return (1 - (counts.clamp(max=most) - numbers).abs()).clamp(min=0)
+def _soft_one_hot(counts: Tensor, limit: int) -> Tensor:
+    """Spread each (..., 1) count over the two nearest of the whole numbers up to `limit`."""
+    numbers = torch.arange(limit + 1, device=counts.device)
+    return (1 - (counts.clamp(max=limit) - numbers).abs()).clamp(min=0)

@@ -9,12 +9,12 @@ from torch.nn import functional
 from .encoder import padding_bias, run_lower, run_upper
 
 _MAX_DISTANCE = 8
-# Keeps the predicate's state from drowning a word's own before training has begun.
+# Keeps the predicate's state from outweighing a word's state before training has begun.
 _PREDICATE_SCALE = 0.3
 
 
 class PairPass(nn.Module):
-    """The thesis's: the whole encoder reads `[CLS] sentence [SEP] predicate [SEP]`."""
+    """As in the thesis, the whole encoder reads `[CLS] sentence [SEP] predicate [SEP]`."""
 
     def __init__(self, embedding: int, hidden: int, *, marks_predicate: bool) -> None:
         super().__init__()
@@ -39,7 +39,7 @@ class PairPass(nn.Module):
 
 
 class UpperPass(nn.Module):
-    """Ours: the layers from `split` on read the lower ones' states, with the predicate marked."""
+    """The layers from `split` on read the lower layers' states, with the predicate marked."""
 
     def __init__(self, hidden: int, split: int) -> None:
         super().__init__()
@@ -59,8 +59,8 @@ class UpperPass(nn.Module):
         states = inputs["states"][inputs["sentence_of"]]  # (predicates, 1 + words, hidden)
         words = torch.arange(word_mask.shape[1], device=positions.device)
         marks = self.distance(distances(words, positions, _MAX_DISTANCE))
-        own = self.projection(norm(gather(states, 1 + positions[:, None]))) * _PREDICATE_SCALE
-        marks = marks + (own if hint is None else own + hint)
+        predicate = self.projection(norm(gather(states, 1 + positions[:, None]))) * _PREDICATE_SCALE
+        marks = marks + (predicate if hint is None else predicate + hint)
         bias = padding_bias(functional.pad(word_mask.long(), (1, 0), value=1), states.dtype)
         states = states + functional.pad(marks, (0, 0, 1, 0))
         return self.encode_upper(encoder, states, bias)[:, 1:]
@@ -69,9 +69,9 @@ class UpperPass(nn.Module):
         return run_upper(encoder, states, bias, self.split)
 
 
-def distances(words: Tensor, origins: Tensor, most: int) -> Tensor:
-    """Number each word's distance from each origin, from 0 to 2 × `most`: (origins, words)."""
-    return (words - origins[:, None]).clamp(-most, most) + most
+def distances(words: Tensor, origins: Tensor, limit: int) -> Tensor:
+    """Return each word's offset from each origin, as 0 to 2 × `limit`: (origins, words)."""
+    return (words - origins[:, None]).clamp(-limit, limit) + limit
 
 
 def gather(states: Tensor, positions: Tensor) -> Tensor:

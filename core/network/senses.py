@@ -1,6 +1,6 @@
-"""The layers that read the lexicon: one scores a word's senses, one tells the roles of the sense.
+"""The layers that read the lexicon: one scores senses, and one describes a sense's roles.
 
-Both read the lexicon's English through the encoder's own subword embeddings, so they serve for
+Both read the lexicon's descriptions through the encoder's subword embeddings. So they also work for
 rolesets that training never saw, and the model needs no weights for those.
 """
 
@@ -17,8 +17,8 @@ _SENSE_WIDTH = 128
 _ROLE_WIDTH = 64
 _MAX_PARTICLE_GAP = 4
 _ALIAS_KINDS = 8  # Three bits: as a verb, a noun, an adjective.
-# Training hides a sense's own weights with a probability of this / (this + its count), so that the
-# lexicon's entry alone must sometimes win, as it must for a new sense.
+# Training hides a sense's own weights with a probability of this / (this + its count). The model
+# then learns to choose by the lexicon's entry alone, as it must for a sense that it never saw.
 _UNSEEN_WEIGHT = 1.0
 
 
@@ -90,7 +90,8 @@ class RolesetGuide(nn.Module):
         self.to_hint = ZeroLinear(CORE_ROLES * _ROLE_WIDTH, hint, bias=False)
         self.query = ZeroLinear(hidden, 2 * _ROLE_WIDTH)
         self.dropout = dropout
-        # Each tag's column among the matches: B and I for each number, then one that is not there.
+        # Each tag's column among the matches, which has the B tags of the core roles and then their
+        # I tags. Any other tag gets a column past the end, and so no match.
         numbers = [core_number(role) for role in roles]
         self.columns = [2 * CORE_ROLES] + [
             2 * CORE_ROLES if number is None else part * CORE_ROLES + number
@@ -104,26 +105,28 @@ class RolesetGuide(nn.Module):
             is_hidden = torch.rand(len(functions), 1, device=functions.device) < self.dropout
             functions = functions.masked_fill(is_hidden, FUNCTIONS.index("unknown"))
             meanings = meanings.masked_fill(is_hidden[..., None], NO_SUBWORD)
-        slots = self.function(functions) + self.meaning(_pooled(embeddings, meanings))
-        return functional.dropout(slots, self.dropout, self.training)
+        role_vectors = self.function(functions) + self.meaning(_pooled(embeddings, meanings))
+        return functional.dropout(role_vectors, self.dropout, self.training)
 
-    def hint(self, slots: Tensor) -> Tensor:
+    def hint(self, role_vectors: Tensor) -> Tensor:
         """Return what is added to every word's input, (predicates, 1, hint)."""
-        hint: Tensor = self.to_hint(slots.flatten(1)[:, None])
+        hint: Tensor = self.to_hint(role_vectors.flatten(1)[:, None])
         return hint
 
-    def match(self, states: Tensor, slots: Tensor) -> Tensor:
+    def match(self, states: Tensor, role_vectors: Tensor) -> Tensor:
         """Return what is added to the emissions, (predicates, words, tags)."""
-        matches = torch.cat([query @ slots.mT for query in self.query(states).chunk(2, 2)], 2)
-        # A product spreads them faster than indexing does.
+        matches = torch.cat(
+            [query @ role_vectors.mT for query in self.query(states).chunk(2, 2)], 2
+        )
+        # Multiplying by a 0/1 matrix copies the matches to their tags faster than indexing does.
         rows = torch.arange(2 * CORE_ROLES, device=states.device)[:, None]
         spread = rows == torch.tensor(self.columns, device=states.device)
         return torch.matmul(matches * _ROLE_WIDTH**-0.5, spread.to(matches.dtype))
 
 
 def _pooled(embeddings: nn.Module, subwords: Tensor) -> Tensor:
-    """Return the direction of the sum of the last dimension's embeddings, or zeros for none."""
+    """Sum the subwords' embeddings along the last dimension, and scale each sum to length 1."""
     vectors = embeddings(subwords.clamp(min=0)).detach()
-    is_there = (subwords != NO_SUBWORD).to(vectors.dtype)[..., None, :]
+    is_subword = (subwords != NO_SUBWORD).to(vectors.dtype)[..., None, :]
     with torch.autocast(vectors.device.type, enabled=False):
-        return functional.normalize((is_there @ vectors)[..., 0, :], dim=-1)
+        return functional.normalize((is_subword @ vectors)[..., 0, :], dim=-1)

@@ -1,4 +1,4 @@
-"""Scores for the labeller with an export, in ONNX Runtime on the CPU, without torch.
+"""Runs an export for the labeller, in ONNX Runtime on the CPU, without torch.
 
 An export is two graphs, one for each of the network's methods. They hold no weights: both take
 theirs by name from one safetensors file, from which the torch model can be made again.
@@ -33,7 +33,7 @@ from ..storage.model_files import (
 )
 from ..storage.upgrades import upgrade_config, upgrade_processor
 
-# About a sixth of labelling holds Python's lock, so more workers would only wait for it.
+# Labelling holds the GIL for about a sixth of its time, so more workers would only wait for it.
 _MAX_WORKERS = 8
 # A container's share of the CPU, in the two versions of Linux's control groups.
 _CGROUP = Path("/sys/fs/cgroup")
@@ -41,7 +41,7 @@ _CPU_QUOTAS = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])
 
 
 class OnnxScorer:
-    """Each core takes a batch of its own, which is faster than sharing out the small products."""
+    """Each core labels a separate batch. That is faster than splitting the small products up."""
 
     def __init__(
         self, config: Mapping[str, Any], graphs: dict[str, bytes], weights: dict[str, Any]
@@ -99,8 +99,8 @@ def open_export(folder: Path) -> tuple[OnnxScorer, ExampleMaker]:
 
 
 def open_session(file: str, graph: bytes, weights: Mapping[str, Any], threads: int = 1) -> Any:
-    """Start a graph. `weights` must outlive the session."""
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # For a model's own copy of this code.
+    """Load a graph. `weights` must outlive the session."""
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # A saved model's code skips sgsrl's setup.
     import onnxruntime
     from onnxruntime.capi.onnxruntime_pybind11_state import InvalidProtobuf
 
@@ -119,7 +119,9 @@ def open_session(file: str, graph: bytes, weights: Mapping[str, Any], threads: i
 
 def run(session: Any, outputs: list[str] | None, inputs: Mapping[str, Any]) -> list[Floats]:
     """Run a graph on those of the inputs that it reads."""
-    return list(session.run(outputs, {own.name: inputs[own.name] for own in session.get_inputs()}))
+    return list(
+        session.run(outputs, {node.name: inputs[node.name] for node in session.get_inputs()})
+    )
 
 
 def count_cores() -> int:
@@ -131,6 +133,7 @@ def count_cores() -> int:
     )
     for files in _CPU_QUOTAS:
         with suppress(OSError, ValueError):  # There is no such file, or it says "max".
-            quota, period = map(int, " ".join((_CGROUP / f).read_text() for f in files).split())
+            text = " ".join((_CGROUP / name).read_text() for name in files)
+            quota, period = map(int, text.split())
             cores = min(cores, math.ceil(quota / period)) if quota > 0 else cores
     return cores

@@ -1,4 +1,4 @@
-"""Runs the torch model's two methods for `run_passes`, on whatever device it is."""
+"""Runs the torch model's two methods for `run_passes`, on the model's device."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -16,13 +16,13 @@ from ..features.grouping import Budget
 class TorchScorer:
     """Without a `dtype`, it labels in bfloat16 on a GPU that has it natively, else in float32."""
 
-    workers = 1  # torch shares each product among its own threads.
+    workers = 1  # torch already runs each product in several threads.
 
     def __init__(self, model: Any, *, dtype: torch.dtype | None = None) -> None:
         self.model, self.settings = model, model.config
         self.budget = Budget.for_device(model.device.type)
-        is_halved = model.device.type == "cuda" and has_bfloat16(model.device)
-        self.dtype = dtype or (torch.bfloat16 if is_halved else torch.float32)
+        is_native = model.device.type == "cuda" and has_bfloat16(model.device)
+        self.dtype = dtype or (torch.bfloat16 if is_native else torch.float32)
 
     @property
     def crf(self) -> Any:
@@ -37,7 +37,7 @@ class TorchScorer:
             return self.model.score_frames(**on_device(inputs, self.model.device))[output]
 
     def _attention(self) -> AbstractContextManager[Any]:
-        """cuDNN's attention makes a plan for each new shape, which takes longer than the batch."""
+        """Avoid cuDNN's attention: its plan for each new shape takes longer than the batch."""
         others = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
         return sdpa_kernel(others) if self.model.device.type == "cuda" else nullcontext()
 
@@ -64,7 +64,7 @@ def on_device(arrays: Mapping[str, Any], device: torch.device) -> dict[str, Tens
 
 
 def has_bfloat16(device: torch.device) -> bool:
-    """Tell whether the device computes in it natively."""
+    """Tell whether the device computes in bfloat16 natively."""
     if device.type == "cpu":
         return bool(torch.cpu._is_avx512_bf16_supported())
     if device.type != "cuda" or not torch.cuda.is_available():

@@ -1,1 +1,1 @@
-"""A torch model to ONNX graphs."""
+"""Exports a torch model as ONNX graphs."""

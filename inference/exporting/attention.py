@@ -5,7 +5,7 @@ from typing import Any
 from onnxscript import opset23
 
 OPSET = opset23.version
-op: Any = opset23  # Its stubs lack the lists that it takes for tensors.
+op: Any = opset23  # Its type hints do not allow a list for a tensor, though the operators do.
 
 
 def attention(
@@ -19,10 +19,11 @@ def attention(
 ) -> Any:
     """Take `scaled_dot_product_attention`'s arguments, with a mask that is added to the scores.
 
-    The heads go back side by side, which cancels the network's own transposes.
+    The attention heads are joined into one dimension again. These transposes undo those of the
+    network, so the optimizer removes both.
     """
     _, heads, _, width = query.shape
-    joined = [op.Reshape(_swapped(own), [0, 0, heads * width]) for own in (query, key, value)]
+    joined = [op.Reshape(_swapped(part), [0, 0, heads * width]) for part in (query, key, value)]
     square = op.Concat(op.Shape(query, start=2, end=3), op.Shape(key, start=2, end=3), axis=0)
     attended, *_ = op.Attention(
         *joined,

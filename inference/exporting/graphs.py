@@ -1,8 +1,8 @@
 """Edits an exported ONNX graph so that it takes its weights by name, as floats or as integers.
 
 ONNX Runtime's own dynamic quantizer gives all of a batch one scale. A few outliers then cost every
-word its precision, and a sentence's labels depend on its batch. Here a scale is fixed for
-good, or else each word has its own.
+word its precision, and a sentence's labels depend on its batch. Here a scale is either fixed at
+export time, or computed for each word separately.
 """
 
 import json
@@ -36,10 +36,10 @@ def attach_weights(model: ModelProto, weights: Mapping[str, Any], ranges: Ranges
     its input.
     """
     graph = model.graph
-    matrices = {own.name for own in graph.input if own.name + SCALES in weights}
+    matrices = {value.name for value in graph.input if value.name + SCALES in weights}
     nodes = _without_unused(_with_integers(list(graph.node), matrices, ranges), graph.output)
     used = {name for node in nodes for name in node.input}
-    inputs = [own for own in graph.input if own.name in used and own.name not in weights]
+    inputs = [value for value in graph.input if value.name in used and value.name not in weights]
     names = sorted(used & weights.keys())
     initializers = [
         *graph.initializer,
@@ -56,7 +56,7 @@ def attach_weights(model: ModelProto, weights: Mapping[str, Any], ranges: Ranges
 
 
 def place_weights(folder: Path, weights_file: str) -> None:
-    """Say in each graph where in the file its weights lie, so that any runtime can open it."""
+    """Write each weight's offset in the file into the graphs, so that any runtime can open them."""
     with (folder / weights_file).open("rb") as file:
         header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
         data_start = file.tell()
@@ -84,7 +84,7 @@ def _reference(name: str, array: Any) -> TensorProto:
 
 
 def _with_integers(nodes: list[NodeProto], matrices: set[str], ranges: Ranges) -> list[NodeProto]:
-    """Multiply by, and look up in, the matrices as integers. Any other use gets floats."""
+    """Rewrite products and look-ups to use the int8 matrices. Any other node gets floats."""
     transposed = {
         node.output[0]: node.input[0]
         for node in nodes
@@ -92,14 +92,14 @@ def _with_integers(nodes: list[NodeProto], matrices: set[str], ranges: Ranges) -
     }
     rewritten = [node for matrix in sorted(matrices) for node in _other_forms(matrix)]
     quantized = set()
-    fixed: dict[str, tuple[str, str]] = {}  # Each such product's input and matrix.
+    fixed: dict[str, tuple[str, str]] = {}  # The input and matrix of each fixed-scale product.
     looked_up = set()
     for node in nodes:
         if node.op_type == "MatMul" and node.input[1] in transposed:
             states, matrix = node.input[0], transposed[node.input[1]]
             bounds = ranges.get(matrix)
             if bounds and bounds.factors is not None:
-                rewritten.append(_step("Mul", f"{states} ${FACTORS}", "$.input", matrix))
+                rewritten.append(_node("Mul", f"{states} ${FACTORS}", "$.input", matrix))
                 states = f"{matrix}.input"
             if (states, not bounds) not in quantized:
                 quantized.add((states, not bounds))
@@ -117,7 +117,7 @@ def _with_integers(nodes: list[NodeProto], matrices: set[str], ranges: Ranges) -
         elif node.op_type == "MatMul" and node.input[1] in looked_up:
             rewritten += _sum_rows(node.input[0], node.input[1], node.output[0])
         elif node.op_type == "Gelu" and matrices:
-            # This form is faster, and its error is far below a step of the integers that follow.
+            # The tanh form is faster, and its error is far smaller than that of quantization.
             rewritten.append(helper.make_node("Gelu", node.input, node.output, approximate="tanh"))
         else:
             node.input[:] = [f"{name}.float" if name in matrices else name for name in node.input]
@@ -138,33 +138,38 @@ def _without_unused(nodes: list[NodeProto], outputs: Any) -> list[NodeProto]:
     return kept[::-1]
 
 
-def _step(kind: str, inputs: str, output: str, value: str, **attributes: Any) -> NodeProto:
+def _node(kind: str, inputs: str, output: str, value: str, **attributes: Any) -> NodeProto:
     """Make a node, in whose names `$` stands for `value`."""
     names = [name.replace("$", value) for name in inputs.split()]
     return helper.make_node(kind, names, [output.replace("$", value)], **attributes)
 
 
 def _other_forms(matrix: str) -> Iterator[NodeProto]:
-    """ONNX Runtime works out those that are used once, as it loads the graph."""
-    yield _step("Transpose", "$", "$.columns", matrix)
-    yield _step("Unsqueeze", f"${SCALES} int8.last_axis", "$.row_scales", matrix)
-    yield _step("Cast", "$", "$.steps", matrix, to=TensorProto.FLOAT)
-    yield _step("Mul", "$.steps $.row_scales", "$.float", matrix)
+    """Derive the matrix's transpose and floats. ONNX Runtime computes them once, on loading."""
+    yield _node("Transpose", "$", "$.columns", matrix)
+    yield _node("Unsqueeze", f"${SCALES} int8.last_axis", "$.row_scales", matrix)
+    yield _node("Cast", "$", "$.steps", matrix, to=TensorProto.FLOAT)
+    yield _node("Mul", "$.steps $.row_scales", "$.float", matrix)
 
 
 def _look_up(matrix: str, ids: str, output: str) -> Iterator[NodeProto]:
-    yield _step("Gather", f"{matrix} {ids}", "$.int8_rows", output)
-    yield _step("Gather", f"{matrix}.row_scales {ids}", "$.row_scales", output)
-    yield _step("Cast", "$.int8_rows", "$.steps", output, to=TensorProto.FLOAT)
-    yield _step("Mul", "$.steps $.row_scales", "$", output)
+    yield _node("Gather", f"{matrix} {ids}", "$.int8_rows", output)
+    yield _node("Gather", f"{matrix}.row_scales {ids}", "$.row_scales", output)
+    yield _node("Cast", "$.int8_rows", "$.steps", output, to=TensorProto.FLOAT)
+    yield _node("Mul", "$.steps $.row_scales", "$", output)
 
 
 def _sum_rows(shares: str, rows: str, output: str) -> Iterator[NodeProto]:
-    """Give the scales of rows that were looked up to their shares, which are far fewer numbers."""
-    yield _step("Shape", shares, "$.shape", output)
-    yield _step("Reshape", f"{rows}.row_scales $.shape", "$.scales", output)
-    yield _step("Mul", f"{shares} $.scales", "$.shares", output)
-    yield _step("MatMul", f"$.shares {rows}.steps", "$", output)
+    """Compute `shares @ rows`, a weighted sum of rows that were looked up in an int8 matrix.
+
+    The rows' scales are applied to the shares, which are far fewer numbers. That assumes exactly
+    one row of shares for each product: (..., 1, n) times (..., n, width), as `_pooled` in
+    `core/network/senses.py` has. With more rows, the reshape of the scales fails.
+    """
+    yield _node("Shape", shares, "$.shape", output)
+    yield _node("Reshape", f"{rows}.row_scales $.shape", "$.scales", output)
+    yield _node("Mul", f"{shares} $.scales", "$.shares", output)
+    yield _node("MatMul", f"$.shares {rows}.steps", "$", output)
 
 
 def _quantize(states: str, bounds: Range) -> Iterator[NodeProto]:
@@ -177,8 +182,8 @@ def _quantize(states: str, bounds: Range) -> Iterator[NodeProto]:
 
 
 def _rounding(inputs: str, output: str, value: str, **attributes: Any) -> NodeProto:
-    # ONNX Runtime 1.23, the last for Macs with Intel's chips, lacks this opset's own form.
-    return _step("QuantizeLinear", inputs, output, value, domain=_RUNTIME_DOMAIN, **attributes)
+    # ONNX Runtime 1.23, the last for Macs with Intel's chips, lacks this operator in the opset.
+    return _node("QuantizeLinear", inputs, output, value, domain=_RUNTIME_DOMAIN, **attributes)
 
 
 def _multiply(states: str, matrix: str, bias: str, output: str) -> NodeProto:
@@ -189,22 +194,22 @@ def _multiply(states: str, matrix: str, bias: str, output: str) -> NodeProto:
 
 def _quantize_rows(states: str) -> Iterator[NodeProto]:
     """Make `{states}.int8`, and `{states}.scale` with one value for each row."""
-    yield _step("ReduceMax", "$ int8.last_axis", "$.high", states)
-    yield _step("ReduceMin", "$ int8.last_axis", "$.low", states)
-    yield _step("Neg", "$.low", "$.depth", states)
-    yield _step("Max", "$.high $.depth int8.tiny", "$.peak", states)
-    yield _step("Mul", "$.peak int8.step", "$.scale", states)
-    # QuantizeLinear takes scales along one axis only, so the rows are laid end to end.
-    yield _step("Flatten", "$", "$.rows", states, axis=-1)
-    yield _step("Reshape", "$.scale int8.last_axis", "$.flat_scale", states)
-    yield _step("Shape", "$.flat_scale", "$.count", states)
-    yield _step("Expand", "int8.zero_point $.count", "$.zeros", states)
+    yield _node("ReduceMax", "$ int8.last_axis", "$.high", states)
+    yield _node("ReduceMin", "$ int8.last_axis", "$.low", states)
+    yield _node("Neg", "$.low", "$.depth", states)
+    yield _node("Max", "$.high $.depth int8.tiny", "$.peak", states)
+    yield _node("Mul", "$.peak int8.step", "$.scale", states)
+    # QuantizeLinear takes scales along one axis only, so all other axes are flattened.
+    yield _node("Flatten", "$", "$.rows", states, axis=-1)
+    yield _node("Reshape", "$.scale int8.last_axis", "$.flat_scale", states)
+    yield _node("Shape", "$.flat_scale", "$.count", states)
+    yield _node("Expand", "int8.zero_point $.count", "$.zeros", states)
     yield _rounding("$.rows $.flat_scale $.zeros", "$.flat_int8", states, axis=0)
-    yield _step("Shape", "$", "$.shape", states)
-    yield _step("Reshape", "$.flat_int8 $.shape", "$.int8", states)
+    yield _node("Shape", "$", "$.shape", states)
+    yield _node("Reshape", "$.flat_int8 $.shape", "$.int8", states)
 
 
 def _multiply_rows(states: str, matrix: str, output: str) -> Iterator[NodeProto]:
     inputs = f"{states}.int8 {matrix}.columns int8.one {matrix}{SCALES} int8.zero_point"
-    yield _step("MatMulIntegerToFloat", inputs, "$.unscaled", output, domain=_RUNTIME_DOMAIN)
-    yield _step("Mul", f"$.unscaled {states}.scale", "$", output)
+    yield _node("MatMulIntegerToFloat", inputs, "$.unscaled", output, domain=_RUNTIME_DOMAIN)
+    yield _node("Mul", f"$.unscaled {states}.scale", "$", output)

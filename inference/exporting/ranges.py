@@ -1,4 +1,4 @@
-"""Finds the products whose inputs keep to a range, so that one fixed scale can quantize them."""
+"""Finds the matrix products whose inputs stay in a range, so a fixed scale can quantize them."""
 
 from collections import defaultdict
 from functools import partial
@@ -16,13 +16,13 @@ from ...modeling_sgsrl import SgsrlModel
 from ...processing_sgsrl import SgsrlProcessor
 
 _SAMPLE = Path(__file__).parents[2] / "data" / "starter" / "dev.jsonl"
-_HEADROOM = 1.2  # Other text reaches further than the sample.
-# Where a few words have far larger values than the rest, as in RoBERTa, a fixed scale's steps would
-# be more than so many times as coarse as a usual word's own.
-_COARSEST = 4.0
-# A few features reach much further than the rest. Each is scaled down to the reach that this share
-# of them keeps to, and its weights are scaled up to match (Xiao et al., 2023).
-_USUAL_SHARE = 0.98
+_HEADROOM = 1.2  # Other text gives larger values than the sample does.
+# A fixed scale is used only if it is under this many times as coarse as the median word's scale.
+# That fails where a few words have far larger values than the rest, as in RoBERTa.
+_MAX_COARSENESS = 4.0
+# A few features have much larger peaks than the rest. They are scaled down to this quantile of the
+# peaks, and their weights are scaled up to match (Xiao et al., 2023).
+_PEAK_QUANTILE = 0.98
 
 
 class Range(NamedTuple):
@@ -32,11 +32,11 @@ class Range(NamedTuple):
 
 
 def input_ranges(model: SgsrlModel, processor: SgsrlProcessor) -> dict[str, Range]:
-    """Give the range of each such matrix's input, by the matrix's name."""
+    """Return the range of the input of each matrix that can have a fixed scale, by its name."""
     by_feature: dict[str, list[Tensor]] = defaultdict(list)
     by_word: dict[str, list[Tensor]] = defaultdict(list)
 
-    def note(name: str, _: nn.Module, inputs: tuple[Tensor]) -> None:
+    def record_input(name: str, _: nn.Module, inputs: tuple[Tensor]) -> None:
         rows = inputs[0].flatten(0, -2)
         by_feature[name] += rows.aminmax(dim=0)
         by_word[name].append(rows.abs().amax(1))
@@ -46,19 +46,23 @@ def input_ranges(model: SgsrlModel, processor: SgsrlProcessor) -> dict[str, Rang
         for name, module in model.named_modules()
         if isinstance(module, nn.Linear) and name.startswith(("encoder.", "predicate_pass.layers"))
     }
-    hooks = [own.register_forward_pre_hook(partial(note, name)) for name, own in layers.items()]
+    hooks = [
+        layer.register_forward_pre_hook(partial(record_input, name))
+        for name, layer in layers.items()
+    ]
     Labeller(TorchScorer(model), processor.examples).label(list(read_records(_SAMPLE)))
     for hook in hooks:
         hook.remove()
     ranges = {}
     for name, parts in by_feature.items():
         inputs, factors = torch.stack(parts), None
-        # Attention's square matrices have milder inputs, and three of them share one.
+        # Attention's square matrices get no factors: their inputs have fewer outliers, and the
+        # query, key and value share one input.
         if layers[name].out_features != layers[name].in_features:
-            reach = inputs.abs().amax(0).clamp(min=1e-12)
-            scale = (reach.quantile(_USUAL_SHARE) / reach).clamp(max=1)
+            peaks = inputs.abs().amax(0).clamp(min=1e-12)
+            scale = (peaks.quantile(_PEAK_QUANTILE) / peaks).clamp(max=1)
             inputs, factors = inputs * scale, scale.numpy()
         low, high = min(float(inputs.min()), 0) * _HEADROOM, max(float(inputs.max()), 0) * _HEADROOM
-        if 0 < high - low < _COARSEST * 2 * torch.cat(by_word[name]).median():
+        if 0 < high - low < _MAX_COARSENESS * 2 * torch.cat(by_word[name]).median():
             ranges[name] = Range(low, high, factors)
     return ranges

@@ -49,7 +49,7 @@ class _WithWeights(nn.Module):
 
     def __init__(self, method: _Method, inputs: list[str], weights: list[str]) -> None:
         super().__init__()
-        self.methods = [method]  # In a list, its own weights stay out of the graph.
+        self.methods = [method]  # A list hides the method's weights from the exporter.
         self.input_names, self.weight_names = inputs, [f"model.{name}" for name in weights]
 
     def forward(self, inputs: list[Tensor], weights: list[Tensor]) -> list[Tensor]:
@@ -61,14 +61,16 @@ class _WithWeights(nn.Module):
 def write_export(model: SgsrlModel, processor: SgsrlProcessor, folder: Path, *, int8: bool) -> None:
     """Put the graphs, their weights and a config that names them into `folder`.
 
-    The folder is a draft of the caller's, which adds the processor's files.
+    `folder` is a temporary one. The caller adds the processor's files and moves it into place.
     """
     model = copy.deepcopy(model).merged().float().cpu().eval().requires_grad_(False)
     vars(model).pop("forward", None)
     weights = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
     kind = "int8" if int8 else "float32"
     used, ranges = [], input_ranges(model, processor) if int8 else {}
-    weights |= {k + FACTORS: own.factors for k, own in ranges.items() if own.factors is not None}
+    weights |= {
+        name + FACTORS: factors for name, (_, _, factors) in ranges.items() if factors is not None
+    }
     weights = quantize(weights, _levels(model)) if int8 else weights
     save_file(weights, folder / WEIGHTS[kind], {"format": "pt"})
     for file, (method, inputs) in zip(GRAPHS, _samples(model, processor).items(), strict=True):
@@ -81,7 +83,7 @@ def write_export(model: SgsrlModel, processor: SgsrlProcessor, folder: Path, *, 
 
 
 def write_adapter(model: SgsrlModel, folder: Path) -> None:
-    """Put only the learnt weights into `folder`, in eight bits, as they are made floats to run."""
+    """Write only the trained weights, with all eight bits, since they are run as floats."""
     if not model.config.encoder_name:
         raise InputError(
             "--adapter needs a model trained with lora_rank, on an encoder of the Hub's"
@@ -93,7 +95,10 @@ def write_adapter(model: SgsrlModel, folder: Path) -> None:
 
 
 def _levels(model: SgsrlModel) -> dict[str, int]:
-    """Name the matrices to quantize. The tags' classifier is small, and its errors count most."""
+    """Return the number of quantization levels for each matrix.
+
+    The tags' classifier stays in floats, because it is small and its errors matter most.
+    """
     return {
         f"{name}.weight": LOOKUP_LEVELS if isinstance(module, nn.Embedding) else PRODUCT_LEVELS
         for name, module in model.named_modules()
@@ -102,9 +107,10 @@ def _levels(model: SgsrlModel) -> dict[str, int]:
 
 
 def _samples(model: SgsrlModel, processor: SgsrlProcessor) -> dict[str, dict[str, Tensor]]:
-    """Give each method a padded batch. No size in it is 0 or 1, which the tracer takes as fixed."""
+    """Return sample inputs for each method. No size is 0 or 1, which the tracer would fix."""
     records: list[Record] = [
-        {"words": ["a"] * n, "frames": [{"predicate": 0}, {"predicate": 1}]} for n in (4, 3, 2)
+        {"words": ["a"] * length, "frames": [{"predicate": 0}, {"predicate": 1}]}
+        for length in (4, 3, 2)
     ]
     examples = processor.examples
     batch = examples.collate([example for (example,) in examples.encode(records)])
@@ -114,8 +120,8 @@ def _samples(model: SgsrlModel, processor: SgsrlProcessor) -> dict[str, dict[str
     sentences = on_device({name: batch[name] for name in SENTENCE_INPUTS}, model.device)
     shared = model.score_sentences(**sentences)
     _, choices, _ = run_passes(scorer := TorchScorer(model), batch)
-    everyone = np.arange(len(choices.positions))
-    (run,) = predicate_runs(model.config, batch, shared, choices, scorer.budget, everyone)
+    all_rows = np.arange(len(choices.positions))
+    (run,) = predicate_runs(model.config, batch, shared, choices, scorer.budget, all_rows)
     return {"score_sentences": sentences, "score_frames": on_device(run.inputs, model.device)}
 
 
@@ -135,7 +141,7 @@ def _trace(method: _Method, inputs: dict[str, Tensor]) -> ModelProto:
             dynamo=True,
             opset_version=OPSET,
             custom_translation_table={_ATTENTION: attention},
-            optimize=False,  # It would also fuse rotary positions, in a form that fails on a batch.
+            optimize=False,  # This would fuse rotary embeddings in a way that fails on a batch.
             verbose=False,
         )
         assert program is not None

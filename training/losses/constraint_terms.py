@@ -1,4 +1,4 @@
-"""Learning from constraints (Mehta et al., 2018): which sentences they bind, and their losses."""
+"""The loss terms that come from constraints (Mehta et al., 2018), and the frames they cover."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -19,11 +19,14 @@ class Constraints:
     crf: Crf
     roles: list[str]
     args: SgsrlTrainingArguments
-    semi_supervised: bool  # Then the syntactic loss is for the unlabelled sentences alone.
+    semi_supervised: bool  # If true, only unlabelled sentences get the syntactic loss.
 
     def count(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         frames = (batch["predicate_marks"] == 1).sum(1)  # (sentences,)
-        return {"semantic": frames.sum(), "syntactic": (frames * self._bound(batch)).sum()}
+        return {
+            "semantic": frames.sum(),
+            "syntactic": (frames * self._has_syntactic_loss(batch)).sum(),
+        }
 
     def sums(self, batch: dict[str, Tensor], outputs: Any) -> dict[str, Tensor]:
         """Return each loss that has a weight, summed over the frames of the model's `outputs`."""
@@ -34,7 +37,7 @@ class Constraints:
         if self.args.semantic_weight:
             sums["semantic"] = semantic_loss(crf.chain(), outputs.emissions, lengths, roles)
         if self.args.syntactic_weight:
-            rows = self._bound(batch)[sentence_of]
+            rows = self._has_syntactic_loss(batch)[sentence_of]
             frames = (outputs.emissions[rows], lengths[rows])
             if self.semi_supervised and self.args.unlabeled_path == "agreeing":
                 tags = _frozen_tags(batch)[rows]
@@ -51,7 +54,7 @@ class Constraints:
             sums["syntactic"] = inconsistency_loss(crf.chain(), *frames, tags, scores)
         return sums
 
-    def _bound(self, batch: dict[str, Tensor]) -> Tensor:
+    def _has_syntactic_loss(self, batch: dict[str, Tensor]) -> Tensor:
         """Mark the sentences whose spans must agree with their parse."""
         if self.args.parse_test == "heads":
             has_parse = batch["heads"][:, 0] != UNKNOWN

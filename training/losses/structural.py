@@ -57,7 +57,7 @@ def inconsistency_scores(
 ) -> Tensor:
     """Return s = 2d - 1 for each frame, where d is the share of its spans that disagree.
 
-    V is left out. A frame without other spans gets 0, or the model would be paid to predict none.
+    V is left out. A frame without other spans gets 0, or the loss would reward having none.
     """
     trees, phrases = heads.cpu().numpy(), constituents.cpu().numpy()
 

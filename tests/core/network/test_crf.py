@@ -114,9 +114,11 @@ def test_many_predicates_at_once_have_the_probabilities_of_each_alone():
     best = best_tags(transitions, emissions, lengths)
     together = span_log_probabilities(transitions, emissions, best, lengths)
     for row, length in enumerate(lengths):
-        own = np.s_[row : row + 1, :length]
-        alone = span_log_probabilities(transitions, emissions[own], best[own], lengths[own[0]])
-        np.testing.assert_allclose(together[own], alone, atol=1e-4)
+        words = np.s_[row : row + 1, :length]
+        alone = span_log_probabilities(
+            transitions, emissions[words], best[words], lengths[words[0]]
+        )
+        np.testing.assert_allclose(together[words], alone, atol=1e-4)
 
 
 def test_mixed_precision_leaves_the_crf_in_float32():

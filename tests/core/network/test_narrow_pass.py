@@ -16,8 +16,8 @@ def way_up(heads, word):
 @given(trees(), st.data())
 def test_branches_and_paths_are_those_of_the_tree(heads, data):
     predicate, lengths = data.draw(st.integers(0, len(heads) - 1)), torch.tensor([len(heads)])
-    own = Trees.from_arcs(arc_matrices(torch.tensor([heads]), lengths, None), lengths, len(heads))
-    (tops,), (together,), (places,) = _branches(own, torch.tensor([predicate]))
+    tree = Trees.from_arcs(arc_matrices(torch.tensor([heads]), lengths, None), lengths, len(heads))
+    (tops,), (together,), (places,) = _branches(tree, torch.tensor([predicate]))
     spine = way_up(heads, predicate)
     climbs = [[at for at in way_up(heads, word) if at not in spine] for word in range(len(heads))]
     for word, climb in enumerate(climbs):

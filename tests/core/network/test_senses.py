@@ -42,8 +42,8 @@ def test_a_sense_that_the_user_gives_is_used_and_changes_the_roles():
 
 def test_a_given_sense_need_not_fit_the_word_or_be_known(srl):
     assert label(srl, predicate=4, sense="sell.01")["definition"] == "trade"
-    own = label(srl, sense="mine.07")
-    assert own["sense"] == "mine.07" and "definition" not in own
+    labelled = label(srl, sense="mine.07")
+    assert labelled["sense"] == "mine.07" and "definition" not in labelled
 
 
 def test_the_sense_of_a_labelled_frame_is_predicted_anew_and_its_lemma_kept_for_props(srl):
