@@ -1,16 +1,18 @@
 """The settings that fix a model's architecture and label set."""
 
 from copy import deepcopy
+from dataclasses import field
 from typing import Any, ClassVar
 
 from transformers.utils.versions import require_version
 
-# Before any import that an older release lacks, so that its user is told what to do.
+# This comes before the imports that fail on an older release, so that its user gets advice.
 require_version("transformers>=5.10", "To load an sgsrl model, upgrade transformers.")
 
 from transformers import AutoConfig, PreTrainedConfig
 
 from .core.errors import InputError
+from .core.heads.table import default_loss_weights
 from .core.settings import GUIDANCES, NARROW_HEADS, Settings
 from .core.storage.remote_code import OwnCode
 from .core.storage.upgrades import upgrade_config
@@ -19,7 +21,7 @@ from .core.tags import bio_tags
 SPLITTABLE_ENCODERS = ("bert", "distilbert", "roberta", "xlm-roberta", "modernbert")
 
 # Where transformers finds the classes, in a saved model's folder.
-_CODE = {
+_AUTO_CLASSES = {
     "auto_map": {
         "AutoConfig": "configuration_sgsrl.SgsrlConfig",
         "AutoModel": "modeling_sgsrl.SgsrlModel",
@@ -37,13 +39,14 @@ _CHOICES = {
 
 
 class SgsrlConfig(OwnCode, PreTrainedConfig, Settings):
-    """Configuration of `SgsrlModel`: its `Settings`, and its encoder's."""
+    """The configuration of `SgsrlModel`: the `Settings`, the encoder's config and loss weights."""
 
     model_type = "sgsrl"
     sub_configs: ClassVar[dict[str, Any]] = {"encoder_config": AutoConfig}
     has_no_defaults_at_init = True
 
     encoder_config: Any = None
+    loss_weights: dict[str, float] = field(default_factory=default_loss_weights)
 
     @classmethod
     def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
@@ -55,7 +58,7 @@ class SgsrlConfig(OwnCode, PreTrainedConfig, Settings):
                 "this is not an sgsrl model: its config has no 'encoder_config'. "
                 "A bare encoder must first be fine-tuned with run_srl.py"
             )
-        # A copy, as a config shared with a loaded encoder would reset that one's attention.
+        # Copy it: sharing a config with a loaded encoder would reset that encoder's attention.
         encoder = self.encoder_config
         settings = dict(encoder) if isinstance(encoder, dict) else encoder.to_dict()
         settings.pop("_name_or_path", None)
@@ -63,7 +66,7 @@ class SgsrlConfig(OwnCode, PreTrainedConfig, Settings):
         self._check_settings()
         self.set_roles(self.roles)
         kwargs.pop("num_labels", None)
-        super().__post_init__(**kwargs | deepcopy(_CODE))  # type: ignore[no-untyped-call]
+        super().__post_init__(**kwargs | deepcopy(_AUTO_CLASSES))  # type: ignore[no-untyped-call]
 
     def set_roles(self, roles: list[str]) -> None:
         """Set the roles, and the tags that follow from them."""
@@ -94,8 +97,8 @@ class SgsrlConfig(OwnCode, PreTrainedConfig, Settings):
                 f"got {kind}; shared_layers 0 works with any encoder"
             )
         layers = self.encoder_config.num_hidden_layers
-        if not 0 < self.shared_layers <= (most := layers - (not self.predicate_width)):
+        if not 0 < self.shared_layers <= (limit := layers - (not self.predicate_width)):
             raise InputError(
-                f"shared_layers must be from 0 to {most} for an encoder of {layers} layers, "
+                f"shared_layers must be from 0 to {limit} for an encoder of {layers} layers, "
                 f"got {self.shared_layers}"
             )

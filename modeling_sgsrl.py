@@ -1,7 +1,6 @@
 """The network. It only scores: a sentence's words first, then each predicate's tags."""
 
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -15,21 +14,21 @@ from transformers import AutoModel, PreTrainedModel, initialization
 from transformers.utils.generic import ModelOutput
 
 from .configuration_sgsrl import SgsrlConfig
-from .core.arrays import UNKNOWN, Arrays, Batch
+from .core.arrays import UNKNOWN, Batch
 from .core.frames.frame_reader import Decisions
+from .core.heads.table import OUTPUT_HEADS
 from .core.network.adapters import add_adapters, frozen_names, merge_adapters
 from .core.network.crf import Crf
 from .core.network.encoder import drop_upper, encoder_options
 from .core.network.guidance import Trees, arc_matrices, guidance_mask, guided_weights
-from .core.network.losses import count_labels, sum_losses, weigh
+from .core.network.losses import count_labels, sum_losses, total_loss
 from .core.network.narrow_pass import NarrowPass
-from .core.network.parser import HeadScorer, RelationScorer
+from .core.network.parser import HeadScorer
 from .core.network.predicate_passes import PairPass, UpperPass, gather
 from .core.network.senses import RolesetGuide, SenseScorer, ZeroEmbedding, ZeroLinear
 from .core.options import Options, check_request
 from .core.passes import run_passes
 from .core.runtime.torch_scorer import TorchScorer
-from .core.schema import PARTS_OF_SPEECH
 from .core.storage.remote_code import OwnCode
 from .core.storage.saving import complete_repository, saving
 from .core.storage.upgrades import WEIGHT_NAMES
@@ -37,15 +36,14 @@ from .core.storage.uploading import Publishable
 from .core.storage.weights import int8_weights, load_whole
 
 _INDICATOR_WIDTH = 2
-_JUDGE_WIDTH = 128
-_DEEPEST = 32  # A narrow pass sees a word's ancestors up to so many arcs away.
+_MAX_DEPTH = 32  # A narrow pass sees only the ancestors that are fewer arcs away than this.
 
 
 @dataclass
 class SgsrlOutput(ModelOutput):
     """Rows of `(predicates, ...)` tensors are in order of sentence, then of word."""
 
-    loss: Tensor | None = None  # The terms' means, under the config's `loss_weights`.
+    loss: Tensor | None = None  # The terms' means, weighted by the config's `loss_weights`.
     loss_sums: dict[str, Tensor] | None = None  # Divide by `count_labels` for the means.
     emissions: Tensor | None = None  # (predicates, words, tags)
     predicates: Tensor | None = None  # (predicates, 2): the sentence and the word
@@ -61,9 +59,8 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
     base_model_prefix = "sgsrl"
     supports_gradient_checkpointing = True
     _supports_sdpa = True
-    accepts_loss_kwargs = (
-        False  # Its loss is a mean, which a Trainer must divide as it accumulates.
-    )
+    # The loss is a mean, so a Trainer must divide it when it accumulates gradients.
+    accepts_loss_kwargs = False
 
     def __init__(self, config: SgsrlConfig) -> None:
         super().__init__(config)
@@ -80,15 +77,10 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
         self.sense_scorer = SenseScorer(
             hidden, embedding, config.num_senses, reads_lexicon=config.reads_lexicon
         )
-        if config.names_pos:
-            self.pos_classifier = nn.Linear(hidden, len(PARTS_OF_SPEECH))
+        for head in OUTPUT_HEADS:
+            if head.is_in(config):
+                self.add_module(head.layer_name, head.make_layer(hidden, config))
 
-        if config.relations:
-            self.relation_scorer = RelationScorer(hidden, len(config.relations), config.dropout)
-        if config.judges_happened:
-            self.judge = nn.Sequential(
-                nn.Linear(hidden, _JUDGE_WIDTH), nn.GELU(), nn.Linear(_JUDGE_WIDTH, 1)
-            )
         self.predicate_pass: PairPass | UpperPass | NarrowPass
         if config.predicate_width:
             drop_upper(self.encoder, config.shared_layers)
@@ -97,13 +89,17 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
             self.predicate_pass = UpperPass(hidden, config.shared_layers)
         else:
             self.predicate_pass = PairPass(embedding, hidden, marks_predicate=config.mark_predicate)
-        encoded = self.predicate_pass.output_width
+        output_width = self.predicate_pass.output_width
         if config.senses_inform_roles:
             self.roleset_guide = RolesetGuide(
-                encoded, embedding, self.predicate_pass.input_width, config.roles, config.dropout
+                output_width,
+                embedding,
+                self.predicate_pass.input_width,
+                config.roles,
+                config.dropout,
             )
         self.indicator = nn.Embedding(2, _INDICATOR_WIDTH)
-        width = (encoded + _INDICATOR_WIDTH) * (1 if config.guidance == "none" else 2)
+        width = (output_width + _INDICATOR_WIDTH) * (1 if config.guidance == "none" else 2)
         self.classifier = nn.Linear(width, 1 + 2 * len(config.roles))
         self.crf = Crf(
             len(config.roles),
@@ -150,7 +146,7 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
     ) -> None:
         """Save the weights, the config and the code that loads them, whole or not at all.
 
-        Without a `processor`, a folder that has none gets the one that the model was loaded with.
+        If neither the call nor the folder has a processor, the loaded model's one is copied.
         """
         if not kwargs.pop("is_main_process", True):
             return
@@ -158,18 +154,17 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
             if processor is not None:
                 processor.save_pretrained(draft)
             complete_repository(self.config, draft, Path(save_directory))
-            kwargs["save_original_format"] = (
-                False  # Or an earlier format's names would be put back.
-            )
+            # Otherwise, weights that were renamed on loading would get their old names back.
+            kwargs["save_original_format"] = False
             super().save_pretrained(draft, **kwargs)
 
     def own_weights(self) -> dict[str, Tensor]:
         """Return the weights that are saved: all but those of a frozen encoder from the Hub."""
-        left = self._keys_to_ignore_on_save or ()
-        return {name: own for name, own in self.state_dict().items() if name not in left}
+        unsaved = self._keys_to_ignore_on_save or ()
+        return {name: tensor for name, tensor in self.state_dict().items() if name not in unsaved}
 
     def merged(self) -> Self:
-        """Make this a model without adapters, which gives the same scores sooner."""
+        """Merge the adapters into the encoder, in place. The scores stay, and come faster."""
         merge_adapters(self.encoder)
         self.config.update({"lora_rank": 0, "encoder_name": None, "encoder_revision": None})
         self._keys_to_ignore_on_save = set()
@@ -179,8 +174,8 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
         options |= encoder_options(self.config.encoder_config) | {"dtype": torch.float32}
         load = partial(AutoModel.from_pretrained, name_or_path)
         weights = load_whole(load, name_or_path, "encoder", **options).state_dict()
-        own = {name: weights[plain] for plain, name in frozen_names(self.encoder).items()}
-        self.encoder.load_state_dict(own, strict=False)
+        renamed = {name: weights[plain] for plain, name in frozen_names(self.encoder).items()}
+        self.encoder.load_state_dict(renamed, strict=False)
 
     def get_input_embeddings(self) -> Any:
         return self.encoder.get_input_embeddings()
@@ -203,13 +198,11 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
         """Score what a sentence's predicates share. `Arrays` describes the arguments.
 
         Returns:
-            states: (sentences, 1 + words, hidden), with the first subword's in front.
+            states: (sentences, 1 + words, hidden), with the first special token's state in front.
             predicate_logits: (sentences, words).
             sense_logits: (candidates,).
             head_scores: (sentences, words, words), log probabilities, if the model parses.
-            relation_logits: (sentences, words, relations), if it names relations.
-            pos_logits: (sentences, words, 4), if it names parts of speech.
-            happened_logits: (sentences, words), if it judges that.
+            The `logits_key` of each output head that the model has: (sentences, words, ...).
         """
         subwords = self.predicate_pass.encode_sentences(self.encoder, input_ids, attention_mask)
         states = gather(subwords, functional.pad(word_starts, (1, 0)))
@@ -221,13 +214,11 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
         }
         if self.config.parses:
             scores["head_scores"] = self.head_scorer(features, word_ends > 0)
-        if self.config.relations:
-            arcs = arc_matrices(heads, (word_ends > 0).sum(1), scores.get("head_scores"))
-            scores["relation_logits"] = self.relation_scorer(features, arcs)
-        if self.config.judges_happened:
-            scores["happened_logits"] = self.judge(features)[..., 0].float()
-        if self.config.names_pos:
-            scores["pos_logits"] = self.pos_classifier(features).float()
+        arcs = arc_matrices(heads, (word_ends > 0).sum(1), scores.get("head_scores"))
+        for head in OUTPUT_HEADS:
+            if head.is_in(self.config):
+                layer = self.get_submodule(head.layer_name)
+                scores[head.logits_key] = head.score(layer, features, arcs).float()
         return scores
 
     def score_frames(self, **inputs: Tensor) -> dict[str, Tensor]:
@@ -238,11 +229,12 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
             attention: (predicates, words, words), the guided weights, if the model has guidance.
         """
         word_mask, positions = inputs["word_mask"], inputs["positions"]
-        slots = hint = None
+        role_vectors = hint = None
         if self.config.senses_inform_roles:
-            described = inputs["role_functions"], inputs["role_meanings"]
-            slots = self.roleset_guide.describe(self.get_input_embeddings(), *described)
-            hint = self.roleset_guide.hint(slots)
+            role_vectors = self.roleset_guide.describe(
+                self.get_input_embeddings(), inputs["role_functions"], inputs["role_meanings"]
+            )
+            hint = self.roleset_guide.hint(role_vectors)
         trees = self._trees(inputs) if self.config.needs_heads else None
         if self.config.predicate_width:
             encoded = self.predicate_pass(self.sentence_norm, inputs, hint, trees)
@@ -262,46 +254,41 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
             states = torch.cat([weights.to(states.dtype) @ states, states], 2)  # Equation 4.5
             scores["attention"] = weights.float()
         emissions = self.classifier(states)
-        if slots is not None:
-            emissions = emissions + self.roleset_guide.match(encoded, slots)
+        if role_vectors is not None:
+            emissions = emissions + self.roleset_guide.match(encoded, role_vectors)
         return {"emissions": emissions.float()} | scores
 
-    def forward(
-        self, input_ids: Tensor, label_counts: Mapping[str, Tensor] | None = None, **inputs: Tensor
-    ) -> SgsrlOutput:
-        """Run both passes over the `Arrays` from `SgsrlProcessor`, and give the loss of any labels.
-
-        `label_counts` divide the loss's terms in place of the batch's own, as in a larger step.
-        """
+    def forward(self, input_ids: Tensor, **inputs: Tensor) -> SgsrlOutput:
+        """Run both passes over the `Arrays` from `SgsrlProcessor`. With labels, return a loss."""
         inputs["input_ids"] = input_ids
-        tensors, device = cast(Arrays[Tensor], inputs), input_ids.device
         batch = cast(Batch, {name: tensor.cpu().numpy() for name, tensor in inputs.items()})
         if not self.training:
-            rows = {"frames": batch["predicate_marks"], "heads": batch["heads"]}
-            check_request([key for key in rows if UNKNOWN not in rows[key]], Options(), self.config)
+            arrays = {"frames": batch["predicate_marks"], "heads": batch["heads"]}
+            given = [key for key, array in arrays.items() if UNKNOWN not in array]
+            check_request(given, Options(), self.config)
         scorer = TorchScorer(self)
         shared, choices, emissions = run_passes(scorer, batch, learning=self.training)
         loss = sums = None
         if "labels" in inputs:
-            sums = sum_losses(tensors, shared, choices, emissions, self.crf.chain())
-            loss = weigh(sums, label_counts or count_labels(tensors), self.config.loss_weights)
+            sums = sum_losses(inputs, shared, choices, emissions, self.crf.chain())
+            loss = total_loss(sums, count_labels(inputs), self.config.loss_weights)
         predicates = np.stack([choices.sentence_of, choices.positions], 1)
         return SgsrlOutput(
             loss=loss,
             loss_sums=sums,
             emissions=emissions,
-            predicates=torch.as_tensor(predicates, device=device),
-            heads=torch.as_tensor(choices.heads, device=device),
+            predicates=torch.as_tensor(predicates, device=input_ids.device),
+            heads=torch.as_tensor(choices.heads, device=input_ids.device),
             decisions=None if self.training else Decisions(self.config, scorer.crf, batch, choices),
         )
 
     def _trees(self, inputs: dict[str, Tensor]) -> Trees:
         """Return each predicate's tree."""
         heads, lengths = inputs["heads"], inputs["lengths"]
-        # A graph cannot loop by its input's length, so an export allows for the longest.
+        # An exported graph has a fixed number of steps, so it must allow for the longest input.
         is_graph = torch.compiler.is_exporting()
         longest = self.config.encoder_config.max_position_embeddings if is_graph else heads.shape[1]
         if self.config.predicate_width:
-            longest = _DEEPEST if is_graph else min(longest, _DEEPEST)
+            longest = _MAX_DEPTH if is_graph else min(longest, _MAX_DEPTH)
         arcs = arc_matrices(heads, lengths, inputs.get("head_scores"))
         return Trees.from_arcs(arcs, lengths, longest).select(inputs["sentence_of"])

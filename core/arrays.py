@@ -1,4 +1,4 @@
-"""The arrays between words and the network: what an example and a batch hold."""
+"""The types of what the network reads: an example, and a padded batch of examples."""
 
 from collections.abc import Sequence
 from typing import Generic, NamedTuple, NotRequired, TypeAlias, TypedDict, TypeVar
@@ -10,11 +10,10 @@ Floats = NDArray[np.float32]
 Integers = NDArray[np.int64]
 Array = TypeVar("Array")
 
-# In a batch: an input for the model to predict, or a label not to learn from.
+# In a batch, this marks an input that the model must predict, or a label that the loss ignores.
 UNKNOWN = -100
 # Finite, so that a tag that cannot be reached gives a zero gradient and not NaN.
 IMPOSSIBLE = -1e9
-CERTAIN = 1000
 
 
 class Candidate(NamedTuple):
@@ -23,23 +22,14 @@ class Candidate(NamedTuple):
     word: int
     partner: int  # The position of its particle, or else the same as `word`.
     sense: int  # An index into `Lexicon.senses`.
-    parts: int  # The bits of `PARTS` by which the form reaches the sense; 0 if unknown.
+    parts: int  # The parts of speech in which the word has this sense, as `PARTS` bits, or 0.
 
 
-class Labels(TypedDict, total=False):
-    """What an example teaches. All kinds come together."""
+class Example(TypedDict):
+    """One window of one sentence: its row of a batch, as lists.
 
-    labels: list[list[int]]
-    head_labels: list[int]
-    predicate_labels: list[int]
-    sense_labels: list[int]
-    pos_labels: list[int]
-    relation_labels: list[int]
-    happened_labels: list[int]
-
-
-class Example(Labels):
-    """One window of one sentence: its row of a batch, as lists."""
+    An example has either no labels or all of them, with those of each output head.
+    """
 
     window: list[int]
     input_ids: list[int]
@@ -49,11 +39,17 @@ class Example(Labels):
     heads: list[int]
     constituents: list[list[int]]
     candidates: Sequence[Candidate]
-    tag_scores: NotRequired[list[list[dict[str, float]]]]  # A teacher's, for each frame and word.
+    labels: NotRequired[list[list[int]]]
+    sense_labels: NotRequired[list[int]]
+    # A teacher's probabilities of tags, for each frame and word.
+    tag_scores: NotRequired[list[list[dict[str, float]]]]
 
 
 class Arrays(TypedDict, Generic[Array]):
-    """The model's arguments, in numpy or in torch. A negative label is not learnt from."""
+    """The model's arguments, in numpy or in torch. The loss ignores a negative label.
+
+    A batch with labels also has a (sentences, words) array for each output head.
+    """
 
     input_ids: Array  # (sentences, subwords), as is the mask
     attention_mask: Array
@@ -62,7 +58,7 @@ class Arrays(TypedDict, Generic[Array]):
     predicate_marks: Array  # (sentences, words): 1, 0, or `UNKNOWN` for the model to decide
     heads: Array  # (sentences, words), counted from 1; a row of `UNKNOWN` for the model to parse
     constituents: Array  # (sentences, constituents, 2), for decoding against a parse
-    candidates: Array  # (candidates, 5): a sentence, and a `Candidate` whose sense is a row below
+    candidates: Array  # (candidates, 5): a sentence, then a `Candidate` with a row of `sense_ids`
     sense_ids: Array  # (senses,). `RolesetTable` makes this and the next five.
     sense_counts: Array
     sense_numbers: Array
@@ -70,12 +66,13 @@ class Arrays(TypedDict, Generic[Array]):
     role_functions: Array
     role_meanings: Array
     labels: NotRequired[Array]  # (sentences, frames, words): the tags of each given predicate
-    head_labels: NotRequired[Array]  # (sentences, words), as are the others
+    head_labels: NotRequired[Array]  # (sentences, words), as are the next two
     predicate_labels: NotRequired[Array]
-    sense_labels: NotRequired[Array]  # The right one's rank among the word's candidates.
-    pos_labels: NotRequired[Array]
-    relation_labels: NotRequired[Array]
-    happened_labels: NotRequired[Array]  # A probability, in parts of `CERTAIN`.
+    sense_labels: NotRequired[Array]  # The index of the right one among the word's candidates.
 
 
 Batch: TypeAlias = Arrays[Integers]
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return np.asarray(np.exp(-np.logaddexp(0, -logits)))

@@ -1,4 +1,4 @@
-"""The `datasets` builder: records in, examples with tokenized input, heads and labels out."""
+"""Turns records into a `datasets.Dataset` of tokenized examples with their labels."""
 
 import hashlib
 import json
@@ -13,12 +13,12 @@ import numpy as np
 from ..core.arrays import Example, Integers
 from ..core.errors import InputError
 from ..core.features.examples import ExampleMaker
-from ..core.features.labels import LABELS
+from ..core.heads.table import word_label_keys
 from ..core.schema import Record
 
-_CHUNK = 2000
+_CHUNK_RECORDS = 2000
 _ROWS = ("window", "input_ids", "word_starts", "word_ends", "predicate_marks", "heads")
-_TABLES = ("constituents", "candidates", LABELS[0])
+_TABLES = ("constituents", "candidates", "labels")
 
 
 class SrlBuilder(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
@@ -31,7 +31,7 @@ class SrlBuilder(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
 
     def _info(self) -> datasets.DatasetInfo:
         row = datasets.List(datasets.Value("int32"))
-        features = dict.fromkeys(_ROWS + LABELS[1:], row)
+        features = dict.fromkeys([*_ROWS, *word_label_keys().values()], row)
         features |= dict.fromkeys(_TABLES, datasets.List(row))
         return datasets.DatasetInfo(features=datasets.Features(features))
 
@@ -39,8 +39,8 @@ class SrlBuilder(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
         return [datasets.SplitGenerator(name=datasets.Split.TRAIN)]
 
     def _generate_examples(self) -> Iterator[tuple[str, Example]]:
-        for start in range(0, len(self.records), _CHUNK):
-            chunk = self.records[start : start + _CHUNK]
+        for start in range(0, len(self.records), _CHUNK_RECORDS):
+            chunk = self.records[start : start + _CHUNK_RECORDS]
             encoded = self.examples.encode(chunk, labels=True)
             for number, examples in enumerate(encoded, start):
                 for part, example in enumerate(examples):
@@ -50,7 +50,7 @@ class SrlBuilder(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
 def build_dataset(
     records: Sequence[Record], examples: ExampleMaker, scratch: str | Path | None = None
 ) -> datasets.Dataset:
-    """Return the examples in memory. They decode to the text, so no cache may keep them.
+    """Return the examples in memory. They are not cached, as the text can be read from them.
 
     They pass through a private folder in `scratch`, or else in the system's temporary one.
     """

@@ -1,4 +1,4 @@
-"""What a run teaches its model, which the saved config then says: by its data and its losses."""
+"""Works out, from a run's data and loss weights, the settings that say what its model can do."""
 
 import logging
 from collections import Counter
@@ -7,8 +7,9 @@ from typing import Any
 from ..configuration_sgsrl import SgsrlConfig
 from ..core.errors import InputError
 from ..core.features.lexicon import Lexicon
+from ..core.heads.table import OUTPUT_HEADS
 from ..core.options import Decoding, Options
-from ..core.schema import PARTS_OF_SPEECH, Frame, Record
+from ..core.schema import Frame, Record
 from ..core.settings import UNCALIBRATED
 from ..core.tags import is_predicate_role
 from ..data.corpora.frame_files import read_rolesets
@@ -20,14 +21,15 @@ from .settings.arguments import Arguments, SgsrlTrainingArguments
 
 logger = logging.getLogger(__name__)
 
-# After so many frames without an argument, the next has one with a probability under 1%.
-_BARE_FRAMES = 100
+# After this many frames without an argument, the next has one with a probability under 1%.
+_MIN_BARE_FRAMES = 100
 
 
 def learn_lexicon(arguments: Arguments, train: list[Record], known: Lexicon) -> Lexicon:
     """Extend the lexicon by the training data's senses, unless the run does not learn senses."""
     data = arguments.data
-    if not (arguments.training.senses_weight and any(f.get("sense") for f in _frames(train))):
+    has_senses = any(frame.get("sense") for frame in _frames(train))
+    if not (arguments.training.senses_weight and has_senses):
         if data.lexicon == "propbank" and not known.has_rolesets:
             raise InputError("--lexicon propbank needs senses in the data, and a senses_weight")
         return known
@@ -40,7 +42,7 @@ def learn_lexicon(arguments: Arguments, train: list[Record], known: Lexicon) -> 
 
 
 def has_whole(train: list[Record]) -> bool:
-    """Tell whether any sentence shows which words are no predicates."""
+    """Tell whether any sentence lists all of its frames, and so shows the non-predicates too."""
     return any(record.get("frames") is not None and not record.get("partial") for record in train)
 
 
@@ -49,38 +51,37 @@ def roles_in(train: list[Record]) -> set[str]:
 
 
 def relations_in(train: list[Record], args: SgsrlTrainingArguments) -> set[str]:
-    """Name the relations that the run teaches, which it does only with their heads."""
+    """Return the relations that the run learns. It learns them only together with heads."""
     trees = [record for record in train if record.get("heads")]
-    found = {relation for record in trees for relation in record.get("relations") or []}
-    return found if args.relations_weight and args.heads_weight else set()
+    relations = {relation for record in trees for relation in record.get("relations") or []}
+    return relations if args.relations_weight and args.heads_weight else set()
 
 
 def abilities(
     arguments: Arguments, train: list[Record], processor: SgsrlProcessor, saved: SgsrlConfig | None
 ) -> dict[str, Any]:
-    """Return the settings of a model that learns from `train`, having been `saved` if given."""
+    """Return the settings of a model that learns from `train`, starting from `saved` if given."""
     args, lexicon, frames = arguments.training, processor.examples.lexicon, _frames(train)
     has_heads = any(record.get("heads") for record in train)
-    has_pos = any(frame.get("pos") in PARTS_OF_SPEECH for frame in frames)
     learnt = {
         "parses": has_heads and args.heads_weight > 0,
         "finds_predicates": has_whole(train) and args.predicates_weight > 0,
-        "names_pos": has_pos and args.senses_weight > 0 and lexicon.has_lemmas,
-        "judges_happened": args.happened_weight > 0
-        and any(frame.get("happened") is not None for frame in frames),
     }
-    found: dict[str, Any] = {key: learnt[key] or getattr(saved, key, False) for key in learnt}
+    settings: dict[str, Any] = {key: learnt[key] or getattr(saved, key, False) for key in learnt}
     for key, task in ("parses", "parse"), ("finds_predicates", "find predicates"):
-        if not found[key]:
+        if not settings[key]:
             logger.info("Nothing in this run teaches the model to %s, and it will say so.", task)
     in_v = all(_is_in_v(frame) for frame in frames if frame.get("spans") is not None)
-    known = saved.trees if saved else None
+    saved_trees = saved.trees if saved else None
     is_new = saved is None or not saved.reads_lexicon
-    return found | {
+    return settings | {
         "roles": processor.roles,
-        "relations": processor.relations,
+        **{
+            head.setting: head.learnt_setting(train, head.weight_in(args), processor, saved)
+            for head in OUTPUT_HEADS
+        },
         "num_senses": len(lexicon.counts),
-        "trees": kind_of_tree(arguments.data, known) if has_heads else known,
+        "trees": kind_of_tree(arguments.data, saved_trees) if has_heads else saved_trees,
         "predicate_in_v": in_v and (saved is None or saved.predicate_in_v),
         "bare_senses": _bare_senses(frames, lexicon, saved) if in_v else [],
         "reads_lexicon": True,
@@ -122,25 +123,25 @@ def _is_in_v(frame: Frame) -> bool:
 
 
 def _bare_senses(frames: list[Frame], lexicon: Lexicon, saved: SgsrlConfig | None) -> list[str]:
-    """List the senses that were seen often, and never with a span but `V` on the predicate."""
+    """List the senses that were seen often, and always with only `V` on the predicate."""
     counts: Counter[str] = Counter()
-    has_more = set()
+    with_other_spans = set()
     for frame in frames:
         if (sense := frame.get("sense")) and frame.get("spans") is not None:
             counts[sense] += 1
             spans = [(span["role"], span["start"], span["end"]) for span in frame["spans"]]
             if spans != [("V", frame["predicate"], frame["predicate"] + 1)]:
-                has_more.add(sense)
-    often = {sense for sense, count in counts.items() if count >= _BARE_FRAMES}
+                with_other_spans.add(sense)
+    often = {sense for sense, count in counts.items() if count >= _MIN_BARE_FRAMES}
     known = {sense for sense in often if lexicon.index(sense) is not None}
-    return sorted(known.union(saved.bare_senses if saved else []) - has_more)
+    return sorted(known.union(saved.bare_senses if saved else []) - with_other_spans)
 
 
 def _decoding(arguments: Arguments, lexicon: Lexicon, saved: SgsrlConfig | None) -> Decoding:
-    """Return the run's decoding options, over the saved model's or the best for a new one."""
-    best = Decoding(dependent_roles=True, follow_roleset=lexicon.has_rolesets)
-    start = Options.of_model(saved) if saved else Options(decoding=best)
-    # An earlier least score was fitted to the earlier weights and calibration.
+    """Apply the run's decoding flags to the saved model's options, or to a new model's."""
+    defaults = Decoding(dependent_roles=True, follow_roleset=lexicon.has_rolesets)
+    start = Options.of_model(saved) if saved else Options(decoding=defaults)
+    # A saved `min_span_score` was fitted to the saved weights, so it is reset.
     decoding = start.updated(min_span_score=0.0).updated(**arguments.training.decoding).decoding
     if decoding.parse_test != "heads":  # Raw text has no constituents to test against.
         return Options(decoding=decoding).updated(parse_penalty=0.0, parse_test="heads").decoding

@@ -34,7 +34,7 @@ from .divergence import DivergenceGuard
 from .evaluating import float32_labeller, label_gold
 from .half_precision import tuned_for_bfloat16
 from .loaders import Collator, resumed_loader, training_loader
-from .losses.objective import TERMS, Objective
+from .losses.objective import Objective
 from .optimizer import parameter_groups
 from .output.checkpoints import (
     CheckpointRotation,
@@ -47,14 +47,10 @@ from .output.run_folder import naming_failures, replace_output
 from .ranks import on_main
 from .settings.arguments import SgsrlTrainingArguments
 
-# The Trainer's methods that we replace, and that it may rename. Its own would pickle the Hub token,
-# upload the output folder, or train on other batches and losses.
+# We override these attributes of `Trainer`. If a release renamed one, its own version would run and
+# would pickle the Hub token, upload the output folder, or train on other batches and losses.
 HOOKS = (
-    *(
-        "_save",
-        "_save_checkpoint",
-        "_save_rng_state",
-    ),
+    *("_save", "_save_checkpoint", "_save_rng_state"),
     *("_push_from_checkpoint", "_finish_current_push", "init_hf_repo", "push_to_hub"),
     *("get_batch_samples", "get_resumed_dataloader", "loss_is_scaled_for_ga"),
 )
@@ -66,7 +62,7 @@ class SgsrlTrainer(Trainer):
     `train_dataset` and `unlabeled_dataset` come from `data.builder`, and `eval_dataset` is a list
     of records. `taught` are a teacher's sentences, which take the place of unlabelled ones.
     `mixed` are more data sets, each with its weight.
-    The card tells of `provenance`, and of any `results` that are set.
+    The model card reports `provenance`, and `results` if they are set.
     """
 
     args: SgsrlTrainingArguments
@@ -188,8 +184,9 @@ class SgsrlTrainer(Trainer):
         if "loss" in logs:
             sums, counts = self.accelerator.reduce(self.objective.tally, "sum").tolist()
             self.objective.tally.zero_()
-            for term, total, count in zip(TERMS, sums, counts, strict=True):
-                if count and self.objective.weights[term]:
+            weights = self.objective.weights
+            for term, total, count in zip(weights, sums, counts, strict=True):
+                if count and weights[term]:
                     logs[f"{term}_loss"] = total / count
         super().log(logs, start_time)
 
@@ -219,7 +216,7 @@ class SgsrlTrainer(Trainer):
         return metrics
 
     def write_model(self, draft: Path, *, finished: bool) -> None:
-        """Fill an empty folder. Only a finished model is run, for the examples in its card."""
+        """Write the model and its card into an empty folder. A finished one gets examples."""
         model, processor = self.model, self.processing_class
         model.save_pretrained(draft, processor=processor)
         drop_local_paths(draft)
@@ -247,11 +244,12 @@ class SgsrlTrainer(Trainer):
 
     def _save_rng_state(self, output_dir: str) -> None:
         super()._save_rng_state(output_dir)
-        # The trainer state is written next, and marks the checkpoint as whole.
+        # The trainer state is written next and marks the checkpoint as complete, so every process
+        # must have written its part by then.
         self.accelerator.wait_for_everyone()
 
     def create_model_card(self, *args: Any, **kwargs: Any) -> None:
-        """Save the model with our card, which is made from the run and not from arguments."""
+        """Save the model with its card. The card comes from the run, so arguments are ignored."""
         self.save_model(_internal_call=True)
 
     def init_hf_repo(self, token: str | None = None, private: bool | None = None) -> None:

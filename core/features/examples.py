@@ -1,38 +1,42 @@
 """Turns records into examples, one for each window of a sentence, and pads those into batches."""
 
-from collections.abc import Sequence
+from bisect import insort
+from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 import numpy as np
 
 from ..arrays import UNKNOWN, Batch, Candidate, Example, Integers
+from ..heads.table import word_label_keys
 from ..options import Options, Source
 from ..schema import Frame, Record
 from ..tags import bio_tags
 from ..text.spelling import spelling
-from .labels import LABELS, window_heads, window_labels
+from .labels import window_heads, window_labels
 from .lexicon import Lexicon
 from .rolesets import NO_SENSE, RolesetTable
 from .subwords import Subwords
 from .windows import Window, cut_windows
 
-_PADDING = dict.fromkeys(("word_starts", "word_ends", "predicate_marks", "heads"), 0)
-_PADDING |= dict.fromkeys(LABELS[1:], UNKNOWN)
+_WORD_INPUTS = ("word_starts", "word_ends", "predicate_marks", "heads")
 
 
 class ExampleMaker:
-    """The tokenizer, the roles and the lexicon of one model."""
+    """Holds the tokenizer, the roles and the lexicon of one model.
+
+    `classes` names the classes of each output head that takes them from the training data.
+    """
 
     def __init__(
         self,
         subwords: Subwords,
         roles: Sequence[str],
         lexicon: Lexicon,
-        relations: Sequence[str] = (),
+        classes: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
         self.subwords, self.lexicon = subwords, lexicon
         self.tag_ids = {tag: index for index, tag in enumerate(bio_tags(roles))}
-        self._relation_ids = {relation: index for index, relation in enumerate(relations)}
+        self._classes = classes or {}
         self._rolesets = RolesetTable(lexicon, subwords)
 
     def encode(
@@ -45,7 +49,7 @@ class ExampleMaker:
         for record in records:
             pieces = [subwords[word] for word in record["words"]]
             marks = _predicate_marks(record, options.predicates)
-            named = {
+            given_senses = {
                 frame["predicate"]: sense
                 for frame in given_frames(record, options.predicates)
                 if (sense := frame.get("sense")) and frame.get("spans") is None
@@ -53,13 +57,13 @@ class ExampleMaker:
             examples = []
             for window in cut_windows([len(word) for word in pieces], self.subwords.room):
                 ids, bounds = self._subword_ids(pieces[window.start : window.end])
-                candidates = self._candidates(record, window, marks, named)
+                candidates = self._candidates(record, window, marks, given_senses)
                 example: Example = {
                     "window": list(window),
                     "input_ids": ids,
                     "word_starts": bounds[:-1],
                     "word_ends": bounds[1:],
-                    "predicate_marks": window.owned(marks, 0),
+                    "predicate_marks": window.keep_middle(marks, 0),
                     "heads": window_heads(record, window, options.heads != "predicted"),
                     "constituents": [
                         [start - window.start, end - window.start]
@@ -69,10 +73,10 @@ class ExampleMaker:
                     "candidates": candidates,
                 }
                 if labels:
-                    taught = window_labels(
-                        record, window, candidates, self.tag_ids, self._relation_ids, self.lexicon
+                    targets = window_labels(
+                        record, window, candidates, self.tag_ids, self._classes, self.lexicon
                     )
-                    example = {**example, **taught}
+                    example = cast(Example, {**example, **targets})
                 examples.append(example)
             encoded.append(examples)
         return encoded
@@ -81,15 +85,16 @@ class ExampleMaker:
         ids = [example["input_ids"] for example in examples]
         batch = {
             "input_ids": _pad(ids, self.subwords.padding_id),
-            "attention_mask": _pad([[1] * len(row) for row in ids], 0),
+            "attention_mask": _pad([[1] * len(subwords) for subwords in ids], 0),
         }
-        for name, padding in _PADDING.items():
-            if name in examples[0]:
-                batch[name] = _pad([cast(Any, example)[name] for example in examples], padding)
+        rows: Any = examples
+        batch |= {key: _pad([row[key] for row in rows], 0) for key in _WORD_INPUTS}
         phrases = [example["constituents"] for example in examples]
         bounds = _pad([[bound for phrase in row for bound in phrase] for row in phrases], 0)
         batch["constituents"] = bounds.reshape(len(examples), bounds.shape[1] // 2, 2)
         if "labels" in examples[0]:
+            for key in word_label_keys().values():
+                batch[key] = _pad([row[key] for row in rows], UNKNOWN)
             batch["labels"] = _pad_tags(examples, batch["heads"].shape[1])
         return cast(Batch, batch | self._sense_inputs(examples))
 
@@ -103,30 +108,32 @@ class ExampleMaker:
         return ids + self.subwords.suffix, bounds
 
     def _candidates(
-        self, record: Record, window: Window, marks: list[int], named: dict[int, str]
+        self, record: Record, window: Window, marks: list[int], given_senses: dict[int, str]
     ) -> list[Candidate]:
-        """List the senses of each word that may be a predicate. A named sense has no rival."""
+        """List the senses of each possible predicate. One in `given_senses` gets only that one."""
         words = [spelling(word) for word in record["words"][window.start : window.end]]
-        is_open = window.owned(marks, 0)
-        found = [option for option in self.lexicon.candidates(words) if is_open[option.word]]
-        for position, name in named.items():
-            if window.own_start <= position < window.own_end:
+        may_be_predicate = window.keep_middle(marks, 0)
+        kept = [
+            option for option in self.lexicon.candidates(words) if may_be_predicate[option.word]
+        ]
+        for position, name in given_senses.items():
+            if window.middle_start <= position < window.middle_end:
                 word, sense = position - window.start, self.lexicon.index(name)
-                found = [option for option in found if option.word != word or option.sense == sense]
-                if sense is not None and all(option.word != word for option in found):
-                    found = sorted([*found, Candidate(word, word, sense, 0)], key=lambda c: c.word)
-        return found
+                kept = [option for option in kept if option.word != word or option.sense == sense]
+                if sense is not None and all(option.word != word for option in kept):
+                    insort(kept, Candidate(word, word, sense, 0), key=lambda option: option.word)
+        return kept
 
     def _sense_inputs(self, examples: Sequence[Example]) -> dict[str, Integers]:
-        """Lay all candidates end to end, and describe each distinct sense once."""
+        """Put all candidates into one array, and describe each distinct sense once."""
         listed = [
             (sentence, *candidate)
             for sentence, example in enumerate(examples)
             for candidate in example["candidates"]
         ]
         candidates = np.array(listed, dtype=np.int64).reshape(-1, 1 + len(Candidate._fields))
-        senses, rows = np.unique(candidates[:, 3], return_inverse=True)
-        candidates[:, 3] = 1 + rows
+        senses, sense_rows = np.unique(candidates[:, 3], return_inverse=True)
+        candidates[:, 3] = 1 + sense_rows
         return {"candidates": candidates} | self._rolesets.arrays([NO_SENSE, *senses.tolist()])
 
 
@@ -135,9 +142,10 @@ def given_frames(record: Record, predicates: Source) -> list[Frame]:
 
 
 def _predicate_marks(record: Record, source: Source) -> list[int]:
+    """Mark each word as a predicate (1), as no predicate (0), or as `UNKNOWN`."""
     is_listed = source != "predicted" and record.get("frames") is not None
-    is_open = not is_listed or (source is None and record.get("partial"))
-    marks = [UNKNOWN if is_open else 0] * len(record["words"])
+    finds_more = not is_listed or (source is None and record.get("partial"))
+    marks = [UNKNOWN if finds_more else 0] * len(record["words"])
     for frame in given_frames(record, source):
         marks[frame["predicate"]] = 1
     return marks

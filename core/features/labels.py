@@ -1,17 +1,17 @@
-"""What one window of a labelled sentence teaches: its tags, tree, predicates and senses."""
+"""The training labels of one window of a sentence."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
-from ..arrays import CERTAIN, UNKNOWN, Candidate, Labels
-from ..schema import PARTS_OF_SPEECH, Frame, Record, Span
+from ..arrays import UNKNOWN, Candidate
+from ..heads.base import FrameHead
+from ..heads.table import OUTPUT_HEADS
+from ..schema import Frame, Record, Span
 from ..tags import is_predicate_role, spans_to_tags
 from .lexicon import Lexicon
 from .windows import Window
 
-# The first has a row of tags for each frame. The others have one value for each word.
-LABELS = tuple(Labels.__annotations__)
-
-_OUTSIDE = -1  # A head beyond the window.
+_OUTSIDE = -1  # The label of a word whose head lies outside the window.
 
 
 def window_labels(
@@ -19,39 +19,39 @@ def window_labels(
     window: Window,
     candidates: Sequence[Candidate],
     tag_ids: Mapping[str, int],
-    relation_ids: Mapping[str, int],
+    classes: Mapping[str, Sequence[str]],
     lexicon: Lexicon,
-) -> Labels:
-    length = window.end - window.start
+) -> dict[str, Any]:
+    """Return a row of tags for each frame, and a label for each word under each other key."""
     is_complete = record.get("frames") is not None and not record.get("partial")
-    predicates = window.owned([0 if is_complete else UNKNOWN] * len(record["words"]), UNKNOWN)
-    senses, parts, tags = [UNKNOWN] * length, [UNKNOWN] * length, []
-    happened = [UNKNOWN] * length
-    relations = (record.get("relations") or [""] * window.end)[window.start : window.end]
+    predicates = window.keep_middle([0 if is_complete else UNKNOWN] * len(record["words"]), UNKNOWN)
+    senses, tags = [UNKNOWN] * len(predicates), []
     for frame in sorted(record.get("frames") or [], key=lambda frame: frame["predicate"]):
-        if window.own_start <= frame["predicate"] < window.own_end:
+        if window.middle_start <= frame["predicate"] < window.middle_end:
             word = frame["predicate"] - window.start
             predicates[word] = 1
-            own = [candidate for candidate in candidates if candidate.word == word]
-            senses[word] = right_candidate(frame, own, window, lexicon)
-            if frame.get("pos") in PARTS_OF_SPEECH:
-                parts[word] = PARTS_OF_SPEECH.index(frame["pos"])
-            if frame.get("happened") is not None:
-                happened[word] = round(CERTAIN * frame["happened"])
+            word_candidates = [candidate for candidate in candidates if candidate.word == word]
+            senses[word] = right_candidate(frame, word_candidates, window, lexicon)
             tags.append(_tags(frame, window, tag_ids))
-    return {
+    labels: dict[str, Any] = {
         "labels": tags,
         "head_labels": window_heads(record, window, True),
         "predicate_labels": predicates,
         "sense_labels": senses,
-        "pos_labels": parts,
-        "relation_labels": [relation_ids.get(relation, UNKNOWN) for relation in relations],
-        "happened_labels": happened,
     }
+    for head in OUTPUT_HEADS:
+        values = head.labels(record, classes.get(head.key, ()))
+        labels[head.labels_key] = (
+            window.keep_middle(values, UNKNOWN)
+            if isinstance(head, FrameHead)
+            else values[window.start : window.end]
+        )
+    return labels
 
 
-def window_heads(record: Record, window: Window, wanted: bool) -> list[int]:
-    if not wanted or record.get("heads") is None:
+def window_heads(record: Record, window: Window, use_given: bool) -> list[int]:
+    """Return the record's heads, counted from 1 within the window, or all `UNKNOWN`."""
+    if not use_given or record.get("heads") is None:
         return [UNKNOWN] * (window.end - window.start)
     return [
         head - window.start if window.start < head <= window.end else _OUTSIDE if head else 0
@@ -62,7 +62,7 @@ def window_heads(record: Record, window: Window, wanted: bool) -> list[int]:
 def right_candidate(
     frame: Frame, candidates: Sequence[Candidate], window: Window, lexicon: Lexicon
 ) -> int:
-    """Return the rank of the candidate with the frame's sense and, if one has it, its particle."""
+    """Return the index of the candidate with the frame's sense and, if possible, its particle."""
     in_v = {
         position - window.start
         for span in frame.get("spans") or []
@@ -70,8 +70,8 @@ def right_candidate(
         for position in range(span["start"], span["end"])
     }
     fits = {
-        rank: (candidate.partner in in_v, candidate.partner != candidate.word)
-        for rank, candidate in enumerate(candidates)
+        index: (candidate.partner in in_v, candidate.partner != candidate.word)
+        for index, candidate in enumerate(candidates)
         if lexicon.senses[candidate.sense] == frame.get("sense")
     }
     return max(fits, key=fits.__getitem__, default=UNKNOWN)

@@ -3,9 +3,9 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-# Far longer than real sentences, yet short enough that labelling an endless one stays cheap.
+# This is far longer than a real sentence, but keeps the cost of labelling a huge one low.
 WINDOW_SUBWORDS = 192
 
 
@@ -14,24 +14,24 @@ class Window(NamedTuple):
 
     start: int
     end: int
-    own_start: int
-    own_end: int
+    middle_start: int
+    middle_end: int
 
-    def owned(self, values: list[int], filler: int) -> list[int]:
-        """Cut a sentence's values to this window, with `filler` for the words of another."""
-        before, after = self.own_start - self.start, self.end - self.own_end
-        return [filler] * before + values[self.own_start : self.own_end] + [filler] * after
+    def keep_middle(self, values: list[int], filler: int) -> list[int]:
+        """Cut a sentence's values to this window, with `filler` outside its middle."""
+        before, after = self.middle_start - self.start, self.end - self.middle_end
+        return [filler] * before + values[self.middle_start : self.middle_end] + [filler] * after
 
-    def middle_of(self, values: list[str]) -> list[str]:
+    def middle_of(self, values: list[Any]) -> list[Any]:
         """Cut this window's values down to those of the words that it labels."""
-        return values[self.own_start - self.start : self.own_end - self.start]
+        return values[self.middle_start - self.start : self.middle_end - self.start]
 
 
 def cut_windows(sizes: Sequence[int], limit: int) -> list[Window]:
     """Cover words of these sizes with windows of at most `limit` subwords.
 
-    Every word is owned by one window, with about a quarter of a window or more on either side of
-    it. No word may be larger than the limit.
+    Every word lies in the middle of exactly one window, with at least about a quarter of a window
+    as context on each side. No word may be larger than the limit.
     """
     offsets = [0, *accumulate(sizes)]
     words = len(sizes)
@@ -39,14 +39,16 @@ def cut_windows(sizes: Sequence[int], limit: int) -> list[Window]:
         return [Window(0, words, 0, words)]
     limit = min(limit, WINDOW_SUBWORDS)
     windows = []
-    own_start = 0
-    while own_start < words:
-        own_end = max(bisect_right(offsets, offsets[own_start] + limit // 2) - 1, own_start + 1)
-        spare = limit - (offsets[own_end] - offsets[own_start])
-        start = bisect_left(offsets, min(offsets[own_start] - spare // 2, offsets[-1] - limit))
+    middle_start = 0
+    while middle_start < words:
+        middle_end = max(
+            bisect_right(offsets, offsets[middle_start] + limit // 2) - 1, middle_start + 1
+        )
+        spare = limit - (offsets[middle_end] - offsets[middle_start])
+        start = bisect_left(offsets, min(offsets[middle_start] - spare // 2, offsets[-1] - limit))
         end = bisect_right(offsets, offsets[start] + limit) - 1
-        windows.append(Window(start, end, own_start, own_end))
-        own_start = own_end
+        windows.append(Window(start, end, middle_start, middle_end))
+        middle_start = middle_end
     return windows
 
 
@@ -54,14 +56,15 @@ def join_heads(windows: Sequence[Window], trees: Sequence[Sequence[int]]) -> lis
     """Join the windows' trees into one. Heads count from 1, in each window and in the result.
 
     A word whose head belongs to a later window takes its nearest ancestor that does not, so no
-    cycle can cross windows. A word left without a head hangs on the first such word, the root.
+    cycle can cross windows. The first word that is left without a head becomes the root, and the
+    head of all later ones.
     """
     heads: list[int] = []
     root = 0
     for window, tree in zip(windows, trees, strict=True):
-        for word in range(window.own_start, window.own_end):
+        for word in range(window.middle_start, window.middle_end):
             head = tree[word - window.start]
-            while head and window.start + head > window.own_end:
+            while head and window.start + head > window.middle_end:
                 head = tree[head - 1]
             heads.append(window.start + head if head else root)
             if not heads[-1]:

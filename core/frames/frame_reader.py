@@ -15,9 +15,11 @@ from ..decoding.viterbi import Transitions, best_tags
 from ..features.lexicon import Lexicon
 from ..features.rolesets import NO_SENSE
 from ..features.windows import Window
+from ..heads.base import FrameHead
+from ..heads.table import OUTPUT_HEADS
 from ..languages.registry import get_language
 from ..options import Decoding
-from ..schema import PARTS_OF_SPEECH, Frame, Record, Span
+from ..schema import Frame, Record, Span
 from ..settings import Settings
 from ..tags import CORE_ROLES, bio_tags, core_number, is_predicate_role, path_spans
 from ..text.spelling import spelling
@@ -25,7 +27,7 @@ from ..text.spelling import spelling
 
 @dataclass(frozen=True)
 class Decisions:
-    """What was settled for a batch before its emissions were scored, and by which model."""
+    """All that `SgsrlProcessor.decode` needs of a model and a batch, besides the emissions."""
 
     settings: Settings
     crf: Mapping[str, Floats]
@@ -41,7 +43,7 @@ class Passage(NamedTuple):
 
 
 def passages_of(records: Sequence[Record], encoded: Sequence[Sequence[Example]]) -> list[Passage]:
-    """Return one for each of the records' examples, in order."""
+    """Return a passage for each of the records' examples, in order."""
     return [
         Passage(record["words"], Window(*example["window"]))
         for record, examples in zip(records, encoded, strict=True)
@@ -50,12 +52,12 @@ def passages_of(records: Sequence[Record], encoded: Sequence[Sequence[Example]])
 
 
 class Labelled(NamedTuple):
-    """What the model made of one window. Positions in the frames are the whole sentence's."""
+    """The predictions for one window. Positions in its frames count from the sentence's start."""
 
     window: Window
     frames: list[Frame]
     heads: list[int] | None  # None unless the model parsed it.
-    relations: list[str] | None
+    word_values: dict[str, list[Any]]  # From each output head that gives every word a value.
 
 
 class FrameReader:
@@ -64,13 +66,17 @@ class FrameReader:
         self.language = get_language(settings.language)
         self.transitions = Transitions.from_weights(crf)
         penalties = {"learnt": 0.0, "penalised": settings.bio_penalty, "forbidden": None}
-        self.as_trained = Transitions.from_weights(crf, penalty=penalties[settings.bio_transitions])
+        self.training_transitions = Transitions.from_weights(
+            crf, penalty=penalties[settings.bio_transitions]
+        )
         self.tags = bio_tags(settings.roles)
         self.is_v = np.array([is_predicate_role(tag[2:]) for tag in self.tags])
         self.tag_ids = {tag: index for index, tag in enumerate(self.tags)}
         numbers = np.array([core_number(tag[2:]) for tag in self.tags])
         self.core_tags = numbers == np.arange(CORE_ROLES)[:, None]  # (core roles, tags)
-        self.bare_senses = [i for i in map(lexicon.index, settings.bare_senses) if i is not None]
+        self.bare_senses = [
+            index for index in map(lexicon.index, settings.bare_senses) if index is not None
+        ]
 
     def read(
         self,
@@ -81,16 +87,15 @@ class FrameReader:
         decoding: Decoding,
     ) -> list[Labelled]:
         """Return one result for each row of the batch. `emissions` is (predicates, words, tags)."""
-        labelled = []
+        word_values = self._decode_heads(choices, np.nonzero(batch["word_ends"]), on_frames=False)
+        labelled, first = [], 0
         for row, (_, window) in enumerate(passages):
-            words, relations = slice(window.end - window.start), None
+            length = window.end - window.start
             was_parsed = batch["heads"][row, 0] == UNKNOWN and choices.heads[row, 0] != UNKNOWN
-            heads = choices.heads[row, words].tolist() if was_parsed else None
-            if choices.relations is not None:
-                relations = [
-                    self.settings.relations[i] for i in choices.relations[row, words].tolist()
-                ]
-            labelled.append(Labelled(window, [], heads, relations))
+            heads = choices.heads[row, :length].tolist() if was_parsed else None
+            by_key = {key: values[first : first + length] for key, values in word_values.items()}
+            labelled.append(Labelled(window, [], heads, by_key))
+            first += length
         if not len(emissions):
             return labelled
 
@@ -99,25 +104,30 @@ class FrameReader:
             for sense in batch["sense_ids"][choices.sense_rows].tolist()
         ]
         lengths = choices.lengths[choices.sentence_of]
-        emissions = self._settled(emissions, batch, choices)
+        emissions = self._force_bare_frames(emissions, batch, choices)
         allowed = self._allowed(emissions, choices, senses, decoding)
         decoder = Decoder(self.settings.roles, self.transitions, decoding)
         tags = _decode(decoder, allowed, batch, choices)
         probabilities = np.exp(span_log_probabilities(self.transitions, allowed, tags, lengths))
         scores = calibrated(probabilities, self.settings.span_calibration)
-        own_passages = [passages[sentence] for sentence in choices.sentence_of.tolist()]
-        raw = best_tags(self.as_trained, emissions, lengths) if decoding.raw_tags else None
-        extras = self.extra_keys(own_passages, allowed, lengths)
+        frame_passages = [passages[sentence] for sentence in choices.sentence_of.tolist()]
+        raw = (
+            best_tags(self.training_transitions, emissions, lengths) if decoding.raw_tags else None
+        )
+        predicates = choices.sentence_of, choices.positions
+        frame_values = self._decode_heads(choices, predicates, on_frames=True)
+        extras = self.extra_keys(frame_passages, allowed, lengths)
 
-        for row, passage in enumerate(own_passages):
+        for row, passage in enumerate(frame_passages):
             words, (start, end, _, _) = passage
-            frame = self._predicate(passage, choices, row, senses[row])
+            head_values = {key: values[row] for key, values in frame_values.items()}
+            frame = self._new_frame(passage, choices, row, senses[row], head_values)
             frame["spans"] = self._spans(passage, tags[row].tolist(), scores[row], decoder)
             if end - start < len(words):
                 frame["window"] = [start, end]
             if raw is not None:
-                seen = [self.tags[tag] for tag in raw[row, : end - start]]
-                frame["raw_tags"] = ["O"] * start + seen + ["O"] * (len(words) - end)
+                raw_tags = [self.tags[tag] for tag in raw[row, : end - start]]
+                frame["raw_tags"] = ["O"] * start + raw_tags + ["O"] * (len(words) - end)
             cast(Any, frame).update({key: values[row] for key, values in extras.items()})
             labelled[choices.sentence_of[row]].frames.append(frame)
         return labelled
@@ -125,19 +135,30 @@ class FrameReader:
     def extra_keys(
         self, passages: Sequence[Passage], emissions: Floats, lengths: Integers
     ) -> dict[str, list[Any]]:
-        """A subclass may give each frame more keys. All that goes in and out is by predicate."""
+        """Let a subclass add keys to frames. Each argument and list has one entry per predicate."""
         return {}
 
-    def _settled(self, emissions: Floats, batch: Batch, choices: Choices) -> Floats:
-        """Leave a bare predicate only one path: `V` on itself."""
+    def _decode_heads(
+        self, choices: Choices, words: tuple[Any, ...], *, on_frames: bool
+    ) -> dict[str, list[Any]]:
+        """Decode the output heads of one kind at `words`, which are sentences and positions."""
+        scores, tree_heads = choices.scores, choices.heads[words]
+        return {
+            head.key: head.decode(scores[head.logits_key][words], tree_heads, self.settings)
+            for head in OUTPUT_HEADS
+            if head.logits_key in scores and isinstance(head, FrameHead) == on_frames
+        }
+
+    def _force_bare_frames(self, emissions: Floats, batch: Batch, choices: Choices) -> Floats:
+        """Allow only one path for a predicate whose sense is bare: `V` on the predicate."""
         is_bare = np.isin(batch["sense_ids"][choices.sense_rows], self.bare_senses)
         if not len(rows := np.flatnonzero(is_bare)):
             return emissions
         tags = np.zeros((len(rows), emissions.shape[1], 1), dtype=np.int64)
         tags[np.arange(len(rows)), choices.positions[rows]] = self.tag_ids["B-V"]
-        settled = emissions.copy()
-        settled[rows] = IMPOSSIBLE * (tags != np.arange(len(self.tags)))
-        return settled
+        forced = emissions.copy()
+        forced[rows] = IMPOSSIBLE * (tags != np.arange(len(self.tags)))
+        return forced
 
     def _allowed(
         self, emissions: Floats, choices: Choices, senses: list[str | None], decoding: Decoding
@@ -145,34 +166,36 @@ class FrameReader:
         """Rule out the tags that contradict the predicate's place or its sense."""
         barred, rows = np.float32(IMPOSSIBLE), np.arange(len(emissions))
         lacks = np.zeros((len(rows), CORE_ROLES), dtype=bool)
-        fixed = []  # Each a row, a word and its tag.
+        fixed = []  # (row, word, tag) for each word whose tag is known in advance.
         for row, sense in enumerate(senses if decoding.follow_roleset else []):
             if sense is not None:
                 lacks[row, list(self.lexicon.lacks(sense))] = True
                 wanted = self._v_tags(choices.positions.item(row), choices.partners.item(row))
                 fixed += [(row, *pair) for pair in wanted.items()]
-        own, words, tags = np.array(fixed, dtype=np.int64).reshape(-1, 3).T
+        fixed_rows, words, tags = np.array(fixed, dtype=np.int64).reshape(-1, 3).T
         is_barred = lacks @ self.core_tags
-        is_barred[own] |= self.is_v
+        is_barred[fixed_rows] |= self.is_v
         allowed: Floats = emissions + (barred * is_barred)[:, None]
         if self.settings.predicate_in_v:
             allowed[rows, choices.positions] += barred * ~self.is_v
-        allowed[own, words] = barred
-        allowed[own, words, tags] = 0
+        allowed[fixed_rows, words] = barred
+        allowed[fixed_rows, words, tags] = 0
         return allowed
 
     def _v_tags(self, predicate: int, partner: int) -> dict[int, int]:
-        """Give the predicate and its sense's particle their tags, if the model has such tags."""
+        """Map the predicate and its particle to their tag ids, if the model has those tags."""
         wanted = {partner: "I-V" if partner == predicate + 1 else "B-C-V", predicate: "B-V"}
         if not (self.settings.predicate_in_v and self.tag_ids.keys() >= {*wanted.values()}):
             return {}
         return {word: self.tag_ids[tag] for word, tag in wanted.items()}
 
-    def _predicate(self, passage: Passage, choices: Choices, row: int, sense: str | None) -> Frame:
+    def _new_frame(
+        self, passage: Passage, choices: Choices, row: int, sense: str | None, head_values: Any
+    ) -> Frame:
+        """Return a frame without spans. `head_values` are those that the output heads gave it."""
         words, window = passage
-        position, partner = (
-            window.start + int(p[row]) for p in (choices.positions, choices.partners)
-        )
+        position = window.start + choices.positions.item(row)
+        partner = window.start + choices.partners.item(row)
         frame: Frame = {"predicate": position}
         if self.lexicon.senses:
             frame["sense"] = sense
@@ -180,15 +203,12 @@ class FrameReader:
             frame["sense_score"] = round(choices.sense_scores.item(row), 4)
         if sense is not None and (roleset := self.lexicon.roleset(sense)):
             frame["definition"] = roleset.definition
-        if choices.parts_of_speech is not None:
-            pos = PARTS_OF_SPEECH[choices.parts_of_speech[row]]
+        if "pos" in head_values:
             particle = None if partner == position else spelling(words[partner])
             frame["lemma"] = self.lexicon.lemma(
-                spelling(words[position]), self.language, pos, sense, particle
+                spelling(words[position]), self.language, head_values["pos"], sense, particle
             )
-            frame["pos"] = pos
-        if choices.happened is not None:
-            frame["happened"] = round(choices.happened.item(row), 4)
+        frame.update(head_values)
         frame["score"] = round(choices.predicate_scores.item(row), 4)
         return frame
 

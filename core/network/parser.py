@@ -1,4 +1,4 @@
-"""The biaffine head scorer (Dozat and Manning, 2017), and the scorer of its arcs' relations.
+"""The biaffine head scorer (Dozat and Manning, 2017).
 
 In a (words, words) matrix of arcs the row is the dependent and the column its head. The diagonal
 stands for the root.
@@ -11,7 +11,6 @@ from ..arrays import IMPOSSIBLE
 from .predicate_passes import distances
 
 _WIDTH = 256
-_RELATION_WIDTH = 128
 _MAX_DISTANCE = 16
 
 
@@ -34,25 +33,3 @@ class HeadScorer(nn.Module):
         scores = scores + self.distance(dependents).gather(2, buckets.expand_as(scores))
         scores = torch.where(buckets == _MAX_DISTANCE, self.root(dependents), scores).float()
         return scores.masked_fill(~word_mask[:, None], IMPOSSIBLE).log_softmax(2)
-
-
-def heads_to_columns(heads: Tensor) -> Tensor:
-    """Turn heads counted from 1 into columns of an arc matrix; any other goes on the diagonal."""
-    return torch.where(heads > 0, heads - 1, torch.arange(heads.shape[1], device=heads.device))
-
-
-class RelationScorer(nn.Module):
-    """Names a word's arc from the word and its likely heads, so that it need not await the tree."""
-
-    def __init__(self, hidden_size: int, relations: int, dropout: float) -> None:
-        super().__init__()
-        self.project = nn.Linear(hidden_size, 2 * _RELATION_WIDTH)
-        self.classify = nn.Sequential(
-            nn.GELU(), nn.Dropout(dropout), nn.Linear(_RELATION_WIDTH, relations)
-        )
-
-    def forward(self, states: Tensor, arcs: Tensor) -> Tensor:
-        """Return (sentences, words, relations) logits. `arcs` are as `arc_matrices` gives them."""
-        dependents, heads = self.project(states).chunk(2, -1)
-        logits: Tensor = self.classify(dependents + arcs.to(heads.dtype) @ heads)
-        return logits.float()

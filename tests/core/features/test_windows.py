@@ -9,20 +9,22 @@ SIZES = st.lists(st.integers(1, 4), min_size=1, max_size=80)
 
 
 @given(SIZES, st.integers(8, 40))
-def test_windows_fit_and_own_every_word_once(sizes, limit):
+def test_windows_fit_and_label_every_word_once(sizes, limit):
     windows = cut_windows(sizes, limit)
-    owned = [word for window in windows for word in range(window.own_start, window.own_end)]
-    assert owned == list(range(len(sizes)))
-    for start, end, own_start, own_end in windows:
-        assert 0 <= start <= own_start < own_end <= end <= len(sizes)
+    labelled = [
+        word for window in windows for word in range(window.middle_start, window.middle_end)
+    ]
+    assert labelled == list(range(len(sizes)))
+    for start, end, middle_start, middle_end in windows:
+        assert 0 <= start <= middle_start < middle_end <= end <= len(sizes)
         assert sum(sizes[start:end]) <= limit
     assert (len(windows) == 1) == (sum(sizes) <= limit)
 
 
 def test_an_owned_word_has_context_on_both_sides():
     for window in cut_windows([1] * 1000, 100):
-        assert window.start == 0 or window.own_start - window.start >= 25
-        assert window.end == 1000 or window.end - window.own_end >= 25
+        assert window.start == 0 or window.middle_start - window.start >= 25
+        assert window.end == 1000 or window.end - window.middle_end >= 25
 
 
 @given(SIZES, st.data())

@@ -1,0 +1,1 @@
+"""The output heads: small layers that read the sentence pass and each add one key to a record."""
