@@ -65,7 +65,9 @@ class SgsrlProcessor(OwnCode, Publishable, ProcessorMixin):
             padding=self.tokenizer.pad_token,
             max_subwords=self.max_subwords,
         )
-        return ExampleMaker(subwords, self.roles, Lexicon(self.lexicon), self.relations)
+        return ExampleMaker(
+            subwords, self.roles, Lexicon(self.lexicon), {"relations": self.relations}
+        )
 
     def __call__(
         self, records: Record | Sequence[Record], *, heads: Source = None, predicates: Source = None

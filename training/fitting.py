@@ -10,6 +10,7 @@ from transformers import set_seed
 from transformers.trainer import TRAINER_STATE_NAME
 
 from ..core.errors import InputError
+from ..core.heads.table import OUTPUT_HEADS
 from ..core.schema import Record
 from ..data.builder import build_dataset
 from ..inference.torch_models import load_model
@@ -38,10 +39,7 @@ from .unlabeled import check_constraint_data, freeze_agreeing_spans, freeze_synt
 logger = logging.getLogger(__name__)
 
 # The settings of a config that each say that the model has learnt something.
-_SKILLS = (
-    *("parses", "finds_predicates", "names_pos", "reads_lexicon", "senses_inform_roles"),
-    *("relations", "judges_happened", "predicate_width"),
-)
+_SKILLS = ("parses", "finds_predicates", "reads_lexicon", "senses_inform_roles", "predicate_width")
 
 
 def fit(
@@ -155,8 +153,9 @@ def _make_trainer(
             "Taught: %s sentences, %s words.", f"{len(taught):,}", f"{taught.words.sum():,}"
         )
     # The starting weights may be chosen as the best only if they have every skill of the new model.
+    skills = *_SKILLS, *(head.setting for head in OUTPUT_HEADS)
     starts_trained = continues and all(
-        start_config.get(skill) or not getattr(model.config, skill) for skill in _SKILLS
+        start_config.get(skill) or not getattr(model.config, skill) for skill in skills
     )
     return SgsrlTrainer(
         model,

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import cast
+from typing import Any, cast
 
 from ..arrays import UNKNOWN, Example
 from ..features.windows import join_heads
+from ..heads.table import OUTPUT_HEADS
 from ..schema import Frame, Record, target_of
 from .frame_reader import Labelled
 from .headwords import span_head
@@ -13,7 +14,7 @@ from .headwords import span_head
 # Labelling always works these keys out anew, so a given frame's values for them are dropped.
 _PREDICTED_KEYS = (
     *("score", "spans", "window", "raw_tags", "sense_score", "definition"),
-    *("negated", "happened", "target", "first_role", "parent", "parent_role", "source"),
+    *("negated", "target", "first_role", "parent", "parent_role", "source"),
 )
 # A given frame keeps these only if it has no spans: the caller has then chosen them on purpose.
 _NAMING_KEYS = ("sense", "lemma", "pos")
@@ -30,9 +31,11 @@ def join_windows(
         result["heads"] = join_heads([labelled.window for labelled in windows], trees)
         predicted = predicted - {"relations"} | {"heads"}
         result.pop("relations", None)  # They belonged to the tree that we have just replaced.
-    if windows[0].relations is not None and result.get("relations") is None:
-        result["relations"] = _join_relations(windows, result["heads"])
-        predicted.add("relations")
+    for head in OUTPUT_HEADS:
+        if head.key in windows[0].word_values and result.get(head.key) is None:
+            parts = (part.window.middle_of(part.word_values[head.key]) for part in windows)
+            cast(Any, result)[head.key] = head.join(list(chain(*parts)), result)
+            predicted.add(head.key)
     if any(UNKNOWN in example["predicate_marks"] for example in examples):
         result.pop("partial", None)
         predicted.add("predicates")
@@ -56,22 +59,13 @@ def add_head_words(record: Record) -> None:
             span["head"] = span_head(record["heads"], span["start"], span["end"])
 
 
-def _join_relations(windows: list[Labelled], heads: list[int]) -> list[str]:
-    """A window's root may hang on another word once they are joined. Its relation is then `dep`."""
-    relations = chain.from_iterable(
-        labelled.window.middle_of(labelled.relations or []) for labelled in windows
-    )
-    return [
-        "root" if not head else "dep" if relation == "root" else relation
-        for relation, head in zip(relations, heads, strict=True)
-    ]
-
-
 def _merge_frames(given: Frame | None, labelled: Frame) -> Frame:
     """Add the caller's other keys, from a given frame, to the frame that the model labelled."""
     if not given:
         return labelled
-    dropped = _PREDICTED_KEYS if given.get("spans") is None else _PREDICTED_KEYS + _NAMING_KEYS
+    dropped = {*_PREDICTED_KEYS, *_NAMING_KEYS, *(head.key for head in OUTPUT_HEADS)}
+    if given.get("spans") is None:
+        dropped -= set(_NAMING_KEYS)
     kept = {key: value for key, value in given.items() if key not in dropped and value is not None}
     frame = cast(Frame, {**labelled, **kept})
     if "sense" in kept and "sense_score" in frame:

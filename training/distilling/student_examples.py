@@ -85,7 +85,7 @@ class TaughtSentences:
         frames = [
             frame
             for frame in record["frames"]
-            if window.own_start <= frame["predicate"] < window.own_end
+            if window.middle_start <= frame["predicate"] < window.middle_end
         ]
         if "original" not in record:  # A rewritten sentence has spans, not probabilities.
             example["tag_scores"] = [

@@ -9,6 +9,7 @@ import torch
 
 from ...core.arrays import Floats, Integers
 from ...core.frames.frame_reader import FrameReader, Passage
+from ...core.heads.table import OUTPUT_HEADS
 from ...core.languages.english.rewrites import Rewriter
 from ...core.network.crf import Chain
 from ...core.schema import Record, without
@@ -106,7 +107,8 @@ def _for_student(record: Any, *, soft: bool) -> dict[str, Any]:
     A `soft` record has `tag_scores` in place of spans. It keeps only the spans of the predicate,
     which show the particle that goes with the sense.
     """
-    keys = "predicate", "sense", "pos", "happened", "tag_scores" if soft else "lemma"
+    head_keys = [head.key for head in OUTPUT_HEADS]
+    keys = "predicate", "sense", *head_keys, "tag_scores" if soft else "lemma"
     frames = [
         {key: frame[key] for key in keys if key in frame}
         | {

@@ -10,11 +10,13 @@ import torch
 from transformers import TrainingArguments
 
 from ...core.errors import InputError
+from ...core.heads.table import default_loss_weights
 from ...core.options import AGREEMENT_TESTS, DECODING_OPTIONS
 from ...core.runtime.torch_scorer import has_bfloat16
-from ...core.settings import GUIDANCES, LOSS_WEIGHTS
+from ...core.settings import GUIDANCES
 from ...inference.batch.inputs import INPUT_FORMATS
 
+LOSS_WEIGHTS = default_loss_weights()
 _GIVEN_OR_PREDICTED = ["given", "predicted"]
 _LOWER_IS_BETTER = re.compile("_ece|violations|disagreement")
 
