@@ -1,9 +1,8 @@
 """Writes the demo as a static Space: a page that runs our labeller in the visitor's browser."""
 
-import io
 import re
 import zipfile
-from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from huggingface_hub import SpaceCardData, model_info
@@ -11,8 +10,9 @@ from huggingface_hub import SpaceCardData, model_info
 from ..core.errors import InputError
 from ..core.options import Options, check_sentence
 from ..core.settings import Settings
+from ..core.storage.folder_swap import file_digest
 from ..core.storage.model_files import CARD, EXPORT_KEY, GRAPHS, WEIGHTS
-from ..core.storage.safe_writing import file_digest, replace_folder
+from ..core.storage.safe_writing import replace_folder
 from ..extras import require
 from ..inference.finding import fetch_model, resolve
 from ..pages.demo_answers import demo_page
@@ -21,18 +21,18 @@ from .markdown import MARKDOWN_FILTERS
 from .published_files import copy_published
 from .space_libraries import SCRIPTS, WHEELS
 
-MAX_MODEL_BYTES = 500_000_000  # A browser holds it several times over, in at most 4 GB.
+MAX_MODEL_BYTES = 500_000_000  # A browser holds several copies of the model, in at most 4 GB.
 
 _PACKAGE = Path(__file__).parents[1]
 # sgsrl is not on a package index, so the Space holds the part of it that the demo runs.
-_CODE = (
+_DEMO_CODE = (
     *("__init__.py", "*_sgsrl.py", "core/**/*.py", "pages/*.py", "pages/templates/*.html"),
     *("hub/__init__.py", "hub/in_browser.py"),
 )
 
 
 def write_space(name: str | None, folder: Path, model_id: str | None = None) -> str | None:
-    """Write the Space, whole or not at all. Return the name on the Hub that it links to."""
+    """Write the Space, whole or not at all. Return the Hub name of the model it links to."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} is not an empty folder: choose another for the Space")
     if model_id and not re.fullmatch(r"[\w.-]+/[\w.-]+", model_id, re.ASCII):
@@ -47,22 +47,20 @@ def write_space(name: str | None, folder: Path, model_id: str | None = None) -> 
     )
     with replace_folder(folder) as space:
         copy_published(source, space / "model")
+        # The browser needs graphs that record their weights' offsets, which older exports lack.
         if b"offset" not in (source / GRAPHS[0]).read_bytes():
             require("train", purpose="a Space for an export of an earlier release")
             from ..inference.exporting.graphs import place_weights
 
             place_weights(space / "model", weights)
-        (space / "lib").mkdir()
-        for file, content in _libraries():
-            (space / "lib" / file).write_bytes(content)
-        # The page downloads these, and keeps each under its digest.
-        large = [*space.glob("model/*"), *space.glob("lib/*.wasm"), *space.glob("lib/*.zip")]
+        _write_libraries(space / "lib")
+        # The page downloads these, and caches each under its digest.
+        downloads = [*space.glob("model/*"), *space.glob("lib/*.wasm"), *space.glob("lib/*.zip")]
         files = {
             path.relative_to(space).as_posix(): [path.stat().st_size, file_digest(path)]
-            for path in sorted(large)
+            for path in sorted(downloads)
             if path.name != CARD
         }
-        values = {"metadata": metadata.to_yaml(), "model_id": model_id}
         texts = {
             "index.html": demo_page(files=files),
             "worker.js": render("worker.js"),
@@ -71,7 +69,8 @@ def write_space(name: str | None, folder: Path, model_id: str | None = None) -> 
                 package=__package__,
                 filters=MARKDOWN_FILTERS,
                 libraries=(*SCRIPTS, *WHEELS),
-                **values,
+                metadata=metadata.to_yaml(),
+                model_id=model_id,
             ),
         }
         for file, text in texts.items():
@@ -80,10 +79,11 @@ def write_space(name: str | None, folder: Path, model_id: str | None = None) -> 
 
 
 def _find_export(name: str | None) -> tuple[Path, str]:
-    """Give the model's folder, and the name of its weights."""
+    """Return the export's folder and the name of its weights file, if a browser can run it."""
     source, config = fetch_model(name)
-    settings = Settings.from_config(config)
-    check_sentence({"words": []}, Options(), settings, "the demo labels raw text")
+    check_sentence(
+        {"words": []}, Options(), Settings.from_config(config), "the demo labels raw text"
+    )
     if not (weights := WEIGHTS.get(config.get(EXPORT_KEY, ""))):
         raise InputError(f"a Space runs an export: make one with `sgsrl export {name} OUT --int8`")
     if (source / weights).stat().st_size > MAX_MODEL_BYTES:
@@ -93,13 +93,15 @@ def _find_export(name: str | None) -> tuple[Path, str]:
     return source, weights
 
 
-def _libraries() -> Iterator[tuple[str, bytes]]:
+def _write_libraries(folder: Path) -> None:
+    """Write the JavaScript libraries, and one archive of sgsrl and its Python libraries."""
+    folder.mkdir()
     for library in SCRIPTS:
-        yield from library.files()
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        paths = sorted(path for pattern in _CODE for path in _PACKAGE.glob(pattern))
-        ours = [(f"sgsrl/{p.relative_to(_PACKAGE).as_posix()}", p.read_bytes()) for p in paths]
-        for file, content in (*ours, *(own for library in WHEELS for own in library.files())):
-            archive.writestr(zipfile.ZipInfo(file), content, zipfile.ZIP_DEFLATED)
-    yield "python.zip", packed.getvalue()
+        for name, content in library.files():
+            (folder / name).write_bytes(content)
+    paths = sorted(path for pattern in _DEMO_CODE for path in _PACKAGE.glob(pattern))
+    code = [(f"sgsrl/{path.relative_to(_PACKAGE).as_posix()}", path.read_bytes()) for path in paths]
+    with zipfile.ZipFile(folder / "python.zip", "w") as archive:
+        for name, content in chain(code, *(library.files() for library in WHEELS)):
+            # A bare `ZipInfo` has a fixed date, so the same files always give the same archive.
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)

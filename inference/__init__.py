@@ -1,1 +1,1 @@
-"""Labelling: opening a model, exporting it, the batch job, spaCy and the server."""
+"""Runs trained models: loading, exporting, the batch job and the spaCy component."""

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import InputError
+from ..core.storage.folder_swap import AnyPath, file_digest
 from ..core.storage.model_files import CONFIG, EXPORT_FILES, EXPORT_KEY, PROCESSOR_FILES, read_json
-from ..core.storage.safe_writing import AnyPath, file_digest
 from ..core.storage.upgrades import upgrade_config
 
 READY_MODELS = ("english", "english-large")
@@ -17,14 +17,20 @@ _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 
 
 def resolve(name: AnyPath | None) -> AnyPath:
-    """Give a ready model's folder for its name, unless the working directory has such a folder."""
+    """Return the packaged folder for a ready model's name, and any other name unchanged.
+
+    A folder of the same name in the working directory is preferred to a ready model.
+    """
     if name is None:
         return _PACKAGED / READY_MODELS[0]
     return _PACKAGED / name if name in READY_MODELS and not Path(name).is_dir() else name
 
 
 def fetch_model(name: AnyPath | None, **hub: Any) -> tuple[Path, dict[str, Any]]:
-    """Return the local folder of an sgsrl model, and its config. Only what labels is downloaded."""
+    """Return the local folder of an sgsrl model, and its config.
+
+    From the Hub, only the files that labelling needs are downloaded.
+    """
     config = read_config(name, **hub)
     if config["model_type"] != "sgsrl":
         raise InputError(
@@ -32,7 +38,7 @@ def fetch_model(name: AnyPath | None, **hub: Any) -> tuple[Path, dict[str, Any]]
             "fine-tune it with run_srl.py first"
         )
     weights = EXPORT_FILES.get(config.get(EXPORT_KEY, ""), ("*.safetensors", "*.index.json"))
-    folder = _folder(resolve(name), [CONFIG, *PROCESSOR_FILES, *weights], hub)
+    folder = _local_folder(resolve(name), [CONFIG, *PROCESSOR_FILES, *weights], hub)
     needed = [file for file in (*PROCESSOR_FILES, *weights) if "*" not in file]
     if missing := [file for file in needed if not (folder / file).is_file()]:
         raise InputError(f"{name} is not a whole saved model: it lacks {', '.join(missing)}")
@@ -40,8 +46,8 @@ def fetch_model(name: AnyPath | None, **hub: Any) -> tuple[Path, dict[str, Any]]
 
 
 def read_config(name: AnyPath | None, **hub: Any) -> dict[str, Any]:
-    """Return the config.json of an encoder, or of an sgsrl model in today's format."""
-    path = _folder(resolve(name), [CONFIG], hub) / CONFIG
+    """Return the config.json of an encoder, or of an sgsrl model in the current format."""
+    path = _local_folder(resolve(name), [CONFIG], hub) / CONFIG
     config = read_json(path) if path.is_file() else {}
     if "model_type" not in config:
         raise InputError(f"{name} holds no model: it has no config.json that names a model type")
@@ -49,20 +55,23 @@ def read_config(name: AnyPath | None, **hub: Any) -> dict[str, Any]:
 
 
 def is_saved_model(name: AnyPath, **hub: Any) -> bool:
-    """Tell an sgsrl model from a bare encoder."""
+    """Return True for an sgsrl model, and False for a bare encoder."""
     return bool(read_config(name, **hub)["model_type"] == "sgsrl")
 
 
 def model_files(folder: Path) -> list[Path]:
-    return [p for p in sorted(folder.iterdir()) if p.suffix in _MODEL_SUFFIXES and p.is_file()]
+    return sorted(
+        path for path in folder.iterdir() if path.suffix in _MODEL_SUFFIXES and path.is_file()
+    )
 
 
 def digest_model(folder: Path) -> list[str]:
-    """Identify a model by its files' content, since training again keeps the name."""
+    """Return the digests of a model's files. Unlike its name, they change if it is retrained."""
     return list(map(file_digest, model_files(folder)))
 
 
-def _folder(name: AnyPath, files: Sequence[str], hub: dict[str, Any]) -> Path:
+def _local_folder(name: AnyPath, files: Sequence[str], hub: dict[str, Any]) -> Path:
+    """Return the folder of this name, or else download these files from the Hub to the cache."""
     path = Path(name).expanduser()
     if path.is_dir():
         return path
@@ -74,7 +83,7 @@ def _folder(name: AnyPath, files: Sequence[str], hub: dict[str, Any]) -> Path:
 
     try:
         return Path(snapshot_download(name, allow_patterns=list(files), **hub))
-    except Exception as error:  # The client's and its transports' errors share no other base.
+    except Exception as error:  # The client and its HTTP library have no common error class.
         cause = " ".join(str(error).split())[:300]
         raise InputError(
             f"{name} is neither a model's folder nor a model that the Hub serves: {cause}"

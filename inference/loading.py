@@ -1,4 +1,4 @@
-"""The front door: opens a full model or an export, from a folder or the Hub, as a `Labeller`.
+"""Opens a full model or an export, from a folder or the Hub, as a `Labeller`.
 
 No code in the model's folder is run.
 """
@@ -6,8 +6,8 @@ No code in the model's folder is run.
 from typing import Any
 
 from ..core.runtime.onnx_scorer import open_export
+from ..core.storage.folder_swap import AnyPath
 from ..core.storage.model_files import EXPORT_KEY, WEIGHTS
-from ..core.storage.safe_writing import AnyPath
 from ..extras import require
 from ..labeller_sgsrl import Labeller
 from .finding import fetch_model
@@ -24,15 +24,15 @@ def load(name: AnyPath | None = None, *, device: Any = None, **options: Any) -> 
         device: such as "cpu" or "cuda:1". By default, an export runs on the CPU in ONNX Runtime,
             and a full model in torch, on a CUDA GPU if there is one. On a GPU, both run in torch.
         options: `revision`, `token`, `cache_dir` and `local_files_only` go to the Hub's client.
-            The others are the `Labeller`'s, and hold for every call.
+            The others are the `Labeller`'s, and apply to every call.
     """
     hub = {key: options.pop(key) for key in _HUB_OPTIONS if key in options}
     folder, config = fetch_model(name, **hub)
     is_whole_export = config.get(EXPORT_KEY) in WEIGHTS
     if is_whole_export and (device is None or str(device) == "cpu"):
         return Labeller(*open_export(folder), **options)
-    kind = "on this device" if is_whole_export else "with this model"
-    require("train", purpose=f"{name or folder.name}: labelling {kind}", modules=_TORCH_MODULES)
+    reason = "on this device" if is_whole_export else "with this model"
+    require("train", purpose=f"{name or folder.name}: labelling {reason}", modules=_TORCH_MODULES)
     if config.get("lora_rank"):
         require("train", purpose=f"{name}: a model with adapters", modules=("peft",))
     from .torch_models import torch_labeller

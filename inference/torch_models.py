@@ -1,4 +1,4 @@
-"""Opens a saved model or an export in torch, to label with or to train, and chooses its device."""
+"""Opens a saved model or an export in torch, for labelling or for training."""
 
 import os
 from pathlib import Path
@@ -10,15 +10,15 @@ from transformers import AutoConfig
 from ..configuration_sgsrl import SgsrlConfig
 from ..core.errors import InputError
 from ..core.runtime.torch_scorer import TorchScorer, has_bfloat16
+from ..core.storage.folder_swap import AnyPath
 from ..core.storage.model_files import ENCODER_ONLY, EXPORT_KEY, PROCESSOR_FILES, WEIGHTS, read_json
-from ..core.storage.safe_writing import AnyPath
 from ..labeller_sgsrl import Labeller
 from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
 from .finding import fetch_model, resolve
 from .format_1_export import Format1Export
 
-# The tokenizer reads the config as it loads, and must not look for code in the folder to do so.
+# Loading a tokenizer reads the config. Without this, it would ask to run the folder's code.
 AutoConfig.register(SgsrlConfig.model_type, SgsrlConfig, exist_ok=True)
 
 
@@ -36,21 +36,21 @@ def load_model(name: AnyPath, **hub: Any) -> tuple[SgsrlModel, SgsrlProcessor]:
 
 
 def torch_labeller(folder: Path, config: dict[str, Any], device: Any, **options: Any) -> Labeller:
-    chosen = choose_device(device)
+    device = choose_device(device)
     if config.get(EXPORT_KEY) == ENCODER_ONLY:
         model: SgsrlModel = Format1Export.from_folder(folder)  # It stays on the CPU.
     else:
-        model = _open_model(folder).merged().to(chosen)
-    # Adapters are for encoders so large that float32 is too slow on a CPU.
-    is_halved = config.get("lora_rank") and chosen.type == "cpu" and has_bfloat16(chosen)
-    scorer = TorchScorer(model, dtype=torch.bfloat16 if is_halved else None)
+        model = _open_model(folder).merged().to(device)
+    # A model with adapters has a large encoder, for which float32 is too slow on a CPU.
+    use_bfloat16 = config.get("lora_rank") and device.type == "cpu" and has_bfloat16(device)
+    scorer = TorchScorer(model, dtype=torch.bfloat16 if use_bfloat16 else None)
     return Labeller(scorer, _open_processor(folder).examples, **options)
 
 
 def choose_device(device: Any) -> torch.device:
     """Return the device named, or a CUDA GPU if there is one. Each process takes its own GPU."""
-    name = str(device) if device is not None else "cuda" if torch.cuda.is_available() else "cpu"
-    if name == "cuda" and torch.cuda.is_available():
+    name = "cpu" if device is None else str(device)
+    if (device is None or name == "cuda") and torch.cuda.is_available():
         name = f"cuda:{int(os.environ.get('LOCAL_RANK', '0')) % torch.cuda.device_count()}"
     try:
         return torch.empty(0, device=f"cuda:{name}" if name.isdigit() else name).device
@@ -68,5 +68,5 @@ def _open_model(folder: Path) -> SgsrlModel:
 
 def _open_processor(folder: Path) -> SgsrlProcessor:
     for name in PROCESSOR_FILES:
-        read_json(folder / name)  # The library's own message would not name a damaged file.
+        read_json(folder / name)  # This names a damaged file, which transformers would not do.
     return SgsrlProcessor.from_pretrained(str(folder), trust_remote_code=False)

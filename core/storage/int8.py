@@ -1,19 +1,21 @@
-"""Weight matrices as eight-bit integers with a scale for each row, and back again."""
+"""Converts weight matrices to eight-bit integers with a scale for each row, and back."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+# A matrix's scales are saved under the matrix's name with this suffix.
 SCALES = ".scales"
 FACTORS = ".factors"  # Some matrices also have a factor for each column.
-# Seven bits for a matrix that multiplies, as sums of full products overflow on CPUs without VNNI.
+# A matrix that is multiplied gets only seven bits, because sums of eight-bit products overflow on
+# CPUs without VNNI instructions. An embedding table is only looked up, so it gets all eight.
 PRODUCT_LEVELS = 63
 LOOKUP_LEVELS = 127
 
 
 def quantize(weights: Mapping[str, Any], levels: Mapping[str, int]) -> dict[str, Any]:
-    """Round the matrices that `levels` names to that many steps either side of 0."""
+    """Round each matrix that `levels` names to the integers within that distance of 0."""
     arrays = dict(weights)
     for name, steps in levels.items():
         matrix = weights[name] / weights.get(name + FACTORS, 1)

@@ -1,4 +1,4 @@
-"""The names of a saved model's files, and the reading of them without torch."""
+"""Names a saved model's files, and reads them without torch."""
 
 import json
 from pathlib import Path
@@ -11,14 +11,15 @@ CONFIG = "config.json"
 HANDLER = "handler.py"
 REQUIREMENTS = "requirements.txt"
 PROCESSOR_FILES = ("processor_config.json", "tokenizer.json", "tokenizer_config.json")
-# These are ONNX. An Inference Endpoint would not download a file with "onnx" in its name.
+# These are ONNX files. An Inference Endpoint would not download a file with "onnx" in its name.
 GRAPHS = ("sentences.graph", "frames.graph")
 WEIGHTS = {"float32": "model.safetensors", "int8": "int8.safetensors"}
 
-# An export's config has these keys: the type of its weights, and the names that each graph takes.
+# Only an export's config has these two keys. The first gives the type of its weights, and the
+# second lists the weights that each graph reads.
 EXPORT_KEY = "onnx_weights"
 GRAPH_WEIGHTS = "onnx_initializers"
-# An upgraded export of format 1 has this type: only its encoder is in graphs.
+# This is the type of a format-1 export, whose graphs hold only the encoder.
 ENCODER_ONLY = "encoder"
 EXPORT_FILES = {kind: (*GRAPHS, file) for kind, file in WEIGHTS.items()}
 EXPORT_FILES[ENCODER_ONLY] = ("sentences.onnx", "predicates.onnx", "layers.safetensors")
@@ -40,7 +41,7 @@ def holds_model(folder: Path) -> bool:
 
 def read_weights(path: Path) -> dict[str, Any]:
     from safetensors import SafetensorError
-    from safetensors.numpy import load_file  # Commands that open no model are spared numpy.
+    from safetensors.numpy import load_file  # It imports numpy, which would slow the start-up.
 
     try:
         return load_file(path)

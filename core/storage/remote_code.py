@@ -1,7 +1,8 @@
-"""Puts our code into a saved model. Remote code cannot import from a folder, so it is made flat.
+"""Copies the code that a model needs into its folder, for `trust_remote_code=True`.
 
+transformers cannot import remote code from a subfolder, so the copy is flat:
 `core/text/sentences.py` is saved as `core_text_sentences_sgsrl.py`, with its imports rewritten.
-That needs every import between these files to read `from .x.y import name`.
+For that, every import between these files must have the form `from .x.y import name`.
 """
 
 import logging
@@ -15,23 +16,26 @@ from .weights import saved_file
 
 logger = logging.getLogger(__name__)
 
-# The doors that transformers opens, each with its class.
-DOORS = {
+# The files that transformers loads, each with the class that it takes from there.
+ENTRY_POINTS = {
     "configuration_sgsrl.py": "SgsrlConfig",
     "modeling_sgsrl.py": "SgsrlModel",
     "processing_sgsrl.py": "SgsrlProcessor",
     "pipeline_sgsrl.py": "SgsrlPipeline",
 }
-# With what they import, these are a whole model's code.
-MODEL_CODE = (*DOORS, "core_runtime_onnx_scorer_sgsrl.py", HANDLER)
+# A saved model holds these files and all that they import.
+MODEL_CODE = (*ENTRY_POINTS, "core_runtime_onnx_scorer_sgsrl.py", HANDLER)
 _IMPORT = re.compile(r"^( *from )(\.+)([\w.]+)(?= import)", re.MULTILINE)
 _HERE = Path(__file__)
-_IS_FLAT = _HERE.stem.endswith("_sgsrl")
+_IS_FLAT = _HERE.stem.endswith("_sgsrl")  # True where this file is a saved model's copy.
 _ROOT = _HERE.parents[0 if _IS_FLAT else 2]
 
 
 class OwnCode:
-    """Goes before a transformers class, which would copy our files under their own names."""
+    """A mixin that stops transformers from copying a class's source files when it is saved.
+
+    Those copies would not be flat. List this before the transformers class among the bases.
+    """
 
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = None) -> None:
@@ -39,16 +43,24 @@ class OwnCode:
 
 
 def write_code(draft: Path, names: Iterable[str], origin: str | None) -> None:
-    """Write these flat files, and all that they import. `origin` is what the model came from."""
-    sources = {_flat_name(path.relative_to(_ROOT).parts): path for path in _own_files()}
+    """Write the files with these flat names into `draft`, and every file that they import.
+
+    `origin` is the folder or the Hub repository that the model was loaded from.
+    """
+    patterns = ["*_sgsrl.py"] if _IS_FLAT else ["*_sgsrl.py", "core/**/*.py", f"hub/{HANDLER}"]
+    sources = {
+        _flat_name(path.relative_to(_ROOT).with_suffix("").parts) + ".py": path
+        for pattern in patterns
+        for path in _ROOT.glob(pattern)
+    }
     waiting, seen = list(names), set()
     while waiting:
         if (name := waiting.pop()) in seen:
             continue
         seen.add(name)
-        # As remote code, we have beside us only the files that loading the model imported.
+        # transformers caches only the remote files that it imports. The rest come from `origin`.
         if path := sources.get(name):
-            code = _flattened(path.read_text(encoding="utf-8"), path.relative_to(_ROOT).parts)
+            code = _flatten_imports(path.read_text(encoding="utf-8"), path.relative_to(_ROOT).parts)
         elif path := original_file(origin, name):
             code = path.read_text(encoding="utf-8")
         else:
@@ -58,13 +70,6 @@ def write_code(draft: Path, names: Iterable[str], origin: str | None) -> None:
         waiting += [f"{match[3]}.py" for match in _IMPORT.finditer(code)]
 
 
-def write_links(draft: Path) -> None:
-    """Let transformers open a folder that has no code, wherever sgsrl is installed."""
-    for door, name in DOORS.items():
-        line = f"from sgsrl.{Path(door).stem} import {name} as {name}\n"
-        (draft / door).write_text(line, encoding="utf-8", newline="\n")
-
-
 def original_file(origin: str | None, name: str) -> Path | None:
     """Return a file of the folder or repository that the model was loaded from."""
     # Code from the Hub runs in a folder named after its commit.
@@ -72,20 +77,16 @@ def original_file(origin: str | None, name: str) -> Path | None:
     return saved_file(origin, name, revision=_ROOT.name if is_commit else None)
 
 
-def _own_files() -> list[Path]:
-    patterns = ["*_sgsrl.py"] if _IS_FLAT else ["*_sgsrl.py", "core/**/*.py", f"hub/{HANDLER}"]
-    return [path for pattern in patterns for path in _ROOT.glob(pattern)]
-
-
 def _flat_name(parts: Sequence[str]) -> str:
-    if parts[0] != "core":
-        return parts[-1].removesuffix(".py") + ".py"
-    return "_".join(parts).removesuffix(".py") + "_sgsrl.py"
+    """Return the flat module name for the parts of a module's path in the package."""
+    return "_".join([*parts, "sgsrl"]) if parts[0] == "core" else parts[-1]
 
 
-def _flattened(code: str, parts: Sequence[str]) -> str:
+def _flatten_imports(code: str, parts: Sequence[str]) -> str:
+    """Return the code of the file whose path has these parts, with flat names in its imports."""
+
     def rewritten(match: re.Match[str]) -> str:
-        name = _flat_name([*parts[: -len(match[2])], *match[3].split(".")])
-        return f"{match[1]}.{name.removesuffix('.py')}"
+        keyword, dots, module = match.groups()
+        return f"{keyword}.{_flat_name([*parts[: -len(dots)], *module.split('.')])}"
 
     return _IMPORT.sub(rewritten, code)

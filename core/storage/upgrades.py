@@ -1,6 +1,6 @@
-"""Brings what an earlier release saved into today's form, as a model opens.
+"""Converts the settings that an earlier release saved to the current format, as a model opens.
 
-| format | released in | what it brought |
+| format | released in | what it added |
 | --- | --- | --- |
 | 1 | 0.1.0 | Senses by word forms alone. An export has only its encoder in graphs. |
 | 2 | 0.2.0 | The lexicon and its layers, parts of speech, saved decoding, and whole exports. |
@@ -16,7 +16,7 @@ from ..features.lexicon import Entry, Lexicon, Usage, form_of
 from ..settings import FORMAT_VERSION
 from .model_files import ENCODER_ONLY, EXPORT_KEY
 
-# Each pattern of a weight's name in format 1, with what replaces it.
+# Patterns of the weights' names in format 1, each with its replacement.
 WEIGHT_NAMES = {
     r"^distance\.": "predicate_pass.distance.",
     r"^predicate_projection\.": "predicate_pass.projection.",
@@ -24,17 +24,18 @@ WEIGHT_NAMES = {
     r"^sense_features\.": "sense_scorer.query.",
     r"^sense_classifier\.": "sense_scorer.seen.",
 }
-_FORMAT_1_LACKS = {
+_FORMAT_1_SETTINGS = {
     "trees": None,
     "reads_lexicon": False,
     "senses_inform_roles": False,
     "names_pos": False,
 }
-_FORMAT_1_COUNT = 1000  # It kept no counts, and each sense has weights of its own.
+# Format 1 did not count senses. A high count marks each as a sense with trained weights.
+_FORMAT_1_COUNT = 1000
 
 
 def upgrade_config(config: dict[str, Any]) -> dict[str, Any]:
-    """Return config.json as today's format has it, or refuse a newer one."""
+    """Return config.json in the current format. Raise `InputError` if its format is newer."""
     version = config.get("format_version", FORMAT_VERSION)
     if version > FORMAT_VERSION:
         raise InputError(
@@ -42,9 +43,8 @@ def upgrade_config(config: dict[str, Any]) -> dict[str, Any]:
             f"format {FORMAT_VERSION}: upgrade sgsrl"
         )
     if version == 1:
-        config = (
-            config | _FORMAT_1_LACKS | ({EXPORT_KEY: ENCODER_ONLY} if EXPORT_KEY in config else {})
-        )
+        export = {EXPORT_KEY: ENCODER_ONLY} if EXPORT_KEY in config else {}
+        config = config | _FORMAT_1_SETTINGS | export
     if version <= 2:
         config = config | {"senses_follow_pos": False, "keeps_pieces": False}
     return config | {"format_version": FORMAT_VERSION}
@@ -53,8 +53,8 @@ def upgrade_config(config: dict[str, Any]) -> dict[str, Any]:
 def upgrade_processor(processor: dict[str, Any], *, inflect: bool = True) -> dict[str, Any]:
     """Return processor_config.json with a `Lexicon` in place of format 1's senses and word forms.
 
-    With `inflect`, a form that training never saw gets its lemma's senses, as it did then. An
-    export has always gone without that, as it must open without the lemma library.
+    With `inflect`, a form that training never saw gets its lemma's senses, as in format 1.
+    An export does without that, because it must open where `lemminflect` is not installed.
     """
     processor = dict(processor)
     if not (senses := processor.pop("senses", None)):
@@ -70,7 +70,7 @@ def upgrade_processor(processor: dict[str, Any], *, inflect: bool = True) -> dic
         if form not in stems
     }
     entries = {
-        form_of(word): Entry({form_of(word): 0}, {(senses[i], ""): 0 for i in indices})
+        form_of(word): Entry({form_of(word): 0}, {(senses[index], ""): 0 for index in indices})
         for word, indices in (stems | inflected | (processor.get("lexicon") or {})).items()
     }
     usage = dict.fromkeys(senses, Usage(_FORMAT_1_COUNT, frozenset()))

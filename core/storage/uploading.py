@@ -1,6 +1,6 @@
 """Uploads to the Hub, privately unless told otherwise.
 
-transformers' own `push_to_hub` makes a public repository, and replaces the card.
+This replaces the `push_to_hub` of transformers, which makes a public repository and a new card.
 """
 
 import logging
@@ -27,7 +27,7 @@ _TOKEN = re.compile(r"\bhf_[\w.-]{16,}|(?<=Bearer )\S+")
 @dataclass(frozen=True)
 class HubRepository:
     repo_id: str
-    # True has the client look its token up for each request, and refresh one that has expired.
+    # With True, the client looks the token up for each request, and refreshes it if it has expired.
     token: str | bool = field(repr=False)
 
     @classmethod
@@ -39,10 +39,14 @@ class HubRepository:
             )
         credential = token or True
         api = HfApi(token=credential)
-        with _reported("the Hub did not accept the token, or could not be reached", credential):
+        with _explaining_failure(
+            "the Hub did not accept the token, or could not be reached", credential
+        ):
             user = api.whoami()["name"]
         repo_id = name if "/" in name else f"{user}/{name}"
-        with _reported(f"cannot write to {repo_id} with this token of {user}", credential):
+        with _explaining_failure(
+            f"cannot write to {repo_id} with this token of {user}", credential
+        ):
             # This also succeeds for an existing repository that the token can only read.
             api.create_repo(repo_id, private=not public, exist_ok=True)
             api.auth_check(repo_id, write=True)
@@ -55,7 +59,7 @@ class HubRepository:
         if is_private and public:
             logger.warning("%s exists and stays private: change that in its settings.", repo_id)
         if branch:
-            with _reported(f"cannot make the branch {branch} in {repo_id}", credential):
+            with _explaining_failure(f"cannot make the branch {branch} in {repo_id}", credential):
                 api.create_branch(repo_id, branch=branch, exist_ok=True)
         return cls(repo_id, credential)
 
@@ -63,7 +67,7 @@ class HubRepository:
         """Upload all but the hidden files, in one commit. `commit` is as for `upload_folder`."""
         # An earlier model's export and code must not stay beside these weights.
         stale = [*GRAPHS, *WEIGHTS.values(), "*_sgsrl.py"] if (folder / CONFIG).exists() else None
-        with _reported(f"the upload to {self.repo_id} failed", self.token):
+        with _explaining_failure(f"the upload to {self.repo_id} failed", self.token):
             return HfApi(token=self.token).upload_folder(
                 repo_id=self.repo_id,
                 folder_path=folder,
@@ -74,7 +78,7 @@ class HubRepository:
 
 
 class Publishable:
-    """Goes before a transformers class that has `save_pretrained`."""
+    """A mixin that gives `push_to_hub`. List it before the transformers class among the bases."""
 
     def push_to_hub(
         self, repo_id: str, *, private: bool | None = None, token: Any = None, **commit: Any
@@ -90,19 +94,20 @@ class Publishable:
 
     @contextmanager
     def _then_push(self, folder: str | os.PathLike[str], kwargs: dict[str, Any]) -> Iterator[None]:
-        """Take `push_to_hub` and its options out of `save_pretrained`'s, and obey them after it."""
-        pushes, repo_id = kwargs.pop("push_to_hub", False), kwargs.pop("repo_id", None)
+        """Take the upload options out of `save_pretrained`'s `kwargs`, and upload after saving."""
+        should_push, repo_id = kwargs.pop("push_to_hub", False), kwargs.pop("repo_id", None)
         options = {name: kwargs.pop(name) for name in _PUSH_OPTIONS if name in kwargs}
         yield
-        if pushes:
+        if should_push:
             self.push_to_hub(repo_id or Path(folder).resolve().name, **options)
 
 
 @contextmanager
-def _reported(problem: str, token: str | bool) -> Iterator[None]:
+def _explaining_failure(problem: str, token: str | bool) -> Iterator[None]:
+    """Turn any error into an `InputError` that states the problem and shows no token."""
     try:
         yield
-    except Exception as error:  # The client's and its transports' errors share no other base.
+    except Exception as error:  # The client and its HTTP library have no common error class.
         cause = " ".join(_TOKEN.sub("[token]", str(error)).split())
         if isinstance(token, str):
             cause = cause.replace(token.strip(), "[token]")

@@ -18,7 +18,7 @@ _HUB_OPTIONS = ("revision", "token", "cache_dir", "local_files_only", "subfolder
 
 
 def saved_file(name: Any, file: str, **hub: Any) -> Path | None:
-    """Return a file of a model's folder or Hub repository, if it can be had."""
+    """Return a file of a model's folder or Hub repository, or None if it is not available."""
     try:
         path = cached_file(name, file, **hub) if name else None
     except (OSError, ValueError):
@@ -27,7 +27,7 @@ def saved_file(name: Any, file: str, **hub: Any) -> Path | None:
 
 
 def int8_weights(name: Any, options: Mapping[str, Any]) -> dict[str, Tensor] | None:
-    """Return an int8 export's weights as floats, unless the full ones lie beside them."""
+    """Return an int8 export's weights as floats, or None if there are full weights to load."""
     hub = {key: options[key] for key in _HUB_OPTIONS if key in options}
     has_full = saved_file(name, WEIGHTS["float32"], **hub)
     if has_full or not (path := saved_file(name, WEIGHTS["int8"], **hub)):
@@ -38,7 +38,7 @@ def int8_weights(name: Any, options: Mapping[str, Any]) -> dict[str, Tensor] | N
 def load_whole(load: Callable[..., Any], name: Any, kind: str, **options: Any) -> Any:
     """Call a `from_pretrained`, and refuse a result that would be left with random weights."""
     wants_report = options.pop("output_loading_info", False)
-    # The library would list an encoder's pooler and pretraining heads, which are meant to go.
+    # transformers would warn about an encoder's pooler and pretraining heads, which we never use.
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()
     try:

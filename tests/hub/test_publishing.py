@@ -23,14 +23,17 @@ from stand_in_hub import READ_TOKEN, WRITE_TOKEN, Repository
 PUSH = {"push_to_hub": True, "hub_token": WRITE_TOKEN}
 NAME = "tester/labeller"
 SOLD = {"words": ["Ravi", "sold", "it"], "frames": [{"predicate": 1}]}
+# A saved model holds all of core/ except these files, which only the commands and training use.
+NOT_CARRIED = {"code_links.py", "safe_writing.py"}
 FILES = {
     *("README.md", "config.json", "handler.py", "model.safetensors", "processor_config.json"),
     *("requirements.txt", "tokenizer.json", "tokenizer_config.json"),
-    *(f"{door}_sgsrl.py" for door in ("configuration", "modeling", "processing", "pipeline")),
+    *(f"{name}_sgsrl.py" for name in ("configuration", "modeling", "processing", "pipeline")),
     *("labeller_sgsrl.py", "records_sgsrl.py", "words_sgsrl.py"),
     *(
         "_".join(path.relative_to(ROOT).with_suffix("").parts) + "_sgsrl.py"
         for path in ROOT.glob("core/**/[a-z]*.py")
+        if path.name not in NOT_CARRIED
     ),
 }
 

@@ -1,6 +1,7 @@
 """transformers opens the ready model as it lies, and what it saves needs no sgsrl."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -22,8 +23,10 @@ model.save_pretrained(saved)
 
 
 def spans(records):
-    found = (span for record in records for frame in record["frames"] for span in frame["spans"])
-    return [(span["role"], span["start"], span["end"]) for span in found]
+    every_span = (
+        span for record in records for frame in record["frames"] for span in frame["spans"]
+    )
+    return [(span["role"], span["start"], span["end"]) for span in every_span]
 
 
 def test_auto_classes_open_the_ready_model_and_save_a_whole_one(ready_model, tmp_path):
@@ -45,3 +48,16 @@ def test_the_ready_model_has_an_exports_links_and_no_copy_of_the_code(ready_mode
     )
     assert ready == fresh
     assert [code.count("\n") for code in ready.values()] == [1] * 4
+
+
+def test_a_saved_model_holds_no_html_no_output_guard_and_no_training_code(saved_model):
+    assert {path.suffix for path in saved_model.glob("[!.]*")} == {
+        *(".json", ".md", ".py", ".safetensors", ".txt")
+    }
+    code = "\n".join(path.read_text("utf-8") for path in saved_model.glob("*.py"))
+    assert "def save_pretrained" in code and "def push_to_hub" in code
+    assert not re.findall(r"</\w+>|<style|def (?:check|lock|open|open_binary)_output", code)
+    imported = set(re.findall(r"^ *(?:from|import) (\w+)", code, re.MULTILINE))
+    assert "torch" in imported
+    assert not imported & {"html", "jinja2", "filelock", "gzip", "accelerate", "datasets", "sgsrl"}
+    assert not re.findall(r"import .*(?:Trainer|TrainingArguments)|torch\.optim", code)

@@ -12,12 +12,11 @@ from pathlib import Path
 import pytest
 
 from sgsrl.core.errors import InputError
+from sgsrl.core.storage.folder_swap import MANIFEST, own_files, swap_files
 from sgsrl.core.storage.safe_writing import (
-    MANIFEST,
     check_output,
     lock_output,
     open_output,
-    own_files,
     replace_file,
     replace_folder,
 )
@@ -47,15 +46,15 @@ def content(folder):
     return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
 
 
-@pytest.mark.parametrize("spelling", ["in/a.txt", "in/../in/a.txt", "soft", "hard", "door/a.txt"])
-@pytest.mark.parametrize("source", ["in/a.txt", "in", "door"])
+@pytest.mark.parametrize("spelling", ["in/a.txt", "in/../in/a.txt", "soft", "hard", "link/a.txt"])
+@pytest.mark.parametrize("source", ["in/a.txt", "in", "link"])
 def test_an_input_is_refused_as_output(tmp_path, monkeypatch, spelling, source):
     monkeypatch.chdir(tmp_path)
     Path("in").mkdir()
     Path("in/a.txt").touch()
     Path("soft").symlink_to("in/a.txt")
     Path("hard").hardlink_to("in/a.txt")
-    Path("door").symlink_to("in")
+    Path("link").symlink_to("in")
     with pytest.raises(InputError, match="input"):
         check_output(spelling, [source])
     check_output("b.txt", [source])
@@ -191,3 +190,29 @@ def test_a_swap_that_fails_at_any_move_mixes_nothing(tmp_path, monkeypatch, fail
         with pytest.raises(KeyboardInterrupt), replace_folder(tmp_path):
             raise KeyboardInterrupt
     assert content(tmp_path) == (new if lasting and failing else old)
+
+
+def test_a_draft_that_a_killed_run_left_is_removed(tmp_path):
+    (tmp_path / ".sgsrl-draft-killed" / "new").mkdir(parents=True)
+    (tmp_path / ".sgsrl-draft-killed" / "new" / "half").write_text("1")
+    save(tmp_path, {"weights": "2"})
+    assert content(tmp_path) == {"weights": "2"}
+
+
+def test_a_locked_folder_is_not_replaced(tmp_path):
+    with (
+        ThreadPoolExecutor(1) as pool,
+        lock_output(tmp_path, folder=True),
+        pytest.raises(InputError, match="another run"),
+    ):
+        pool.submit(save, tmp_path, {"weights": "1"}).result()
+
+
+def test_two_unlocked_saves_at_once_do_not_share_a_draft(tmp_path):
+    with swap_files(tmp_path) as slow:
+        (slow / "config").write_text("slow")
+        with swap_files(tmp_path) as fast:
+            (fast / "config").write_text("fast")
+            (fast / "weights").write_text("fast")
+        (slow / "weights").write_text("slow")
+    assert content(tmp_path) == {"config": "slow", "weights": "slow"}

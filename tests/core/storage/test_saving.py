@@ -17,14 +17,16 @@ def contents(folder):
 
 
 def test_a_users_files_are_kept(tmp_path):
-    own = dict.fromkeys(["requirements.txt", "handler.py", "README.md", "notes.py"], b"Mine.")
-    for name, content in own.items():
+    users_files = dict.fromkeys(
+        ["requirements.txt", "handler.py", "README.md", "notes.py"], b"Mine."
+    )
+    for name, content in users_files.items():
         (tmp_path / name).write_bytes(content)
     for seed in range(2):
         model, processor = tiny_model(seed=seed)
         model.save_pretrained(tmp_path)
         processor.save_pretrained(tmp_path)
-        assert contents(tmp_path).items() >= own.items()
+        assert contents(tmp_path).items() >= users_files.items()
     assert sgsrl.load(tmp_path, device="cpu")(records()) == labeller_of(model, processor)(records())
 
 
