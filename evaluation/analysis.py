@@ -1,4 +1,4 @@
-"""Gather every figure of the error report, for one system or for several compared."""
+"""Gathers every figure of the error report, for one system or for several compared."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ from .significance import (
 
 @dataclass(frozen=True)
 class Analysis:
-    """The figures as JSON values, and for each system the frames behind each of its cells."""
+    """A report's content. `examples` has, for each system, the frames that each figure counts."""
 
     gold: Sequence[Record]
     systems: Mapping[str, Sequence[Record]]
@@ -45,7 +45,8 @@ def analyze(
             "there is nothing to analyse: it takes a system, and gold frames with spans"
         )
     breakdowns = {name: Breakdown(gold, predicted) for name, predicted in systems.items()}
-    tags = _count_tags(gold)
+    roles = {role for spans in _spans_by_sentence(gold) for _, role, _, _ in spans}
+    tags = 2 * len(roles) + 1  # Each role has a `B-` and an `I-` tag, and there is `O`.
     figures = {
         "bootstrap": {"resamples": resamples, "seed": seed, "confidence": 0.95},
         "systems": {
@@ -53,7 +54,7 @@ def analyze(
                 **score.as_dict(),
                 **other_figures(gold, systems[name], seqeval=False),
                 "f1_interval": f1_interval(score, resamples=resamples, seed=seed)._asdict(),
-                "inputs": _inputs(gold, systems[name]),
+                "inputs": _input_sources(gold, systems[name]),
                 **breakdowns[name].as_dict(),
             }
             for name, score in scores.items()
@@ -62,9 +63,11 @@ def analyze(
             {
                 "baseline": baseline,
                 "system": system,
-                "identical": _labels(systems[baseline]) == _labels(systems[system]),
-                **_f1_test(scores[baseline], scores[system], resamples, seed),
-                **_thesis_test(scores[baseline], scores[system], tags),
+                "identical": _spans_by_sentence(systems[baseline])
+                == _spans_by_sentence(systems[system]),
+                **_compare(
+                    scores[baseline], scores[system], tags=tags, resamples=resamples, seed=seed
+                ),
             }
             for baseline, system in combinations(scores, 2)
         ],
@@ -73,40 +76,43 @@ def analyze(
     return Analysis(gold, systems, figures, examples)
 
 
-def _labels(records: Sequence[Record]) -> list[set[tuple[int, str, int, int]]]:
+def _spans_by_sentence(records: Sequence[Record]) -> list[set[tuple[int, str, int, int]]]:
     return [
         {
-            (f["predicate"], s["role"], s["start"], s["end"])
-            for f in frames_of(r)
-            for s in spans_of(f)
+            (frame["predicate"], span["role"], span["start"], span["end"])
+            for frame in frames_of(record)
+            for span in spans_of(frame)
         }
-        for r in records
+        for record in records
     ]
 
 
-def _inputs(gold: Sequence[Record], predicted: Sequence[Record]) -> dict[str, str]:
+def _input_sources(gold: Sequence[Record], predicted: Sequence[Record]) -> dict[str, str]:
     """Say where the system's predicates and heads came from, as far as its records tell."""
 
-    def source(what: str, gold_record: Record, record: Record) -> str:
-        if not isinstance(supplied := record.get("predicted"), list):
+    def source(part: str, gold_record: Record, record: Record) -> str:
+        if not isinstance(predicted_parts := record.get("predicted"), list):
             return "unknown"
-        if what in supplied:
+        if part in predicted_parts:
             return "predicted"
-        if what == "predicates":
+        if part == "predicates":
             return "given"
         if not record.get("heads"):
             return "none"
         return "gold" if record["heads"] == gold_record.get("heads") else "given"
 
-    # Nothing that was given can have helped in a sentence without frames.
+    # Sentences without frames are left out, as given inputs made no difference there.
     pairs = [pair for pair in zip(gold, predicted, strict=True) if frames_of(pair[1])]
     return {
-        what: " and ".join(sorted({source(what, *pair) for pair in pairs})) or "unknown"
-        for what in ("predicates", "heads")
+        part: " and ".join(sorted({source(part, *pair) for pair in pairs})) or "unknown"
+        for part in ("predicates", "heads")
     }
 
 
-def _f1_test(baseline: Score, system: Score, resamples: int, seed: int) -> dict[str, Any]:
+def _compare(
+    baseline: Score, system: Score, *, tags: int, resamples: int, seed: int
+) -> dict[str, Any]:
+    """Return the system's gains in F1 and in token accuracy, each with its significance test."""
     difference = f1_difference(baseline, system, resamples=resamples, seed=seed)
     differing = differing_sentences(baseline, system)
     return {
@@ -115,18 +121,9 @@ def _f1_test(baseline: Score, system: Score, resamples: int, seed: int) -> dict[
         "verdict": verdict(
             difference, sentences=system.sentences, differing=differing, resamples=resamples
         ),
-    }
-
-
-def _count_tags(gold: Sequence[Record]) -> int:
-    frames = (frame for record in gold for frame in frames_of(record))
-    return 2 * len({span["role"] for frame in frames for span in spans_of(frame)}) + 1
-
-
-def _thesis_test(baseline: Score, system: Score, tags: int) -> dict[str, float]:
-    # The bound counts mislabelled words, so it is a test of token accuracy.
-    error = 1 - baseline.token_accuracy
-    return {
+        # The thesis's bound counts mislabelled words, so it is a test of token accuracy.
         "token_accuracy_difference": system.token_accuracy - baseline.token_accuracy,
-        "threshold": chernoff_threshold(tags=tags, error=error, words=baseline.tokens),
+        "threshold": chernoff_threshold(
+            tags=tags, error=1 - baseline.token_accuracy, words=baseline.tokens
+        ),
     }

@@ -1,15 +1,13 @@
-"""Break one system's errors down, and remember which frames lie behind each figure."""
+"""Breaks one system's errors down by kind, and records which frames each figure counts."""
 
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import pairwise
-from statistics import fmean
 from typing import Any, NamedTuple, TypeAlias
 
 from ..core.options import AGREEMENT_TESTS
 from ..core.schema import Frame, Record
 from ..core.tags import spans_to_tags
+from .metrics import mean_of_known
 from .pairing import FramePair, argument_spans, labelled_frames, pair_frames, pair_records, spans_of
 from .scorer import Argument, Counts, join_arguments, share
 from .violations import (
@@ -23,9 +21,12 @@ from .violations import (
 # A figure's place in the report, such as ("confusion", "ARG1", "ARG0").
 Cell: TypeAlias = tuple[str, ...]
 
-# Where each bucket begins, in words.
-_BUCKETS = {"length": (1, 2, 3, 5, 9, 17), "distance": (0, 1, 3, 7)}
-_BOTH = ("gold", "predicted")
+# The name of each bucket, by the smallest length or distance in words that it holds.
+_BUCKETS = {
+    "length": {1: "1", 2: "2", 3: "3-4", 5: "5-8", 9: "9-16", 17: "17+"},
+    "distance": {0: "0", 1: "1-2", 3: "3-6", 7: "7+"},
+}
+_BOTH_SIDES = ("gold", "predicted")
 _SPLITS = (
     "head_is_predicate",
     "head_is_not_predicate",
@@ -41,24 +42,19 @@ class FramePlace(NamedTuple):
     predicate: int
 
 
-# For each side ("gold", "predicted", or "raw" for the path before constraints), some words'
-# positions. The spans that hold those words are the ones that a cell is about.
+# The positions of the words whose spans the report highlights in a frame. The key is the side:
+# "gold", "predicted", or "raw" for the tags before constraints.
 Marks: TypeAlias = dict[str, set[int]]
 
 
 class Breakdown:
-    """The tallies of one system. `examples` holds the frames behind each cell, and their marks."""
+    """The error counts of one system. `examples` holds the frames that each cell counts."""
 
     def __init__(self, gold: Sequence[Record], predicted: Sequence[Record]) -> None:
         self.examples: defaultdict[Cell, dict[FramePlace, Marks]] = defaultdict(dict)
-        self._confusion: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self._buckets = {
-            kind: {name: Counts() for name in _bucket_names(starts)}
-            for kind, starts in _BUCKETS.items()
-        }
-        self._without_raw_tags = 0
+        self._counts: Counter[Cell] = Counter()  # Of the arguments, spans or tokens in each cell.
         self._split_tokens: Counter[str] = Counter()
-        self._faulty_tokens: Counter[Cell] = Counter()
+        self._without_raw_tags = 0
         self._disagreements: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
         for sentence, (gold_record, record) in enumerate(pair_records(gold, predicted)):
             for pair in pair_frames(gold_record, record):
@@ -73,9 +69,9 @@ class Breakdown:
             self._count_disagreements(sentence, gold_record, record)
 
     def as_dict(self) -> dict[str, Any]:
-        """Give the figures as JSON values. docs/analysis.md lists the keys."""
+        """Return the figures as JSON values. docs/analysis.md lists the keys."""
         return {
-            "confusion": {role: self._confusion_column(role) for role in sorted(self._confusion)},
+            "confusion": self._confusion(),
             "violations": {
                 "bio": self._extent_before_constraints(("violations", "bio")),
                 "core_role": self._extent_before_constraints(("violations", "core_role")),
@@ -83,54 +79,49 @@ class Breakdown:
             },
             "frames_without_raw_tags": self._without_raw_tags,
             "disagreement": {
-                test: {side: self._mean_disagreement(test, side) for side in ("predicted", "gold")}
+                test: {
+                    side: mean_of_known(self._disagreements[test, side])
+                    for side in ("predicted", "gold")
+                }
                 for test in AGREEMENT_TESTS
-                if self._disagreements.get((test, "predicted"))
+                if self._disagreements[test, "predicted"]
             },
             "accuracy_splits": {
                 split: self._accuracy(split) for split in _SPLITS if self._split_tokens[split]
             },
-            **{
-                f"by_{kind}": {name: counts.as_dict() for name, counts in buckets.items()}
-                for kind, buckets in self._buckets.items()
-            },
+            "by_length": self._bucket_scores("length"),
+            "by_distance": self._bucket_scores("distance"),
         }
 
     def _count_arguments(self, example: FramePlace, pair: FramePair) -> None:
         gold, predicted = (join_arguments(spans_of(frame)) for frame in (pair.gold, pair.predicted))
-        for argument in gold | predicted:
-            if argument.role == "V":
-                continue
-            in_gold, in_predicted = argument in gold, argument in predicted
-            outcome = "correct" if in_gold and in_predicted else "missed" if in_gold else "excess"
-            sides = ["gold"] * in_gold + ["predicted"] * in_predicted
-            starts = [start for start, _ in argument.pieces]
-            cells: list[Cell] = [("role", argument.role, outcome)]
-            sizes = {"length": _length(argument), "distance": _distance(argument, pair.predicate)}
-            for kind, size in sizes.items():
-                bucket = list(self._buckets[kind])[bisect_right(_BUCKETS[kind], size) - 1]
-                self._buckets[kind][bucket].add(in_gold=in_gold, in_predicted=in_predicted)
-                cells.append((kind, bucket, outcome))
-            # The other side may have this piece too, and differ only in a `C-` piece.
-            other, theirs = ("predicted", predicted) if in_gold else ("gold", gold)
-            partly = [
-                start
-                for own in theirs
-                if own.role == argument.role and not {*own.pieces}.isdisjoint(argument.pieces)
-                for start, _ in own.pieces
-            ]
-            for cell in cells:
-                self._mark(cell, example, sides, starts)
-                if partly:
-                    self._mark(cell, example, [other], partly)
+        outcomes = {
+            "correct": gold & predicted,
+            "excess": predicted - gold,
+            "missed": gold - predicted,
+        }
+        for outcome, arguments in outcomes.items():
+            for argument in (argument for argument in arguments if argument.role != "V"):
+                cells = [
+                    ("role", argument.role, outcome),
+                    ("length", _bucket("length", _length(argument)), outcome),
+                    ("distance", _bucket("distance", _distance(argument, pair.predicate)), outcome),
+                ]
+                self._counts.update(cells)
+                # Mark the argument, and any on the other side that shares a piece with it.
+                for side, candidates in (("gold", gold), ("predicted", predicted)):
+                    starts = _starts_of_matches(argument, candidates)
+                    for cell in cells:
+                        self._mark(cell, example, [side], starts)
 
     def _count_confusions(self, example: FramePlace, pair: FramePair) -> None:
         roles = {(span["start"], span["end"]): span["role"] for span in argument_spans(pair.gold)}
         for span in argument_spans(pair.predicted):
-            role = roles.get((span["start"], span["end"]))
-            if role is not None and role != span["role"]:
-                self._confusion[role][span["role"]] += 1
-                self._mark(("confusion", role, span["role"]), example, _BOTH, [span["start"]])
+            gold_role = roles.get((span["start"], span["end"]))
+            if gold_role is not None and gold_role != span["role"]:
+                self._count_faults(
+                    ("confusion", gold_role, span["role"]), example, _BOTH_SIDES, [span["start"]]
+                )
 
     def _count_tokens(
         self, example: FramePlace, pair: FramePair, length: int, heads: list[int] | None
@@ -138,7 +129,7 @@ class Breakdown:
         gold = spans_to_tags(spans_of(pair.gold), length)
         predicted = spans_to_tags(spans_of(pair.predicted), length)
         wrong = {word for word in range(length) if gold[word] != predicted[word]}
-        self._note(("violations", "mislabelled"), example, _BOTH, wrong)
+        self._count_faults(("violations", "mislabelled"), example, _BOTH_SIDES, wrong)
         if heads is None:
             return
         words = set(range(length))
@@ -150,67 +141,90 @@ class Breakdown:
         }
         for split, group in groups.items():
             self._split_tokens[split] += len(group)
-            self._note(("split", split), example, _BOTH, group & wrong)
+            self._count_faults(("split", split), example, _BOTH_SIDES, group & wrong)
 
     def _count_violations(self, example: FramePlace, frame: Frame, gold: Record) -> None:
         self._without_raw_tags += not frame.get("raw_tags")
         tags = unconstrained_tags(frame, len(gold["words"]))
-        self._note(("violations", "bio"), example, ["raw"], bio_violations(tags))
-        self._note(("violations", "core_role"), example, ["raw"], core_role_violations(tags))
+        self._count_faults(("violations", "bio"), example, ["raw"], bio_violations(tags))
+        self._count_faults(
+            ("violations", "core_role"), example, ["raw"], core_role_violations(tags)
+        )
 
     def _count_disagreements(self, sentence: int, gold: Record, predicted: Record) -> None:
         for side, record in (("gold", gold), ("predicted", predicted)):
             for frame in labelled_frames(record):
                 for test in AGREEMENT_TESTS:
-                    rate = disagreement(gold, frame, test)
-                    if rate is not None:
+                    if (rate := disagreement(gold, frame, test)) is not None:
                         self._disagreements[test, side].append(rate)
-                    if rate:
                         example = FramePlace(sentence, frame["predicate"])
                         starts = [span["start"] for span in disagreeing_spans(gold, frame, test)]
                         self._mark(("disagreement", test, side), example, [side], starts)
 
-    def _note(
+    def _count_faults(
         self, cell: Cell, example: FramePlace, sides: Iterable[str], words: Collection[int]
     ) -> None:
-        if words:
-            self._faulty_tokens[cell] += len(words)
-            self._mark(cell, example, sides, words)
+        self._counts[cell] += len(words)
+        self._mark(cell, example, sides, words)
 
     def _mark(
         self, cell: Cell, example: FramePlace, sides: Iterable[str], words: Collection[int]
     ) -> None:
-        marks = self.examples[cell].setdefault(example, {})
-        for side in sides:
-            marks.setdefault(side, set()).update(words)
+        """Keep the frame as an example of the cell, if there are words to highlight."""
+        if words:
+            for side in sides:
+                self.examples[cell].setdefault(example, {}).setdefault(side, set()).update(words)
 
-    def _confusion_column(self, gold_role: str) -> dict[str, dict[str, float]]:
-        column = self._confusion[gold_role]
+    def _confusion(self) -> dict[str, dict[str, dict[str, float]]]:
+        """Return how often each gold role was given each other role."""
+        columns: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for _, gold_role, role in sorted(cell for cell in self._counts if cell[0] == "confusion"):
+            columns[gold_role][role] = self._counts["confusion", gold_role, role]
         return {
-            role: {"count": column[role], "share": column[role] / column.total()}
-            for role in sorted(column)
+            gold_role: {
+                role: {"count": count, "share": count / column.total()}
+                for role, count in column.items()
+            }
+            for gold_role, column in columns.items()
+        }
+
+    def _bucket_scores(self, kind: str) -> dict[str, dict[str, float]]:
+        return {
+            bucket: Counts(
+                correct=self._counts[kind, bucket, "correct"],
+                excess=self._counts[kind, bucket, "excess"],
+                missed=self._counts[kind, bucket, "missed"],
+            ).as_dict()
+            for bucket in _BUCKETS[kind].values()
         }
 
     def _extent(self, cell: Cell) -> dict[str, int]:
+        """Return how many sentences, frames and tokens have the cell's fault."""
         examples = self.examples.get(cell, {})
         return {
             "sentences": len({example.sentence for example in examples}),
             "frames": len(examples),
-            "tokens": self._faulty_tokens[cell],
+            "tokens": self._counts[cell],
         }
 
     def _extent_before_constraints(self, cell: Cell) -> Mapping[str, int | None]:
-        # Constraints mend these faults, so finding none in the final spans shows nothing.
+        # Constraints repair these faults. Without raw tags, finding none means that it is unknown.
         extent = self._extent(cell)
         return dict.fromkeys(extent) if self._without_raw_tags and not extent["frames"] else extent
 
-    def _mean_disagreement(self, test: str, side: str) -> float | None:
-        rates = self._disagreements.get((test, side))
-        return fmean(rates) if rates else None
-
     def _accuracy(self, split: str) -> dict[str, float]:
-        tokens, wrong = self._split_tokens[split], self._faulty_tokens["split", split]
+        tokens, wrong = self._split_tokens[split], self._counts["split", split]
         return {"tokens": tokens, "wrong": wrong, "accuracy": share(tokens - wrong, tokens)}
+
+
+def _starts_of_matches(argument: Argument, candidates: Iterable[Argument]) -> list[int]:
+    """Return the piece starts of the candidates that share the argument's role and a piece."""
+    return [
+        start
+        for candidate in candidates
+        if candidate.role == argument.role and set(candidate.pieces) & set(argument.pieces)
+        for start, _ in candidate.pieces
+    ]
 
 
 def _length(argument: Argument) -> int:
@@ -222,7 +236,5 @@ def _distance(argument: Argument, predicate: int) -> int:
     return min(max(start - predicate - 1, predicate - end, 0) for start, end in argument.pieces)
 
 
-def _bucket_names(starts: Sequence[int]) -> Iterable[str]:
-    for start, end in pairwise(starts):
-        yield str(start) if end == start + 1 else f"{start}-{end - 1}"
-    yield f"{starts[-1]}+"
+def _bucket(kind: str, size: int) -> str:
+    return next(name for start, name in reversed(_BUCKETS[kind].items()) if size >= start)

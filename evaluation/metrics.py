@@ -1,6 +1,8 @@
-"""Every figure that gold and predicted records allow, as one flat dictionary."""
+"""Computes every figure that the gold and predicted records allow, as one flat dictionary."""
 
+import operator
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import starmap
 from statistics import StatisticsError, correlation, fmean
 from typing import TypeAlias
 
@@ -23,6 +25,9 @@ from .violations import bio_violations, core_role_violations, disagreement, unco
 
 _Pairs: TypeAlias = Iterable[tuple[Record, Record]]
 
+_role_and_bounds = operator.itemgetter("role", "start", "end")
+
+# Each figure's name, with its test of whether a span agrees with the parse.
 _DISAGREEMENT_RATES = {
     "disagreement_rate": "phrase",
     "disagreement_rate_phrase_or_word": "phrase-or-word",
@@ -33,7 +38,7 @@ _DISAGREEMENT_RATES = {
 def measure(
     gold: Sequence[Record], predicted: Sequence[Record], *, seqeval: bool = True
 ) -> dict[str, float]:
-    """Give the official figures and `other_figures`. docs/scoring.md defines each."""
+    """Return the official figures and `other_figures`. docs/scoring.md defines each."""
     score = score_records(gold, predicted)
     return {
         "f1": score.f1,
@@ -48,28 +53,28 @@ def measure(
 def other_figures(
     gold: Sequence[Record], predicted: Sequence[Record], *, seqeval: bool = True
 ) -> dict[str, float]:
-    """Give the figures that `Score` lacks, leaving out those that the records cannot measure."""
+    """Return the figures that `Score` lacks, leaving out those that the records cannot measure."""
     pairs = list(pair_records(gold, predicted))
     figures = {
         "seqeval_strict_f1": seqeval_strict_f1(gold, predicted) if seqeval else None,
         "predicate_f1": _predicate_f1(pairs),
-        "uas": _mean(_attachments(pairs)),
-        "las": _mean(_labelled_attachments(pairs)),
+        "uas": mean_of_known(_attachments(pairs)),
+        "las": mean_of_known(_labelled_attachments(pairs)),
         "happened_r": _happened_correlation(pairs),
-        "sense_accuracy": _mean(_agreements(pairs, "sense")),
-        "lemma_accuracy": _mean(_agreements(pairs, "lemma")),
-        "pos_accuracy": _mean(_agreements(pairs, "pos")),
-        "head_accuracy": _mean(_head_words(pairs)),
-        "span_ece": _ece(span_outcomes(gold, predicted)),
-        "sense_ece": _ece(sense_outcomes(gold, predicted)),
-        "predicate_ece": _ece(predicate_outcomes(gold, predicted)),
+        "sense_accuracy": mean_of_known(_agreements(pairs, "sense")),
+        "lemma_accuracy": mean_of_known(_agreements(pairs, "lemma")),
+        "pos_accuracy": mean_of_known(_agreements(pairs, "pos")),
+        "head_accuracy": mean_of_known(_head_words(pairs)),
+        "span_ece": _calibration_error(span_outcomes(gold, predicted)),
+        "sense_ece": _calibration_error(sense_outcomes(gold, predicted)),
+        "predicate_ece": _calibration_error(predicate_outcomes(gold, predicted)),
         **_constraint_figures(pairs),
     }
     return {name: value for name, value in figures.items() if value is not None}
 
 
 def seqeval_strict_f1(gold: Iterable[Record], predicted: Iterable[Record]) -> float:
-    """Give seqeval's strict IOB2 F1, which counts `V` and takes `C-` spans singly."""
+    """Return seqeval's strict IOB2 F1, which counts `V` and takes `C-` spans singly."""
     require("train", purpose="seqeval's F1", modules=("seqeval",))
     # seqeval brings in scikit-learn, which takes longer to import than a corpus takes to score.
     from seqeval.metrics import f1_score
@@ -87,115 +92,124 @@ def seqeval_strict_f1(gold: Iterable[Record], predicted: Iterable[Record]) -> fl
 
 
 def span_outcomes(gold: Iterable[Record], predicted: Iterable[Record]) -> list[tuple[float, bool]]:
-    """Give each predicted span's probability, and whether its role and bounds are a gold span's.
+    """Return each predicted span's probability, and whether its role and bounds are a gold span's.
 
     `V`, spans without a `score` and the frames of spurious predicates are left out.
     """
     return [
-        (span["score"], right)
-        for _, span, right in _judged_spans(pair_records(gold, predicted))
+        (span["score"], is_right)
+        for _, span, is_right in _judged_spans(pair_records(gold, predicted))
         if _is_number(span.get("score"))
     ]
 
 
 def sense_outcomes(gold: Iterable[Record], predicted: Iterable[Record]) -> list[tuple[float, bool]]:
-    """Give each `sense_score`, and whether the sense is gold's, where gold has one."""
+    """Return each `sense_score`, and whether the sense is gold's, where gold has one."""
     return [
-        (found["sense_score"], found["sense"] == right["sense"])
-        for right, found in _shared_frames(pair_records(gold, predicted))
-        if right.get("sense") and found.get("sense") and _is_number(found.get("sense_score"))
+        (frame["sense_score"], frame["sense"] == gold_frame["sense"])
+        for gold_frame, frame in _shared_frames(pair_records(gold, predicted))
+        if gold_frame.get("sense") and frame.get("sense") and _is_number(frame.get("sense_score"))
     ]
 
 
 def predicate_outcomes(
     gold: Iterable[Record], predicted: Iterable[Record]
 ) -> list[tuple[float, bool]]:
-    """Give each found predicate's `score`, and whether gold has that predicate.
+    """Return each found predicate's `score`, and whether gold has that predicate.
 
     A `partial` gold record is left out, as it cannot show a predicate to be wrong.
     """
-    outcomes: list[tuple[float, bool]] = []
-    for gold_record, predicted_record in pair_records(gold, predicted):
-        is_complete = is_labelled(gold_record) and not gold_record.get("partial")
-        if is_complete and _supplied(predicted_record, "predicates"):
-            right = frames_by_predicate(gold_record)
-            outcomes.extend(
-                (frame["score"], frame["predicate"] in right)
-                for frame in frames_of(predicted_record)
-                if _is_number(frame.get("score"))
-            )
-    return outcomes
+    return [
+        (frame["score"], frame["predicate"] in frames_by_predicate(gold_record))
+        for gold_record, record in pair_records(gold, predicted)
+        if is_labelled(gold_record) and not gold_record.get("partial")
+        if _was_predicted(record, "predicates")
+        for frame in frames_of(record)
+        if _is_number(frame.get("score"))
+    ]
 
 
 def expected_calibration_error(outcomes: Sequence[tuple[float, bool]], bins: int = 10) -> float:
     """Average |confidence - accuracy| over bins of equal width, weighted by their sizes."""
     gaps = [0.0] * bins
-    for probability, right in outcomes:
-        gaps[min(int(probability * bins), bins - 1)] += probability - right
+    for probability, is_right in outcomes:
+        gaps[min(int(probability * bins), bins - 1)] += probability - is_right
     return sum(map(abs, gaps)) / len(outcomes)
 
 
-def _ece(outcomes: Sequence[tuple[float, bool]]) -> float | None:
+def _calibration_error(outcomes: Sequence[tuple[float, bool]]) -> float | None:
     # Another system's scores need not be probabilities. Ours may pass 1 by a rounding error.
     measurable = outcomes and all(0 <= score <= 1.001 for score, _ in outcomes)
     return expected_calibration_error(outcomes) if measurable else None
 
 
 def _predicate_f1(pairs: _Pairs) -> float | None:
-    measured = [pair for pair in pairs if is_labelled(pair[0]) and _supplied(pair[1], "predicates")]
+    measured = [
+        pair for pair in pairs if is_labelled(pair[0]) and _was_predicted(pair[1], "predicates")
+    ]
     counts = Counts()
     for gold, predicted in measured:
-        right, found = frames_by_predicate(gold).keys(), frames_by_predicate(predicted).keys()
-        for position in right if gold.get("partial") else right | found:
-            counts.add(in_gold=position in right, in_predicted=position in found)
+        gold_frames, predicted_frames = frames_by_predicate(gold), frames_by_predicate(predicted)
+        for position in gold_frames if gold.get("partial") else gold_frames | predicted_frames:
+            counts.add(in_gold=position in gold_frames, in_predicted=position in predicted_frames)
     return counts.f1 if measured else None
 
 
 def _attachments(pairs: _Pairs) -> Iterator[bool]:
+    """Yield whether each word has the right head."""
     for gold, predicted in pairs:
-        if _supplied(predicted, "heads") and gold.get("heads") and predicted.get("heads"):
-            for right, found in zip(gold["heads"], predicted["heads"], strict=True):
-                yield right == found
+        if _was_predicted(predicted, "heads") and gold.get("heads") and predicted.get("heads"):
+            yield from starmap(operator.eq, zip(gold["heads"], predicted["heads"], strict=True))
 
 
 def _labelled_attachments(pairs: _Pairs) -> Iterator[bool]:
-    """Compare heads and relations, less their subtypes, as the CoNLL 2018 shared task does."""
+    """Yield whether each word has the right head and the right relation."""
+    for gold, predicted in pairs:
+        has_trees = all(
+            record.get("heads") and record.get("relations") for record in (gold, predicted)
+        )
+        if has_trees and _was_predicted(predicted, "heads"):
+            yield from map(operator.eq, _labelled_arcs(gold), _labelled_arcs(predicted))
 
-    def arcs(record: Record) -> Iterator[tuple[int, str]]:
-        relations = (relation.partition(":")[0] for relation in record["relations"])
-        return zip(record["heads"], relations, strict=True)
 
-    for pair in pairs:
-        has_both = all(record.get("heads") and record.get("relations") for record in pair)
-        if has_both and _supplied(pair[1], "heads"):
-            yield from map(tuple.__eq__, *map(arcs, pair))
+def _labelled_arcs(record: Record) -> Iterator[tuple[int, str]]:
+    # The CoNLL 2018 shared task ignores a relation's subtype, such as "pass" in "nsubj:pass".
+    relations = (relation.partition(":")[0] for relation in record["relations"])
+    return zip(record["heads"], relations, strict=True)
 
 
 def _happened_correlation(pairs: _Pairs) -> float | None:
-    judged = [
-        (right["happened"], found["happened"])
-        for right, found in _shared_frames(pairs)
-        if None not in (right.get("happened"), found.get("happened"))
+    values = [
+        (gold["happened"], predicted["happened"])
+        for gold, predicted in _shared_frames(pairs)
+        if None not in (gold.get("happened"), predicted.get("happened"))
     ]
     try:
-        return correlation([right for right, _ in judged], [found for _, found in judged])
-    except StatisticsError:  # There are too few, or one side is constant.
+        return correlation([gold for gold, _ in values], [predicted for _, predicted in values])
+    except StatisticsError:  # There are too few values, or one side is constant.
         return None
 
 
 def _shared_frames(pairs: _Pairs) -> Iterator[tuple[Frame, Frame]]:
+    """Yield the gold and the predicted frame of each predicate that both sides have."""
     for gold, predicted in pairs:
-        found = frames_by_predicate(predicted)
-        yield from ((f, found[f["predicate"]]) for f in frames_of(gold) if f["predicate"] in found)
+        predicted_frames = frames_by_predicate(predicted)
+        yield from (
+            (frame, predicted_frames[frame["predicate"]])
+            for frame in frames_of(gold)
+            if frame["predicate"] in predicted_frames
+        )
 
 
 def _agreements(pairs: _Pairs, key: str) -> Iterator[bool]:
     """Compare a key where gold has a value and the prediction has the key, even as null."""
-    for right, found in _shared_frames(pairs):
-        # Column formats give a roleset's name as `lemma`, in place of a sense.
-        is_name = key == "lemma" and not all("sense" in f or "pos" in f for f in (right, found))
-        if right.get(key) and key in found and not is_name:
-            yield found.get(key) == right.get(key)
+    for gold, predicted in _shared_frames(pairs):
+        # In column formats `lemma` names the roleset. Their frames have no `sense` and no `pos`.
+        is_roleset_name = key == "lemma" and not all(
+            "sense" in frame or "pos" in frame for frame in (gold, predicted)
+        )
+        if gold.get(key) and key in predicted and not is_roleset_name:
+            yield predicted.get(key) == gold.get(key)
 
 
 def _judged_spans(pairs: _Pairs) -> Iterator[tuple[Record, Span, bool]]:
@@ -203,14 +217,14 @@ def _judged_spans(pairs: _Pairs) -> Iterator[tuple[Record, Span, bool]]:
     for gold, predicted in pairs:
         for pair in pair_frames(gold, predicted):
             if pair.gold is not None:
-                right = {(span["role"], span["start"], span["end"]) for span in spans_of(pair.gold)}
+                gold_spans = set(map(_role_and_bounds, spans_of(pair.gold)))
                 for span in argument_spans(pair.predicted):
-                    yield gold, span, (span["role"], span["start"], span["end"]) in right
+                    yield gold, span, _role_and_bounds(span) in gold_spans
 
 
 def _head_words(pairs: _Pairs) -> Iterator[bool]:
-    for gold, span, right in _judged_spans(pairs):
-        if right and "head" in span and gold.get("heads"):
+    for gold, span, is_right in _judged_spans(pairs):
+        if is_right and "head" in span and gold.get("heads"):
             yield span["head"] == span_head(gold["heads"], span["start"], span["end"])
 
 
@@ -219,24 +233,26 @@ def _constraint_figures(pairs: _Pairs) -> dict[str, float | None]:
     if not frames:
         return {}
     paths = [unconstrained_tags(frame, len(gold["words"])) for gold, frame in frames]
-    figures: dict[str, float | None] = {
+    return {
         "bio_violations": sum(bool(bio_violations(tags)) for tags in paths),
         "core_role_violations": sum(bool(core_role_violations(tags)) for tags in paths),
+        **{
+            name: mean_of_known(disagreement(gold, frame, test) for gold, frame in frames)
+            for name, test in _DISAGREEMENT_RATES.items()
+        },
     }
-    for name, test in _DISAGREEMENT_RATES.items():
-        figures[name] = _mean(disagreement(gold, frame, test) for gold, frame in frames)
-    return figures
 
 
-def _supplied(record: Record, what: str) -> bool:
-    supplied = record.get("predicted")
-    return isinstance(supplied, list) and what in supplied
+def _was_predicted(record: Record, part: str) -> bool:
+    """Tell whether the system predicted the record's "heads" or "predicates" itself."""
+    return isinstance(parts := record.get("predicted"), list) and part in parts
 
 
 def _is_number(value: object) -> bool:
     return isinstance(value, int | float)
 
 
-def _mean(values: Iterable[float | None]) -> float | None:
+def mean_of_known(values: Iterable[float | None]) -> float | None:
+    """Return the mean of the values other than None, or None if there are no such values."""
     known = [value for value in values if value is not None]
     return fmean(known) if known else None

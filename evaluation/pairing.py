@@ -1,4 +1,4 @@
-"""Pair gold with predicted sentences and frames, so that every figure counts the same things."""
+"""Pairs gold with predicted sentences and frames, so that every figure counts the same things."""
 
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
@@ -33,7 +33,7 @@ def spans_of(frame: Frame | None) -> list[Span]:
 
 
 def argument_spans(frame: Frame | None) -> list[Span]:
-    """Give the spans other than `V`, with `C-` and `R-` pieces taken singly."""
+    """Return the spans other than `V`, with `C-` and `R-` pieces taken singly."""
     return [span for span in spans_of(frame) if span["role"] != "V"]
 
 
@@ -45,7 +45,7 @@ def pair_located(
     gold: Iterable[Located], predicted: Iterable[Located]
 ) -> Iterator[tuple[Record, Record]]:
     """Pair sentences in order, and raise `InputError` at the first that do not line up."""
-    gold_end = predicted_end = "it is empty"
+    gold_end = predicted_end = "it is empty"  # A message says this of a side that ends too soon.
     for gold_item, predicted_item in zip_longest(gold, predicted):
         if gold_item is None:
             raise InputError(
@@ -72,7 +72,7 @@ def pair_records(
 
 
 def pair_frames(gold: Record, predicted: Record) -> list[FramePair]:
-    """Pair the frames that can be scored by predicate position, in the sentence's order."""
+    """Return the frames that can be scored, paired by their predicate's position, in order."""
     if not is_labelled(gold):
         return []
     gold_frames, predicted_frames = frames_by_predicate(gold), frames_by_predicate(predicted)
@@ -95,7 +95,7 @@ def _first_difference(gold: Record, predicted: Record) -> str | None:
         return f"{len(gold_words)} words against {len(predicted_words)}"
     if gold_words == predicted_words or gold.get("wordless") or predicted.get("wordless"):
         return None
-    for number, (left, right) in enumerate(zip(gold_words, predicted_words, strict=True), 1):
-        if left != right:
-            return f"word {number} is {left[:40]!r} against {right[:40]!r}"
+    for number, (gold_word, word) in enumerate(zip(gold_words, predicted_words, strict=True), 1):
+        if gold_word != word:
+            return f"word {number} is {gold_word[:40]!r} against {word[:40]!r}"
     return None

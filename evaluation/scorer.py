@@ -1,8 +1,9 @@
 """The CoNLL-2005 shared task's scorer, `srl-eval.pl`, over records."""
 
+import operator
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from ..core.schema import Record, Span
@@ -20,13 +21,13 @@ class Argument(NamedTuple):
 
 
 def share(part: float, whole: float) -> float:
-    """Divide, with 0 for nothing out of nothing, as the script does."""
+    """Return `part / whole`, or 0 if `whole` is 0, as `srl-eval.pl` does."""
     return part / whole if whole else 0.0
 
 
 @dataclass(slots=True)
 class Counts:
-    """How many things were predicted rightly, predicted wrongly, and not predicted."""
+    """How many items were predicted correctly, predicted wrongly, and missed."""
 
     correct: int = 0
     excess: int = 0
@@ -50,14 +51,7 @@ class Counts:
         self.missed += in_gold and not in_predicted
 
     def as_dict(self) -> dict[str, float]:
-        return {
-            "f1": self.f1,
-            "precision": self.precision,
-            "recall": self.recall,
-            "correct": self.correct,
-            "excess": self.excess,
-            "missed": self.missed,
-        }
+        return {"f1": self.f1, "precision": self.precision, "recall": self.recall, **asdict(self)}
 
 
 @dataclass
@@ -67,7 +61,7 @@ class Score:
     overall: Counts = field(default_factory=Counts)
     verb: Counts = field(default_factory=Counts)
     roles: defaultdict[str, Counts] = field(default_factory=lambda: defaultdict(Counts))
-    # One entry for each labelled gold sentence, in order: what the bootstrap resamples.
+    # There is one entry for each labelled gold sentence, in order. The bootstrap resamples them.
     by_sentence: list[Counts] = field(default_factory=list)
     propositions: int = 0
     perfect: int = 0
@@ -91,7 +85,7 @@ class Score:
         return share(self.perfect, self.propositions)
 
     def as_dict(self) -> dict[str, Any]:
-        """Give the figures as JSON values, with shares from 0 to 1."""
+        """Return the figures as JSON values, with shares from 0 to 1."""
         return {
             **self.overall.as_dict(),
             "token_accuracy": self.token_accuracy,
@@ -103,7 +97,7 @@ class Score:
         }
 
     def table(self) -> str:
-        """Give the text that `srl-eval.pl` prints, without its last newline."""
+        """Return the text that `srl-eval.pl` prints, without its last newline."""
         lines = [
             f"Number of Sentences    :      {self.sentences:6d}",
             f"Number of Propositions :      {self.propositions:6d}",
@@ -158,13 +152,18 @@ def _count_frame(score: Score, pair: FramePair, length: int) -> None:
     if pair.gold is not None:
         score.propositions += 1
         score.perfect += all(argument.role == "V" for argument in gold ^ predicted)
-        tags = spans_to_tags(gold_spans, length), spans_to_tags(predicted_spans, length)
         score.tokens += length
-        score.correct_tokens += sum(map(str.__eq__, *tags))
+        score.correct_tokens += sum(
+            map(
+                operator.eq,
+                spans_to_tags(gold_spans, length),
+                spans_to_tags(predicted_spans, length),
+            )
+        )
 
 
 def _row(name: str, counts: Counts) -> str:
-    # The script's own order of operations, so that a figure on a tie rounds the same way.
+    # This follows the script's order of operations, so that every figure rounds the same way.
     precision = share(100 * counts.correct, counts.correct + counts.excess)
     recall = share(100 * counts.correct, counts.correct + counts.missed)
     f1 = share(2 * precision * recall, precision + recall)

@@ -1,4 +1,4 @@
-"""How far an F1 or a gain in F1 can be trusted: the bootstrap, and the thesis's threshold."""
+"""Measures how far an F1 or a gain can be trusted, by the bootstrap or the thesis's threshold."""
 
 import math
 from typing import NamedTuple
@@ -14,7 +14,7 @@ RESAMPLES = 2000
 # The percentile bootstrap is too sure of itself below these: five sentences that all favour one
 # system get p = 0.01 from it, where the exact sign test gives 0.06.
 FEWEST_SENTENCES = 30
-FEWEST_DIFFERING = 10
+_MIN_DIFFERING_SENTENCES = 10
 FEWEST_RESAMPLES = 200
 
 
@@ -38,7 +38,7 @@ class Difference(NamedTuple):
 def f1_interval(
     score: Score, *, resamples: int = RESAMPLES, confidence: float = 0.95, seed: int = 0
 ) -> Interval:
-    """Resample the sentences with replacement, for an interval round one system's F1."""
+    """Return one system's F1 with its interval, by resampling the sentences with replacement."""
     return Interval(score.f1, *_bounds(_resampled_f1(score, resamples, seed), confidence))
 
 
@@ -50,13 +50,13 @@ def f1_difference(
     confidence: float = 0.95,
     seed: int = 0,
 ) -> Difference:
-    """Give the system's F1 minus the baseline's, by a paired bootstrap over sentences."""
+    """Return the system's F1 minus the baseline's, by a paired bootstrap over sentences."""
     if baseline.sentences != system.sentences:
         raise InputError(
             "a paired bootstrap needs both systems scored on the same sentences, "
             f"got {baseline.sentences} and {system.sentences}"
         )
-    # One seed draws the same sentences for both systems, which is what pairs the test.
+    # The same seed draws the same sentences for both systems, which makes the test paired.
     gains = _resampled_f1(system, resamples, seed) - _resampled_f1(baseline, resamples, seed)
     tail = min(int((gains <= 0).sum()), int((gains >= 0).sum()))
     p_value = min(1.0, 2 * (tail + 1) / (resamples + 1))
@@ -65,14 +65,19 @@ def f1_difference(
 
 def differing_sentences(baseline: Score, system: Score) -> int:
     """Count the sentences on which two systems' counts differ: only those can tell them apart."""
-    return sum(a != b for a, b in zip(baseline.by_sentence, system.by_sentence, strict=True))
+    return sum(
+        baseline_counts != system_counts
+        for baseline_counts, system_counts in zip(
+            baseline.by_sentence, system.by_sentence, strict=True
+        )
+    )
 
 
 def verdict(difference: Difference, *, sentences: int, differing: int, resamples: int) -> str:
-    """Say whether the difference is significant at 5%, or what there is too little of to tell."""
+    """Return whether the difference is significant at 5%, or why that cannot be judged."""
     if sentences < FEWEST_SENTENCES:
         return "too few sentences"
-    if differing < FEWEST_DIFFERING:
+    if differing < _MIN_DIFFERING_SENTENCES:
         return "too few differences"
     if resamples < FEWEST_RESAMPLES:
         return "too few resamples"
@@ -80,7 +85,7 @@ def verdict(difference: Difference, *, sentences: int, differing: int, resamples
 
 
 def chernoff_threshold(*, tags: int, error: float, words: int, delta: float = 0.05) -> float:
-    """Give the least significant gain by Appendix A of Wang (2020): √(3kμ·ln(1/δ) / 4n).
+    """Return the least significant gain by Appendix A of Wang (2020): √(3kμ·ln(1/δ) / 4n).
 
     `error` is the baseline's, and `words` is summed over predicates.
     """
@@ -90,15 +95,16 @@ def chernoff_threshold(*, tags: int, error: float, words: int, delta: float = 0.
 def _resampled_f1(score: Score, resamples: int, seed: int) -> NDArray[np.float64]:
     if resamples < 1:
         raise InputError(f"the bootstrap needs at least one resample, got {resamples}")
-    right = np.array([2 * counts.correct for counts in score.by_sentence])
-    wrong = np.array([counts.excess + counts.missed for counts in score.by_sentence])
+    # F1 is 2 * correct / (2 * correct + excess + missed).
+    twice_correct = np.array([2 * counts.correct for counts in score.by_sentence])
+    errors = np.array([counts.excess + counts.missed for counts in score.by_sentence])
     generator = np.random.default_rng(seed)
     f1 = np.zeros(resamples)
     # One draw at a time, so that memory does not grow with resamples times sentences.
     for index in range(resamples):
         drawn = generator.integers(score.sentences, size=score.sentences)
-        if matched := right[drawn].sum():
-            f1[index] = matched / (matched + wrong[drawn].sum())
+        if numerator := twice_correct[drawn].sum():
+            f1[index] = numerator / (numerator + errors[drawn].sum())
     return f1
 
 

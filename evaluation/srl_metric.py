@@ -1,4 +1,7 @@
-"""The scorer as a module of the `evaluate` library."""
+"""The scorer as a module of the `evaluate` library.
+
+`evaluate.load` runs a copy of this file outside the package, so its imports are absolute.
+"""
 
 import json
 from collections.abc import Iterable
@@ -10,8 +13,6 @@ import evaluate
 from sgsrl.core.errors import InputError
 from sgsrl.core.schema import Frame, Record
 from sgsrl.core.tags import tags_to_spans
-
-# `evaluate.load` runs a copy of this file outside the package, so these imports are absolute.
 from sgsrl.evaluation.metrics import other_figures
 from sgsrl.evaluation.scorer import score_records
 from sgsrl.records_sgsrl import check_record
@@ -45,7 +46,7 @@ class SrlMetric(evaluate.Metric):  # type: ignore[misc]
     """The official semantic role labelling scores."""
 
     def _info(self) -> evaluate.MetricInfo:
-        # Records have optional keys, which no Arrow schema holds, so they wait as JSON text.
+        # Records have optional keys, which no Arrow schema holds, so they are kept as JSON text.
         text = datasets.Value("string")
         return evaluate.MetricInfo(
             description=_DESCRIPTION,

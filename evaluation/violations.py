@@ -1,4 +1,4 @@
-"""Find where a predicted frame breaks the BIO scheme, repeats a core role, or crosses the parse."""
+"""Finds where a frame breaks the BIO scheme, repeats a core role, or crosses the parse."""
 
 from collections.abc import Sequence
 
@@ -8,17 +8,17 @@ from .pairing import argument_spans, spans_of
 
 
 def unconstrained_tags(frame: Frame, length: int) -> list[str]:
-    """Give the best path before constraints where the frame has it, or else its spans' tags."""
+    """Return the frame's tags before constraints if it has them, or else its spans' tags."""
     return frame.get("raw_tags") or spans_to_tags(spans_of(frame), length)
 
 
 def bio_violations(tags: Sequence[str]) -> list[int]:
-    """Give the position of each `I-X` that follows neither `B-X` nor `I-X`."""
+    """Return the position of each `I-X` that follows neither `B-X` nor `I-X`."""
     return [span["start"] for span in tags_to_spans(tags) if tags[span["start"]].startswith("I-")]
 
 
 def core_role_violations(tags: Sequence[str]) -> list[int]:
-    """Give the position of each word in a core role's second or later span."""
+    """Return the position of each word in a core role's second or later span."""
     seen = set()
     positions: list[int] = []
     for span in tags_to_spans(tags):
@@ -30,13 +30,13 @@ def core_role_violations(tags: Sequence[str]) -> list[int]:
 
 def span_agrees(record: Record, start: int, end: int, test: str) -> bool:
     """Tell whether a span agrees with the record's parse, by one of `AGREEMENT_TESTS`."""
-    if test == "heads":
+    if test == "heads":  # Exactly one word of the span must have its head outside the span.
         return sum(not start < head <= end for head in record["heads"][start:end]) == 1
     return (test == "phrase-or-word" and end - start == 1) or [start, end] in record["constituents"]
 
 
 def disagreement(parsed: Record, frame: Frame, test: str) -> float | None:
-    """Give d of Mehta, Lee and Carbonell (2018): the share of spans that are not constituents.
+    """Return d of Mehta, Lee and Carbonell (2018): the share of spans that are not constituents.
 
     It is None for a frame without arguments, and for a record without the parse that `test` needs.
     """
@@ -47,6 +47,6 @@ def disagreement(parsed: Record, frame: Frame, test: str) -> float | None:
 
 
 def disagreeing_spans(parsed: Record, frame: Frame, test: str) -> list[Span]:
-    """Give the frame's arguments that fail the test, on a record with the parse that it needs."""
+    """Return the frame's arguments that fail the test. `parsed` must have the parse it needs."""
     spans = argument_spans(frame)
     return [span for span in spans if not span_agrees(parsed, span["start"], span["end"], test)]

@@ -40,6 +40,6 @@ def corpora(draw, roles=("ARG0", "ARG1", "C-ARG1", "V")):
         row, heads = st.lists(tags, min_size=length, max_size=length), draw(forests(length))
         for side in (gold, predicted):
             positions = draw(st.sets(st.integers(0, min(length - 1, 1))))
-            frames = [{"predicate": at, "spans": tags_to_spans(draw(row))} for at in positions]
+            frames = [{"predicate": word, "spans": tags_to_spans(draw(row))} for word in positions]
             side.append({"words": ["w"] * length, "heads": heads, "frames": frames})
     return gold, predicted

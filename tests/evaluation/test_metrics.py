@@ -162,10 +162,14 @@ def test_violations_are_read_from_the_path_before_constraints():
 @given(TAGS)
 def test_violations_equal_a_tag_by_tag_check(tags):
     opens = [tag[2:] != before[2:] for before, tag in zip(["O", *tags], tags, strict=False)]
-    stray = [at for at, tag in enumerate(tags) if tag[0] == "I" and opens[at]]
-    starts = [at for at, tag in enumerate(tags) if tag == "B-A0" or (tag == "I-A0" and opens[at])]
+    stray = [word for word, tag in enumerate(tags) if tag[0] == "I" and opens[word]]
+    starts = [
+        word for word, tag in enumerate(tags) if tag == "B-A0" or (tag == "I-A0" and opens[word])
+    ]
     repeated = [
-        at for at, tag in enumerate(tags) if tag[2:] == "A0" and starts[1:] and at >= starts[1]
+        word
+        for word, tag in enumerate(tags)
+        if tag[2:] == "A0" and starts[1:] and word >= starts[1]
     ]
     assert (bio_violations(tags), core_role_violations(tags)) == (stray, repeated)
 
@@ -180,7 +184,7 @@ def test_disagreement_is_averaged_over_frames_with_arguments_against_the_gold_pa
 
 def test_labelled_attachment_ignores_subtypes_and_happened_is_a_correlation():
     def sentence(heads, relations, values):
-        frames = [{"predicate": at, "happened": value} for at, value in enumerate(values)]
+        frames = [{"predicate": word, "happened": value} for word, value in enumerate(values)]
         tree = {"heads": heads, "relations": relations.split(), "predicted": ["heads"]}
         return [{"words": list("abcd"), "frames": frames} | tree]
 
