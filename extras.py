@@ -1,4 +1,4 @@
-"""Says which optional extra to install, where something needs one that is missing."""
+"""Tells the user which optional extra to install when a needed library is missing."""
 
 import shlex
 import sys
@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 from .core.errors import InputError
 
-# Each extra of pyproject.toml, with the modules that show it to be installed.
+# Each extra of pyproject.toml, with modules that can be imported if it is installed.
 _MODULES = {
     "train": ("torch", "transformers", "accelerate", "datasets", "onnxscript"),
     **dict.fromkeys(("serve", "demo"), ("fastapi", "fastapi_offline", "uvicorn")),
@@ -16,9 +16,9 @@ _MODULES = {
 
 
 def require(extra: str, *, purpose: str, modules: tuple[str, ...] = ()) -> None:
-    """Refuse to go on without the extra, or without those of its `modules` that are named."""
+    """Raise `InputError` if the extra is not installed. With `modules`, check only those."""
     if missing := [name for name in modules or _MODULES[extra] if find_spec(name) is None]:
-        # This Python has sgsrl, so its pip adds the extra and looks for no package of that name.
+        # sgsrl is already installed for this Python, so its pip will not look for it on PyPI.
         raise InputError(
             f"{purpose} needs {missing[0]}, which comes with sgsrl's extra '{extra}': "
             f'run {shlex.quote(sys.executable)} -m pip install "sgsrl[{extra}]"'

@@ -1,4 +1,4 @@
-"""The transformers pipeline: a front for the `Labeller`, over the torch model."""
+"""The transformers pipeline, which runs a `Labeller` on the torch model."""
 
 import os
 from collections.abc import Iterable
@@ -25,7 +25,7 @@ class SgsrlPipeline(Publishable, Pipeline):
     srl("Ravi sold the van. Mia cheered.")  # a list of records, one per sentence
     ```
 
-    It takes the inputs and the options that `Labeller` does.
+    It takes the same inputs and options as `Labeller`.
     """
 
     InputError = InputError
@@ -38,7 +38,7 @@ class SgsrlPipeline(Publishable, Pipeline):
 
     def __call__(self, inputs: Any, **options: Any) -> Any:  # type: ignore[override]
         """Label a text or a record, or each one of a list or of any other iterable."""
-        # Batches are made by length and size, so the base class's two settings do not apply.
+        # The labeller makes its own batches, so these two settings of the base class are ignored.
         options.pop("batch_size", None)
         options.pop("num_workers", None)
         return self._labeller(self._forward_params | options)(inputs)
@@ -53,6 +53,7 @@ class SgsrlPipeline(Publishable, Pipeline):
         self, **options: Any
     ) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         options.pop("local_files_only", None)  # `pipeline()` reads this, and passes it on too.
+        # This raises for a bad option when the pipeline is made, and not at its first call.
         Options().updated(**{name: options[name] for name in options.keys() - {"block_words"}})
         return {}, options, {}
 
@@ -68,7 +69,7 @@ class SgsrlPipeline(Publishable, Pipeline):
         return self._labeller(parameters)(input_tensors)
 
     def _labeller(self, options: dict[str, Any]) -> Labeller:
-        """Make one for each call, so that it follows the model through any training."""
+        """Return a new labeller. One that was kept would be out of date after further training."""
         examples = cast(SgsrlProcessor, self.processor).examples
         return Labeller(TorchScorer(self.model), examples, **options)
 

@@ -1,4 +1,4 @@
-"""The transformers processor: records to the model's tensors, and its outputs back to records."""
+"""The transformers processor, which turns records into tensors and outputs into records."""
 
 import os
 from collections.abc import Sequence
@@ -54,7 +54,7 @@ class SgsrlProcessor(OwnCode, Publishable, ProcessorMixin):
         }
 
     def __getstate__(self) -> dict[str, Any]:
-        # `datasets.map` caches by a hash of the pickle, so that must not change with use.
+        # `datasets.map` caches by a hash of the pickle, so the pickle must not change with use.
         return {name: value for name, value in vars(self).items() if name != "examples"}
 
     @cached_property
@@ -76,14 +76,13 @@ class SgsrlProcessor(OwnCode, Publishable, ProcessorMixin):
 
         `heads` and `predicates` are "given", "predicted", or None to predict what is missing.
         """
-        records = _listed(records)
-        if not records:
+        if not (records := _checked_records(records)):
             raise InputError("a batch needs at least one record")
-        labels = predicates != "predicted" and any(map(_has_labels, records))
+        with_labels = predicates != "predicted" and any(map(_has_labels, records))
         options = Options(heads=heads, predicates=predicates)
         for record in records:
             check_sentence(record, options, None)
-        encoded = self.examples.encode(records, options, labels=labels)
+        encoded = self.examples.encode(records, options, labels=with_labels)
         return BatchEncoding(self.collate([example for group in encoded for example in group]))
 
     def collate(self, examples: Sequence[Example]) -> dict[str, torch.Tensor]:
@@ -94,12 +93,12 @@ class SgsrlProcessor(OwnCode, Publishable, ProcessorMixin):
     def decode(self, outputs: Any, records: Record | Sequence[Record], **options: Any) -> Any:
         """Return the records, labelled with the model's outputs for `self(records)`.
 
-        Give the same `heads` and `predicates` as there, and any other option of the pipeline.
+        Pass the same `heads` and `predicates` as in that call. Any pipeline option is allowed.
         """
         if (decisions := outputs.decisions) is None:
             raise InputError("a model in training mode decodes nothing: call model.eval() first")
         reader = FrameReader(decisions.settings, decisions.crf, self.examples.lexicon)
-        chosen = Options.of_model(decisions.settings).updated(**options)
+        chosen_options = Options.of_model(decisions.settings).updated(**options)
 
         def read_outputs(_: object, passages: list[Passage], options: Options) -> list[Labelled]:
             lengths = [passage.window.end - passage.window.start for passage in passages]
@@ -110,8 +109,10 @@ class SgsrlProcessor(OwnCode, Publishable, ProcessorMixin):
                 passages, decisions.batch, decisions.choices, emissions, options.decoding
             )
 
-        labelled = label_sentences(_listed(records), self.examples, reader, chosen, read_outputs)
-        return finish_records(labelled, reader, chosen)
+        labelled = label_sentences(
+            _checked_records(records), self.examples, reader, chosen_options, read_outputs
+        )
+        return finish_records(labelled, reader, chosen_options)
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:  # type: ignore[override]
         with self._then_push(save_directory, kwargs), saving(save_directory) as draft:
@@ -119,22 +120,23 @@ class SgsrlProcessor(OwnCode, Publishable, ProcessorMixin):
             write_code(draft, MODEL_CODE, self.tokenizer.name_or_path)
 
     def pair_settings(self) -> dict[str, Any]:
-        """Return the `SgsrlConfig` settings that extend a sentence's input to a pair."""
+        """Return the `SgsrlConfig` settings that say how the tokenizer joins two sequences."""
         pair = self.tokenizer("a", "a")
-        ids, parts = pair["input_ids"], pair.sequence_ids()
-        second = parts.index(1)
-        sentence = len(self.tokenizer("a")["input_ids"])
+        ids, sequence_ids = pair["input_ids"], pair.sequence_ids()
+        second = sequence_ids.index(1)  # The position of the second sequence's first subword.
+        first_length = len(self.tokenizer("a")["input_ids"])
         return {
-            "pair_infix": ids[sentence:second],
-            "pair_suffix": ids[second + parts.count(1) :],
+            "pair_infix": ids[first_length:second],
+            "pair_suffix": ids[second + sequence_ids.count(1) :],
             "pair_token_type": pair["token_type_ids"][second] if "token_type_ids" in pair else 0,
         }
 
 
-def _listed(records: Record | Sequence[Record]) -> list[Record]:
+def _checked_records(records: Record | Sequence[Record]) -> list[Record]:
     return list(map(check_record, [records] if isinstance(records, dict) else records))
 
 
 def _has_labels(record: Record) -> bool:
+    """Tell whether the record has spans, or says with an empty list that it has no frames."""
     frames = record.get("frames")
     return frames == [] or any(frame.get("spans") is not None for frame in frames or [])

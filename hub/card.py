@@ -1,4 +1,4 @@
-"""Writes a model's card from its run. The only sentences in it are the examples below."""
+"""Writes a model's card from its run. It quotes no corpus, only the examples below."""
 
 import json
 import re
@@ -12,7 +12,7 @@ from .. import __version__
 from ..core.frames.role_meanings import general_meaning
 from ..core.languages.english.language import ENGLISH
 from ..core.runtime.torch_scorer import TorchScorer
-from ..core.schema import Record
+from ..core.schema import Frame, Record
 from ..core.settings import Settings
 from ..core.text.sentences import split_sentences
 from ..labeller_sgsrl import Labeller
@@ -24,16 +24,16 @@ from .handler import to_entities
 from .markdown import MARKDOWN_FILTERS
 from .provenance import EWT, MASC, STARTER, Credit, Provenance
 
-# Each with the predicate to give to a model that cannot find its own.
+# Each sentence has a predicate beside it, for a model that cannot find predicates.
 EXAMPLES = {
     "The baker sold her old van yesterday.": "sold",
     "We stopped at the harbour to buy some fish.": "stopped",
     "The council will not approve the plan because it costs too much.": "approve",
 }
-# The first one's heads, which are the same in both kinds of tree, for a model that cannot parse.
-_HEADS = [2, 3, 0, 6, 6, 3, 3, 3]
+# The first sentence's heads, for a model that cannot parse. UD and thesis trees agree on them.
+_EXAMPLE_HEADS = [2, 3, 0, 6, 6, 3, 3, 3]
 
-_FIGURES = {
+_FIGURE_TITLES = {
     "f1": "F1",
     "precision": "precision",
     "recall": "recall",
@@ -43,13 +43,15 @@ _FIGURES = {
     "las": "labelled attachment",
     "happened_r": "`happened`, 100 × r",
 }
-_USE = re.compile(
+# In the card's lines of Python, group 1 is the text before the model's name.
+_MODEL_NAME = re.compile(
     r'^(srl = (?:pipeline\("token-classification", model=|sgsrl\.load\()")[^"\n]*', re.MULTILINE
 )
-_DEMO = re.compile(r"\[Try it in the browser\]\([^)\n]*\)\n\n|(?=^## Use$)", re.MULTILINE)
+# This matches an existing link to the Space, or else the place where one belongs.
+_SPACE_LINK = re.compile(r"\[Try it in the browser\]\([^)\n]*\)\n\n|(?=^## Use$)", re.MULTILINE)
 
 
-_PREFIXES = {
+_PREFIX_MEANINGS = {
     "C-": "continues an earlier span of role X",
     "R-": "a word such as “who” that refers to the span of role X",
 }
@@ -72,18 +74,19 @@ def write_card(
 ) -> str:
     """Return the card. `results` are as in all_results.json.
 
-    With `step`, it is a checkpoint's card, for which the model is not run.
+    With `step`, the card is for a checkpoint. It then has no examples, so the model is not run.
     """
-    inputs = _inputs(model.config)
+    inputs = _example_inputs(model.config)
     examples = []
     if step is None:
         labeller = Labeller(TorchScorer(model.eval(), dtype=torch.float32), processor.examples)
         examples = [record for (record,) in labeller(inputs)]
     has_rolesets = processor.examples.lexicon.has_rolesets
-    # PropBank's frame files have EWT's licence, which asks more than the starter's.
-    is_shared_alike = has_rolesets and provenance.licence == STARTER.licence
-    licence = EWT.licence if is_shared_alike else provenance.licence
+    # Rolesets come from PropBank's frame files. Those have EWT's licence, which is the stricter.
+    needs_share_alike = has_rolesets and provenance.licence == STARTER.licence
+    licence = EWT.licence if needs_share_alike else provenance.licence
     evaluations = _evaluations(provenance, results)
+    evaluated_on = {part.source for part in evaluations}
     method = ", ".join(f"{name} {results.get(name)}" for name in ("predicates", "heads"))
     metadata = ModelCardData(
         library_name="transformers",
@@ -94,7 +97,7 @@ def write_card(
         base_model=provenance.base_model,
         datasets=list(provenance.datasets) or None,
         model_name="sgsrl",
-        eval_results=[row for part in evaluations for row in _index(part, method)] or None,
+        eval_results=[row for part in evaluations for row in _eval_results(part, method)] or None,
         widget=[_widget(record) for record in examples if "text" in record] or None,
     )
     return render(
@@ -105,38 +108,40 @@ def write_card(
         version=__version__,
         config=model.config,
         run=provenance,
-        has_ewt=EWT.dataset_id in provenance.datasets or any(e.source == EWT for e in evaluations),
-        has_masc=any(part.source == MASC for part in evaluations),
+        has_ewt=EWT.dataset_id in provenance.datasets or EWT in evaluated_on,
+        has_masc=MASC in evaluated_on,
         has_rolesets=has_rolesets,
         licence=licence,
         is_starter=provenance.train == STARTER,
         step=step,
         first_input=json.dumps(inputs[0]),
-        first_frame=_first_frame(examples),
+        first_frame=next(
+            (_format_frame(frame) for record in examples for frame in record["frames"]), None
+        ),
         example="".join(map(format_text, examples)),
         roles=explain_roles(model.config.roles),
         results=results,
         evaluations=evaluations,
         columns={
             name: title
-            for name, title in _FIGURES.items()
+            for name, title in _FIGURE_TITLES.items()
             if any(name in part.figures for part in evaluations)
         },
     )
 
 
 def address_card(card: str, model_id: str | None, space_id: str | None) -> str:
-    """Put the model's name on the Hub, and a link to its Space, into a card that may be edited."""
+    """Put the model's Hub name and a link to its Space into a card, keeping the user's edits."""
     if model_id:
-        card = _USE.sub(lambda match: match[1] + model_id, card)
+        card = _MODEL_NAME.sub(lambda match: match[1] + model_id, card)
     if space_id:
         link = f"[Try it in the browser](https://huggingface.co/spaces/{space_id})\n\n"
-        card = _DEMO.sub(lambda _: link, card, count=1)
+        card = _SPACE_LINK.sub(lambda _: link, card, count=1)
     return card
 
 
-def _inputs(settings: Settings) -> list[str | Record]:
-    """Return the examples as texts, or as records with what this model cannot supply."""
+def _example_inputs(settings: Settings) -> list[str | Record]:
+    """Return the examples as texts, or as records if the model needs predicates or heads."""
     lacks_heads = settings.needs_heads and not settings.parses
     if settings.finds_predicates and not lacks_heads:
         return list(EXAMPLES)
@@ -144,28 +149,27 @@ def _inputs(settings: Settings) -> list[str | Record]:
     for text, predicate in EXAMPLES.items():
         words = next(iter(split_sentences(text, ENGLISH)))["words"]
         records.append({"words": words, "frames": [{"predicate": words.index(predicate)}]})
-    return [records[0] | {"heads": _HEADS}] if lacks_heads else [*records]
+    return [records[0] | {"heads": _EXAMPLE_HEADS}] if lacks_heads else [*records]
 
 
 def _widget(record: Record) -> dict[str, Any]:
-    """The Hub has no form for spans, so each is a label, as the endpoint would answer."""
-    entities = to_entities([dict(record)])
-    output = [{"label": f"{e['entity_group']}: {e['word']}", "score": e["score"]} for e in entities]
+    """Return a stored example for the Hub's widget. It cannot show spans, so each is a label."""
+    output = [
+        {"label": f"{entity['entity_group']}: {entity['word']}", "score": entity["score"]}
+        for entity in to_entities([dict(record)])
+    ]
     return {"text": record["text"], "output": output}
 
 
-def _first_frame(examples: list[Record]) -> str | None:
-    """Return a frame as JSON, with a line for each span."""
-    frame = next((frame for record in examples for frame in record["frames"]), None)
-    if frame is None:
-        return None
-    own = json.dumps({key: value for key, value in frame.items() if key != "spans"})
+def _format_frame(frame: Frame) -> str:
+    """Return the frame as JSON, with a line for each span."""
+    without_spans = json.dumps({key: value for key, value in frame.items() if key != "spans"})
     spans = ",\n".join(f"  {json.dumps(span)}" for span in frame["spans"])
-    return f'{own[:-1]}, "spans": [\n{spans}\n]}}'
+    return f'{without_spans[:-1]}, "spans": [\n{spans}\n]}}'
 
 
 def _evaluations(provenance: Provenance, results: Mapping[str, Any]) -> list[_Evaluation]:
-    # A prefix such as test_wsj is made of a local file's name, so the card numbers the tests.
+    # A prefix such as test_wsj comes from a local file's name, so the card uses numbers instead.
     tests = [
         key.removesuffix("_sentences") for key in results if re.match("test.*_sentences$", key)
     ]
@@ -177,13 +181,17 @@ def _evaluations(provenance: Provenance, results: Mapping[str, Any]) -> list[_Ev
             source,
             split,
             results[f"{prefix}_sentences"],
-            {name: results[key] for name in _FIGURES if (key := f"{prefix}_{name}") in results},
+            {
+                name: results[key]
+                for name in _FIGURE_TITLES
+                if (key := f"{prefix}_{name}") in results
+            },
         )
         for prefix, source, split in parts
     ]
 
 
-def _index(evaluation: _Evaluation, method: str) -> list[EvalResult]:
+def _eval_results(evaluation: _Evaluation, method: str) -> list[EvalResult]:
     return [
         EvalResult(
             task_type="token-classification",
@@ -192,7 +200,7 @@ def _index(evaluation: _Evaluation, method: str) -> list[EvalResult]:
             dataset_name=evaluation.source.name,
             dataset_split=evaluation.split,
             metric_type=name,
-            metric_name=f"CoNLL-2005 span {_FIGURES[name]} ({method})",
+            metric_name=f"CoNLL-2005 span {_FIGURE_TITLES[name]} ({method})",
             metric_value=round(float(evaluation.figures[name]), 4),
         )
         for name in ("f1", "precision", "recall")
@@ -200,13 +208,13 @@ def _index(evaluation: _Evaluation, method: str) -> list[EvalResult]:
 
 
 def explain_roles(roles: list[str]) -> dict[str, str]:
-    """Give each role its meaning. All `C-` roles share one line, as do all `R-` roles."""
-    meanings = {
+    """Return each role's meaning. All `C-` roles share one entry, as do all `R-` roles."""
+    return {
         role: general_meaning(role) or "as the training data uses it"
         for role in roles
-        if not role.startswith(tuple(_PREFIXES))
+        if not role.startswith(tuple(_PREFIX_MEANINGS))
+    } | {
+        f"{prefix}X": meaning
+        for prefix, meaning in _PREFIX_MEANINGS.items()
+        if any(role.startswith(prefix) for role in roles)
     }
-    for prefix, meaning in _PREFIXES.items():
-        if any(role.startswith(prefix) for role in roles):
-            meanings[f"{prefix}X"] = meaning
-    return meanings

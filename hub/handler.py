@@ -1,7 +1,7 @@
 """Answers requests to an Inference Endpoint. Every saved model holds a copy, as handler.py.
 
-The endpoint imports this file on its own, so it opens the files beside it as a package. With an
-export among them it needs neither torch nor transformers.
+The endpoint imports this file outside any package, so the handler makes a package of the model's
+folder. If the folder holds an export, the handler needs neither torch nor transformers.
 """
 
 import sys
@@ -14,7 +14,7 @@ from typing import Any
 MAX_CHARACTERS = 20_000
 MAX_TEXTS = 256
 
-# Spans are already whole, so the Hub's usual way to ask for that changes nothing.
+# Hub clients send `aggregation_strategy` to get whole spans. Ours always are, so it is ignored.
 _PARAMETERS = ("predicate", "records", "aggregation_strategy")
 
 Json = dict[str, Any]
@@ -24,7 +24,7 @@ class Answers:
     """Turns `{"inputs": text}` into the roles of each sentence's main predicate, as entities.
 
     `inputs` may also be a list of texts. The optional `parameters` are:
-        predicate: a word, or the offset of one of its characters, to label in place of those.
+        predicate: a word, or the offset of one of its characters, to label as the predicate.
         records: true for whole records in place of entities.
 
     A bad request raises `ValueError`, with a message for the caller.
@@ -35,42 +35,43 @@ class Answers:
         self._locate_words = import_module(f"{package}.words_sgsrl").locate_words
 
     def __call__(self, data: object) -> list[Any]:
-        inputs, parameters = _checked(data)
+        inputs, parameters = _parse_request(data)
         texts = [inputs] if isinstance(inputs, str) else inputs
         if (predicate := parameters.get("predicate")) is None:
             results = self.labeller(texts)
         else:
-            results = [self._label_named(text, predicate) for text in texts]
+            results = [self._label_predicate(text, predicate) for text in texts]
         if not parameters.get("records"):
             results = [to_entities(records) for records in results]
         return list(results[0] if isinstance(inputs, str) else results)
 
-    def _label_named(self, text: str, predicate: str | int) -> list[Json]:
+    def _label_predicate(self, text: str, predicate: str | int) -> list[Json]:
         """Label the named word, whether or not the model would take it for a predicate."""
         records = [
             record | {"frames": [{"predicate": position}], "partial": True}
             for record in self.labeller.sentences_of(text)
-            if (position := self._find(record, predicate)) is not None
+            if (position := self._find_word(record, predicate)) is not None
         ]
         if not records:
             place = "" if isinstance(predicate, str) else "at character "
             raise ValueError(f"'predicate': the text has no word {place}{predicate!r:.80}")
         return [record for (record,) in self.labeller(records, predicates="given")]
 
-    def _find(self, record: Json, predicate: str | int) -> int | None:
+    def _find_word(self, record: Json, predicate: str | int) -> int | None:
+        """Return the position of the first word that `predicate` names, if there is one."""
         words = record["words"]
         if isinstance(predicate, str):
-            fits = [word.casefold() == predicate.casefold() for word in words]
+            matches = [word.casefold() == predicate.casefold() for word in words]
         else:
             offset = predicate - record["char_start"]
-            fits = [
+            matches = [
                 start <= offset < end for start, end in self._locate_words(record["text"], words)
             ]
-        return fits.index(True) if any(fits) else None
+        return matches.index(True) if any(matches) else None
 
 
 class EndpointHandler(Answers):
-    """Answers with the model in `path`, and with the code there."""
+    """Answers with the model in `path`, using the copy of the code that is saved with it."""
 
     def __init__(self, path: str = "") -> None:
         folder = Path(path).resolve()
@@ -78,13 +79,13 @@ class EndpointHandler(Answers):
         package.__path__ = [str(folder)]
         sys.modules[package.__name__] = package
 
-        def module(name: str) -> Any:
+        def import_saved(name: str) -> Any:
             return import_module(f"{package.__name__}.{name}_sgsrl")
 
-        files = module("core_storage_model_files")
+        files = import_saved("core_storage_model_files")
         if files.EXPORT_KEY in files.read_json(folder / files.CONFIG):
-            parts = module("core_runtime_onnx_scorer").open_export(folder)
-            labeller = module("labeller").Labeller(*parts)
+            scorer, examples = import_saved("core_runtime_onnx_scorer").open_export(folder)
+            labeller = import_saved("labeller").Labeller(scorer, examples)
         else:
             from transformers import pipeline
 
@@ -93,7 +94,7 @@ class EndpointHandler(Answers):
 
 
 def to_entities(records: list[Json]) -> list[Json]:
-    """Return the spans of one frame for each sentence, so that none overlap."""
+    """Return the spans of each sentence's main frame. Those of several frames would overlap."""
     return [
         {
             "entity_group": span["role"],
@@ -122,7 +123,8 @@ def main_frame(record: Json) -> Json:
     return max(frames, key=rank)
 
 
-def _checked(data: object) -> tuple[str | list[str], Json]:
+def _parse_request(data: object) -> tuple[str | list[str], Json]:
+    """Return the request's inputs and parameters, or raise `ValueError` with what is wrong."""
     if not isinstance(data, dict) or "inputs" not in data:
         raise ValueError('a request must be a JSON object such as {"inputs": "Mia left."}')
     inputs = data["inputs"]
@@ -140,9 +142,10 @@ def _checked(data: object) -> tuple[str | list[str], Json]:
     parameters = {} if data.get("parameters") is None else data["parameters"]
     if not isinstance(parameters, dict):
         raise ValueError("'parameters' must be a JSON object")
-    for name in parameters:
-        if name not in _PARAMETERS:
-            raise ValueError(f"unknown parameter {name!r:.80}: there are 'predicate' and 'records'")
+    if unknown := [name for name in parameters if name not in _PARAMETERS]:
+        raise ValueError(
+            f"unknown parameter {unknown[0]!r:.80}: there are 'predicate' and 'records'"
+        )
     predicate = parameters.get("predicate")
     if isinstance(predicate, bool) or not isinstance(predicate, str | int | None):
         raise ValueError("'predicate' must be a word, or the offset of one of its characters")

@@ -1,6 +1,6 @@
 """Runs the demo in Pyodide, where JavaScript builds stand in for the native libraries.
 
-Each class has only what our labeller calls of the library whose name it takes.
+Each stand-in has only those functions of its library that the labeller calls.
 """
 
 import json
@@ -14,13 +14,16 @@ from typing import Any
 
 import numpy as np
 
-_TYPES = {"F32": "float32", "I8": "int8", "I64": "int64"}
+_DTYPES = {"F32": "float32", "I8": "int8", "I64": "int64"}
 
 
 def start(bridge: Any, folder: str) -> Callable[[str, str], str]:
-    """Open the model. `bridge` is worker.js's. What is returned answers the page, in JSON."""
+    """Open the model, and return a function that answers the page's requests in JSON.
+
+    `bridge` holds the JavaScript functions of worker.js.
+    """
     os.environ["OMP_NUM_THREADS"] = "1"
-    sys.modules.update(_libraries(bridge))
+    sys.modules.update(_stand_in_libraries(bridge))
     from ..core.errors import InputError
     from ..core.runtime.onnx_scorer import open_export
     from ..labeller_sgsrl import Labeller
@@ -37,15 +40,15 @@ def start(bridge: Any, folder: str) -> Callable[[str, str], str]:
     return answer
 
 
-def _libraries(bridge: Any) -> dict[str, Any]:
+def _stand_in_libraries(bridge: Any) -> dict[str, Any]:
     def ignore(*_: Any) -> None:
         pass
 
     def boundaries(language: str, text: str) -> Any:
-        text.encode()  # As the library does, refuse what is not Unicode.
+        text.encode()  # This raises for a lone surrogate, as the native library does.
         return bridge.boundaries(language, text).to_py()
 
-    # The graphs say where in the file their weights lie, so none need be handed over.
+    # The graphs record their weights' offsets in the file, so the weights need not be passed in.
     options = SimpleNamespace(add_session_config_entry=ignore, add_external_initializers=ignore)
     return {
         "onnxruntime": SimpleNamespace(
@@ -65,11 +68,14 @@ def _libraries(bridge: Any) -> dict[str, Any]:
 
 
 def _read_weights(path: Path) -> dict[str, Any]:
+    """Read a safetensors file: eight bytes of header length, a JSON header, and the data."""
     content = path.read_bytes()
-    data = 8 + int.from_bytes(content[:8], "little")
+    data_start = 8 + int.from_bytes(content[:8], "little")
     return {
-        name: np.ndarray(own["shape"], _TYPES[own["dtype"]], content, data + own["data_offsets"][0])
-        for name, own in json.loads(content[8:data]).items()
+        name: np.ndarray(
+            entry["shape"], _DTYPES[entry["dtype"]], content, data_start + entry["data_offsets"][0]
+        )
+        for name, entry in json.loads(content[8:data_start]).items()
         if name != "__metadata__"
     }
 
@@ -78,34 +84,35 @@ class _Session:
     def __init__(self, bridge: Any, graph: bytes) -> None:
         self._ffi, self._bridge = import_module("pyodide.ffi"), bridge
         self._session = self._ffi.run_sync(bridge.open(self._ffi.to_js(graph)))
-        self._types = {own.name: own.type for own in self._session.inputMetadata}
+        self._input_types = {entry.name: entry.type for entry in self._session.inputMetadata}
 
     def get_inputs(self) -> list[Any]:
-        return [SimpleNamespace(name=name) for name in self._types]
+        return [SimpleNamespace(name=name) for name in self._input_types]
 
     def get_outputs(self) -> list[Any]:
         return [SimpleNamespace(name=name) for name in self._session.outputNames]
 
     def run(self, outputs: list[str], inputs: dict[str, Any]) -> list[Any]:
-        feeds = [  # numpy's default integer has 32 bits here.
-            [name, kind, inputs[name].astype(kind).tobytes(), inputs[name].shape]
-            for name, kind in self._types.items()
+        feeds = [  # Each input is cast, because numpy's default integer has only 32 bits here.
+            [name, dtype, inputs[name].astype(dtype).tobytes(), inputs[name].shape]
+            for name, dtype in self._input_types.items()
         ]
         to_js, run_sync = self._ffi.to_js, self._ffi.run_sync
         results = run_sync(self._bridge.run(self._session, to_js(feeds), to_js(outputs)))
         return [
-            np.frombuffer(own.data.to_bytes(), own.type).reshape(list(own.dims)).copy()
-            for own in results
+            np.frombuffer(tensor.data.to_bytes(), tensor.type).reshape(list(tensor.dims)).copy()
+            for tensor in results
         ]
 
 
 class _Tokenizer:
     def __init__(self, bridge: Any, definition: str) -> None:
-        self._whole = bridge.tokenizer(definition)
-        parsed = json.loads(definition)  # Without its special tokens, "[SEP]" is text.
-        parsed["added_tokens"] = [own for own in parsed["added_tokens"] if not own["special"]]
+        self._full = bridge.tokenizer(definition)
+        # A second tokenizer has no special tokens, so it reads a word such as "[SEP]" as text.
+        parsed = json.loads(definition)
+        parsed["added_tokens"] = [token for token in parsed["added_tokens"] if not token["special"]]
         self._bridge, self._plain = bridge, bridge.tokenizer(json.dumps(parsed))
-        self.token_to_id = self._whole.token_to_id
+        self.token_to_id = self._full.token_to_id
 
     def no_padding(self) -> None:
         """This build neither pads nor truncates."""
@@ -113,15 +120,17 @@ class _Tokenizer:
     no_truncation = no_padding
 
     def encode(self, text: str, add_special_tokens: bool = True) -> Any:
-        own = list(self._bridge.encode(self._plain, text, False))
+        plain_ids = list(self._bridge.encode(self._plain, text, False))
         if not add_special_tokens:
-            return SimpleNamespace(ids=own)
-        ids = list(self._bridge.encode(self._whole, text, True))
-        return SimpleNamespace(ids=ids, sequence_ids=[0 if id_ in own else None for id_ in ids])
+            return SimpleNamespace(ids=plain_ids)
+        ids = list(self._bridge.encode(self._full, text, True))
+        return SimpleNamespace(
+            ids=ids, sequence_ids=[0 if id_ in plain_ids else None for id_ in ids]
+        )
 
     def num_special_tokens_to_add(self, is_pair: bool) -> int:
-        with_them, without = (
-            len(self._bridge.encode(self._whole, "a", adds, "a" if is_pair else None))
-            for adds in (True, False)
+        with_special, without_special = (
+            len(self._bridge.encode(self._full, "a", add_special_tokens, "a" if is_pair else None))
+            for add_special_tokens in (True, False)
         )
-        return with_them - without
+        return with_special - without_special

@@ -1,4 +1,4 @@
-"""Keeps text as text in a card."""
+"""Escapes text for a card, so that it cannot act as Markdown or HTML."""
 
 import re
 from collections.abc import Callable
@@ -12,7 +12,7 @@ def markdown_text(text: str) -> str:
 
 
 def code_block(text: str, language: str) -> str:
-    """Fence the text with more backticks than it holds in a row."""
+    """Return the text as a code block, whose fence is longer than any run of backticks in it."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}{language}\n{text.rstrip()}\n{fence}"
 

@@ -1,4 +1,4 @@
-"""What may be said in public about a run: its data, licence and command, with nothing local."""
+"""Describes a run for the public: its data, licence and command, without any local path."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -27,7 +27,7 @@ OWN = Credit("a corpus that is not published here")
 
 @dataclass(frozen=True)
 class Provenance:
-    """The defaults are those of a run that we know nothing about."""
+    """What a model was trained on, and how. The defaults describe an unknown run."""
 
     train: Credit = OWN
     mixed: tuple[Credit, ...] = ()
@@ -35,8 +35,8 @@ class Provenance:
     dev: Credit = OWN
     tests: tuple[Credit, ...] = ()
     base_model: str | None = None
-    continues: bool = False  # It started from a trained sgsrl model.
-    datasets: tuple[str, ...] = ()  # Those of that model too.
+    continues: bool = False  # Whether the run started from a trained sgsrl model.
+    datasets: tuple[str, ...] = ()  # These include the starting model's data sets.
     licence: str = UNKNOWN_LICENCE
     command: str | None = None
     processes: int = 1

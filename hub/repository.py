@@ -1,6 +1,6 @@
 """Makes the repository that is published: the full weights, their code, and an export beside them.
 
-It is saved afresh, so that nothing else in the model's folder can get into it.
+The model is saved again, so that no other file of its folder can be published by accident.
 """
 
 import json
@@ -29,8 +29,8 @@ from .published_files import drop_local_paths
 
 logger = logging.getLogger(__name__)
 
-# An endpoint installs these over its own packages. Its server needs its own old transformers, so
-# they name none, and their bounds allow the numpy and the tokenizers that go with it.
+# An endpoint installs these over its container's packages. Its server needs the container's old
+# transformers, so that is not listed, and the bounds allow the container's numpy and tokenizers.
 ENDPOINT_LIBRARIES = (
     "numpy>=1.26",
     "onnxruntime>=1.23.2",
@@ -48,14 +48,14 @@ def write_repository(
     model_id: str | None = None,
     space_id: str | None = None,
 ) -> None:
-    """Fill an empty folder from a saved model or an export. Both keep their card."""
+    """Write the repository of a saved model or an export into the empty folder `draft`."""
     source, config = fetch_model(name, cache_dir=cache_dir)
     model, processor = load_model(name, cache_dir=cache_dir)
-    # An endpoint's graphs need the whole encoder.
+    # Adapters are merged, because the endpoint's graphs need the whole encoder's weights.
     model.merged().save_pretrained(draft, processor=processor)
-    saved = read_json(draft / CONFIG)
+    saved_config = read_json(draft / CONFIG)
     try:
-        if EXPORT_KEY in config:  # It is published as it is, so that it labels as it did.
+        if EXPORT_KEY in config:  # An existing export is copied, so that its labels do not change.
             for file in EXPORT_FILES[config[EXPORT_KEY]]:
                 shutil.copyfile(source / file, draft / file)
             place_weights(draft, WEIGHTS[config[EXPORT_KEY]])
@@ -67,9 +67,9 @@ def write_repository(
         cause = str(error).partition("\n")[0]
         logger.warning("With no export, an endpoint needs a container of your own: %s", cause)
     else:
-        saved |= {key: config[key] for key in (EXPORT_KEY, GRAPH_WEIGHTS)}
+        saved_config |= {key: config[key] for key in (EXPORT_KEY, GRAPH_WEIGHTS)}
         (draft / REQUIREMENTS).write_text("\n".join(ENDPOINT_LIBRARIES) + "\n", encoding="utf-8")
-    (draft / CONFIG).write_text(json.dumps(saved), encoding="utf-8")
+    (draft / CONFIG).write_text(json.dumps(saved_config), encoding="utf-8")
     drop_local_paths(draft)
     card = (draft / CARD).read_text(encoding="utf-8")
     (draft / CARD).write_text(address_card(card, model_id, space_id), encoding="utf-8")

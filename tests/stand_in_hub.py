@@ -25,8 +25,8 @@ _REPO = r"([\w.-]+/[\w.-]+)"
 @dataclass
 class Repository:
     private: bool
-    branches: dict = field(default_factory=lambda: {"main": {}})  # Each one's files, by name.
-    commits: list = field(default_factory=list)  # The files that each one sent.
+    branches: dict = field(default_factory=lambda: {"main": {}})  # Each branch's files.
+    commits: list = field(default_factory=list)  # The files that each commit sent.
 
     @property
     def files(self):
@@ -64,7 +64,7 @@ class _Request(BaseHTTPRequestHandler):
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.received.append(self.body)
         self.token = self.headers.get("Authorization", "").removeprefix("Bearer ")
-        self.extra = {}
+        self.reply_headers = {}
         request = f"{self.command.replace('HEAD', 'GET')} {unquote(urlsplit(self.path).path)}"
         try:
             for pattern, route in _ROUTES.items():
@@ -76,10 +76,10 @@ class _Request(BaseHTTPRequestHandler):
         except Refusal as refusal:
             status, code = refusal.args
             content = {"error": code}
-            self.extra |= {"X-Error-Code": code, "X-Error-Message": code}
+            self.reply_headers |= {"X-Error-Code": code, "X-Error-Message": code}
         content = content if isinstance(content, bytes) else json.dumps(content).encode()
         self.send_response(status)
-        for name, value in (self.extra | {"Content-Length": len(content)}).items():
+        for name, value in (self.reply_headers | {"Content-Length": len(content)}).items():
             self.send_header(name, value)
         self.end_headers()
         if self.command != "HEAD":
@@ -110,10 +110,10 @@ class _Request(BaseHTTPRequestHandler):
         return {"name": USER}
 
     def create(self):
-        asked = json.loads(self.body)
-        name = f"{asked['organization'] or USER}/{asked['name']}"
+        request = json.loads(self.body)
+        name = f"{request['organization'] or USER}/{request['name']}"
         self.may_write(name)
-        private = asked.get("visibility") == "private" or asked.get("private") is True
+        private = request.get("visibility") == "private" or request.get("private") is True
         self.server.repositories.setdefault(name, Repository(private))
         return {"url": f"{self.server.url}/{name}"}
 
@@ -142,10 +142,10 @@ class _Request(BaseHTTPRequestHandler):
 
     def download(self, name, path):
         repository = self.readable(name)
-        self.extra["X-Repo-Commit"] = repository.sha
+        self.reply_headers["X-Repo-Commit"] = repository.sha
         if path not in repository.files:
             raise Refusal(404, "EntryNotFound")
-        self.extra["ETag"] = f'"{_digest(repository.files[path])}"'
+        self.reply_headers["ETag"] = f'"{_digest(repository.files[path])}"'
         return repository.files[path]
 
     def validate_card(self):

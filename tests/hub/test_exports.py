@@ -44,10 +44,10 @@ def test_an_export_is_evaluated_as_it_is_and_left_whole(train, export, corpus):
     before = snapshot(export)
     train("english", model_name_or_path=export, do_eval=True)
     assert before.items() <= snapshot(export).items()
-    own = sgsrl.load(export).label([without_labels(r) for r in corpus[:4]], heads="predicted")
+    expected = sgsrl.load(export).label([without_labels(r) for r in corpus[:4]], heads="predicted")
     written = read_records(export / "evaluation" / "eval_predictions.jsonl")
     assert [f["spans"] for r in written for f in r["frames"]] == [
-        f["spans"] for r in own for f in r["frames"]
+        f["spans"] for r in expected for f in r["frames"]
     ]
 
 
