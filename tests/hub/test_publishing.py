@@ -24,7 +24,15 @@ PUSH = {"push_to_hub": True, "hub_token": WRITE_TOKEN}
 NAME = "tester/labeller"
 SOLD = {"words": ["Ravi", "sold", "it"], "frames": [{"predicate": 1}]}
 # A saved model holds all of core/ except these files, which only the commands and training use.
-NOT_CARRIED = {"code_links.py", "safe_writing.py"}
+NOT_CARRIED = {
+    "code_links.py",
+    "implicit_arguments.py",
+    "pronouns.py",
+    "rearranging.py",
+    "rewrites.py",
+    "safe_writing.py",
+    "word_forms.py",
+}
 FILES = {
     *("README.md", "config.json", "handler.py", "model.safetensors", "processor_config.json"),
     *("requirements.txt", "tokenizer.json", "tokenizer_config.json"),

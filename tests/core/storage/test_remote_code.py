@@ -1,5 +1,6 @@
 """transformers opens the ready model as it lies, and what it saves needs no sgsrl."""
 
+import ast
 import json
 import re
 import subprocess
@@ -51,13 +52,15 @@ def test_the_ready_model_has_an_exports_links_and_no_copy_of_the_code(ready_mode
 
 
 def test_a_saved_model_holds_no_html_no_output_guard_and_no_training_code(saved_model):
-    assert {path.suffix for path in saved_model.glob("[!.]*")} == {
-        *(".json", ".md", ".py", ".safetensors", ".txt")
-    }
+    suffixes = {path.suffix for path in saved_model.glob("[!.]*")}
+    assert suffixes == {".json", ".md", ".py", ".safetensors", ".txt"}
     code = "\n".join(path.read_text("utf-8") for path in saved_model.glob("*.py"))
     assert "def save_pretrained" in code and "def push_to_hub" in code
     assert not re.findall(r"</\w+>|<style|def (?:check|lock|open|open_binary)_output", code)
-    imported = set(re.findall(r"^ *(?:from|import) (\w+)", code, re.MULTILINE))
+    assert not re.findall(r"import .*(?:Trainer|TrainingArguments)|torch\.optim", code)
+    nodes = list(ast.walk(ast.parse(code)))
+    modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+    modules += [name.name for node in nodes if isinstance(node, ast.Import) for name in node.names]
+    imported = {module.partition(".")[0] for module in modules}
     assert "torch" in imported
     assert not imported & {"html", "jinja2", "filelock", "gzip", "accelerate", "datasets", "sgsrl"}
-    assert not re.findall(r"import .*(?:Trainer|TrainingArguments)|torch\.optim", code)
