@@ -142,7 +142,7 @@ def test_found_auxiliaries_can_be_left_out_but_named_ones_stay(srl, monkeypatch)
 
 
 def test_a_long_sentence_is_labelled_from_a_window(srl):
-    (record,) = srl.preprocess("xqzvkt, " * 300 + "and Ana signed the lease.")
+    (record,) = srl.sentences_of("xqzvkt, " * 300 + "and Ana signed the lease.")
     position = record["words"].index("signed")
     (frame,) = srl(record | {"frames": [{"predicate": position}]})[0]["frames"]
     assert 0 < frame["window"][0] <= position < frame["window"][1]
