@@ -14,7 +14,7 @@ from transformers import AutoConfig, PreTrainedConfig
 from .core.errors import InputError
 from .core.heads.table import default_loss_weights
 from .core.settings import GUIDANCES, NARROW_HEADS, Settings
-from .core.storage.remote_code import OwnCode
+from .core.storage.remote_code import SavesCodeItself
 from .core.storage.upgrades import upgrade_config
 from .core.tags import bio_tags
 
@@ -38,7 +38,7 @@ _CHOICES = {
 }
 
 
-class SgsrlConfig(OwnCode, PreTrainedConfig, Settings):
+class SgsrlConfig(SavesCodeItself, PreTrainedConfig, Settings):
     """The configuration of `SgsrlModel`: the `Settings`, the encoder's config and loss weights."""
 
     model_type = "sgsrl"

@@ -29,7 +29,7 @@ from .core.network.senses import RolesetGuide, SenseScorer, ZeroEmbedding, ZeroL
 from .core.options import Options, check_request
 from .core.passes import run_passes
 from .core.runtime.torch_scorer import TorchScorer
-from .core.storage.remote_code import OwnCode
+from .core.storage.remote_code import SavesCodeItself
 from .core.storage.saving import complete_repository, saving
 from .core.storage.upgrades import WEIGHT_NAMES
 from .core.storage.uploading import Publishable
@@ -51,7 +51,7 @@ class SgsrlOutput(ModelOutput):
     decisions: Decisions | None = None  # What `SgsrlProcessor.decode` needs beside the emissions.
 
 
-class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
+class SgsrlModel(SavesCodeItself, Publishable, PreTrainedModel):
     """SG + BERT + CRF (Wang, 2020), with a predicate finder, a sense scorer and a parser."""
 
     config: SgsrlConfig
@@ -158,7 +158,7 @@ class SgsrlModel(OwnCode, Publishable, PreTrainedModel):
             kwargs["save_original_format"] = False
             super().save_pretrained(draft, **kwargs)
 
-    def own_weights(self) -> dict[str, Tensor]:
+    def saved_weights(self) -> dict[str, Tensor]:
         """Return the weights that are saved: all but those of a frozen encoder from the Hub."""
         unsaved = self._keys_to_ignore_on_save or ()
         return {name: tensor for name, tensor in self.state_dict().items() if name not in unsaved}

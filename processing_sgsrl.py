@@ -16,7 +16,7 @@ from .core.features.subwords import Subwords
 from .core.frames.frame_reader import FrameReader, Labelled, Passage
 from .core.options import Options, Source, check_sentence
 from .core.schema import Record
-from .core.storage.remote_code import MODEL_CODE, OwnCode, write_code
+from .core.storage.remote_code import MODEL_CODE, SavesCodeItself, write_code
 from .core.storage.saving import saving
 from .core.storage.upgrades import upgrade_processor
 from .core.storage.uploading import Publishable
@@ -24,7 +24,7 @@ from .labeller_sgsrl import finish_records, label_sentences
 from .records_sgsrl import check_record
 
 
-class SgsrlProcessor(OwnCode, Publishable, ProcessorMixin):
+class SgsrlProcessor(SavesCodeItself, Publishable, ProcessorMixin):
     """The tokenizer, the roles and the lexicon of one model. `lexicon` is a saved `Lexicon`."""
 
     tokenizer: Any

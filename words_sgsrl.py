@@ -1,10 +1,8 @@
 """Finds words again in the text that they came from."""
 
 from collections.abc import Iterable
-from itertools import pairwise
 
-from .core.frames.display import one_line, sentence_text
-from .core.schema import Phrase, Record, Span
+from .core.schema import Record
 from .core.text.spelling import Bounds, skip_spaces
 from .core.text.typesetting import find_typeset
 
@@ -44,28 +42,3 @@ def locate_spans(record: Record) -> Record:
         for phrase in phrases:
             phrase["text"] = text[bounds[phrase["start"]][0] : bounds[phrase["end"] - 1][1]]
     return record
-
-
-def spaced_words(record: Record) -> list[str]:
-    """Return each word, safe to show, with a space after it if the written sentence has one."""
-    words = [one_line(word) for word in record["words"]]
-    bounds = locate_words(sentence_text(record), record["words"])
-    if not bounds:
-        return [f"{word} " for word in words]
-    gaps = [end < start for (_, end), (start, _) in pairwise(bounds)]
-    return [word + " " * gap for word, gap in zip(words, [*gaps, False], strict=True)]
-
-
-class Wording:
-    """Writes out parts of a sentence, with one space wherever its text has white space."""
-
-    def __init__(self, record: Record) -> None:
-        self.words, self.text = record["words"], sentence_text(record)
-        self.bounds = locate_words(self.text, self.words) if "text" in record else None
-
-    def of(self, phrase: Span | Phrase) -> str:
-        words, bounds = self.words, self.bounds
-        return words[phrase["start"]] + "".join(
-            (" " if not bounds or bounds[word - 1][1] < bounds[word][0] else "") + words[word]
-            for word in range(phrase["start"] + 1, phrase["end"])
-        )

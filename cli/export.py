@@ -32,7 +32,8 @@ def run(args: argparse.Namespace) -> None:
     require("train", purpose="sgsrl export")
     from transformers import ProcessorMixin
 
-    from ..core.storage.remote_code import original_file, write_links
+    from ..core.storage.code_links import write_links
+    from ..core.storage.remote_code import original_file
     from ..inference.exporting.tracing import write_adapter, write_export
     from ..inference.torch_models import load_model
 

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, TextIO, cast
 from ..core.errors import InputError
 from ..core.frames.display import escape_controls
 from ..core.schema import Located
-from ..core.storage.safe_writing import blaming, is_stream, open_output
+from ..core.storage.folder_swap import naming_errors
+from ..core.storage.safe_writing import is_stream, open_output
 from .formats import FORMATS, resolve
 
 if TYPE_CHECKING:
@@ -84,7 +85,7 @@ class Output:
             with open_output(self.path) as file:
                 yield file
         else:
-            with blaming("standard output"):
+            with naming_errors("standard output"):
                 yield sys.stdout
                 sys.stdout.flush()
 

@@ -13,9 +13,9 @@ RESAMPLES = 2000
 
 # The percentile bootstrap is too sure of itself below these: five sentences that all favour one
 # system get p = 0.01 from it, where the exact sign test gives 0.06.
-FEWEST_SENTENCES = 30
+MIN_SENTENCES = 30
 _MIN_DIFFERING_SENTENCES = 10
-FEWEST_RESAMPLES = 200
+MIN_RESAMPLES = 200
 
 
 class Interval(NamedTuple):
@@ -75,11 +75,11 @@ def differing_sentences(baseline: Score, system: Score) -> int:
 
 def verdict(difference: Difference, *, sentences: int, differing: int, resamples: int) -> str:
     """Return whether the difference is significant at 5%, or why that cannot be judged."""
-    if sentences < FEWEST_SENTENCES:
+    if sentences < MIN_SENTENCES:
         return "too few sentences"
     if differing < _MIN_DIFFERING_SENTENCES:
         return "too few differences"
-    if resamples < FEWEST_RESAMPLES:
+    if resamples < MIN_RESAMPLES:
         return "too few resamples"
     return "significant" if difference.p_value < 0.05 else "not significant"
 

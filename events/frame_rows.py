@@ -14,8 +14,8 @@ from ..core.tags import (
     is_predicate_role,
     plain_role,
 )
-from ..words_sgsrl import Wording
 from .rows import Layout, Results, Row
+from .wording import Wording
 
 _CORE_ROLES = [f"ARG{number}" for number in range(CORE_ROLES)]
 # These columns come before those of the roles, and `_LAST` after them. Each has its type.

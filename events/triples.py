@@ -10,9 +10,9 @@ from ..core.languages.english.senses import is_auxiliary, is_light
 from ..core.schema import Frame, Record, Span
 from ..core.syntax import ParsedSentence
 from ..core.tags import core_number, is_core_role, plain_role
-from ..words_sgsrl import Wording
 from .frame_rows import role_cells
 from .rows import Layout, Results, Row
+from .wording import Wording
 
 _COLUMNS: dict[str, type] = {
     **dict.fromkeys(("subject", "action", "object", "sense"), str),

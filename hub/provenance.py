@@ -22,17 +22,17 @@ FRAME_EXAMPLES = Credit("the examples in PropBank's frame files", "propbank-exam
 MEGA = Credit("MegaVeridicality", "megaveridicality", EWT.licence)
 MASC = Credit("MASC", "masc")
 STARTER = Credit("sgsrl's model-labelled starter corpus", "sgsrl-starter", "apache-2.0")
-OWN = Credit("a corpus that is not published here")
+UNPUBLISHED = Credit("a corpus that is not published here")
 
 
 @dataclass(frozen=True)
 class Provenance:
     """What a model was trained on, and how. The defaults describe an unknown run."""
 
-    train: Credit = OWN
+    train: Credit = UNPUBLISHED
     mixed: tuple[Credit, ...] = ()
     unlabeled: Credit | None = None
-    dev: Credit = OWN
+    dev: Credit = UNPUBLISHED
     tests: tuple[Credit, ...] = ()
     base_model: str | None = None
     continues: bool = False  # Whether the run started from a trained sgsrl model.

@@ -8,9 +8,9 @@ from typing import Any
 
 from ..core.errors import InputError
 from ..core.schema import Record
+from ..events.wording import spaced_words
 from ..labeller_sgsrl import Labeller
 from ..records_sgsrl import check_record
-from ..words_sgsrl import spaced_words
 from .drawing import draw_sentence
 from .rendering import render
 from .syntax_pictures import draw_attention, draw_tree

@@ -20,7 +20,7 @@ from ..core.frames.display import (
     window_note,
 )
 from ..core.schema import Frame, Record, Span
-from ..words_sgsrl import spaced_words
+from ..events.wording import spaced_words
 
 # This styles only `sgsrl-` classes and inherits the colour of text, so it can go into any page.
 CSS = """\

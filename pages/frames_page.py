@@ -18,7 +18,7 @@ from ..core.languages.english.pronouns import is_pronoun
 from ..core.languages.english.senses import is_auxiliary
 from ..core.schema import Frame, Record, Span
 from ..core.tags import plain_role
-from ..words_sgsrl import spaced_words
+from ..events.wording import spaced_words
 from .drawing import draw_sentence
 from .rendering import render
 

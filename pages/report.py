@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from ..core.frames.role_meanings import general_meaning
 from ..core.tags import base_role, is_core_role
 from ..evaluation.analysis import Analysis
-from ..evaluation.significance import FEWEST_RESAMPLES, FEWEST_SENTENCES
+from ..evaluation.significance import MIN_RESAMPLES, MIN_SENTENCES
 from .rendering import render
 from .report_examples import MAX_EXAMPLES, ExampleBank
 
@@ -24,7 +24,7 @@ def render_report(analysis: Analysis, *, title: str, max_examples: int = MAX_EXA
         filters=filters,
         title=title,
         bank=ExampleBank(analysis, max_examples),
-        minimum={"sentences": FEWEST_SENTENCES, "resamples": FEWEST_RESAMPLES},
+        minimum={"sentences": MIN_SENTENCES, "resamples": MIN_RESAMPLES},
         **analysis.figures,
     )
 

@@ -16,7 +16,7 @@ from ..evaluation.breakdown import Cell, FramePlace
 from ..evaluation.masks import guidance_mask
 from ..evaluation.pairing import frames_by_predicate, spans_of
 from ..evaluation.violations import bio_violations, unconstrained_tags
-from ..words_sgsrl import spaced_words
+from ..events.wording import spaced_words
 from .drawing import draw_frame, draw_text
 
 MAX_EXAMPLES = 20

@@ -13,7 +13,8 @@ from ..core.storage.safe_writing import open_output
 from ..data.jsonl import format_jsonl
 from ..data.offsets import from_offsets
 from ..data.output import Output
-from ..words_sgsrl import Wording, locate_words
+from ..events.wording import Wording
+from ..words_sgsrl import locate_words
 from .files import check_review_file, is_gold, reviewable, role_meanings
 
 logger = logging.getLogger(__name__)

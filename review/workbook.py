@@ -19,7 +19,7 @@ from ..core.storage.safe_writing import open_binary_output
 from ..core.tags import is_continuation, is_core_role
 from ..data.output import Output
 from ..data.tables.excel import INSTRUCTIONS, read_excel
-from ..words_sgsrl import Wording
+from ..events.wording import Wording
 from .files import is_gold, reviewable, role_meanings
 from .labelled_rows import ROLE_PREFIX, read_labelled_rows, role_of, words_of
 from .role_cells import CellFinder

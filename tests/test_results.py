@@ -4,9 +4,9 @@ import json
 import pickle
 
 from scoring_cases import record
+from sgsrl.events.wording import spaced_words
 from sgsrl.labeller_sgsrl import Sentences
 from sgsrl.pages.drawing import CSS, draw_sentence
-from sgsrl.words_sgsrl import spaced_words
 
 RECORDS = [record("B-ARG0 B-V")]
 

@@ -16,7 +16,7 @@ from ..data.corpora.frame_files import read_rolesets
 from ..data.corpora.public import corpus_name
 from ..processing_sgsrl import SgsrlProcessor
 from .corpus.lexicon_building import build_lexicon
-from .corpus.splits import kind_of_tree
+from .corpus.splits import tree_style
 from .settings.arguments import Arguments, SgsrlTrainingArguments
 
 logger = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ def learn_lexicon(arguments: Arguments, train: list[Record], known: Lexicon) -> 
     return build_lexicon(train, known, rolesets)
 
 
-def has_whole(train: list[Record]) -> bool:
+def has_complete_sentences(train: list[Record]) -> bool:
     """Tell whether any sentence lists all of its frames, and so shows the non-predicates too."""
     return any(record.get("frames") is not None and not record.get("partial") for record in train)
 
@@ -65,7 +65,7 @@ def abilities(
     has_heads = any(record.get("heads") for record in train)
     learnt = {
         "parses": has_heads and args.heads_weight > 0,
-        "finds_predicates": has_whole(train) and args.predicates_weight > 0,
+        "finds_predicates": has_complete_sentences(train) and args.predicates_weight > 0,
     }
     settings: dict[str, Any] = {key: learnt[key] or getattr(saved, key, False) for key in learnt}
     for key, task in ("parses", "parse"), ("finds_predicates", "find predicates"):
@@ -81,7 +81,7 @@ def abilities(
             for head in OUTPUT_HEADS
         },
         "num_senses": len(lexicon.counts),
-        "trees": kind_of_tree(arguments.data, saved_trees) if has_heads else saved_trees,
+        "trees": tree_style(arguments.data, saved_trees) if has_heads else saved_trees,
         "predicate_in_v": in_v and (saved is None or saved.predicate_in_v),
         "bare_senses": _bare_senses(frames, lexicon, saved) if in_v else [],
         "reads_lexicon": True,

@@ -59,14 +59,15 @@ class BestModel(TrainerCallback):
             logger.info("The starting model lacked a skill, so it gets no start_share.")
         # An average of the starting and the trained weights often does better than either
         # (Wortsman et al., 2022).
-        weights = self.model.own_weights()
+        weights = self.model.saved_weights()
         for name, start in self._start.items():
             weights[name].lerp_(start.to(weights[name].device), args.start_share)
         self._keeps_best, self._best, self._start = False, {}, {}
 
     def _copy_weights(self) -> dict[str, Tensor]:
         return {
-            name: weights.to("cpu", copy=True) for name, weights in self.model.own_weights().items()
+            name: weights.to("cpu", copy=True)
+            for name, weights in self.model.saved_weights().items()
         }
 
     def _restore(self, args: Any, state: Any) -> None:

@@ -14,7 +14,7 @@ from ..core.heads.table import OUTPUT_HEADS
 from ..core.schema import Record
 from ..data.builder import build_dataset
 from ..inference.torch_models import load_model
-from .abilities import has_whole, roles_in
+from .abilities import has_complete_sentences, roles_in
 from .calibration import calibrate, copy_calibration
 from .corpus.splits import Corpus, count_predicates, describe
 from .distilling.teacher_labels import TeacherLabels
@@ -119,7 +119,7 @@ def _make_trainer(
             "learning from unlabelled sentences continues from a trained model: train one "
             "without them first, and give it as --model_name_or_path"
         )
-    if not (teacher_labels or has_whole(corpus.labelled)):
+    if not (teacher_labels or has_complete_sentences(corpus.labelled)):
         # Partial sentences show only predicates, so the model would take every word for one.
         args.predicates_weight = 0.0
     set_seed(args.seed)

@@ -15,7 +15,7 @@ from ..core.arrays import Example
 from ..data.builder import example_sizes
 from ..processing_sgsrl import SgsrlProcessor
 from .corpus.batching import SentenceBatches
-from .distilling.student_examples import MixedSentences, TaughtSentences, tag_targets
+from .distilling.student_examples import MixedSentences, TeacherLabelledSentences, tag_targets
 from .settings.arguments import SgsrlTrainingArguments
 
 
@@ -47,7 +47,7 @@ def training_loader(
     args: SgsrlTrainingArguments,
     *,
     unlabeled: datasets.Dataset | None = None,
-    taught: TaughtSentences | None = None,
+    taught: TeacherLabelledSentences | None = None,
 ) -> DataLoader[Any]:
     """Return a loader of this process's batches, which `set_epoch` reshuffles.
 

@@ -18,7 +18,13 @@ from .corpus.label_checks import without_predicted_heads
 from .corpus.splits import Corpus, mixed_source
 from .evaluating import label_gold
 from .output.checkpoints import list_checkpoints
-from .output.run_folder import MODEL_FILES, check_free, naming_failures, replaceable, result_names
+from .output.run_folder import (
+    MODEL_FILES,
+    check_free,
+    explain_write_errors,
+    replaceable,
+    result_names,
+)
 from .settings.arguments import Arguments, SgsrlTrainingArguments
 from .trainer import SgsrlTrainer
 
@@ -91,7 +97,10 @@ def try_evaluation(labeller: Labeller, corpus: Corpus, args: SgsrlTrainingArgume
 
 def try_saving(trainer: SgsrlTrainer, folder: Path) -> None:
     """Save the starting model to a scratch folder, to learn its files' names and their size."""
-    with TemporaryDirectory(prefix=".sgsrl-trial-", dir=folder) as scratch, naming_failures(folder):
+    with (
+        TemporaryDirectory(prefix=".sgsrl-trial-", dir=folder) as scratch,
+        explain_write_errors(folder),
+    ):
         trainer.write_model(Path(scratch), finished=True)
         sizes = {path.name: path.stat().st_size for path in Path(scratch).iterdir()}
     check_free(folder, sizes)

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..core.errors import InputError
 from ..hub.repository import write_repository
 from ..inference.finding import read_config
-from .corpus.splits import Corpus, kind_of_tree, load_corpus
+from .corpus.splits import Corpus, load_corpus, tree_style
 from .distilling.teacher_labels import TeacherLabels
 from .evaluating import Outcome, evaluate
 from .fitting import fit
@@ -39,7 +39,7 @@ def run(arguments: Arguments) -> Outcome | None:
     teacher_labels = None
     if arguments.data.teacher and args.do_train:
         teacher_labels = TeacherLabels(
-            arguments, trees=kind_of_tree(arguments.data, config.get("trees"))
+            arguments, trees=tree_style(arguments.data, config.get("trees"))
         )
     run_fingerprint = fingerprint(arguments, corpus, teacher_labels.files if teacher_labels else [])
     # Running the same command again repeats a failed upload, or shows the starter's model again.

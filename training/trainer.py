@@ -29,7 +29,7 @@ from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
 from .best_model import BestModel
 from .corpus.label_checks import without_predicted_heads
-from .distilling.student_examples import TaughtSentences
+from .distilling.student_examples import TeacherLabelledSentences
 from .divergence import DivergenceGuard
 from .evaluating import float32_labeller, label_gold
 from .half_precision import tuned_for_bfloat16
@@ -43,7 +43,7 @@ from .output.checkpoints import (
     remove_checkpoint,
 )
 from .output.publishing import Uploads, open_repository, warn_of_failure
-from .output.run_folder import naming_failures, replace_output
+from .output.run_folder import explain_write_errors, replace_output
 from .ranks import on_main
 from .settings.arguments import SgsrlTrainingArguments
 
@@ -83,7 +83,7 @@ class SgsrlTrainer(Trainer):
         train_dataset: datasets.Dataset | None = None,
         mixed: Sequence[tuple[datasets.Dataset, float]] = (),
         unlabeled_dataset: datasets.Dataset | None = None,
-        taught: TaughtSentences | None = None,
+        taught: TeacherLabelledSentences | None = None,
         eval_dataset: Any = None,
         provenance: Provenance | None = None,
         starts_trained: bool = False,
@@ -235,7 +235,7 @@ class SgsrlTrainer(Trainer):
         checkpoint = checkpoint_path(Path(str(self.args.output_dir)), self.state.global_step)
         on_main(lambda: begin_checkpoint(checkpoint))
         try:
-            with naming_failures(checkpoint):
+            with explain_write_errors(checkpoint):
                 super()._save_checkpoint(model, trial)
         except (InputError, OSError):
             if self.args.should_save:

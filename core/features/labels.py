@@ -31,7 +31,7 @@ def window_labels(
             word = frame["predicate"] - window.start
             predicates[word] = 1
             word_candidates = [candidate for candidate in candidates if candidate.word == word]
-            senses[word] = right_candidate(frame, word_candidates, window, lexicon)
+            senses[word] = gold_candidate(frame, word_candidates, window, lexicon)
             tags.append(_tags(frame, window, tag_ids))
     labels: dict[str, Any] = {
         "labels": tags,
@@ -59,7 +59,7 @@ def window_heads(record: Record, window: Window, use_given: bool) -> list[int]:
     ]
 
 
-def right_candidate(
+def gold_candidate(
     frame: Frame, candidates: Sequence[Candidate], window: Window, lexicon: Lexicon
 ) -> int:
     """Return the index of the candidate with the frame's sense and, if possible, its particle."""

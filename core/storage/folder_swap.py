@@ -35,7 +35,7 @@ def swap_files(
     with the name of a new file raises `InputError`, unless `replace` or `keep` names it.
     The folder itself is never moved, since it may be a mount point or the working directory.
     """
-    with making_folder(folder) as target, blaming(folder):
+    with making_folder(folder) as target, naming_errors(folder):
         # `old` exists only during a swap. If a swap was killed, its draft was whole, so finish it.
         for work in [old.parent for old in target.glob(f"{WORK_PREFIX}*/old")]:
             for name in _file_names(work / "new"):
@@ -65,7 +65,7 @@ def making_folder(folder: AnyPath) -> Iterator[Path]:
                 target.rmdir()
 
 
-def own_files(folder: AnyPath) -> set[str]:
+def written_files(folder: AnyPath) -> set[str]:
     """Return the names of the files that sgsrl wrote in the folder, and that are unchanged."""
     try:
         digests = dict(json.loads(Path(folder, MANIFEST).read_bytes()))
@@ -86,7 +86,7 @@ def _prepare_swap(
     draft: Path, target: Path, replace: Collection[str], keep: Collection[str]
 ) -> tuple[list[str], list[str]]:
     """Add the manifest to the draft. Return the files that leave the target, and that enter it."""
-    earlier, entering = own_files(target), []
+    earlier, entering = written_files(target), []
     (draft / MANIFEST).unlink(missing_ok=True)
     for name in _file_names(draft):
         path = target / name
@@ -157,7 +157,7 @@ def file_digest(path: Path) -> str:
 
 
 @contextmanager
-def blaming(path: AnyPath) -> Iterator[None]:
+def naming_errors(path: AnyPath) -> Iterator[None]:
     """Put `path` into any `OSError` that names no file, or that names a hidden file of sgsrl."""
     try:
         yield

@@ -31,7 +31,7 @@ _IS_FLAT = _HERE.stem.endswith("_sgsrl")  # True where this file is a saved mode
 _ROOT = _HERE.parents[0 if _IS_FLAT else 2]
 
 
-class OwnCode:
+class SavesCodeItself:
     """A mixin that stops transformers from copying a class's source files when it is saved.
 
     Those copies would not be flat. List this before the transformers class among the bases.

@@ -14,7 +14,14 @@ from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 from ..errors import InputError
-from .folder_swap import WORK_PREFIX, AnyPath, blaming, finish_draft, making_folder, swap_files
+from .folder_swap import (
+    WORK_PREFIX,
+    AnyPath,
+    finish_draft,
+    making_folder,
+    naming_errors,
+    swap_files,
+)
 
 _DESCRIPTOR = re.compile(r"/(?:dev|proc/[^/]+(?:/task/\d+)?)/fd/(\d+)")
 
@@ -68,7 +75,7 @@ def lock_output(path: AnyPath, *, folder: bool = False) -> Iterator[None]:
     lock_file = Path(path).resolve() / ".sgsrl-lock" if folder else companion(path, "lock")
     lock = FileLock(lock_file, timeout=0, is_singleton=True)
     try:
-        with blaming(path):
+        with naming_errors(path):
             lock_file.parent.mkdir(parents=True, exist_ok=True)
             lock.acquire()
     except Timeout:
@@ -91,7 +98,7 @@ def replace_file(path: AnyPath, *, mode: int = 0o666) -> Iterator[Path]:
     if target.is_dir():
         raise InputError(f"{path}: this is a folder, where a file name is needed")
     draft = companion(target, uuid.uuid4().hex[:8])
-    with blaming(path):
+    with naming_errors(path):
         target.parent.mkdir(parents=True, exist_ok=True)
         # The existing file may be private, so nobody else may read its replacement meanwhile.
         draft.touch(0o600 if target.exists() else mode, exist_ok=False)
@@ -113,10 +120,10 @@ def open_binary_output(path: AnyPath) -> Iterator[BinaryIO]:
     with ExitStack() as stack:
         file: Any
         if (descriptor := _descriptor(Path(path))) is not None:
-            stack.enter_context(blaming(path))
+            stack.enter_context(naming_errors(path))
             file = stack.enter_context(os.fdopen(os.dup(descriptor), "wb"))
         elif is_stream(path):
-            stack.enter_context(blaming(path))
+            stack.enter_context(naming_errors(path))
             file = stack.enter_context(Path(path).open("ab"))
         else:
             file = stack.enter_context(stack.enter_context(replace_file(path)).open("wb"))

@@ -10,7 +10,7 @@ from typing import Any
 from transformers import PreTrainedConfig
 
 from ..features.lexicon import Lexicon
-from .folder_swap import AnyPath, own_files, swap_files
+from .folder_swap import AnyPath, swap_files, written_files
 from .model_files import (
     CARD,
     CONFIG,
@@ -73,7 +73,7 @@ def saving(folder: AnyPath) -> Iterator[Path]:
     with swap_files(folder, replace=replaced, keep=(CARD, HANDLER, REQUIREMENTS)) as draft:
         yield draft
         stale_suffixes = _WEIGHT_AND_CODE_SUFFIXES if (draft / CONFIG).exists() else ()
-        for name in own_files(folder):
+        for name in written_files(folder):
             if not (name.endswith(stale_suffixes) or (draft / name).exists()):
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(folder / name, draft / name)

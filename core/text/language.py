@@ -6,8 +6,6 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from sentencex import get_sentence_boundaries
-
 from ..errors import InputError
 from .spelling import LETTER, SPACE, STRAIGHT_QUOTES, Bounds
 
@@ -73,6 +71,9 @@ class Language:
 
 def sentencex_starts(text: str, language_code: str) -> set[int]:
     """Return the character offsets at which the sentencex library begins a sentence."""
+    # It is imported here, so that a saved model can label given words without the library.
+    from sentencex import get_sentence_boundaries
+
     # The library never splits between two quotation marks or brackets, so one stray mark would
     # join whole pages into a sentence. We therefore hide those marks from it.
     try:

@@ -14,7 +14,7 @@ from typing import NamedTuple, TextIO, cast
 from ...core.errors import InputError
 from ...core.frames.display import escape_controls
 from ...core.schema import Located
-from ...core.storage.safe_writing import blaming
+from ...core.storage.folder_swap import naming_errors
 from ...events.rows import ORIGIN_COLUMNS, Layout, LongInteger, Row, cell_text, lay_out
 from ..formats import FORMATS, resolve
 from ..output import Output
@@ -63,7 +63,7 @@ def spooled_table(output: Output, sentences: Iterable[Located]) -> Iterator[Tabl
     event_keys, is_ascii = {*(output.roles or ())}, True
     input_types: dict[str, set[type]] = defaultdict(set)
     with (
-        blaming(output.path or "standard output"),
+        naming_errors(output.path or "standard output"),
         tempfile.TemporaryFile(
             "w+", encoding="utf-8", errors="backslashreplace", newline="\n", dir=folder
         ) as spool,

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from ...core.schema import Record
-from ...core.storage.safe_writing import blaming, companion, lock_output
+from ...core.storage.folder_swap import naming_errors
+from ...core.storage.safe_writing import companion, lock_output
 
 
 class Sentence(NamedTuple):
@@ -28,7 +29,7 @@ Block = list[Sentence]
 def open_journal(output: Path, settings: str) -> Iterator["Journal"]:
     """Lock the output and open its journal. The journal stays on disk only if the run fails."""
     path = companion(output, "journal")
-    with lock_output(output), blaming(output):
+    with lock_output(output), naming_errors(output):
         try:
             # Only its owner may read it, since the output may be private.
             with open(path, "a+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:

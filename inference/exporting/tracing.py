@@ -88,7 +88,7 @@ def write_adapter(model: SgsrlModel, folder: Path) -> None:
         raise InputError(
             "--adapter needs a model trained with lora_rank, on an encoder of the Hub's"
         )
-    weights = {name: tensor.numpy() for name, tensor in model.own_weights().items()}
+    weights = {name: tensor.numpy() for name, tensor in model.saved_weights().items()}
     levels = dict.fromkeys(_levels(model).keys() & weights.keys(), LOOKUP_LEVELS)
     save_file(quantize(weights, levels), folder / WEIGHTS["int8"], {"format": "pt"})
     model.config.to_json_file(folder / CONFIG)

@@ -26,6 +26,7 @@ SOLD = {"words": ["Ravi", "sold", "it"], "frames": [{"predicate": 1}]}
 # A saved model holds all of core/ except these files, which only the commands and training use.
 NOT_CARRIED = {
     "code_links.py",
+    "display.py",
     "implicit_arguments.py",
     "pronouns.py",
     "rearranging.py",

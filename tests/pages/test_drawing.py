@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring_cases import record
+from sgsrl.events.wording import spaced_words
 from sgsrl.pages.drawing import draw_sentence
-from sgsrl.words_sgsrl import spaced_words
 
 
 class Drawing(HTMLParser):

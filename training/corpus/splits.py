@@ -63,7 +63,7 @@ def load_corpus(
     data: DataArguments, training: SgsrlTrainingArguments, start: Mapping[str, Any]
 ) -> Corpus:
     """Read every split that the run needs. `start` is the config of its starting model."""
-    data = replace(data, trees=kind_of_tree(data, start.get("trees")))
+    data = replace(data, trees=tree_style(data, start.get("trees")))
     known_roles = start.get("roles") or []
     train, unlabeled = _read_training(data, training) if training.do_train else ([], [])
     scored = {}
@@ -130,7 +130,7 @@ def _refuse_benchmark(source: str | None) -> None:
         raise InputError("MASC is a benchmark only: score on it, and train on other data")
 
 
-def kind_of_tree(data: DataArguments, known: str | None) -> str:
+def tree_style(data: DataArguments, known: str | None) -> str:
     """Return the run's style of trees. `known` is the starting model's style, if it has one."""
     if data.trees and known and data.trees != known:
         raise InputError(f"trees {data.trees}: the saved model has {known} trees, so leave it out")

@@ -14,12 +14,12 @@ from torch import Tensor
 from ...core.arrays import UNKNOWN, Example
 from ...core.errors import InputError
 from ...core.features.examples import ExampleMaker
-from ...core.features.labels import right_candidate
+from ...core.features.labels import gold_candidate
 from ...core.features.windows import Window
 from ...core.schema import Record
 
 
-class TaughtSentences:
+class TeacherLabelledSentences:
     """Reads examples from the files of `TeacherLabels`. Its index takes 20 bytes a sentence.
 
     Sentences that are `held_out` are left out. `senses` are those that the teacher can name.
@@ -101,14 +101,14 @@ class TaughtSentences:
         for frame in frames:
             word = frame["predicate"] - window.start
             candidates = [candidate for candidate in kept if candidate.word == word]
-            senses[word] = right_candidate(frame, candidates, window, self.examples.lexicon)
+            senses[word] = gold_candidate(frame, candidates, window, self.examples.lexicon)
         return example
 
 
 class MixedSentences:
     """A data set of the gold sentences, followed by those that the teacher labelled."""
 
-    def __init__(self, gold: datasets.Dataset, taught: TaughtSentences) -> None:
+    def __init__(self, gold: datasets.Dataset, taught: TeacherLabelledSentences) -> None:
         self.gold, self.taught = gold, taught
 
     def __len__(self) -> int:

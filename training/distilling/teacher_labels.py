@@ -26,7 +26,7 @@ from ..losses.distillation import TEMPERATURE
 from ..output.run_folder import LABELS_FOLDER
 from ..ranks import on_main, together
 from ..settings.arguments import Arguments
-from .student_examples import TaughtSentences
+from .student_examples import TeacherLabelledSentences
 from .teacher import Teacher
 
 logger = logging.getLogger(__name__)
@@ -60,14 +60,14 @@ class TeacherLabels:
         if not self.files:
             raise InputError(f"{self._source} holds no sentence of at most {MAX_WORDS} words")
 
-    def load(self, examples: ExampleMaker, held_out: Iterable[Record]) -> TaughtSentences:
+    def load(self, examples: ExampleMaker, held_out: Iterable[Record]) -> TeacherLabelledSentences:
         """Label the blocks that have no file yet, and return all sentences except `held_out`."""
         on_main(self._make_private_folder)
         together(self._write_missing)
         processor = read_json(self._teacher_folders[0] / PROCESSOR_FILES[0])
         senses = Lexicon(upgrade_processor(processor).get("lexicon")).senses
         scored = {tuple(record["words"]) for record in held_out}
-        return TaughtSentences(self.files, examples, senses=senses, held_out=scored)
+        return TeacherLabelledSentences(self.files, examples, senses=senses, held_out=scored)
 
     def _make_private_folder(self) -> None:
         """Hide the labels from git and from other users, since they hold the user's text."""

@@ -19,9 +19,9 @@ from ...hub.provenance import (
     IT_HAPPENED,
     MASC,
     MEGA,
-    OWN,
     STARTER,
     UNKNOWN_LICENCE,
+    UNPUBLISHED,
     Credit,
     Provenance,
 )
@@ -121,12 +121,12 @@ def _public_value(name: str, value: Any, *, is_choice: bool) -> str:
         return json.dumps(value)
     if name == "mix":
         source, weight = mixed_source(value)
-        return str(value) if _credit(source) != OWN else f"MIX={weight:g}"
+        return str(value) if _credit(source) != UNPUBLISHED else f"MIX={weight:g}"
     is_public = isinstance(value, str) and (
         (is_choice and re.fullmatch(r"[\w.-]+", value))
         or (name == "dataset_name" and value in _CREDITS)
         or (name in ("model_name_or_path", "teacher", "dataset_name") and _hub_name(value))
-        or (name.endswith("_file") and _credit(value) != OWN)
+        or (name.endswith("_file") and _credit(value) != UNPUBLISHED)
     )
     return str(value) if is_public else name.upper()
 
@@ -135,11 +135,11 @@ def _credit(file: str | None, dataset_name: str | None = None) -> Credit:
     """Return the credit for a file or, if no file is given, for the data set."""
     if file:
         corpus, _, split = file.partition(":")
-        return _CREDITS[corpus] if split in CORPORA.get(corpus, ()) else OWN
+        return _CREDITS[corpus] if split in CORPORA.get(corpus, ()) else UNPUBLISHED
     if dataset_name in _CREDITS:
         return _CREDITS[dataset_name]
     name = _hub_name(dataset_name)
-    return Credit(f"the data set {name}", name) if name else OWN
+    return Credit(f"the data set {name}", name) if name else UNPUBLISHED
 
 
 def _hub_name(name: object) -> str | None:

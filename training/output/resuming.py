@@ -109,7 +109,7 @@ def check_fits(checkpoint: Path, model: SgsrlModel) -> None:
         roles = json.loads((checkpoint / CONFIG_NAME).read_bytes()).get("roles")
     except (OSError, SafetensorError, ValueError) as error:
         raise InputError(f"{checkpoint} cannot be read to resume from: {error}") from error
-    expected_shapes = {name: list(weights.shape) for name, weights in model.own_weights().items()}
+    expected_shapes = {name: list(weights.shape) for name, weights in model.saved_weights().items()}
     if shapes != expected_shapes or roles != model.config.roles:
         raise InputError(
             f"{checkpoint} has other layers or labels than this run's model, so it cannot be "

@@ -13,14 +13,9 @@ from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_NAME
 
 from ...core.errors import InputError
 from ...core.schema import Record
+from ...core.storage.folder_swap import MANIFEST, written_files
 from ...core.storage.model_files import CARD, HANDLER, PROCESSOR_FILES, REQUIREMENTS, holds_model
-from ...core.storage.safe_writing import (
-    MANIFEST,
-    lock_output,
-    open_output,
-    own_files,
-    replace_folder,
-)
+from ...core.storage.safe_writing import lock_output, open_output, replace_folder
 from ...data.jsonl import write_jsonl
 
 RESULTS = "all_results.json"
@@ -58,7 +53,7 @@ def locked(folder: Path) -> Iterator[None]:
 
 def replaceable(folder: Path) -> set[str]:
     """Return the names of the files that sgsrl provably wrote, and so may replace."""
-    names = own_files(folder)
+    names = written_files(folder)
     if holds_model(folder):
         names |= {CONFIG_NAME, SAFE_WEIGHTS_NAME, *PROCESSOR_FILES}
     return {name for name in names if (folder / name).is_file()}
@@ -79,7 +74,7 @@ def replace_output(folder: Path) -> Iterator[Path]:
     """Yield a draft folder. Its files replace sgsrl's earlier ones, all together or not at all."""
     earlier = replaceable(folder)
     with (
-        naming_failures(folder),
+        explain_write_errors(folder),
         replace_folder(folder, replace=earlier, keep=[_IGNORE_FILE]) as draft,
     ):
         yield draft
@@ -90,7 +85,7 @@ def replace_output(folder: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def naming_failures(folder: Path) -> Iterator[None]:
+def explain_write_errors(folder: Path) -> Iterator[None]:
     """Turn the obscure write errors of torch, safetensors and tokenizers into a clear message."""
     try:
         yield

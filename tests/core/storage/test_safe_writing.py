@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from sgsrl.core.errors import InputError
-from sgsrl.core.storage.folder_swap import MANIFEST, own_files, swap_files
+from sgsrl.core.storage.folder_swap import MANIFEST, swap_files, written_files
 from sgsrl.core.storage.safe_writing import (
     check_output,
     lock_output,
@@ -142,7 +142,7 @@ def test_a_folder_loses_our_old_files_and_keeps_the_users(tmp_path, monkeypatch)
     new = dict.fromkeys(["weights", "card", "named", "private"], "2")
     save(".", new, keep=["card"], replace=["named"])
     assert content(tmp_path) == new | {"card": "mine", "notes": "mine"}
-    assert own_files(".") == {"weights", "named", "private"}
+    assert written_files(".") == {"weights", "named", "private"}
     assert mode(tmp_path / "private") == 0o600
 
 

@@ -25,7 +25,7 @@ from sgsrl.core.network.crf import Crf
 from sgsrl.data.builder import build_dataset
 from sgsrl.evaluation.metrics import measure
 from sgsrl.training.distilling import teacher_labels
-from sgsrl.training.distilling.student_examples import TaughtSentences, tag_targets
+from sgsrl.training.distilling.student_examples import TeacherLabelledSentences, tag_targets
 from sgsrl.training.distilling.teacher import Teacher
 from sgsrl.training.loaders import training_loader
 from sgsrl.training.losses.distillation import TEMPERATURE, distillation_loss
@@ -112,7 +112,7 @@ class TestTaughtSentences:
     def sentences(self, tmp_path, model, processor, senses=("cheer.01", "sell.01", "sell.02")):
         words = [record["words"] for record in records()]
         file = write_records(tmp_path / "labels.jsonl", teacher_of(model, processor).teach(words))
-        return TaughtSentences([file], processor.examples, senses=senses)
+        return TeacherLabelledSentences([file], processor.examples, senses=senses)
 
     @pytest.mark.parametrize("max_subwords", [128, 12])
     def test_the_teacher_itself_has_nothing_to_learn_also_in_windows(self, tmp_path, max_subwords):
@@ -141,7 +141,9 @@ class TestTaughtSentences:
         file = write_records(tmp_path / "l.jsonl", [{"words": ["sold", "out"], "frames": [frame]}])
         names = processor.examples.lexicon.senses
         for known in (["sell.02"], ["sell.01", "sell.02"], ["sell.02", "sell_out.03"]):
-            (example,) = TaughtSentences([file], processor.examples, senses=known).read([0])
+            (example,) = TeacherLabelledSentences([file], processor.examples, senses=known).read(
+                [0]
+            )
             candidates = [names[candidate.sense] for candidate in example["candidates"]]
             assert candidates == known and candidates[example["sense_labels"][0]] == "sell.02"
 
@@ -164,7 +166,7 @@ class TestTaughtSentences:
 
         def peak(copies):
             tracemalloc.start()
-            TaughtSentences([file] * copies, processor.examples, senses=[])
+            TeacherLabelledSentences([file] * copies, processor.examples, senses=[])
             size = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
             return size
@@ -197,9 +199,9 @@ def test_rewrites_of_taught_sentences_have_spans_and_stay_out_with_their_origina
     soft, *rewritten = taught = teacher.teach([plain], rewrites=3)
     assert "original" not in soft and [record["original"] for record in rewritten] == [plain] * 3
     file = write_records(tmp_path / "labels.jsonl", [*taught, {"words": ["Hi"], "frames": []}])
-    for example in TaughtSentences([file], teacher.examples, senses=[]).read([1, 2, 3]):
+    for example in TeacherLabelledSentences([file], teacher.examples, senses=[]).read([1, 2, 3]):
         assert "tag_scores" not in example and max(map(max, example["labels"])) > 0
-    kept = TaughtSentences([file], teacher.examples, senses=[], held_out={tuple(plain)})
+    kept = TeacherLabelledSentences([file], teacher.examples, senses=[], held_out={tuple(plain)})
     assert len(kept) == 1
 
 
