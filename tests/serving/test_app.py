@@ -80,5 +80,5 @@ def test_overload_is_refused_while_health_still_answers(srl, monkeypatch, capfd)
         asked = as_completed(pool.submit(ask, url, {"inputs": "A secret left."}) for _ in range(4))
         assert next(asked).result()[0] == 503 and ask(f"{url}health")[0] == 200
         may_go.set()
-        assert [own.result()[0] for own in asked] == [200] * 3
+        assert [future.result()[0] for future in asked] == [200] * 3
     assert "secret" not in "".join(capfd.readouterr())
