@@ -32,13 +32,14 @@ def run(args: argparse.Namespace) -> None:
     require("train", purpose="sgsrl export")
     from transformers import ProcessorMixin
 
-    from ..core.storage.remote_code import original_file, write_links
+    from ..core.storage.code_links import write_links
+    from ..core.storage.remote_code import original_file
     from ..inference.exporting.tracing import write_adapter, write_export
     from ..inference.torch_models import load_model
 
     model, processor = load_model(args.model)
     with replace_folder(output) as draft:
-        ProcessorMixin.save_pretrained(processor, draft)  # Ours would add the code.
+        ProcessorMixin.save_pretrained(processor, draft)  # Our own method would also copy the code.
         write_links(draft)
         if card := original_file(model.config.name_or_path, CARD):
             shutil.copyfile(card, draft / CARD)

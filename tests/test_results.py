@@ -1,12 +1,12 @@
-"""A result is drawn in a notebook, and is a list for all else."""
+"""A notebook draws a labeller's result. In every other way, the result acts as a plain list."""
 
 import json
 import pickle
 
 from scoring_cases import record
+from sgsrl.events.wording import spaced_words
 from sgsrl.labeller_sgsrl import Sentences
 from sgsrl.pages.drawing import CSS, draw_sentence
-from sgsrl.words_sgsrl import spaced_words
 
 RECORDS = [record("B-ARG0 B-V")]
 
