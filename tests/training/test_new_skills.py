@@ -79,9 +79,9 @@ def on_the_hub(tiny_encoder, tmp_path, monkeypatch):
 def test_adapters_alone_are_learnt_saved_and_packed(train, on_the_hub, tiny_encoder, tmp_path):
     lora = {"lora_rank": 2, "lora_from_layer": 1, "num_train_epochs": 3}
     folder = train(model_name_or_path="tester/encoder", **lora)
-    item = [name for name in weights(folder) if name.startswith("encoder.")]
-    assert len(item) == 2 * 6 * 2 and all(".lora_" in name for name in item)
-    assert all(weights(folder)[name].any() for name in item)
+    adapters = [name for name in weights(folder) if name.startswith("encoder.")]
+    assert len(adapters) == 2 * 6 * 2 and all(".lora_" in name for name in adapters)
+    assert all(weights(folder)[name].any() for name in adapters)
 
     (on_the_hub / "refs" / "main").write_text("b" * 40)  # The Hub's has moved on.
     model, processor = load_model(folder)

@@ -16,12 +16,12 @@ LEXICON = Lexicon({"reports": {"say.01": [0, [1]]}})
 
 
 def linked(text, *frames):
-    record = parsed(text) | {"frames": [{"pos": "VERB"} | item for item in frames]}
-    for span in (span for item in record["frames"] for span in item["spans"]):
+    record = parsed(text) | {"frames": [{"pos": "VERB"} | event for event in frames]}
+    for span in (span for event in record["frames"] for span in event["spans"]):
         span["head"] = span_head(record["heads"], span["start"], span["end"])
     mark_parents(ParsedSentence(record), LEXICON)
     mark_sources(ParsedSentence(record), LEXICON)
-    return {record["words"][item["predicate"]]: item for item in record["frames"]}
+    return {record["words"][event["predicate"]]: event for event in record["frames"]}
 
 
 @pytest.mark.parametrize(
@@ -56,8 +56,8 @@ def test_the_tightest_argument_is_the_parent_and_the_nearest_speaker_the_source(
         frame(5, "try.01", ARG0=(4, 5), ARG1=(6, 8)),
         frame(7, "flee.05", ARG0=(4, 5)),
     )
-    assert [item["parent"] for item in found.values()] == [None, 1, 3, 5]
-    sources = [item["source"] and item["source"]["text"] for item in found.values()]
+    assert [event["parent"] for event in found.values()] == [None, 1, 3, 5]
+    sources = [event["source"] and event["source"]["text"] for event in found.values()]
     assert sources == [None, "Police", "Jo", "Jo"]
 
 
@@ -79,7 +79,7 @@ def test_a_thing_that_is_named_has_no_source_and_a_light_verb_is_no_parent():
         frame(3, "make.LV", ARGM_PRR=(4, 5)),
         frame(4, ARGM_LVB=(3, 4)) | {"pos": "NOUN"},
     )
-    assert [(item["source"], item["parent"]) for item in found.values()][1:] == [(None, 1)] * 2
+    assert [(event["source"], event["parent"]) for event in found.values()][1:] == [(None, 1)] * 2
 
 
 @pytest.mark.parametrize(("comma", "source"), [(",", "police"), ("fast", None)])
@@ -97,11 +97,11 @@ def test_a_parent_holds_its_child_and_parents_never_run_in_a_circle(data):
         before, after = data.draw(st.integers(0, at - 1)), data.draw(st.integers(at + 2, 8))
         frames.append(frame(at, ARG0=(before, at), ARG1=(at + 1, after)))
     mark_parents(ParsedSentence({"words": ["a"] * 8, "heads": heads, "frames": frames}), LEXICON)
-    by_position = {item["predicate"]: item for item in frames}
-    for item in frames:
+    by_position = {event["predicate"]: event for event in frames}
+    for event in frames:
         for _ in frames:
-            if parent := by_position.get(item["parent"]):
-                (span,) = (s for s in parent["spans"] if s["role"] == item["parent_role"])
-                assert span["start"] <= item["predicate"] < span["end"]
-                item = parent
-        assert item["parent"] is None
+            if parent := by_position.get(event["parent"]):
+                (span,) = (s for s in parent["spans"] if s["role"] == event["parent_role"])
+                assert span["start"] <= event["predicate"] < span["end"]
+                event = parent
+        assert event["parent"] is None
