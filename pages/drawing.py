@@ -4,12 +4,9 @@ import html
 from collections.abc import Collection, Sequence
 
 from ..core.frames.display import (
-    UNREALISED,
     UNSURE_PERCENT,
     frame_name,
-    frame_status,
     is_negated,
-    is_unrealised,
     is_unsure,
     one_line,
     percent,
@@ -17,6 +14,7 @@ from ..core.frames.display import (
     shown_spans,
     source_name,
     span_meaning,
+    status_note,
     window_note,
 )
 from ..core.schema import Frame, Record, Span
@@ -44,14 +42,17 @@ CSS = """\
 .sgsrl-span > bdi b { font-weight: 600; }
 .sgsrl-span small { display: block; font-size: .74rem; }
 .sgsrl-unsure { border: 1.5px dashed rgb(var(--sgsrl)); background: none; }
-.sgsrl-negated { border-left-color: #d43a2f; }
+.sgsrl-negated, .sgsrl-untrue, .sgsrl-denied { border-left-color: #d43a2f; }
 .sgsrl-negated .sgsrl-predicate > bdi { text-decoration: line-through #d43a2f 1.5px; }
-.sgsrl-unrealised { border-left: 3px dotted #b57900; }
-.sgsrl-not, .sgsrl-maybe, .sgsrl-source {
+.sgsrl-claimed, .sgsrl-denied { border-left-style: dashed; }
+.sgsrl-open { border-left: 3px dotted #b57900; }
+.sgsrl-not, .sgsrl-status, .sgsrl-source {
   display: inline-block; padding: .05rem .35rem; border-radius: .3rem; font-size: .74rem;
 }
-.sgsrl-not { background: #c0281c; color: #fff; }
-.sgsrl-maybe { background: #8a5c00; color: #fff; }
+.sgsrl-not, .sgsrl-is-untrue, .sgsrl-is-denied { background: #c0281c; color: #fff; }
+.sgsrl-is-open { background: #8a5c00; color: #fff; }
+.sgsrl-is-claimed { background: #35589c; color: #fff; }
+.sgsrl-is-fact { box-shadow: inset 0 0 0 1px #8888; }
 .sgsrl-source { background: #8883; }
 .sgsrl-predicate { --sgsrl: 125 130 140; }
 .sgsrl-predicate > bdi { font-weight: 700; }
@@ -83,8 +84,12 @@ _LEGEND = (
     ("note", "<b>bold</b>", "In a sentence, a predicate. In a span, its head word."),
     ("note", "98%", "The model’s probability for a span, a predicate or a sense."),
     ("span arg1 unsure", "unsure", f"A dashed span has less than {UNSURE_PERCENT}%."),
-    ("not", "negated", "The sentence denies the event."),
-    ("maybe", UNREALISED, "The event is refused, wished, asked, supposed or still to come."),
+    ("not", "negated", "The predicate has a negation, such as “not” or “nobody”."),
+    ("status is-fact", "fact", "It happened or holds, on the writer’s word."),
+    ("status is-untrue", "untrue", "It did not happen, on the writer’s word."),
+    ("status is-claimed", "claimed", "Someone else says or believes so."),
+    ("status is-denied", "denied", "Someone else says that it is not so."),
+    ("status is-open", "open", "It is only wished, tried, asked, supposed, ordered or to come."),
     ("source", "source: police", "Who is said to say or believe it."),
 )
 
@@ -135,7 +140,7 @@ def draw_text(words: list[str], predicates: Collection[int]) -> str:
 
 def draw_frame(record: Record, frame: Frame, words: list[str]) -> str:
     """Draw the frame's sense beside its spans, in their order. `words` are `spaced_words`."""
-    classes = _classes("frame", frame_status(frame))
+    classes = _classes("frame", "negated" if is_negated(frame) else "", status_note(frame))
     spans = "".join(_draw_span(span, words) for span in shown_spans(frame))
     return (
         f'\n<div class="{classes}" data-predicate="{frame["predicate"]}">'
@@ -149,8 +154,8 @@ def _describe(record: Record, frame: Frame) -> str:
     parts = [f"<b>{html.escape(frame_name(record, frame))}</b>"]
     if is_negated(frame):
         parts.append('<span class="sgsrl-not">negated</span>')
-    if is_unrealised(frame):
-        parts.append(f'<span class="sgsrl-maybe">{UNREALISED}</span>')
+    if status := status_note(frame):
+        parts.append(f'<span class="sgsrl-status sgsrl-is-{status}">{status}</span>')
     if source := source_name(record, frame):
         parts.append(f'<span class="sgsrl-source">source: <bdi>{html.escape(source)}</bdi></span>')
     share = percent(frame.get("sense_score")) if frame.get("sense") else None

@@ -9,6 +9,7 @@ from ..core.frames.display import (
     frame_lemma,
     frame_name,
     frame_status,
+    is_negated,
     is_unsure,
     one_line,
     shown_spans,
@@ -52,7 +53,14 @@ def _frame_index(record: Record, frame: Frame) -> list[Any]:
     # UD tags the copula as AUX, but hiding auxiliaries must not hide it. So the sense decides.
     if frame.get("sense") and (pos == "AUX" or is_auxiliary(frame)):
         pos = "AUX" if is_auxiliary(frame) else "VERB"
-    return [names, pos, frame_status(frame), source_name(record, frame), spans]
+    return [
+        names,
+        pos,
+        frame_status(frame),
+        int(is_negated(frame)),
+        source_name(record, frame),
+        spans,
+    ]
 
 
 def _span_index(record: Record, span: Span) -> list[Any]:

@@ -3,15 +3,14 @@
 from textwrap import shorten
 
 from ..core.frames.display import (
-    UNREALISED,
     frame_name,
     is_negated,
-    is_unrealised,
     one_line,
     role_group,
     sentence_text,
     source_name,
     span_meaning,
+    status_note,
     window_note,
 )
 from ..core.schema import Record, Span
@@ -45,7 +44,7 @@ def format_text(record: Record, *, colour: bool = False) -> str:
             for span in sorted(frame.get("spans") or [], key=lambda span: span["start"])
         ]
         source = source_name(record, frame)
-        notes = [UNREALISED if is_unrealised(frame) else "", source and f"source: {source}"]
+        notes = [status_note(frame), source and f"source: {source}"]
         if note := "; ".join(filter(None, [*notes, window_note(frame)])):
             parts.append(paint(f"({note})", "2"))
         lines.append(f"  {name:<{width}}  {' '.join(parts)}".rstrip())

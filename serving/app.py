@@ -17,6 +17,8 @@ from .. import __version__
 from ..core.frames.display import escape_controls
 from ..core.options import check_sentence
 from ..data.jsonl import format_jsonl
+from ..events.quotes import to_quotes
+from ..events.statements import to_statements
 from ..events.triples import to_triples
 from ..hub.handler import MAX_CHARACTERS, MAX_TEXTS, Answers
 from ..labeller_sgsrl import Labeller
@@ -32,9 +34,12 @@ _SUMMARY = (
     f"A request may hold {MAX_CHARACTERS:,} characters in {MAX_TEXTS} texts, and {MAX_BYTES:,} "
     f"bytes. While {MAX_REQUESTS} are in hand, others get status 503."
 )
+_TABLES = {"statements": to_statements, "triples": to_triples, "quotes": to_quotes}
 _TEXT = {"type": "string"}
 _PARAMETERS = {
     "records": {"type": "boolean", "description": "Answer with whole records."},
+    "statements": {"type": "boolean", "description": "Answer with a sentence for each clause."},
+    "quotes": {"type": "boolean", "description": "Answer with who said what."},
     "triples": {"type": "boolean", "description": "Answer with who did what to whom."},
     "predicate": {
         "anyOf": [_TEXT, {"type": "integer"}],
@@ -74,7 +79,7 @@ def build_app(labeller: Labeller, *, demo: bool = False) -> FastAPI:
     @app.post("/", openapi_extra=schema, responses=_ERROR_RESPONSES)
     async def label(request: Request) -> Response:
         """Give the roles of each sentence's main predicate, or else what `parameters` asks for."""
-        return await limiter.answer(request, partial(_answer_with_triples, answers))
+        return await limiter.answer(request, partial(_answer_with_tables, answers))
 
     @app.get("/health")
     async def health() -> dict[str, str]:
@@ -117,20 +122,23 @@ class _RequestLimiter:
         return Response(format_jsonl(answer), media_type="application/json")
 
 
-def _answer_with_triples(answers: Answers, request: Any) -> object:
-    """Answer as the Hub's endpoint does, but also accept the parameter `triples`."""
+def _answer_with_tables(answers: Answers, request: Any) -> object:
+    """Answer as the Hub's endpoint does, but also accept a parameter for each of `_TABLES`."""
     parameters = request.get("parameters") if isinstance(request, dict) else None
-    if not isinstance(parameters, dict) or (triples := parameters.pop("triples", None)) is None:
+    if not isinstance(parameters, dict):
         return answers(request)
-    if not isinstance(triples, bool) or (triples and parameters.get("records")):
-        raise ValueError("'triples' must be true or false, and cannot go with 'records'")
-    if not triples:
+    flags = {name: parameters.pop(name, None) for name in _TABLES}
+    asked = [name for name, flag in flags.items() if flag]
+    is_mixed = len(asked) > 1 or (asked and parameters.get("records"))
+    if is_mixed or not all(isinstance(flag, bool | None) for flag in flags.values()):
+        raise ValueError(
+            f"each of {', '.join(_TABLES)} and records is true or false, and only one may be true"
+        )
+    if not asked:
         return answers(request)
     parameters["records"] = True
-    results = answers(request)
-    return (
-        to_triples(results) if isinstance(request["inputs"], str) else [*map(to_triples, results)]
-    )
+    results, to_table = answers(request), _TABLES[asked[0]]
+    return to_table(results) if isinstance(request["inputs"], str) else [*map(to_table, results)]
 
 
 async def _read_json(request: Request) -> object:

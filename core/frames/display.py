@@ -4,12 +4,11 @@ import re
 from typing import cast
 
 from ..languages.english.senses import is_auxiliary
-from ..schema import Frame, Record, Span
+from ..schema import Frame, Record, Span, Status
 from ..tags import NEGATION_ROLES, core_number, is_predicate_role
 from .role_meanings import general_meaning
 
 UNSURE_PERCENT = 50  # A span with a lower probability is shown as unsure.
-UNREALISED = "not stated as fact"
 LIKELY = 0.5  # An event counts as having happened if its `happened` is at least this.
 
 # Control characters other than tab and newline, direction overrides, and lone surrogates.
@@ -85,19 +84,28 @@ def is_negated(frame: Frame) -> bool:
     return any(span["role"] in NEGATION_ROLES for span in frame.get("spans") or [])
 
 
-def is_unrealised(frame: Frame) -> bool:
-    """Return whether the event is only wished, asked, supposed or still to come.
+def frame_status(frame: Frame) -> Status | None:
+    """Return the frame's `status` or, for a frame without that key, what its other keys show.
 
-    Nouns and auxiliaries never are, because the model did not learn `happened` for them.
+    A corpus has no status, nor has a record that an earlier release saved. Such a frame is a fact
+    only if nothing in it gives cause for doubt.
     """
-    happened = frame.get("happened")
-    is_judged = frame.get("pos") != "NOUN" and not is_auxiliary(frame)
-    return is_judged and happened is not None and happened < LIKELY and not is_negated(frame)
+    if "status" in frame:
+        return frame["status"]
+    if is_negated(frame):
+        return "untrue"
+    if (happened := frame.get("happened")) is not None and happened < LIKELY:
+        return "open"
+    return None if frame.get("source") or frame.get("parent") is not None else "fact"
 
 
-def frame_status(frame: Frame) -> str:
-    """Return "negated", "unrealised", or "" for a frame that is neither."""
-    return "negated" if is_negated(frame) else "unrealised" if is_unrealised(frame) else ""
+def status_note(frame: Frame) -> str:
+    """Return the status to show. An auxiliary shows none, as it has that of its main verb."""
+    if is_auxiliary(frame):
+        return ""
+    if "status" in frame:
+        return frame["status"] or ""
+    return "open" if frame_status(frame) == "open" and frame.get("pos") != "NOUN" else ""
 
 
 def source_name(record: Record, frame: Frame) -> str:

@@ -31,8 +31,8 @@ function readSpan([role, start, end, head, unsure, parties], words, written) {
   };
 }
 
-function readFrame([names, pos, status, source, spans], ...words) {
-  return { names: names.map(foldCase), pos, status, source: foldCase(source), spans: spans.map((span) => readSpan(span, ...words)) };
+function readFrame([names, pos, status, negated, source, spans], ...words) {
+  return { names: names.map(foldCase), pos, status, negated, source: foldCase(source), spans: spans.map((span) => readSpan(span, ...words)) };
 }
 
 const sentences = [...main.children].map((node) => {
@@ -67,7 +67,7 @@ function readQuery(ignored) {
     role: typedRole ?? value("role"),
     lemma: lemma && wordPattern(lemma),
     source: ANY_OR_NONE.get(source) ?? (source && wordPattern(source)),
-    happened: value("happened"),
+    status: value("status"),
     unsure: value("unsure"),
     negated: isChecked("negated"),
     head: isChecked("head"),
@@ -84,8 +84,8 @@ function spanMatches(span, query) {
 }
 
 function frameMatches(frame, query) {
-  if (query.hidden.includes(frame.pos) || (query.negated && frame.status !== "negated")) return false;
-  if (query.happened === (frame.status ? "yes" : "no")) return false;
+  if (query.hidden.includes(frame.pos) || (query.negated && !frame.negated)) return false;
+  if (query.status && frame.status !== query.status) return false;
   if (query.source && !query.source.test(frame.source)) return false;
   if (query.lemma && !frame.names.some((name) => query.lemma.test(name))) return false;
   // Hiding an unsure predicate hides its whole frame.
@@ -94,7 +94,7 @@ function frameMatches(frame, query) {
 }
 
 function search(query) {
-  const seeksFrames = query.role || query.lemma || query.negated || query.happened || query.source || query.unsure === "only" || (query.word && (query.head || query.word.whole));
+  const seeksFrames = query.role || query.lemma || query.negated || query.status || query.source || query.unsure === "only" || (query.word && (query.head || query.word.whole));
   let frames = 0; // How many frames match, in all sentences.
   const matching = sentences.filter((sentence) => {
     if (query.word && !seeksFrames && !query.word.test(sentence.text)) return false;
@@ -129,22 +129,35 @@ function suggestFiltersToClear() {
   return notes.length ? ` · ${notes.join(", ")}` : "";
 }
 
-// Lists the commonest names among the verbs that are stated as fact. Each name links to its frames.
+// Lists the commonest names among the verbs whose status is fact. Each name links to its frames.
 function listCommonest(list, namesOf, filterFor) {
   const counts = new Map();
-  for (const frame of allFrames.filter((frame) => frame.pos === "VERB" && !frame.status)) {
+  for (const frame of allFrames.filter((frame) => frame.pos === "VERB" && frame.status === "fact")) {
     for (const name of namesOf(frame)) {
       const [spelling, count] = counts.get(foldCase(name)) ?? [name, 0];
       counts.set(foldCase(name), [spelling, count + 1]);
     }
   }
   for (const [name, count] of [...counts.values()].sort((a, b) => b[1] - a[1]).slice(0, MAX_COMMONEST)) {
-    const filter = { ...filterFor(name), happened: "yes", ...Object.fromEntries(PARTS_OF_SPEECH.map((pos) => [pos, "on"])) };
-    const link = Object.assign(document.createElement("a"), { href: `#${new URLSearchParams(filter)}` });
-    link.append(Object.assign(document.createElement("bdi"), { textContent: name }), ` ${count.toLocaleString("en")}`);
-    list.append(link);
+    const filter = { ...filterFor(name), status: "fact", ...Object.fromEntries(PARTS_OF_SPEECH.map((pos) => [pos, "on"])) };
+    addLink(list, name, count, filter);
   }
   list.hidden = list.previousElementSibling.hidden = !counts.size;
+}
+
+// Counts the frames of each status, less the auxiliaries. Each count links to its frames.
+function listStatuses(list) {
+  for (const { value } of fields.status.options) {
+    const count = allFrames.filter((frame) => frame.status === value && frame.pos !== "AUX").length;
+    if (count) addLink(list, value, count, { status: value, AUX: "on" });
+  }
+  list.hidden = list.previousElementSibling.hidden = !offered.status;
+}
+
+function addLink(list, name, count, filter) {
+  const link = Object.assign(document.createElement("a"), { href: `#${new URLSearchParams(filter)}` });
+  link.append(Object.assign(document.createElement("bdi"), { textContent: name }), ` ${count.toLocaleString("en")}`);
+  list.append(link);
 }
 
 function show(wantedPage) {
@@ -191,8 +204,8 @@ function turnTo(page) {
 // A filter is offered only if the records hold what it tests.
 const offered = {
   ...Object.fromEntries(PARTS_OF_SPEECH.map((pos) => [pos, allFrames.some((frame) => frame.pos === pos)])),
-  negated: allFrames.some((frame) => frame.status === "negated"),
-  happened: allFrames.some((frame) => frame.status),
+  negated: allFrames.some((frame) => frame.negated),
+  status: allFrames.some((frame) => frame.status !== "fact"),
   source: allFrames.some((frame) => frame.source),
   head: allSpans.some((span) => span.hasHead),
   unsure: allSpans.some((span) => span.unsure),
@@ -200,10 +213,11 @@ const offered = {
 for (const [name, isOffered] of Object.entries(offered)) fields[name].parentElement.hidden = !isOffered;
 fields.role.append(...roles.map((role) => new Option(role, role)));
 
-const [agents, actions] = document.querySelectorAll(".commonest dd");
+const [statuses, agents, actions] = document.querySelectorAll(".commonest dd");
 const agentsOf = (frame) => frame.spans.filter((span) => span.role === "ARG0").flatMap((span) => span.agents);
 listCommonest(agents, agentsOf, (name) => ({ word: `"${name}"`, role: "ARG0", head: "on" }));
 listCommonest(actions, (frame) => frame.names.slice(0, 1), (name) => ({ lemma: `"${name}"` }));
+listStatuses(statuses);
 agents.parentElement.hidden = false;
 
 form.onsubmit = (event) => event.preventDefault();

@@ -17,7 +17,7 @@ KEYS = {
     "first_roles": {"first_role"},
     "parties": {"parties"},
     "parents": {"parent", "parent_role"},
-    "sources": {"source"},
+    "status": {"source", "status"},
 }
 
 

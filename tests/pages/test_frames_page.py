@@ -103,17 +103,23 @@ def test_events_are_counted_filtered_and_found_by_a_whole_name(visit):
         return result
 
     said = {"start": 0, "end": 1, "text": "Police"}
-    corpus = [event("Mia Chen paid"), event("Mia Chen left", source=said), event("Jo Li paid")]
+    corpus = [
+        event("Mia Chen paid"),
+        event("Mia Chen left", source=said, status="fact"),
+        event("Jo Li paid"),
+    ]
     corpus += [event("Al Wu paid", happened=0.1), event("Bo Xi is", pos="AUX", sense="be.01")]
+    corpus += [event("Ed Ng paid", status="denied")]
     page = visit(page_of(corpus))
-    assert page.locator(".commonest a").first.text_content() == "Mia Chen 2"
+    links = page.locator(".commonest a").all_text_contents()
+    assert links[:4] == ["fact 4", "denied 1", "open 1", "Mia Chen 2"]
     page.get_by_role("link", name="paid 2").click()
-    page.get_by_text("2 frames in 2 of 5").wait_for()
+    page.get_by_text("2 frames in 2 of 6").wait_for()
     page.get_by_role("link", name="Bo Xi 1").click()
-    page.get_by_text("1 frame in 1 of 5").wait_for()
+    page.get_by_text("1 frame in 1 of 6").wait_for()
     page.fill("[name=word]", "chen")
     assert shown(page) == ["Mia", "Mia"]
     page.fill("[name=source]", "police")
     assert page.locator(".sgsrl-source:visible").all_text_contents() == ["source: Police"]
-    page.select_option("[name=happened]", "no")
-    assert "1 frame without “Did it happen?”" in page.get_by_role("status").text_content()
+    page.select_option("[name=status]", "denied")
+    assert "1 frame without “Status”" in page.get_by_role("status").text_content()

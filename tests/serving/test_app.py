@@ -30,12 +30,17 @@ def url(srl):
         yield url
 
 
-def test_it_answers_with_entities_records_or_triples(url, srl):
+def test_it_answers_with_entities_records_or_tables(url, srl):
     text = "Ravi sold the van. Mia left."
     assert ask(url, {"inputs": text}) == (200, to_entities(srl(text)))
     assert ask(url, {"inputs": [text], "parameters": {"records": True}})[1] == [srl(text)]
-    asked = {"inputs": [text, ""], "parameters": {"triples": True}}
-    assert ask(url, asked)[1] == [sgsrl.to_triples(srl(text)), []]
+    quoted = '"Ravi sold the van. Mia left," Jo said.'
+    for table in "statements", "triples", "quotes":
+        rows = getattr(sgsrl, f"to_{table}")(srl(quoted))
+        assert rows and ask(url, {"inputs": [quoted, ""], "parameters": {table: True}})[1] == [
+            rows,
+            [],
+        ]
     named = ask(url, {"inputs": text, "parameters": {"predicate": "left"}})[1]
     assert [entity["word"] for entity in named] == ["Mia", "left"]
 

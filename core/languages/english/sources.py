@@ -35,12 +35,12 @@ def cited_sources(sentence: ParsedSentence) -> dict[int, Speaker]:
     """
     words, heads, sources = sentence.words, sentence.heads, {}
     for start in [at for at, word in enumerate(words[:-2]) if word in ("according", "According")]:
-        is_manner = any(
-            (span["start"], span["role"]) == (start, "ARGM-MNR")
+        is_adverbial = any(
+            (span["start"], span["role"]) == (start, "ARGM-ADV")
             for frame in sentence.frames.values()
             for span in frame["spans"]
         )
-        is_aside = start == 0 or not words[start - 1].isalnum() or not is_manner
+        is_aside = start == 0 or not words[start - 1].isalnum() or is_adverbial
         noun = max(heads[start], heads[start + 1])
         if is_aside and words[start + 1] == "to" and noun > start + 1:
             clause = heads[start] if heads[noun] == start else heads[noun]

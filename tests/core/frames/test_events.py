@@ -8,7 +8,7 @@ from sgsrl.core.features.lexicon import Lexicon
 from sgsrl.core.frames.headwords import span_head
 from sgsrl.core.frames.parents import mark_parents
 from sgsrl.core.languages.english.parties import find_parties
-from sgsrl.core.languages.english.sources import mark_sources
+from sgsrl.core.languages.english.status import mark_status
 from sgsrl.core.syntax import ParsedSentence
 from support import frame, parsed, trees
 
@@ -20,7 +20,7 @@ def linked(text, *frames):
     for span in (span for event in record["frames"] for span in event["spans"]):
         span["head"] = span_head(record["heads"], span["start"], span["end"])
     mark_parents(ParsedSentence(record), LEXICON)
-    mark_sources(ParsedSentence(record), LEXICON)
+    mark_status(ParsedSentence(record), LEXICON)
     return {record["words"][event["predicate"]]: event for event in record["frames"]}
 
 
