@@ -1,5 +1,7 @@
 """A labelled sentence with its dependency tree, as the linguistic rules ask about it."""
 
+from collections.abc import Container
+
 from .schema import Phrase, Record, Span
 
 # A word that has one of these dependents heads a clause, even if it is not a verb.
@@ -23,7 +25,9 @@ class ParsedSentence:
         for word, head in enumerate(self.heads):
             self.children[head].append(word)
 
-    def dependents(self, word: int, *relations: str, within: range | None = None) -> list[int]:
+    def dependents(
+        self, word: int, *relations: str, within: Container[int] | None = None
+    ) -> list[int]:
         """Return the word's direct dependents that have one of the relations, in order."""
         return [
             child
@@ -43,7 +47,7 @@ class ParsedSentence:
         words = self.subtree(word)
         return range(words[0], words[-1] + 1)
 
-    def is_clause(self, head: int, within: range | None = None) -> bool:
+    def is_clause(self, head: int, within: Container[int] | None = None) -> bool:
         is_verb = head in self.frames and self.frames[head].get("pos") in ("VERB", "AUX")
         return is_verb or bool(self.dependents(head, *_CLAUSE_RELATIONS, within=within))
 

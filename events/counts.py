@@ -1,81 +1,138 @@
-"""Counts who did what to whom, by the writer's account: as a ranked list, or as a graph."""
+"""Counts who did what to whom, with facts and claims apart: as a ranked list, or as a graph."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
-from ..core.frames.display import LIKELY, one_line
+from ..core.frames.display import LIKELY, is_negated, one_line, sense_lemma
+from ..core.languages.english.arguments import is_participant
+from ..core.languages.english.clauses import Clause
+from ..core.languages.english.phrases import Argument
 from ..core.languages.english.pronouns import is_pronoun
+from ..core.languages.english.saying import is_saying
 from ..core.schema import Record
-from .triples import Term, find_triples
+from .triples import find_triples
 
 GRAPHS = ("gexf", "graphml")
-RANKING_COLUMNS = ("count", "subject", "action", "objects", "sentence")
+RANKING_COLUMNS = ("count", "subject", "action", "objects", "status", "sentence")
 
+_NOBODY = "(nobody named)"  # The graph's node for a missing subject.
 _SHOWN_OBJECTS = 3
 _NOT_IN_XML = re.compile("[\ufffe\uffff]")
 
 
+class _Event(NamedTuple):
+    subject: str  # A name in lower case, or "" for nobody named. So is `object`.
+    action: str
+    status: str
+    object: str
+
+
 class EventCounts:
-    """Holds what happened and is not negated. Names that differ only in letter case are one.
+    """Holds the facts and the claims. Names that differ only in letter case are one.
 
     Memory grows with the distinct events, each of which keeps one sentence.
     """
 
     def __init__(self, records: Iterable[Record]) -> None:
-        self._counts: Counter[tuple[str, str, str | None]] = Counter()
-        self._examples: dict[tuple[str, str, str | None], tuple[float, str]] = {}
+        self._counts: Counter[_Event] = Counter()
+        self._totals: Counter[tuple[str, str, str]] = Counter()  # By subject, action and status.
+        self._examples: dict[_Event, tuple[float, str]] = {}
         self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
         for record in records:
-            for subject, object_, cells in find_triples(record):
-                happened = cells["happened"] is None or cells["happened"] >= LIKELY
-                if happened and not cells["negated"] and (who := self._party(subject)):
-                    event = who, cells["action"], self._party(object_)
+            for clause, subject, object_, cells in find_triples(record):
+                status = _counted_status(clause)
+                if status is None or (object_ and not is_participant(object_.role)):
+                    continue
+                who, whom = (
+                    self._key(subject, cells["subject"]),
+                    self._key(object_, cells["object"]),
+                )
+                # `Offered a loan to Ann` is one offer, although it has two objects.
+                is_chief = cells["role"] == (clause.object and clause.object.role)
+                if who or whom:
+                    event = _Event(who, cells["action"], status, whom)
                     self._counts[event] += 1
+                    self._totals[event[:3]] += is_chief
                     example = cells["score"] or 0, cells["sentence"]
                     self._examples[event] = max(example, self._examples.get(event, example))
 
-    def ranking(self) -> Iterator[tuple[int, str, str, str, str]]:
-        """Yield a row for each subject and action, the commonest first."""
-        objects: dict[tuple[str, str], Counter[str | None]] = defaultdict(Counter)
-        for (who, action, whom), count in self._counts.items():
-            objects[who, action][whom] = count
-        for (who, action), counts in sorted(objects.items(), key=lambda item: -item[1].total()):
-            ranked = [whom for whom, _ in counts.most_common()]
-            shown = "; ".join([self._name(whom) for whom in ranked if whom][:_SHOWN_OBJECTS])
-            _, sentence = self._examples[who, action, ranked[0]]
-            yield counts.total(), self._name(who), action, shown, sentence
+    def ranking(self) -> Iterator[tuple[int, str, str, str, str, str]]:
+        """Yield a row for each subject, action and status, the commonest first."""
+        groups: dict[tuple[str, str, str], list[_Event]] = defaultdict(list)
+        for event, _ in self._counts.most_common():
+            groups[event[:3]].append(event)
+        for (who, action, status), total in self._totals.most_common():
+            events = groups[who, action, status]
+            objects = [self._name(event.object) for event in events if event.object]
+            _, sentence = self._examples[events[0]]
+            shown = "; ".join(objects[:_SHOWN_OBJECTS])
+            yield (
+                max(total, self._counts[events[0]]),
+                self._name(who),
+                action,
+                shown,
+                status,
+                sentence,
+            )
 
     def write_graph(self, file: BinaryIO, kind: str) -> None:
-        """Write an edge from subject to object for each action."""
+        """Write an edge from subject to object for each action and status."""
         import networkx  # It is slow to import.
 
         graph = networkx.MultiDiGraph()
         for number, (event, count) in enumerate(self._counts.most_common()):
-            if (whom := event[2]) is not None:
-                ends = [_xml_text(self._name(name)) for name in (event[0], whom)]
-                graph.add_nodes_from((name, {"label": name}) for name in ends)
-                action, sentence = _xml_text(event[1]), _xml_text(self._examples[event][1])
-                # Gephi shows `label` and `weight`, and merges the edges of a pair unless their
-                # kinds differ.
-                shown = {"label": action, "weight": float(count), "kind": action}
-                graph.add_edge(
-                    *ends, number, action=action, count=count, sentence=sentence, **shown
-                )
-        if kind == "gexf":
-            networkx.write_gexf(graph, file)
-        else:
-            networkx.write_graphml_xml(graph, file, named_key_ids=True)
+            if event.object:
+                ends = [
+                    _xml_text(self._name(key) or _NOBODY) for key in (event.subject, event.object)
+                ]
+                graph.add_nodes_from((name, {"label": name, "type": ""}) for name in ends)
+                action, sentence = _xml_text(event.action), _xml_text(self._examples[event][1])
+                label = action if event.status == "fact" else f"{action} ({event.status})"
+                data = {
+                    "action": action,
+                    "status": event.status,
+                    "count": count,
+                    "sentence": sentence,
+                }
+                graph.add_edge(*ends, number, **data, label=label, weight=float(count), kind=label)
+        is_gexf = kind == "gexf"
+        writer = (networkx.readwrite.gexf.GEXFWriter if is_gexf else networkx.GraphMLWriter)(graph)
+        # Gephi merges the edges of a pair unless they differ in an attribute of <edge> itself,
+        # which networkx does not write.
+        for element, (*_, label) in zip(
+            writer.xml.iter("edge"), graph.edges(data="label"), strict=True
+        ):
+            element.set("kind" if is_gexf else "label", label)
+        (writer.write if is_gexf else writer.dump)(file)
 
-    def _party(self, term: Term | None) -> str | None:
-        if term is None or term.is_clause or is_pronoun(term.text):
-            return None
-        self._spellings[key := term.text.casefold()][term.text] += 1
-        return key
+    def _key(self, argument: Argument | None, name: str) -> str:
+        """Return what a name is counted under. A pronoun or a clause names nobody."""
+        if argument is None or argument.is_clause or is_pronoun(name):
+            return ""
+        self._spellings[name.casefold()][name] += 1
+        return name.casefold()
 
     def _name(self, key: str) -> str:
-        return self._spellings[key].most_common(1)[0][0]
+        return key and self._spellings[key].most_common(1)[0][0]
+
+
+def _counted_status(clause: Clause) -> str | None:
+    """Return `fact` or `claimed`, or None for a clause that is not counted."""
+    frame = clause.verb
+    if (frame.get("lemma") or sense_lemma(frame)) == "be" or is_saying(clause):
+        return None
+    if "status" in frame:
+        return frame["status"] if frame["status"] in ("fact", "claimed") else None
+    # A corpus, an older record or another language has no status, so any doubt rules a frame out.
+    happened = frame.get("happened")
+    is_doubtful = (
+        is_negated(frame)
+        or is_negated(clause.event)
+        or (happened is not None and happened < LIKELY)
+    )
+    return None if is_doubtful or frame.get("source") or frame.get("parent") is not None else "fact"
 
 
 def _xml_text(text: str) -> str:

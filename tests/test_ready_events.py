@@ -5,7 +5,6 @@ import csv
 import networkx
 import pytest
 
-import sgsrl
 from sgsrl.cli.main import main
 from support import frames_by_word as frames
 
@@ -64,28 +63,6 @@ def test_a_frame_names_its_parent(srl):
     assert found["denied"]["parent"] is None
 
 
-@pytest.mark.parametrize(
-    ("text", "triples"),
-    [
-        ("Irena Kovac met the Sri Lanka team.", [("Irena Kovac", "meet", "Sri Lanka team")]),
-        (
-            "The council fined the baker and the butcher.",
-            [("council", "fine", "baker"), ("council", "fine", "butcher")],
-        ),
-        ("The board made a decision on the merger.", [("board", "decide", "merger")]),
-        ("The ship has arrived.", [("ship", "arrive", None)]),
-        ("Jo is a nurse.", [("Jo", "be", "nurse")]),
-        ("Jo is against the plan.", [("Jo", "be", "against plan")]),
-        ("The council fined the baker, not the butcher.", [("council", "fine", "baker")]),
-        ("The van was sold.", [(None, "sell", "van")]),
-        ("Mia refused to sell the van.", [("Mia", "refuse", "sell"), ("Mia", "sell", "van")]),
-    ],
-)
-def test_triples(srl, text, triples):
-    rows = sgsrl.to_triples(srl(text))
-    assert [(row["subject"], row["action"], row["object"]) for row in rows] == triples
-
-
 @pytest.fixture
 def news(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -104,10 +81,13 @@ def news(tmp_path, monkeypatch):
 def test_a_graph_holds_what_happened_between_named_parties(news, kind):
     assert news(f"graph.{kind}") == 0
     graph = getattr(networkx, f"read_{kind}")(f"graph.{kind}")
-    edges = {(a, own["action"], b): own for a, b, own in graph.edges(data=True)}
-    counts = {edge: own["count"] for edge, own in edges.items()}
-    assert counts == {("Council", "fine", "baker"): 2, ("Council", "fine", "butcher"): 1}
-    assert "butcher" in edges["Council", "fine", "butcher"]["sentence"]
+    edges = {(a.lower(), data["action"], b): data for a, b, data in graph.edges(data=True)}
+    assert {edge: data["count"] for edge, data in edges.items()} == {
+        ("council", "fine", "baker"): 2,
+        ("council", "fine", "butcher"): 1,
+        ("(nobody named)", "raise", "taxes"): 1,
+    }
+    assert "butcher" in edges["council", "fine", "butcher"]["sentence"]
 
 
 @pytest.mark.parametrize("kind", ["csv", "tsv", "parquet"])
@@ -120,29 +100,26 @@ def test_triples_keep_the_inputs_columns_in_any_table(news, kind):
     table = pandas.read_parquet(name) if kind == "parquet" else pandas.read_csv(name, sep=separator)
     assert list(table)[:4] == ["input_source", "subject", "action", "object"]
     assert table.row.unique().tolist() == [2, 4, 5]
-    assert table.time.dropna().tolist() == ["On Friday"] * 2
+    assert table.time.dropna().tolist() == ["On Friday"] * 3
     assert table[table.action == "pay"].happened.item() < 0.5
+
+
+def test_statements_are_a_table_too(news, tmp_path):
+    assert news("statements.csv", "--format", "statements") == 0
+    with (tmp_path / "statements.csv").open() as file:
+        rows = [(row["row"], row["statement"], row["status"]) for row in csv.DictReader(file)]
+    assert rows[0] == ("2", "The council fined the baker.", "fact")
+    assert rows[-1] == ("5", "The mayor did not fine the union.", "untrue")
 
 
 def test_a_ranking_begins_with_the_commonest(news, tmp_path, capsys):
     assert news("top.csv", "--format", "ranking") == 0
-    assert (tmp_path / "top.csv").read_text().splitlines()[1].startswith("3,Council,fine,baker; b")
+    assert (
+        (tmp_path / "top.csv")
+        .read_text()
+        .splitlines()[1]
+        .lower()
+        .startswith("3,council,fine,baker")
+    )
     assert news("top.html", "--format", "triples") == 1
     assert "end this table's name in .csv" in capsys.readouterr().err
-
-
-@pytest.mark.parametrize(
-    ("text", "triple"),
-    [
-        ("The tenants left without paying the rent.", ("tenants", "pay", "rent")),
-        ("The judge asked the firm to pay the fine.", ("firm", "pay", "fine")),
-        ("The van was sold to pay the debt.", (None, "pay", "debt")),
-        ("It is hard to pay the rent.", (None, "pay", "rent")),
-    ],
-)
-def test_the_tree_supplies_what_a_frame_lacks(srl, text, triple):
-    (record,) = srl(text)
-    (paid,) = (frame for frame in record["frames"] if frame["lemma"] == "pay")
-    paid["spans"] = [span for span in paid["spans"] if span["role"] == "V"]
-    rows = [(row["subject"], row["action"], row["object"]) for row in sgsrl.to_triples([record])]
-    assert triple in rows

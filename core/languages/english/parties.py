@@ -1,5 +1,7 @@
 """Finds the parties that a span names: the head of each conjunct, with the rest of its name."""
 
+from collections.abc import Container
+
 from ...features.lexicon import Lexicon
 from ...schema import Phrase, Span
 from ...syntax import ParsedSentence, positions_of
@@ -13,6 +15,11 @@ _QUANTITIES = {
     *("neither", "none", "several", "some", "lot", "lots", "number", "couple", "majority"),
     *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "third"),
     *("dozens", "hundreds", "thousands", "millions", "billions", "tens", "percent", "cent", "%"),
+}
+_EXCLUDING = {"rather", "instead", "without", "except", "unlike", "according"}
+_JOINED_PLACES = {
+    *(("Antigua", "Barbuda"), ("Bosnia", "Herzegovina"), ("Trinidad", "Tobago")),
+    *(("Kitts", "Nevis"), ("Turks", "Caicos"), ("Jammu", "Kashmir")),
 }
 
 
@@ -39,8 +46,8 @@ def find_parties(sentence: ParsedSentence, span: Span) -> list[Phrase]:
     for noun in nouns:  # The list grows as we go.
         nouns += [
             conjunct
-            for conjunct in sentence.dependents(noun, "conj", within=within)
-            if not (sentence.is_clause(conjunct, within) or _is_ruled_out(sentence, conjunct))
+            for conjunct in conjuncts_of(sentence, noun, within)
+            if not (sentence.is_clause(conjunct, within) or is_ruled_out(sentence, conjunct))
         ]
         if (referent := _referent(sentence, noun, within)) is None:
             names.append(_name_bounds(sentence, noun, within))
@@ -49,9 +56,31 @@ def find_parties(sentence: ParsedSentence, span: Span) -> list[Phrase]:
     return [sentence.phrase(*bounds) for bounds in sorted(set(names))]
 
 
-def _is_ruled_out(sentence: ParsedSentence, conjunct: int) -> bool:
-    """Tell whether the conjunct is negated: `the baker, not the butcher` names only the baker."""
-    return any(sentence.words[child] == "not" for child in sentence.children[conjunct])
+def conjuncts_of(sentence: ParsedSentence, noun: int, within: Container[int]) -> list[int]:
+    """Return the heads of the phrases that are joined to the noun, but are no part of its name."""
+    conjuncts = sentence.dependents(noun, "conj", within=within)
+    return [other for other in conjuncts if not _continues_name(sentence, noun, other)]
+
+
+def is_ruled_out(sentence: ParsedSentence, head: int) -> bool:
+    """Tell who takes no part: `but no gun`, `not the butcher`, `rather than Carl`."""
+    before = {sentence.words[child].lower() for child in sentence.children[head] if child < head}
+    is_joined = sentence.relations[head] == "conj"
+    if is_joined and sentence.dependents(sentence.heads[head], "cc:preconj"):
+        return False  # Both take part in `not only Ann but also Bob`.
+    return bool(before & _EXCLUDING or (is_joined and before & {"no", "not"}))
+
+
+def _continues_name(sentence: ParsedSentence, noun: int, conjunct: int) -> bool:
+    """Tell `Johnson & Johnson` and `Department of Health and Human Services` from two names."""
+    words, above = sentence.words, sentence.heads[noun]
+    if not (_is_capitalised(words[noun]) and _is_capitalised(words[conjunct])):
+        return False
+    if (words[noun], words[conjunct]) in _JOINED_PLACES:
+        return True
+    is_inside = sentence.relations[noun] in ("nmod", "compound") and _is_capitalised(words[above])
+    joiners = [words[word] for word in sentence.dependents(conjunct, "cc")]
+    return "&" in joiners or (is_inside and not sentence.dependents(conjunct, "det"))
 
 
 def _referent(sentence: ParsedSentence, head: int, within: range) -> int | None:
@@ -77,6 +106,9 @@ def _name_bounds(sentence: ParsedSentence, head: int, within: range) -> tuple[in
                     relation in _NAME_PARTS
                     # In UD, `New` in `New Zealand` and `11` in `Apollo 11` are ordinary modifiers.
                     or (relation == "amod" and is_proper and _is_capitalised(words[child]))
+                    # In `high profile church leader`, `high` belongs to `profile`.
+                    or (relation == "amod" and part != head)
+                    or (relation == "conj" and _continues_name(sentence, part, child))
                     or (relation == "nummod" and (child > part or not words[part][:1].isalpha()))
                 )
             ):

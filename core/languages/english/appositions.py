@@ -1,0 +1,66 @@
+"""Finds what a sentence says in passing of who someone is: `the chief, Maria Delgado`."""
+
+from collections.abc import Iterator
+
+from ...syntax import ParsedSentence
+from .phrases import Argument, is_name_after, trimmed, without_asides
+from .pronouns import is_pronoun
+
+# These dependents of a noun belong to its clause, or say something of their own.
+_OUTSIDE = (
+    *("appos", "nmod:desc", "acl:relcl", "case", "cc", "cop", "aux", "mark", "nsubj", "expl"),
+    *("advcl", "advmod", "obl", "obl:unmarked", "nmod:unmarked", "parataxis"),
+)
+_FORMS_OF_ADDRESS = {
+    "mr",
+    "mrs",
+    "ms",
+    "miss",
+    "dr",
+    "sir",
+    "dame",
+    "madame",
+    "st",
+    "messrs",
+    "lady",
+    "lord",
+}
+
+
+def find_appositions(sentence: ParsedSentence) -> Iterator[tuple[Argument, Argument]]:
+    """Yield each name with its description. A title is one too: `Governor Tom Reilly`."""
+    words = sentence.words
+    for dependent, head in enumerate(sentence.heads):
+        relation = sentence.relations[dependent]
+        is_title = relation == "nmod:desc" and dependent < head
+        is_address = words[dependent].lower().strip(".") in _FORMS_OF_ADDRESS
+        if is_title and not is_address and not words[dependent].endswith("s"):
+            yield _phrase(sentence, head, "ARG1", head), _phrase(sentence, dependent, "ARG2", head)
+        elif relation == "appos" and _describes(sentence, head, dependent):
+            name, description = (
+                (dependent, head) if is_name_after(sentence, dependent) else (head, dependent)
+            )
+            yield (
+                _phrase(sentence, name, "ARG1", dependent),
+                _phrase(sentence, description, "ARG2", dependent),
+            )
+
+
+def _describes(sentence: ParsedSentence, first: int, second: int) -> bool:
+    """Tell a description from a place and its region, an age, or a word that is mentioned."""
+    words, nouns = sentence.words, (first, second)
+    if any(not words[noun][:1].isalpha() or is_pronoun(words[noun]) for noun in nouns):
+        return False
+    start = sentence.extent(second).start
+    is_set_off = "," in words[start - 1 : start + 1] or is_name_after(sentence, second)
+    is_common = any(words[noun].islower() or sentence.dependents(noun, "det") for noun in nouns)
+    is_verb = any(sentence.frames.get(noun, {}).get("pos") == "VERB" for noun in nouns)
+    return is_set_off and is_common and not is_verb
+
+
+def _phrase(sentence: ParsedSentence, head: int, role: str, second: int) -> Argument:
+    """In `Ann and Bo, the hosts, and Cy`, the name ends where the second phrase begins."""
+    outside = sentence.dependents(head, *_OUTSIDE)
+    outside += [at for at in sentence.dependents(head, "conj") if at > second]
+    words = sorted(set(sentence.subtree(head)).difference(*map(sentence.subtree, outside)))
+    return Argument(role, head, trimmed(sentence, without_asides(sentence, words, head)) or [head])

@@ -1,0 +1,112 @@
+"""Gathers a verb's arguments from its spans, and from the tree where the frame lacks one.
+
+The model leaves a span out if its bounds are unsure, or if it lies outside the clause.
+"""
+
+from collections.abc import Iterator
+
+from ...schema import Frame, Span
+from ...syntax import ParsedSentence, positions_of
+from ...tags import core_number, is_continuation, plain_role
+from .complements import SUBJECTS
+from .phrases import Argument, as_argument
+from .pronouns import is_relative
+
+_NO_ARGUMENT = ("M-DIS", "M-PRR", "M-ADJ")
+_PARTICIPANTS = ("M-COM", "M-DIR", "M-GOL")
+_ROLES_BY_RELATION = {
+    **dict.fromkeys(("obj", "xcomp", "ccomp"), "ARG1"),
+    **dict.fromkeys(("obl", "advmod"), "ARGM-ADV"),
+    **{"iobj": "ARG2", "obl:agent": "ARG0", "obl:unmarked": "ARGM-TMP"},
+}
+
+
+def is_participant(role: str) -> bool:
+    """Tell who takes part from a circumstance, such as a time. A user's own roles all take part."""
+    return bool(role) and (not role.startswith(("ARGM-", "AM-")) or role.endswith(_PARTICIPANTS))
+
+
+def labelled_arguments(
+    sentence: ParsedSentence, spans: list[Span], verb: set[int]
+) -> list[Argument]:
+    """Join each span to its continuations. `verb` holds the words that are in no argument."""
+    arguments: list[Argument] = []
+    for span in sorted(spans, key=lambda span: span["start"]):
+        role, within = plain_role(span["role"]), positions_of(span)
+        head = span["head"] if span.get("head") in within else within[-1]
+        words = [word for word in within if word not in verb]
+        # `When` is no time of `arrived` in `when Mia arrived`.
+        is_link = len(words) == 1 and is_relative(sentence.words[head]) and not is_participant(role)
+        if not words or is_link or role.startswith("R-") or role.endswith(_NO_ARGUMENT):
+            continue
+        argument = as_argument(sentence, role, head, words)
+        earlier = [at for at, other in enumerate(arguments) if other.role == role]
+        # In `He seems to know`, the two pieces of one role stay apart.
+        if is_continuation(span["role"]) and earlier and sentence.relations[head] != "xcomp":
+            first = arguments.pop(earlier[-1])
+            is_clause = first.is_clause or argument.is_clause
+            argument = Argument(role, first.head, first.words + argument.words, is_clause)
+        arguments.append(argument)
+    return arguments
+
+
+def unlabelled_arguments(
+    sentence: ParsedSentence, verb: int, top: int, taken: set[int]
+) -> Iterator[Argument]:
+    """Yield the verb's dependents, or what follows `is`, if none of their words is taken."""
+    for child in sentence.children[top] if top == verb else [top]:
+        role, words = _ROLES_BY_RELATION.get(sentence.relations[child]), sentence.subtree(child)
+        if child == top:
+            later = sentence.dependents(top, "conj", "parataxis", within=range(top, words[-1] + 1))
+            end = min((sentence.extent(clause).start for clause in later), default=words[-1] + 1)
+            role, words = (
+                "ARG2",
+                [word for word in words if verb < word < end and word not in taken],
+            )
+        is_free = child in words and taken.isdisjoint(words)
+        if role and is_free and not is_relative(sentence.words[child]):
+            yield as_argument(sentence, role, child, words)
+
+
+def find_head(
+    sentence: ParsedSentence, arguments: list[Argument], verb: Frame, top: int
+) -> Argument | None:
+    """Find the grammatical subject, or else the last participant before the verb."""
+    participants = [each for each in arguments if is_participant(each.role)]
+    for word in sentence.dependents(top, *SUBJECTS):
+        if holder := next((each for each in participants if word in each.words), None):
+            return holder
+        if sentence.relations[word] == "expl":  # `There` has no role in `There is a risk`.
+            return Argument("", word, [word])
+        if (
+            verb.get("pos") != "NOUN"
+            and not any(word in each.words for each in arguments)
+            and not is_relative(sentence.words[word])
+        ):
+            role = "ARG1" if sentence.relations[word].endswith("pass") else verb.get("first_role")
+            return as_argument(sentence, role or "ARG0", word, sentence.subtree(word))
+    before = [each for each in participants if each.head < verb["predicate"] and not each.is_clause]
+    if before or verb.get("pos") == "NOUN":
+        return max(before, key=lambda each: (core_number(each.role) == 0, each.head), default=None)
+    for word in _implicit_subjects(sentence, verb["predicate"], top)[:1]:
+        if not (is_relative(sentence.words[word]) or any(word in each.words for each in arguments)):
+            role = verb.get("first_role") or "ARG0"
+            return as_argument(sentence, role, word, sentence.subtree(word))
+    return None
+
+
+def _implicit_subjects(sentence: ParsedSentence, verb: int, top: int) -> list[int]:
+    """Find `They` in `They left without paying`, and `us` in `They asked us to pay`."""
+    is_active = sentence.words[verb].endswith("ing") or sentence.dependents(top, "mark", "nsubj")
+    if not is_active or sentence.dependents(top, "aux:pass", "nsubj:pass"):
+        return []
+    wanted = ["nsubj"]
+    while not sentence.dependents(top, *SUBJECTS):
+        relation = sentence.relations[top]
+        if relation not in ("xcomp", "advcl", "conj") or (top := sentence.heads[top]) < 0:
+            return []
+        if relation == "xcomp":
+            if controllers := sentence.dependents(top, "iobj", "obj"):
+                return controllers
+            wanted.append("nsubj:pass")
+    return sentence.dependents(top, *wanted)
