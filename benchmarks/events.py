@@ -17,7 +17,7 @@ from sgsrl.data.corpora.ewt import read_ewt
 from sgsrl.evaluation.scorer import Counts
 from sgsrl.training.evaluating import without_labels
 
-EVENT_STAGES = ("parties", "parents", "sources")
+EVENT_STAGES = ("parties", "parents", "status")
 
 
 def score_parties(gold: list[Record], predicted: list[Record]) -> Counts:
@@ -61,11 +61,12 @@ def main() -> None:
         for step in steps:
             step(sentence, labeller.examples.lexicon)
     linked = time.process_time()
-    sgsrl.to_triples(results)
-    shares = (
-        cost / (labelled - started) for cost in (linked - labelled, time.process_time() - linked)
-    )
-    print("Parents, sources and parties add {:.1%} of CPU time, and triples {:.1%}".format(*shares))
+    labelling = labelled - started
+    print(f"Parties, parents and status add {(linked - labelled) / labelling:.1%} of CPU time")
+    for table in (sgsrl.to_triples, sgsrl.to_statements):
+        before = time.process_time()
+        table(results)
+        print(f"{table.__name__} adds {(time.process_time() - before) / labelling:.1%}")
 
 
 if __name__ == "__main__":

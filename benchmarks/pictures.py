@@ -61,7 +61,7 @@ def picture_graph(_: Page, file: str) -> None:
     networkx.draw(
         graph, positions, with_labels=True, node_color="#cfe2fa", node_size=2400, font_size=8
     )
-    actions = networkx.get_edge_attributes(graph, "action")
+    actions = networkx.get_edge_attributes(graph, "label")
     networkx.draw_networkx_edge_labels(graph, positions, actions, font_size=8)
     pyplot.margins(0.15)
     pyplot.savefig(IMAGES / "graph.png")

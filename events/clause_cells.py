@@ -7,8 +7,8 @@ from ..core.frames.display import frame_lemma, least_score, sense_lemma, source_
 from ..core.languages.english.clauses import Clause, Clauses
 from ..core.languages.english.phrases import Argument, by_name, name_words, split_preposition
 from ..core.schema import Record
-from ..words_sgsrl import Wording
 from .rows import Row
+from .wording import Wording
 
 COLUMNS: dict[str, type] = {
     **dict.fromkeys(("subject", "action", "object", "head", "relation", "tail"), str),

@@ -9,7 +9,7 @@ from ..core.frames.display import LIKELY, is_negated, one_line, sense_lemma
 from ..core.languages.english.arguments import is_participant
 from ..core.languages.english.clauses import Clause
 from ..core.languages.english.phrases import Argument
-from ..core.languages.english.pronouns import is_pronoun
+from ..core.languages.english.pronouns import is_indefinite, is_pronoun
 from ..core.languages.english.saying import is_saying
 from ..core.schema import Record
 from .triples import find_triples
@@ -51,7 +51,9 @@ class EventCounts:
                 )
                 # `Offered a loan to Ann` is one offer, although it has two objects.
                 is_chief = cells["role"] == (clause.object and clause.object.role)
-                if who or whom:
+                # `He` stands for someone who is named elsewhere, and `someone` for nobody named.
+                is_agentless = subject is None or is_indefinite(cells["subject"])
+                if who or (whom and is_chief and is_agentless):
                     event = _Event(who, cells["action"], status, whom)
                     self._counts[event] += 1
                     self._totals[event[:3]] += is_chief

@@ -23,7 +23,7 @@ def test_the_pages_count_what_happened_and_show_real_output(tmp_path, monkeypatc
         elif language == "console":
             command, shown = code.split("\n", 1)
             assert main(shlex.split(command)[2:]) == 0 and capsys.readouterr().out == shown
-        else:
+        elif language == "python":
             exec(code, names)
     commonest = names["commonest"].to_dict()
     assert commonest["city council", "approve"] == 2

@@ -85,7 +85,6 @@ def test_a_graph_holds_what_happened_between_named_parties(news, kind):
     assert {edge: data["count"] for edge, data in edges.items()} == {
         ("council", "fine", "baker"): 2,
         ("council", "fine", "butcher"): 1,
-        ("(nobody named)", "raise", "taxes"): 1,
     }
     assert "butcher" in edges["council", "fine", "butcher"]["sentence"]
 

@@ -12,7 +12,8 @@ from support import frame
 TEXT = (
     "Acme sued the city. Acme sued the city again. Police said that Acme sued the city. "
     "Acme will sue the mayor. Acme did not sue the union. Acme is a firm. "
-    "Acme offered a loan to the city. The mayor was arrested."
+    "Acme offered a loan to the city. The mayor was arrested. He left the city. "
+    "Someone stole the van."
 )
 
 
@@ -22,6 +23,7 @@ def test_the_ranking(srl):
         (1, "Acme", "sue", "city", "claimed"),
         (1, "Acme", "offer", "loan; city", "fact"),
         (1, "", "arrest", "mayor", "fact"),
+        (1, "", "steal", "van", "fact"),
     ]
 
 

@@ -117,9 +117,15 @@ def test_without_a_status_no_clause_is_cut_loose(srl):
     ] * 2
 
 
-_WORDS = [*'the Ann dogs who that to not and or said is paying , " ( ? respectively'.split()]
-_RELATIONS = """root nsubj nsubj:pass expl obj obl obl:agent xcomp ccomp advcl acl acl:relcl conj cc
-    appos nmod:desc cop aux aux:pass mark case det advmod parataxis punct""".split()
+_WORDS = [
+    *("the", "Ann", "dogs", "who", "that", "to", "not", "and", "or", "said", "is", "paying"),
+    *(",", '"', "(", "?", "respectively"),
+]
+_RELATIONS = [
+    *("root", "nsubj", "nsubj:pass", "expl", "obj", "obl", "obl:agent", "xcomp", "ccomp", "advcl"),
+    *("acl", "acl:relcl", "conj", "cc", "appos", "nmod:desc", "cop", "aux", "aux:pass", "mark"),
+    *("case", "det", "advmod", "parataxis", "punct"),
+]
 _ROLES = ["ARG0", "ARG1", "C-ARG1", "R-ARG0", "ARG2", "ARGM-TMP", "ARGM-LVB", "ARGM-NEG", "Goods"]
 
 

@@ -36,6 +36,7 @@ def cells(rows, *names):
                 ("India", "show", "restraint"),
             ],
         ),
+        ("At least 45 people died.", [("At least 45 people", "die", None)]),
         ("Profits rose.", [("Profits", "rise", None)]),
         ("The ship sank.", [("ship", "sink", None)]),
         ("The ship was sunk.", [(None, "sink", "ship")]),

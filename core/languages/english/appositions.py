@@ -12,18 +12,8 @@ _OUTSIDE = (
     *("advcl", "advmod", "obl", "obl:unmarked", "nmod:unmarked", "parataxis"),
 )
 _FORMS_OF_ADDRESS = {
-    "mr",
-    "mrs",
-    "ms",
-    "miss",
-    "dr",
-    "sir",
-    "dame",
-    "madame",
-    "st",
-    "messrs",
-    "lady",
-    "lord",
+    *("aunt", "dame", "dr", "lady", "lord", "madame", "messrs", "miss", "mr", "mrs", "ms", "sir"),
+    *("st", "uncle"),
 }
 
 
@@ -54,7 +44,8 @@ def _describes(sentence: ParsedSentence, first: int, second: int) -> bool:
     start = sentence.extent(second).start
     is_set_off = "," in words[start - 1 : start + 1] or is_name_after(sentence, second)
     is_common = any(words[noun].islower() or sentence.dependents(noun, "det") for noun in nouns)
-    is_verb = any(sentence.frames.get(noun, {}).get("pos") == "VERB" for noun in nouns)
+    frames = [sentence.frames[noun] for noun in nouns if noun in sentence.frames]
+    is_verb = any(frame.get("pos") == "VERB" for frame in frames)
     return is_set_off and is_common and not is_verb
 
 

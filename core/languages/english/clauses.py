@@ -78,6 +78,8 @@ class Clauses(ParsedSentence):
             noun = [self.heads[top], *self.children[self.heads[top]]]
             if any(_QUANTIFIER.fullmatch(self.words[word].lower()) for word in noun):
                 return False
+        if frame.get("pos") == "NOUN" and len(frame.get("spans") or []) < 2:
+            return False  # Most nouns have no arguments, and this saves their time.
         is_modifier = frame.get("pos") == "ADJ" or self.relations[frame["predicate"]] in _NO_CLAUSE
         return not (is_modifier or is_auxiliary(frame))
 

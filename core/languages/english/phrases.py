@@ -13,6 +13,7 @@ _ASIDE_MARKS = {",", "(", "[", "-", "--", "\u2013", "\u2014"}
 _BINDING = {"or", "nor", "and/or", "but", "between"}
 _CLAUSES = ("acl", "acl:relcl", "advcl:relcl", "parataxis")
 _DESCRIPTIONS = ("acl", "acl:relcl", "advcl:relcl", "appos")
+_LINKS = ("case", "mark", "fixed")
 _LOOSE_MARKS = {*",;:.?!-\u2013\u2014\u2026", "--", "..."}
 _SINGLING_OUT = re.compile("only|first|second|third|last|same|most|.*est|worst")
 QUOTATION_MARKS = {'"', "“", "”", "``", "''"}
@@ -55,8 +56,9 @@ def is_respective(sentence: ParsedSentence, top: int) -> bool:
 def trimmed(sentence: ParsedSentence, words: Collection[int]) -> list[int]:
     """Leave out quotation marks and brackets that lack a partner, and punctuation at the ends."""
     kept = list(words)
+    texts = [sentence.words[word] for word in kept]
     for pair in _PAIRED_MARKS:
-        if sum(sentence.words[word] in pair for word in kept) % 2:
+        if sum(map(pair.__contains__, texts)) % 2:
             kept = [word for word in kept if sentence.words[word] not in pair]
     solid = [at for at, word in enumerate(kept) if sentence.words[word] not in _LOOSE_MARKS]
     return kept[solid[0] : solid[-1] + 1] if solid else []
@@ -80,15 +82,14 @@ def without_asides(sentence: ParsedSentence, words: Collection[int], needed: int
 
 def split_preposition(sentence: ParsedSentence, argument: Argument) -> tuple[list[int], Argument]:
     """Part `because of` from `the rain`, and `after` from `he left`."""
-    words = list(
-        takewhile(
-            lambda word: (
-                sentence.relations[word] in ("case", "mark", "fixed")
-                and (not argument.is_clause or sentence.heads[word] in (argument.head, word - 1))
-            ),
-            argument.words[:-1],
-        )
-    )
+
+    def is_link(word: int) -> bool:
+        # `If` is no link in `said if it rains he leaves`, nor is `at` in `at least ten`.
+        is_deeper = argument.is_clause and sentence.heads[word] not in (argument.head, word - 1)
+        is_quantity = "least" in sentence.words[word : word + 2]
+        return sentence.relations[word] in _LINKS and not (is_deeper or is_quantity)
+
+    words = list(takewhile(is_link, argument.words[:-1] if sentence.heads else []))
     return words, argument._replace(words=argument.words[len(words) :])
 
 
@@ -137,6 +138,7 @@ def name_words(sentence: ParsedSentence, argument: Argument) -> list[int]:
     if not is_clause:
         _, head, words, _ = by_name(sentence, split_preposition(sentence, argument)[1])
         extras = [word for word in words if sentence.relations[word] in _CLAUSES and word > head]
+        extras += sentence.dependents(head, "case", within=words[-1:])  # As in `Acme's`.
         if sentence.dependents(head, "flat"):  # Only a full name can do without its title.
             extras += sentence.dependents(head, "nmod:desc", within=range(head))
         words = _without(sentence, words, extras)

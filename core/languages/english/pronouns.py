@@ -30,3 +30,7 @@ def is_pronoun(name: str) -> bool:
 def is_relative(word: str) -> bool:
     """Tell a word that only ties its clause to something outside, as in `when Mia arrived`."""
     return word.lower() in _RELATIVES and not word.isupper()
+
+
+def is_indefinite(name: str) -> bool:
+    return name.lower() in ("someone", "somebody", "something")

@@ -13,6 +13,6 @@ _SAYING = ASSERTING | {"acknowledge", "admit", "ask", "confirm", "deny", "sugges
 
 def is_saying(clause: Clause) -> bool:
     """Tell `added that it rained` from `added salt` by whether something is said."""
-    lemma = clause.verb.get("lemma")
+    lemma = clause.verb.get("lemma") or (clause.verb.get("sense") or "").partition(".")[0]
     says_clause = any(other.is_clause and other.role[-1].isdigit() for other in clause.others)
     return lemma in ("say", "tell") or (lemma in _SAYING and says_clause)

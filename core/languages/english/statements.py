@@ -8,7 +8,7 @@ import re
 from bisect import bisect
 from collections.abc import Callable, Sequence
 
-from ...frames.display import is_negated, source_name
+from ...schema import Frame
 from .clauses import Clause, Clauses
 from .complements import SUBJECTS
 from .modality import HEARSAY
@@ -20,13 +20,14 @@ from .verb_groups import AUXILIARIES
 Spell = Callable[[Sequence[int]], str]  # Writes out the words at some positions.
 
 _SUPPOSING = {"if", "unless", "whether", "until", "before", "lest", "so", "or", "nor", "than"}
+_ASKING = {"how", "what", "whatever", "who", "whoever", "why"}
 _AS_OBJECT = {"I": "me", "he": "him", "she": "her", "we": "us", "they": "them"}
 _PLURAL = re.compile(r".*[^siu']s|.*men|people|police|children|they|we|you|these|those|both|many")
 # Without tags, only these words are known to be no names when they begin a sentence.
 _FUNCTION_WORD = re.compile(
     r"(An?|The|Th[eo]se|This|That|There|He|She|It|We|They|You|His|Her|Its|Our|Their|My|Your|Some"
     r"|Many|Most|Several|All|Both|Each|Every\w*|Nobody|Nothing|No|More|Other|One|Two|Three|People"
-    r"|In|On|At|By|If|When|After|Before|As|For|From|During|Under|With|While|Since|Although|What)"
+    r"|To|In|On|At|By|If|When|After|Before|As|For|From|During|Under|With|While|Since|Although|What)"
     r"(?=[ ,'\u2019]|$)"
 )
 
@@ -57,7 +58,7 @@ def write_statement(sentence: Clauses, clause: Clause, spell: Spell) -> str:
     text = _in_order(sentence, anchor, words, spell) if anchor else spell(trimmed(sentence, words))
     words += anchor.head.words if anchor and anchor.head else []
     is_named = (frame.get("source") or {}).get("start") in words
-    source = "" if is_named else source_name(sentence.record, frame)
+    source = "" if is_named else _source(frame)
     is_marked = is_named or any(sentence.words[word].lower() in HEARSAY for word in words)
     is_claim = frame.get("status") in ("claimed", "denied")
     return _attributed(text, source, is_claim and not is_marked, "?" if is_question else ".")
@@ -116,8 +117,9 @@ def _can_be_finite(sentence: Clauses, clause: Clause) -> bool:
         return has_noun and all(
             sentence.relations[at] in (*SUBJECTS, "obj", "mark") for at in links
         )
-    if sentence.dependents(top, *SUBJECTS):
-        return relation != "xcomp"
+    if sentence.dependents(top, *SUBJECTS):  # `What a queue is` needs its `They know`.
+        opening = {sentence.words[word] for word in sentence.subtree(top)[:2]}
+        return relation != "xcomp" and opening.isdisjoint(_ASKING)
     if relation == "conj" and sentence.relations[sentence.heads[top]] != "conj":
         first_clause = sentence.by_top.get(sentence.heads[top])
         return first_clause is not None and _can_be_finite(sentence, first_clause)
@@ -127,13 +129,13 @@ def _can_be_finite(sentence: Clauses, clause: Clause) -> bool:
 def _shows_status(sentence: Clauses, clause: Clause, outer: Clause) -> bool:
     """Tell whether a clause that is no fact can do without the words of the clause around it."""
     frame, top = clause.verb, clause.top
-    source, outer_source = (source_name(sentence.record, each.verb) for each in (clause, outer))
+    source, outer_source = (_source(each.verb) for each in (clause, outer))
     has_modal = any(span["role"] == "ARGM-MOD" for span in frame.get("spans") or [])
     has_subject = bool(sentence.dependents(top, *SUBJECTS))
     shown = {
-        "claimed": source and not is_negated(frame),
-        "denied": source and is_negated(frame) and has_subject,
-        "untrue": is_negated(frame) and has_subject,
+        "claimed": source and not frame.get("negated"),
+        "denied": source and frame.get("negated") and has_subject,
+        "untrue": frame.get("negated") and has_subject,
         "open": has_modal and has_subject and sentence.relations[top] != "advcl",
     }
     links = {sentence.words[at].lower() for at in sentence.dependents(top, "mark", "cc")}
@@ -201,6 +203,10 @@ def _in_order(sentence: Clauses, clause: Clause, words: list[int], spell: Spell)
     if not noun:
         return spell(words)
     return f"{spell(words[:after_verb])} {_uncapitalised(spell(noun + words[after_verb:]))}"
+
+
+def _source(frame: Frame) -> str:
+    return " ".join((frame.get("source") or {}).get("text", "").split())
 
 
 def _capitalised(text: str) -> str:
