@@ -186,6 +186,7 @@ _ROWS = [
         holds_empty_inputs=True,
         holds_only_verbs=True,
     ),
+    Format("statements", layout="events.statements:STATEMENTS", saved_as=_TABLES),
     Format("triples", layout="events.triples:TRIPLES", saved_as=_TABLES),
     Format("ranking", writer="inference.batch.outputs:write_ranking", saved_as=("csv", "tsv")),
     Format(

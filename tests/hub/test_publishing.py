@@ -25,9 +25,10 @@ NAME = "tester/labeller"
 SOLD = {"words": ["Ravi", "sold", "it"], "frames": [{"predicate": 1}]}
 # A saved model holds all of core/ except these files, which only the commands and training use.
 NOT_CARRIED = {
+    *("appositions.py", "arguments.py", "clauses.py", "phrases.py", "saying.py"),
+    *("statements.py", "verb_groups.py"),
     "code_links.py",
     "display.py",
-    "implicit_arguments.py",
     "pronouns.py",
     "rearranging.py",
     "rewrites.py",
