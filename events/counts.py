@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO, NamedTuple
 
-from ..core.frames.display import LIKELY, is_negated, one_line, sense_lemma
+from ..core.frames.display import frame_status, is_negated, one_line, sense_lemma
 from ..core.languages.english.arguments import is_participant
 from ..core.languages.english.clauses import Clause
 from ..core.languages.english.phrases import Argument
@@ -125,16 +125,9 @@ def _counted_status(clause: Clause) -> str | None:
     frame = clause.verb
     if (frame.get("lemma") or sense_lemma(frame)) == "be" or is_saying(clause):
         return None
-    if "status" in frame:
-        return frame["status"] if frame["status"] in ("fact", "claimed") else None
-    # A corpus, an older record or another language has no status, so any doubt rules a frame out.
-    happened = frame.get("happened")
-    is_doubtful = (
-        is_negated(frame)
-        or is_negated(clause.event)
-        or (happened is not None and happened < LIKELY)
-    )
-    return None if is_doubtful or frame.get("source") or frame.get("parent") is not None else "fact"
+    # Without a `status`, the negation in `made no decision` shows only on the noun.
+    status = None if is_negated(clause.event) and "status" not in frame else frame_status(frame)
+    return status if status in ("fact", "claimed") else None
 
 
 def _xml_text(text: str) -> str:

@@ -44,7 +44,12 @@ def makes_statement(sentence: Clauses, clause: Clause) -> bool:
         return False
     if clause.head is None:  # It may be an order.
         return bool(clause.others) and relation in ("root", "")
-    return bool(clause.others) or not sentence.heads or _can_be_finite(sentence, clause)
+    ends_chain = any(
+        word in sentence.by_top and word in sentence.leading for word in clause.relation
+    )
+    return (
+        bool(clause.others) or ends_chain or not sentence.heads or _can_be_finite(sentence, clause)
+    )
 
 
 def write_statement(sentence: Clauses, clause: Clause, spell: Spell) -> str:
