@@ -1,6 +1,5 @@
 """Writes a Label Studio task for each frame, with a labelling config, and reads its JSON export."""
 
-import logging
 from collections.abc import Iterable, Iterator
 from typing import Any, cast
 from xml.etree import ElementTree
@@ -16,8 +15,6 @@ from ..data.output import Output
 from ..events.wording import Wording
 from ..words_sgsrl import locate_words
 from .files import check_review_file, is_gold, reviewable, role_meanings
-
-logger = logging.getLogger(__name__)
 
 _CONFIG_MARK = "<!-- sgsrl's labelling config -->"
 _COLOURS = {
@@ -72,8 +69,15 @@ def _make_tasks(record: Record, number: int, output: Output) -> Iterator[Task]:
         for index, span in enumerate(frame.get("spans") or []):
             start, end = bounds[span["start"]][0], bounds[span["end"] - 1][1]
             value = {"start": start, "end": end, "text": text[start:end], "labels": [span["role"]]}
-            kind = {"from_name": "roles", "to_name": "text", "type": "labels"}
-            result.append({"id": f"span-{index}", **kind, "value": value})
+            result.append(
+                {
+                    "id": f"span-{index}",
+                    "from_name": "roles",
+                    "to_name": "text",
+                    "type": "labels",
+                    "value": value,
+                }
+            )
         predicate_data = {
             "predicate": words[predicate],
             "predicate_start": bounds[predicate][0],
@@ -94,8 +98,13 @@ def _labelling_config(roles: Iterable[str]) -> str:
     ElementTree.SubElement(view, "Text", name="text", value="$text", granularity="word")
     labels = ElementTree.SubElement(view, "Labels", name="roles", toName="text")
     for role in sorted({*roles, "V"}, key=lambda role: (role != "V", role[:2] in "C-R-", role)):
-        shown = {"background": _COLOURS[role_group(role)], "hint": general_meaning(role) or ""}
-        ElementTree.SubElement(labels, "Label", shown, value=one_line(role))
+        ElementTree.SubElement(
+            labels,
+            "Label",
+            background=_COLOURS[role_group(role)],
+            hint=general_meaning(role) or "",
+            value=one_line(role),
+        )
     ElementTree.indent(view)
     return f"{ElementTree.tostring(view, 'unicode')}\n{_CONFIG_MARK}\n"
 
@@ -103,24 +112,19 @@ def _labelling_config(roles: Iterable[str]) -> str:
 def read_tasks(tasks: Iterable[tuple[str, Task]]) -> Iterator[Located]:
     """Join the tasks of each sentence. A task that nobody submitted is passed over."""
     sentences: dict[tuple[str, str], tuple[str, dict[str, Any], list[Any]]] = {}
-    skipped = 0
     for location, task in tasks:
         data = task["data"]
         try:
-            if (frames := _frames(task)) is None:
-                skipped += 1
-                continue
-            key = str(data.get("sentence")).zfill(12), str(data["text"])
+            if (frames := _frames(task)) is not None:
+                key = str(data.get("sentence")).zfill(12), str(data["text"])
+                sentences.setdefault(key, (location, data, []))[2].extend(frames)
         except (AttributeError, KeyError, TypeError, ValueError):
             raise InputError(
                 f"{location}: this is not a task of Label Studio's JSON export, with a 'text' and "
                 "spans of one label each"
             ) from None
-        sentences.setdefault(key, (location, data, []))[2].extend(frames)
-    if skipped:
-        if not sentences:
-            raise InputError(f"{location}: no task has been submitted, and drafts do not teach")
-        logger.info("Passed over %s task(s) that were not submitted.", f"{skipped:,}")
+    if not sentences:
+        raise InputError(f"{location}: no task has been submitted, and drafts do not teach")
     for (_, text), (location, data, frames) in sorted(
         sentences.items(), key=lambda item: item[0][0]
     ):

@@ -26,7 +26,6 @@ _ROLE = re.compile(r"([CR]-)?(V|A(RG)?[0-9A](-DSP)?|A(RG)?M-[A-Z]+)")
 _UNCHECKED = ("", "no", "n", "false", "0")
 # Rows with the same text belong to one sentence if they agree in these columns, or leave all empty.
 _IDENTITY = ("id", "document", "table", "sheet", "row", "sentence_start")
-_MAX_LISTED_FAULTS = 200
 
 
 def role_of(column: str) -> str | None:
@@ -55,28 +54,22 @@ def read_labelled_csv(path: Path) -> Iterator[Located]:
 
 def read_labelled_rows(rows: Iterable[TextRow], name: str) -> Iterator[Located]:
     """Yield a record for each sentence, however the rows are sorted. List all faults at once."""
-    sentences: dict[str, dict[tuple[str, ...], list[_Row]]] = defaultdict(dict)
-    ordered: list[list[_Row]] = []
+    sentences: dict[tuple[str, ...], list[_Row]] = defaultdict(list)
+    first_identities: dict[str, tuple[str, ...]] = {}  # By the sentence's text.
     for row in map(_Row, rows):
-        if not ordered:
-            _check_header(row)
-        same_text, identity = sentences[fold(row.text)], tuple(map(row.get, _IDENTITY))
-        if same_text and not any(identity):
-            identity = next(iter(same_text))
-        if identity not in same_text:
-            ordered.append(same_text.setdefault(identity, []))
-        same_text[identity].append(row)
+        if not sentences and ("predicate" not in row.cells or not row.roles):
+            raise InputError(
+                f"{row.place.location}: a table of frames needs the columns 'sentence' and "
+                f"'predicate' and one for each role, such as 'ARG0' or '{ROLE_PREFIX}BUYER'"
+            )
+        text, identity = fold(row.text), tuple(map(row.get, _IDENTITY))
+        first_identity = first_identities.setdefault(text, identity)
+        sentences[text, *(identity if any(identity) else first_identity)].append(row)
     faults: list[str] = []
-    located = [sentence for group in ordered if (sentence := _read_sentence(group, faults))]
+    located = [found for group in sentences.values() if (found := _read_sentence(group, faults))]
     if faults:
-        more = (
-            f"\nand {len(faults) - _MAX_LISTED_FAULTS:,} more"
-            if len(faults) > _MAX_LISTED_FAULTS
-            else ""
-        )
-        listed = "\n".join(faults[:_MAX_LISTED_FAULTS]) + more
-        raise InputError(f"{name}: correct these {len(faults):,} cell(s):\n{listed}")
-    if skipped := sum(not row.is_checked for group in ordered for row in group):
+        raise InputError("\n".join([f"{name}: correct these {len(faults):,} cell(s):", *faults]))
+    if skipped := sum(not row.is_checked for group in sentences.values() for row in group):
         if not located:
             raise InputError(
                 f"{name}: no row is checked. Put an x under 'checked' in each right one"
@@ -95,23 +88,11 @@ class _Row:
             if (role := role_of(name))
         }
         self.is_checked = self.cells.get("checked", "x").lower() not in _UNCHECKED
+        # Messages give the row's number. That is not its line if a cell has a line break.
+        self.where = re.sub(r"line \d+$", f"row {row.place.row}", row.place.location)
 
     def get(self, column: str) -> str:
         return self.cells.get(column, "")
-
-    @property
-    def where(self) -> str:
-        """The location with the row's number. That is not its line if a cell has a line break."""
-        location, number, _ = self.place
-        return re.sub(r"line \d+$", f"row {number}", location)
-
-
-def _check_header(row: _Row) -> None:
-    if "predicate" not in row.cells or not row.roles:
-        raise InputError(
-            f"{row.place.location}: a table of frames needs the columns 'sentence' and 'predicate' "
-            f"and one for each role, such as 'ARG0' or '{ROLE_PREFIX}BUYER'"
-        )
 
 
 def _read_sentence(rows: list[_Row], faults: list[str]) -> Located | None:
@@ -127,8 +108,8 @@ def _read_sentence(rows: list[_Row], faults: list[str]) -> Located | None:
             frame["predicate"], frame
         ):
             faults.append(f"{row.where}, column predicate: another row has it, with other roles")
-    record: dict[str, Any] = {key: first.get(key) for key in ("id", "document") if first.get(key)}
-    record |= {
+    record: dict[str, Any] = {
+        **{key: first.get(key) for key in ("id", "document") if first.get(key)},
         "words": words,
         "text": first.text,
         "frames": [frames[word] for word in sorted(frames)],
@@ -156,9 +137,9 @@ def _read_frame(row: _Row, words: list[str], finder: CellFinder, faults: list[st
         if cells:
             faults.append(f"{row.where}, column predicate: it is empty, beside roles")
         return None
-    for role, cell in list(cells.values()):  # `sgsrl predict` has a quotation under ARG1 too.
-        if role == "ARG1-DSP":
-            cells = {name: pair for name, pair in cells.items() if pair != ("ARG1", cell)}
+    # `sgsrl predict` has a quotation under ARG1 too.
+    repeats = {("ARG1", cell) for role, cell in cells.values() if role == "ARG1-DSP"}
+    cells = {name: pair for name, pair in cells.items() if pair not in repeats}
     has_v = any(role == "V" for role, _ in cells.values())
     pieces: list[tuple[str, str, Piece]] = []
     faults_before = len(faults)
@@ -170,8 +151,8 @@ def _read_frame(row: _Row, words: list[str], finder: CellFinder, faults: list[st
             faults.append(f"{row.where}, column {column}: {error}")
     if len(faults) > faults_before or not pieces:
         return None
-    predicate = _at_offset(row, words, pieces[0][2])
-    pieces[0] = (*pieces[0][:2], predicate)
+    predicate = pieces[0][2]
+    _narrow_by_offset(row, words, predicate)
     spans = _place([item for item in pieces if not (has_v and item[0] == "predicate")], row, faults)
     if has_v and len(predicate.places) > 1:
         v_spans = [span for span in spans if span["role"] in ("V", "C-V")]
@@ -188,14 +169,13 @@ def _read_frame(row: _Row, words: list[str], finder: CellFinder, faults: list[st
     return frame | {"sense": row.get("sense")} if row.get("sense") else frame
 
 
-def _at_offset(row: _Row, words: list[str], predicate: Piece) -> Piece:
+def _narrow_by_offset(row: _Row, words: list[str], predicate: Piece) -> None:
     """Narrow the predicate's places by its offset, which the table of `sgsrl predict` has."""
     start, first = row.get("char_start"), row.get("sentence_start")
     if start.isdecimal() and first.isdecimal() and (bounds := locate_words(row.text, words)):
         offset = int(start) - int(first)
         there = [place for place in predicate.places if bounds[place[0]][0] == offset]
-        return predicate._replace(places=there or predicate.places)
-    return predicate
+        predicate.places[:] = there or predicate.places
 
 
 def _place(pieces: list[tuple[str, str, Piece]], row: _Row, faults: list[str]) -> list[Span]:

@@ -5,7 +5,7 @@ import math
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from itertools import islice
 
 from ..core.languages.english.senses import is_auxiliary
 from ..core.schema import PART_KEY, Frame, Located, Record
@@ -39,59 +39,52 @@ class _TopSentences:
         return [located for _, _, located in sorted(self._heap, reverse=True)]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Picker:
-    """Picks sentences to review. Memory grows with their number, and not with the input."""
+def pick_sentences(
+    labelled: Iterable[Located], *, count: int, dev_share: float, seed: int = 0
+) -> list[Located]:
+    """Return `count` sentences to review, the most useful first. Memory grows only with `count`.
 
-    sentences: int
-    dev_share: float
-    seed: int = 0
-
-    def __call__(self, labelled: Iterable[Located]) -> list[Located]:
-        """Return the picked sentences, the most useful first.
-
-        The dev sentences are spread evenly, so that a half-finished review has some of them.
-        """
-        generator, seen = random.Random(self.seed), 0
-        drawn, pool = _TopSentences(self.sentences), _TopSentences(self.sentences * _POOL)
-        for located in labelled:
-            if len(located[1]["words"]) <= MAX_WORDS and (expected := _expected_errors(located[1])):
-                seen += 1
-                drawn.offer(generator.random(), located)
-                pool.offer(_value(expected, Counter()), located)
-        total = len(at_random := drawn.ranked())
-        dev = at_random[: round(total * self.dev_share)]
-        held_out = {_key(record) for _, record in dev}
-        others = [located for located in pool.ranked() if _key(located[1]) not in held_out]
-        train = list(
-            _pick_varied(others, min(total - len(dev), math.ceil(seen / _SENTENCES_PER_UNSURE)))
-        )
-        taken = held_out | {_key(record) for _, record in train}
-        train += [located for located in at_random if _key(located[1]) not in taken]
-        train = train[: total - len(dev)]
-        placed = [
-            ((rank + 0.5) / len(part), (location, mark(record)))
-            for part, mark in ((train, _for_training), (dev, _for_dev))
-            for rank, (location, record) in enumerate(part)
-        ]
-        return [located for _, located in sorted(placed, key=lambda item: item[0])]
+    The dev sentences are spread evenly, so that a half-finished review has some of them.
+    """
+    generator, seen = random.Random(seed), 0
+    drawn, pool = _TopSentences(count), _TopSentences(count * _POOL)
+    for located in labelled:
+        if len(located[1]["words"]) <= MAX_WORDS and (expected := _expected_errors(located[1])):
+            seen += 1
+            drawn.offer(generator.random(), located)
+            pool.offer(_value(expected, Counter()), located)
+    total = len(at_random := drawn.ranked())
+    dev = [(place, _for_dev(record)) for place, record in at_random[: round(total * dev_share)]]
+    held_out = {_key(record) for _, record in dev}
+    others = [located for located in pool.ranked() if _key(located[1]) not in held_out]
+    train = list(
+        islice(_pick_varied(others), min(total - len(dev), math.ceil(seen / _SENTENCES_PER_UNSURE)))
+    )
+    taken = held_out | {_key(record) for _, record in train}
+    train += [located for located in at_random if _key(located[1]) not in taken]
+    train = [(place, record | {PART_KEY: "train"}) for place, record in train[: total - len(dev)]]
+    placed = [
+        ((rank + 0.5) / len(part), located)
+        for part in (train, dev)
+        for rank, located in enumerate(part)
+    ]
+    return [located for _, located in sorted(placed, key=lambda item: item[0])]
 
 
-def _pick_varied(sentences: list[Located], count: int) -> Iterator[Located]:
+def _pick_varied(sentences: list[Located]) -> Iterator[Located]:
     """Yield the most useful sentences one by one, and prefer lemmas that were not yet picked.
 
     A sentence's value can only fall, so only that of the best one has to be computed again.
     """
     expected, picked = [_expected_errors(record) for _, record in sentences], Counter[str]()
     heap = sorted((-_value(errors, picked), index) for index, errors in enumerate(expected))
-    while heap and count:
+    while heap:
         old_key, index = heapq.heappop(heap)
         if (new_key := -_value(expected[index], picked)) > old_key:
             heapq.heappush(heap, (new_key, index))
-            continue
-        picked.update(lemma for lemma, _ in expected[index])
-        count -= 1
-        yield sentences[index]
+        else:
+            picked.update(lemma for lemma, _ in expected[index])
+            yield sentences[index]
 
 
 def _expected_errors(record: Record) -> list[tuple[str, float]]:
@@ -109,10 +102,6 @@ def _expected_errors(record: Record) -> list[tuple[str, float]]:
 def _value(expected: list[tuple[str, float]], picked: Counter[str]) -> float:
     """Return how many errors a review of the sentence should correct, discounted for repeats."""
     return sum(errors * _DISCOUNT ** picked[lemma] for lemma, errors in expected)
-
-
-def _for_training(record: Record) -> Record:
-    return record | {PART_KEY: "train"}
 
 
 def _for_dev(record: Record) -> Record:

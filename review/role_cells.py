@@ -70,10 +70,8 @@ class CellFinder:
 
     def places(self, text: str) -> list[tuple[int, int]]:
         # A CSV file has an apostrophe before what would be a formula.
-        for variant in (text, text.translate(_UNDO_AUTOCORRECT), text.removeprefix("'")):
-            if places := list(self._find(fold(variant))):
-                return places
-        return []
+        variants = (text, text.translate(_UNDO_AUTOCORRECT), text.removeprefix("'"))
+        return next(filter(None, (list(self._find(fold(variant))) for variant in variants)), [])
 
     def _find(self, wanted: str) -> Iterator[tuple[int, int]]:
         offset = -1

@@ -27,20 +27,9 @@ from .role_cells import CellFinder
 _MIN_SCORE = 0.8  # A cell with a lower score is tinted.
 _LINE_POINTS, _MAX_POINTS = 15, 409  # A line's height, and a row's greatest height.
 _MAX_ROWS, _MAX_CHARACTERS = 1_048_576, 32_767  # Excel's limits for a sheet and for a cell.
-_COMMON_MODIFIERS = [
-    "TMP",
-    "LOC",
-    "MNR",
-    "CAU",
-    "PRP",
-    "ADV",
-    "MOD",
-    "NEG",
-    "DIS",
-    "DIR",
-    "EXT",
-    "ADJ",
-]
+# The roles that have a column even where none occurs, the commonest first.
+_USUAL_ROLES = """ARG0 ARG1 ARG2 ARG3 ARG4 ARGM-TMP ARGM-LOC ARGM-MNR ARGM-CAU ARGM-PRP ARGM-ADV
+ARGM-MOD ARGM-NEG ARGM-DIS ARGM-DIR ARGM-EXT ARGM-ADJ V R-ARG0 R-ARG1""".split()  # noqa: SIM905
 _WIDTHS = {"sentence": 55, "predicate": 14, "checked": 9, "meanings": 30, "sense": 13, "part": 7}
 _HIDDEN = ("partial", "words")
 _ROLE_WIDTH = 22
@@ -159,10 +148,8 @@ def _is_unsure(item: Frame | Span) -> bool:
 
 def _role_columns(occurring: set[str]) -> list[str]:
     """Return the role columns, the commonest first, in the data's style: `ARG0` or `A0`."""
-    usual = [*(f"ARG{n}" for n in range(5)), *(f"ARGM-{kind}" for kind in _COMMON_MODIFIERS)]
-    usual += ["V", "R-ARG0", "R-ARG1"]
-    if any(is_core_role(role) and not role.startswith("ARG") for role in occurring):
-        usual = [role.replace("ARG", "A") for role in usual]
+    is_short = any(is_core_role(role) and not role.startswith("ARG") for role in occurring)
+    usual = [role.replace("ARG", "A") if is_short else role for role in _USUAL_ROLES]
     return [*usual, *sorted(occurring - {*usual})]
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from sgsrl.cli.main import main
 from sgsrl.data.sources import read_records
-from sgsrl.review.picking import Picker
+from sgsrl.review.picking import pick_sentences
 from sgsrl.training.corpus.splits import load_corpus
 from sgsrl.training.settings.recipes import parse_arguments
 
@@ -86,6 +86,8 @@ def test_the_pick_prefers_doubt_and_then_another_verb():
 
     sentences = [("a", "sell", 0.99), ("b", "pay", 0.5), ("c", "pay", 0.55), ("d", "go", 0.7)]
     sure = [(str(number), "sell", 0.99) for number in range(16)]
-    picked = Picker(sentences=10, dev_share=0)([sentence(*case) for case in sentences * 2 + sure])
+    picked = pick_sentences(
+        [sentence(*case) for case in sentences * 2 + sure], count=10, dev_share=0
+    )
     first_words = [record["words"][0] for _, record in picked]
     assert first_words[:3] == ["b", "d", "c"] and len(set(first_words)) == 10
