@@ -14,9 +14,9 @@ from .columns.brackets import ordered_frames
 def from_allennlp(prediction: dict[str, Any]) -> Record:
     """Read one sentence. Each frame keeps its tags, well formed or not, as `raw_tags`."""
     words = check_record({"words": prediction.get("words")})["words"]
-    verbs = prediction["verbs"]
-    if not isinstance(verbs, list) or not all(isinstance(verb, dict) for verb in verbs):
-        raise InputError("'verbs' must be a list of objects with 'verb' and 'tags'")
+    verbs = list_of(
+        dict, prediction["verbs"], "'verbs' must be a list of objects with 'verb' and 'tags'"
+    )
     tags = [check_tags(verb.get("tags"), len(words)) for verb in verbs]
     names = [verb.get("verb") for verb in verbs]
     frames: list[Frame] = []
@@ -43,20 +43,17 @@ def to_allennlp(record: Record) -> dict[str, Any]:
     ]
     names = [words[frame["predicate"]] for frame in frames]
     tags = [spans_to_tags(frame["spans"], len(words)) for frame in frames]
-    verbs = []
+    verbs: list[dict[str, Any]] = []
     for number, inferred in enumerate(find_predicates(words, names, tags)):
         pieces = list(words)
         for span in frames[number]["spans"]:
             pieces[span["start"]] = f"[{span['role']}: {pieces[span['start']]}"
             pieces[span["end"] - 1] += "]"
-        verb: dict[str, Any] = {
-            "verb": names[number],
-            "description": " ".join(pieces),
-            "tags": tags[number],
-        }
-        if inferred != frames[number]["predicate"]:
-            verb["predicate"] = frames[number]["predicate"]
-        verbs.append(verb)
+        predicate = frames[number]["predicate"]
+        verbs.append(
+            {"verb": names[number], "description": " ".join(pieces), "tags": tags[number]}
+            | ({} if inferred == predicate else {"predicate": predicate})
+        )
     return {"words": list(words), "verbs": verbs}
 
 
@@ -112,9 +109,15 @@ def _with_nouns_arguments(verb: Frame, frames: Sequence[Frame], record: Record) 
     return verb | {"spans": sorted(spans, key=itemgetter("start"))}
 
 
-def check_tags(tags: object, length: int) -> list[str]:
-    if not isinstance(tags, list) or not all(isinstance(tag, str) for tag in tags):
-        raise InputError("each verb needs a list of BIO tags")
+def list_of(kind: type, value: object, message: str) -> list[Any]:
+    """Return a JSON value that is a list of this kind. Refuse any other with the message."""
+    if not isinstance(value, list) or not all(isinstance(item, kind) for item in value):
+        raise InputError(message)
+    return value
+
+
+def check_tags(value: object, length: int) -> list[str]:
+    tags = list_of(str, value, "each verb needs a list of BIO tags")
     if len(tags) != length:
         raise InputError(f"a verb has {len(tags)} tags for {length} words")
     return tags

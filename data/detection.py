@@ -1,7 +1,6 @@
 """Chooses a file's format: by its name or, where the name does not say, by its first row."""
 
 import re
-from collections.abc import Iterator
 from itertools import chain, groupby, islice
 from operator import itemgetter
 from pathlib import Path
@@ -64,12 +63,11 @@ def corpus_format(path: Path) -> Format:
         return named if named.reader else FORMATS["jsonl"]
     if named.reader and named.name != "conll2005":
         return named
-    number, line = next(_row_starts(path), (0, ""))
+    line_starts = (next(pieces) for _, pieces in groupby(read_pieces(path), key=itemgetter(0)))
+    number, line = next((start for start in line_starts if _is_row(start[1])), (0, ""))
     by_row = _format_of_row(line)
     if named.reader:  # People call the scorer's columns "the CoNLL-2005 format" too.
         return FORMATS["props"] if by_row == "props" else named
-    if not line:
-        raise InputError(f"{path}: the file has no records")
     if by_row is None:
         raise InputError(
             f"{path}, line {number}: this is not a corpus in a known format: JSONL, .props, "
@@ -91,30 +89,24 @@ def kind_by_content(pieces: Pieces) -> tuple[str, Pieces]:
     return "corpus" if _has_columns(start) else "text", chain(head, pieces)
 
 
-def _row_starts(path: Path) -> Iterator[tuple[int, str]]:
-    """Yield the number and the first piece of each line that is neither blank nor a comment."""
-    starts = (next(pieces) for _, pieces in groupby(read_pieces(path), key=itemgetter(0)))
-    return ((number, start) for number, start in starts if _is_row(start))
-
-
 def _is_row(line: str) -> bool:
+    """Tell whether a line is neither blank nor a comment."""
     cells = split_cells(line.strip())
     return bool(cells) and (not cells[0].startswith("#") or is_pasted_row(cells))
 
 
 def _format_of_row(line: str) -> str | None:
-    if is_deep_srl(line):
-        return "deep_srl"
+    """Return the first format that the row fits. An empty file counts as JSONL without records."""
     cells = split_cells(line.strip())
-    if len(cells) >= 8 and cells[1].isdigit() and cells[2].isdigit() and cells[5] != "_":
-        return "conll2012"
-    if all(map(parse_cell, cells[1:])) and (len(cells) > 1 or cells == ["-"]):
-        return "props"
-    if len(cells) >= 5 and parse_cell(cells[3]):
-        return "conll2005"
-    if len(cells) >= 10 and re.fullmatch(r"1(-[0-9]+)?", cells[0]) and "_" in cells:
-        return "conllu"
-    return "jsonl" if re.match(r'\s*(\[\s*)?(\{\s*("|$)|$)', line) else None
+    fits = {
+        "deep_srl": is_deep_srl(line),
+        "conll2012": len(cells) >= 8 and (cells[1] + cells[2]).isdigit() and cells[5] != "_",
+        "props": all(map(parse_cell, cells[1:])) and (len(cells) > 1 or cells == ["-"]),
+        "conll2005": len(cells) >= 5 and parse_cell(cells[3]),
+        "conllu": len(cells) >= 10 and re.fullmatch(r"1(-[0-9]+)?", cells[0]) and "_" in cells,
+        "jsonl": re.match(r'\s*(\[\s*)?(\{\s*("|$)|$)', line),
+    }
+    return next((name for name in fits if fits[name]), None)
 
 
 def _has_columns(line: str) -> bool:

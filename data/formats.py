@@ -147,7 +147,7 @@ _ROWS = [
         "props",
         "corpus",
         (".props",),
-        reader="data.corpus_reading:read_props_file",
+        reader="data.columns.conll2005:read_props",
         formatter="data.corpus_writing:as_props",
     ),
     Format(
@@ -174,7 +174,7 @@ _ROWS = [
         "corpus",
         (".gold_conll",),
         other_names=r".*\.(\w+_(conll|skel)|conll(20)?12)",
-        reader="data.corpus_reading:read_gold_conll",
+        reader="data.columns.gold_conll:read_gold_conll",
         formatter="data.corpus_writing:as_conll2012",
         needs_words=True,
     ),
@@ -224,7 +224,7 @@ _ROWS = [
         check="review.label_studio:check_tasks_file",
         review_ending=".json",
     ),
-    Format("words", "corpus", (".words",), reader="data.corpus_reading:read_words_file"),
+    Format("words", "corpus", (".words",), reader="data.columns.conll2005:read_parallel"),
     # This ending says only that the file has columns. Its first row decides how it is read.
     Format("conll", "corpus", (".conll",)),
     Format("deep_srl", "corpus", reader="data.columns.deep_srl:read_deep_srl"),

@@ -74,8 +74,7 @@ def write_jsonl(path: str | Path, records: Iterable[Record]) -> None:
 def read_values(pieces: Iterable[tuple[int, str]], name: str) -> Iterator[tuple[str, Any]]:
     """Yield the location and value of each line, or of each item of a JSON document."""
     pieces = dropwhile(lambda item: not item[1].strip(), _without_comments(pieces))
-    if (first := next(pieces, None)) is None:
-        return
+    first = next(pieces, (1, ""))
     pieces, start = chain([first], pieces), first[1].strip()
     spans_lines = plain_name(name).endswith(".json") and not start.endswith("}")
     if spans_lines or start == "{" or start.startswith("["):

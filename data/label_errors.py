@@ -48,19 +48,17 @@ def _standard_roles(roles: Sequence[str]) -> list[str]:
     """List PropBank's roles in the style, `ARG0` or `A0`, of the first core role among `roles`."""
     long = [prefix + role for role in MEANINGS for prefix in ("", "C-", "R-")]
     short = [role.replace("ARG", "A") for role in long]
-    core_roles = filter(is_core_role, roles)
-    styles = (style for role in core_roles for style in (long, short) if role in style)
+    styles = (
+        style for role in filter(is_core_role, roles) for style in (long, short) if role in style
+    )
     return next(styles, [])
 
 
 def _matches_words(record: Record, span: Span, text: str) -> bool:
     words = record["words"][span["start"] : span["end"]]
-    if "".join(text.split()) in (
-        "".join("".join(forms).split()) for forms in (words, map(spelling, words))
-    ):
-        return True
+    spellings = ("".join("".join(forms).split()) for forms in (words, map(spelling, words)))
     # In raw text a word may be broken over two lines, or hold a ligature.
-    return locate_words(text, words) is not None
+    return "".join(text.split()) in spellings or locate_words(text, words) is not None
 
 
 def _role_key(role: str) -> str:

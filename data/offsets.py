@@ -45,9 +45,9 @@ def from_offsets(
             | {"start": bisect_left(starts, start), "end": bisect_left(starts, end)}
             for span, (start, end) in spans
         ]
-        kept = {**without(frame, "parent", "source", "window")}
         word_frames.append(
-            kept | {"predicate": _predicate(frame, word_spans, bounds), "spans": word_spans}
+            {**without(frame, "parent", "source", "window")}
+            | {"predicate": _predicate(frame, word_spans, bounds), "spans": word_spans}
         )
     return {**record, "words": [text[start:end] for start, end in bounds], "frames": word_frames}
 

@@ -10,7 +10,7 @@ from ..core.errors import InputError
 from ..core.schema import Frame, Located, Record
 from ..core.tags import is_predicate_role, tags_to_spans
 from ..records_sgsrl import check_record
-from .allennlp import check_tags, find_predicates
+from .allennlp import check_tags, find_predicates, list_of
 from .columns.brackets import WRAPPERS
 from .columns.sense_cells import with_sense
 
@@ -32,22 +32,20 @@ def is_row(value: dict[str, Any]) -> bool:
 
 def read_row(row: dict[str, Any], location: str) -> Iterator[Located]:
     """Yield the location and checked record of each sentence. A row may be a single sentence."""
-    sentences = [row] if "srl_frames" in row else row.get("sentences")
-    if not isinstance(sentences, list) or not all(isinstance(item, dict) for item in sentences):
-        raise InputError(
-            f"{location}: expected 'sentences', a list of objects with 'words' and 'srl_frames'"
-        )
+    sentences = list_of(
+        dict,
+        [row] if "srl_frames" in row else row.get("sentences"),
+        f"{location}: expected 'sentences', a list of objects with 'words' and 'srl_frames'",
+    )
     document = row.get("document_id")
     counts: Counter[str] = Counter()
     for number, sentence in enumerate(sentences, 1):
         place = f"{location}, sentence {number}"
-        names: dict[str, Any] = {}
-        if document is not None and sentence is not row:
+        names = {} if document is None else {"document": document}
+        if names and sentence is not row:
             part = f"{document}:{sentence.get('part_id', 0)}"
-            names["id"] = f"{part}:{counts[part]}"
+            names = {"id": f"{part}:{counts[part]}"} | names
             counts[part] += 1
-        if document is not None:
-            names["document"] = document
         try:
             record = check_record({**names, **_read_sentence(sentence, place)})
         except InputError as error:
@@ -64,9 +62,11 @@ def _read_sentence(sentence: dict[str, Any], place: str) -> Record:
         else:
             logger.warning("%s: 'parse_tree' does not fit the words; left it out", place)
 
-    frames = sentence.get("srl_frames")
-    if not isinstance(frames, list) or not all(isinstance(frame, dict) for frame in frames):
-        raise InputError("'srl_frames' must be a list of objects with 'verb' and 'frames'")
+    frames = list_of(
+        dict,
+        sentence.get("srl_frames"),
+        "'srl_frames' must be a list of objects with 'verb' and 'frames'",
+    )
     tags = [_outer_tags(check_tags(frame.get("frames"), len(words)), place) for frame in frames]
     lemmas = _per_word(sentence, "predicate_lemmas", len(words))
     numbers = _per_word(sentence, "predicate_framenet_ids", len(words))

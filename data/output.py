@@ -76,8 +76,7 @@ class Output:
         """Write a formatter's text. With `escape`, no control character reaches a terminal."""
         with self.open() as file:
             texts = formatter(self.flushing(self._writable(sentences), file))
-            for text in map(escape_controls, texts) if escape and file.isatty() else texts:
-                file.write(text)
+            file.writelines(map(escape_controls, texts) if escape and file.isatty() else texts)
 
     @contextmanager
     def open(self) -> Iterator[TextIO]:

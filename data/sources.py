@@ -9,9 +9,9 @@ from ..core.errors import InputError
 from ..core.schema import PART_KEY, Located, Record
 from ..core.storage.safe_writing import check_output
 from ..records_sgsrl import check_record
-from .columns.thesis_trees import check_trees
+from .columns.conll2005 import parallel_files
+from .columns.thesis_trees import TREES
 from .corpora.public import is_public, public_files, read_public
-from .corpus_reading import parallel_files
 from .detection import corpus_format, format_by_name, has_corpus_name
 from .folders import corpus_files
 from .jsonl import read_jsonl
@@ -36,12 +36,12 @@ def read_located(
     source: str | Path, *, data_dir: Path | None = None, trees: str = "ud"
 ) -> Iterator[Located]:
     """Stream `(location, record)`, where a location reads "file.jsonl, line 12"."""
-    check_trees(trees)
-    has_records = False
+    if trees not in TREES:
+        raise InputError(f"trees must be one of {', '.join(TREES)}, got {trees!r}")
+    located = None
     for located in checked(_read_source(source, data_dir, trees)):
-        has_records = True
         yield located
-    if not has_records:
+    if located is None:
         raise InputError(f"{display_name(source)}: there are no records in it")
 
 
@@ -80,7 +80,7 @@ def input_files(source: str | Path, *, data_dir: Path | None = None) -> list[str
         return [STANDARD_INPUT]
     path, _ = split_part(source)
     files = corpus_files(path) if path.is_dir() else [path]
-    return [*files, *(other for file in files for other in parallel_files(file) if other)]
+    return [*files, *(other for file in files for other in parallel_files(file))]
 
 
 def check_corpus_output(
@@ -103,14 +103,10 @@ def _read_source(source: str | Path, data_dir: Path | None, trees: str) -> Itera
         raise InputError("the name of the file is empty")
     else:
         path, part = split_part(source)
+        if not path.exists():
+            raise InputError(f"{path}: there is no such file or folder")
         for file in corpus_files(path) if path.is_dir() else [path]:
-            for location, record in _read_file(file, trees):
+            file_format = corpus_format(file)
+            for location, record in file_format.read(file_format.reader, file, trees=trees):
                 if part is None or (isinstance(record, dict) and record.get(PART_KEY) == part):
                     yield location, record
-
-
-def _read_file(path: Path, trees: str) -> Iterator[Located]:
-    if not path.exists():
-        raise InputError(f"{path}: there is no such file or folder")
-    file_format = corpus_format(path)
-    yield from file_format.read(file_format.reader, path, trees=trees)

@@ -53,12 +53,9 @@ def read_pieces(
             binary = sys.stdin.buffer
         elif not Path(path).exists():
             raise InputError(f"{name}: there is no such file")
-        elif Path(path).is_dir():
-            raise InputError(f"{name}: this is a folder, where a file is needed")
-        elif Path(path).suffix.lower() == ".gz":
-            binary = stack.enter_context(gzip.open(path))
         else:
-            binary = stack.enter_context(Path(path).open("rb"))
+            open_file = gzip.open if Path(path).suffix.lower() == ".gz" else open
+            binary = stack.enter_context(open_file(path, "rb"))
         # Bad bytes are escaped here and refused below, where their line is known.
         text = io.TextIOWrapper(binary, encoding or "utf-8", "surrogateescape", newline)
         try:
@@ -98,10 +95,10 @@ def check_size(characters: int, location: str) -> None:
 
 
 def _checked_pieces(text: TextIO, name: str, encoding: str | None) -> Iterator[tuple[int, str]]:
-    advice = "save the file as UTF-8"
-    if encoding:
-        advice += ", or name its encoding, such as --encoding cp1252 or --encoding utf-16"
-    not_text = f"not {(encoding or 'utf-8').upper()} text; {advice}"
+    hint = (
+        ", or name its encoding, such as --encoding cp1252 or --encoding utf-16" if encoding else ""
+    )
+    not_text = f"not {(encoding or 'utf-8').upper()} text; save the file as UTF-8{hint}"
     number, last = 1, ""
     try:
         while piece := text.readline(PIECE_CHARACTERS):
@@ -109,10 +106,8 @@ def _checked_pieces(text: TextIO, name: str, encoding: str | None) -> Iterator[t
                 raise InputError(f"{name}, line {number}: these bytes are {not_text}")
             if "\0" in piece:
                 raise InputError(f"{name}, line {number}: with a NUL byte, this is {not_text}")
-            if piece == "\n" and last.endswith(
-                "\r"
-            ):  # The last piece ended in the middle of a CRLF.
-                number -= 1
+            if piece == "\n" and last.endswith("\r"):
+                number -= 1  # The last piece ended in the middle of a CRLF.
             yield number, piece if last else piece.removeprefix("\ufeff")
             number += piece.endswith(("\n", "\r"))
             last = piece

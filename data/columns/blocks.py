@@ -1,7 +1,7 @@
 """What the column formats share: a row per word, and a blank line after each sentence."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -76,18 +76,14 @@ def read_blocks(
     *,
     split: Callable[[str], list[str]] = split_cells,
     is_row: Callable[[list[str]], bool] | None = None,
+    text: str | None = None,
 ) -> Iterator[Block]:
-    """Read a file's sentences. A line that starts with `#` is a comment unless `is_row` is true."""
-    return split_blocks(display_name(path), read_lines(path), split=split, is_row=is_row)
+    """Read a file's sentences. A line that starts with `#` is a comment unless `is_row` is true.
 
-
-def split_blocks(
-    name: str,
-    lines: Iterable[tuple[int, str]],
-    *,
-    split: Callable[[str], list[str]] = split_cells,
-    is_row: Callable[[list[str]], bool] | None = None,
-) -> Iterator[Block]:
+    Pass the file's `text` if it is not on disk. Then `path` only names it in messages.
+    """
+    name = display_name(path)
+    lines = read_lines(path) if text is None else enumerate(text.split("\n"), 1)
     block, size = Block(name), 0
     for number, line in lines:
         line = line.lstrip("\ufeff")  # Files joined with `cat` keep their byte-order marks.

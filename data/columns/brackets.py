@@ -40,8 +40,7 @@ def read_brackets(block: Block, column: Sequence[str], name: str) -> list[tuple[
         if (parsed := parse_cell(cell)) is None:
             raise block.error(row, f"{name} has {cell!r} where `*`, `(LABEL*` or `*)` belongs")
         labels, closings = parsed
-        for label in labels:
-            opened.append((label, row))
+        opened += [(label, row) for label in labels]
         for _ in range(closings):
             if not opened:
                 raise block.error(row, f"{name} closes a bracket that is not open")

@@ -1,16 +1,24 @@
-"""CoNLL-2005, either as the release's parallel files or with their columns pasted into one file."""
+"""CoNLL-2005: a `.props` file, alone or with its parallel files, or all their columns in one file.
+
+`.props` is what the official scorer reads: a lemma column, then one column per predicate.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ...core.errors import InputError
-from ...core.schema import Located, Record
-from ..text_files import plain_name
+from ...core.schema import Frame, Located, Record
+from ..text_files import plain_name, suffix_of
 from .blocks import Block, format_columns, read_blocks, word_cells
-from .brackets import add_constituents, argument_columns, check_column_order, parse_column
-from .props import parse_props, read_props_blocks
-from .sense_cells import sense_columns
+from .brackets import (
+    add_constituents,
+    argument_columns,
+    check_column_order,
+    parse_column,
+    read_frames,
+)
+from .sense_cells import sense_columns, with_sense
 
 _LAYOUT = "word, tag, parse bit, named entity, sense, lemma and one per predicate"
 # We prefer the treebank's trees to the release's parser output. `synt.upc` has only chunks.
@@ -29,7 +37,7 @@ def read_pasted(path: str | Path) -> Iterator[Located]:
         record: Record = {"document": _document(path), "words": list(columns[0])}
         add_constituents(record, block, columns[2])
         props = Block(block.name, [cells[lemma_column:] for cells in block.rows], block.lines)
-        record["frames"] = parse_props(props, columns[4] if lemma_column == 5 else None)
+        record["frames"] = _parse_props(props, columns[4] if lemma_column == 5 else None)
         check_column_order(block, record["frames"])
         yield block.location(), record
 
@@ -49,28 +57,66 @@ def format_conll2005(record: Record) -> str:
     )
 
 
+def read_props(path: Path) -> Iterator[Located]:
+    """Read a `.props` file, with its `.words` file. Without that, `-` stands for every word."""
+    if words_path := find_parallel(path, "words"):
+        yield from read_parallel(words_path, path)
+        return
+    for block in _read_parallel_blocks(path):
+        words = ["-"] * len(block.rows)
+        yield block.location(), {"words": words, "wordless": True, "frames": _parse_props(block)}
+
+
+def _read_parallel_blocks(path: str | Path) -> Iterator[Block]:
+    return read_blocks(path, is_row=lambda cells: len(cells) > 1 and "*" in cells[1])
+
+
+def _parse_props(block: Block, numbers: Sequence[str] | None = None) -> list[Frame]:
+    """Read one sentence's frames. `numbers` is the column of senses, if there is one."""
+    lemmas, *arguments = block.columns(1, "lemma and one per predicate")
+    return [
+        with_sense(frame, lemmas[row := frame["predicate"]], numbers[row] if numbers else "-")
+        for frame in read_frames(block, lemmas, arguments)
+    ]
+
+
+def format_props(record: Record) -> str:
+    """Write one sentence, with the blank line that ends it."""
+    # srl-eval.pl drops a proposition whose lemma is not the gold one.
+    lemmas, _ = sense_columns(record, targets=True)
+    return format_columns([lemmas, *argument_columns(record)])
+
+
 def find_parallel(path: Path, kind: str) -> Path | None:
     """Find `NAME.KIND` for `NAME.words` or `NAME.props`: beside it, or in `../KIND/`."""
     wanted = plain_name(path).rpartition(".")[0] + f".{kind}"
+    names = (wanted, f"{wanted}.gz")
     above = path.parent.parent if path.parent.name not in ("", "..") else path.parent / ".."
     for folder in filter(Path.is_dir, (path.parent, above / kind)):
-        names = (wanted, f"{wanted}.gz")
         if matches := [file for file in folder.iterdir() if file.name.lower() in names]:
             return min(matches)
     return None
 
 
-def optional_parallels(words_path: Path) -> dict[str, Path | None]:
+def parallel_files(path: Path) -> list[Path]:
+    """List the files that are read together with this one."""
+    if suffix_of(path) in (".words", ".props") and (words := find_parallel(path, "words")):
+        return [words, *filter(None, _parallels_by_kind(words).values())]
+    return []
+
+
+def _parallels_by_kind(words_path: Path) -> dict[str, Path | None]:
     return {
+        "props": find_parallel(words_path, "props"),
         "senses": find_parallel(words_path, "senses"),
         "syntax": next(filter(None, (find_parallel(words_path, kind) for kind in _SYNTAX)), None),
     }
 
 
-def read_parallel(words_path: Path, props_path: Path | None) -> Iterator[Located]:
-    """Join a `.words` file to its `.props`, and to its senses and trees where they are found."""
-    paths = {"props": props_path} | optional_parallels(words_path)
-    others = {kind: read_props_blocks(path) for kind, path in paths.items() if path}
+def read_parallel(words_path: Path, props_path: Path | None = None) -> Iterator[Located]:
+    """Join a `.words` file to its `.props`, its senses and its trees, where they are found."""
+    paths = _parallels_by_kind(words_path) | ({"props": props_path} if props_path else {})
+    others = {kind: _read_parallel_blocks(path) for kind, path in paths.items() if path}
     for words in read_blocks(words_path, is_row=lambda cells: len(cells) == 1):
         for row, cells in enumerate(words.rows):
             if len(cells) > 1:
@@ -85,7 +131,7 @@ def read_parallel(words_path: Path, props_path: Path | None) -> Iterator[Located
             add_constituents(record, syntax, syntax.columns(2, "tag and parse bit")[-1])
         if props := parallel.get("props"):
             numbers = parallel["senses"].columns(1, "sense")[0] if "senses" in parallel else None
-            record["frames"] = parse_props(props, numbers)
+            record["frames"] = _parse_props(props, numbers)
         yield parallel.get("props", words).location(), record
     for blocks in others.values():
         if extra := next(blocks, None):

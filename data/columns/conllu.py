@@ -28,10 +28,13 @@ def read_conllu(path: str | Path, *, trees: str = "ud", tagged: bool = False) ->
     for block in read_blocks(path, split=_split):
         notes = {match[1]: match[2] for match in map(_COMMENT.fullmatch, block.comments) if match}
         document = notes.get("newdoc", document)
-        named = {"id": notes.get("sent_id"), "document": document, "text": notes.get("text")}
+        named = {
+            "id": notes.get("sent_id"),
+            "document": document,
+            "text": notes.get("text"),
+            "paragraph_start": "newpar" in notes or "newdoc" in notes,
+        }
         record: dict[str, Any] = {key: value for key, value in named.items() if value}
-        if "newpar" in notes or "newdoc" in notes:
-            record["paragraph_start"] = True
         yield block.location(), cast(Record, record | _read_tree(block, trees, tagged, has_roles))
 
 
@@ -47,9 +50,11 @@ def format_conllu(record: Record, previous: Record | None = None) -> str:
         comments.append("# newdoc" if name is None else f"# newdoc id = {as_cell(name)}")
     elif record.get("paragraph_start"):
         comments.append("# newpar")
-    for key, note in (("id", "sent_id"), ("text", "text")):
-        if record.get(key) is not None:
-            comments.append(f"# {note} = " + re.sub("[\r\n\0]+", " ", str(record.get(key))))
+    comments += [
+        f"# {note} = " + re.sub("[\r\n\0]+", " ", str(record.get(key)))
+        for key, note in (("id", "sent_id"), ("text", "text"))
+        if record.get(key) is not None
+    ]
     blank = ["_"] * len(words)
     heads = [str(head) for head in record.get("heads") or blank]
     default_relations = [{"_": "_", "0": "root"}.get(head, "dep") for head in heads]
@@ -88,15 +93,13 @@ def _split(line: str) -> list[str]:
 
 
 def _read_tree(block: Block, trees: str, tagged: bool, has_roles: bool) -> dict[str, Any]:
-    tree = Block(block.name)
     for row, cells in enumerate(block.rows):
         if len(cells) != 10:
             raise block.error(row, f"expected the 10 columns {_LAYOUT}, but found {len(cells)}")
-        if not _NOT_A_WORD.fullmatch(cells[0]):
-            tree.rows.append(cells)
-            tree.lines.append(block.lines[row])
-    if not tree.rows:
+    kept = [row for row, cells in enumerate(block.rows) if not _NOT_A_WORD.fullmatch(cells[0])]
+    if not kept:
         raise block.error(0, "the sentence has no row with a whole-number ID")
+    tree = Block(block.name, [block.rows[row] for row in kept], [block.lines[row] for row in kept])
     numbers, words, lemmas, tags, _, _, heads, relations, roles, _ = (
         [cell.strip(" ") for cell in column] for column in zip(*tree.rows, strict=True)
     )

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ...core.errors import InputError
 from ...core.syntax import ParsedSentence
 from ...records_sgsrl import check_heads
 
@@ -12,11 +11,6 @@ TREES = ("ud", "thesis")
 _SUBJECTS = {"nsubj", "csubj", "expl"}
 _OF_THE_CLAUSE = _SUBJECTS | {"aux", "mark", "advcl", "parataxis", "discourse", "vocative"}
 _NOMINAL_TAGS = {"NOUN", "PROPN", "PRON", "NUM"}
-
-
-def check_trees(trees: str) -> None:
-    if trees not in TREES:
-        raise InputError(f"trees must be one of {', '.join(TREES)}, got {trees!r}")
 
 
 def thesis_heads(heads: list[int], relations: Sequence[str], tags: Sequence[str]) -> list[int]:
@@ -74,11 +68,10 @@ class _TaggedTree(ParsedSentence):
         """Tell whether the child modifies the whole clause, and not only the complement."""
         relation = self.relations[child]
         nominal = self.tags[word] in _NOMINAL_TAGS
-        if relation == "conj":
-            return self.tags[child] == "VERB" or bool(self.dependents(child, *_SUBJECTS, "cop"))
-        if relation == "advmod":
-            is_negation = self.tags[child] == "PART"
-            return nominal or is_negation or (copula < word < child)
-        if relation == "obl":
-            return nominal or (self.full_relations[child] != "obl" and child > word)
-        return relation in _OF_THE_CLAUSE
+        is_negation = self.tags[child] == "PART"
+        by_relation = {
+            "conj": self.tags[child] == "VERB" or bool(self.dependents(child, *_SUBJECTS, "cop")),
+            "advmod": nominal or is_negation or copula < word < child,
+            "obl": nominal or (self.full_relations[child] != "obl" and child > word),
+        }
+        return by_relation.get(relation, relation in _OF_THE_CLAUSE)

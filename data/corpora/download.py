@@ -31,8 +31,6 @@ def fetch(
     """
     path = find_file(url.rpartition("/")[2], corpus, data_dir)
     if not path.exists():
-        if path.parent.exists() and not os.access(path.parent, os.W_OK):
-            raise InputError(f"{path} is missing, and its folder is read-only; it comes from {url}")
         return _download(url, path, read)
     if (content := _read_if_intact(path, read)) is None:
         raise InputError(

@@ -8,13 +8,11 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, cast
 
-from ...core.errors import InputError
 from ...core.schema import Frame, Record
 from ...core.tags import is_predicate_role
-from ..columns.blocks import Block, split_blocks
+from ..columns.blocks import read_blocks
 from ..columns.conllu import read_conllu
-from ..columns.propbank import parse_propbank
-from ..columns.thesis_trees import check_trees
+from ..columns.gold_conll import parse_propbank
 from .download import fetch, read_members, sha256_of
 
 logger = logging.getLogger(__name__)
@@ -43,9 +41,6 @@ def read_ewt(split: str, data_dir: Path | None = None, *, trees: str = "ud") -> 
 
     A document or sentence is skipped, and logged, if UD and PropBank disagree on its length.
     """
-    if split not in SPLITS:
-        raise InputError(f"EWT's splits are {', '.join(SPLITS)}; got {split!r}")
-    check_trees(trees)
     sentences = fetch_treebank(data_dir, split, trees)
     skeletons = fetch_skeletons(_SKELETON, PROPBANK_DOCUMENTS, PROPBANK_SHA256, data_dir)
     skipped: Counter[str] = Counter()
@@ -90,10 +85,6 @@ def skeletons_sha256(skeletons: dict[str, bytes]) -> str:
     )
 
 
-def skeleton_blocks(document: str, skeleton: bytes) -> Iterator[Block]:
-    return split_blocks(document, enumerate(skeleton.decode().split("\n"), 1))
-
-
 def _join(
     sentences: list[Record], skeleton: bytes | None, skipped: Counter[str]
 ) -> Iterator[Record]:
@@ -101,7 +92,7 @@ def _join(
     if skeleton is None:
         skipped["document(s) that PropBank lacks"] += 1
         return
-    blocks = list(skeleton_blocks(sentences[0]["document"], skeleton))
+    blocks = list(read_blocks(sentences[0]["document"], text=skeleton.decode()))
     if len(blocks) != len(sentences):
         skipped["document(s) whose sentence counts differ"] += 1
         return

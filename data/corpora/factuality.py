@@ -6,7 +6,7 @@ import logging
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -83,14 +83,8 @@ def read_megaveridicality(data_dir: Path | None = None) -> list[Record]:
 
     Only natural sentences with a clear answer are kept: `maybe` does not mean a chance of one half.
     """
-
-    def read(path: Path) -> bytes | None:
-        with zipfile.ZipFile(path) as archive:
-            table = archive.read(_RATINGS) if _RATINGS in archive.namelist() else b""
-        return if_pinned(table, MEGA_SHA256)
-
     answers = defaultdict(list)
-    for row in _rows(fetch(MEGA_URL, "factuality", data_dir, read)):
+    for row in _fetch_rows(MEGA_URL, MEGA_SHA256, _unzip_ratings, data_dir):
         is_usable = row["conditional"] == "False" and row["nativeenglish"] == "True"
         if is_usable and row["veridicality"] in _ANSWERS and row["acceptability"].isdecimal():
             text = row["sentence"].replace("\\", "").removesuffix(".") + "."
@@ -112,13 +106,8 @@ def read_megaveridicality(data_dir: Path | None = None) -> list[Record]:
 
 def _judgments(split: str, data_dir: Path | None) -> dict[tuple[int, int, str], float]:
     """Return mean judgments by sentence number, word position and lemma. Numbers start at 0."""
-
-    def read(path: Path) -> bytes | None:
-        table = b"".join(content for _, content in read_members(path, _JUDGMENTS))
-        return if_pinned(table, IT_HAPPENED_SHA256)
-
     signed = defaultdict(list)
-    for row in _rows(fetch(IT_HAPPENED_URL, "factuality", data_dir, read)):
+    for row in _fetch_rows(IT_HAPPENED_URL, IT_HAPPENED_SHA256, _untar_judgments, data_dir):
         if row["Split"] == split and row["Keep"] == "True" and row["Confidence"].isdecimal():
             place = int(row["Sentence.ID"].split()[1]) - 1, int(row["Pred.Token"]) - 1
             sign = 1 if row["Happened"] == "true" else -1
@@ -131,5 +120,18 @@ def _has_lemma(sentence: Any, word: int, lemma: str) -> bool:
     return lemma in map(str.lower, names)
 
 
-def _rows(table: bytes) -> Iterator[dict[str, str]]:
+def _fetch_rows(
+    url: str, sha256: str, unpack: Callable[[Path], bytes], data_dir: Path | None
+) -> Iterator[dict[str, str]]:
+    """Read the tab-separated table that `unpack` takes out of the URL's archive."""
+    table = fetch(url, "factuality", data_dir, lambda path: if_pinned(unpack(path), sha256))
     return csv.DictReader(io.StringIO(table.decode()), delimiter="\t", quoting=csv.QUOTE_NONE)
+
+
+def _unzip_ratings(path: Path) -> bytes:
+    with zipfile.ZipFile(path) as archive:
+        return archive.read(_RATINGS) if _RATINGS in archive.namelist() else b""
+
+
+def _untar_judgments(path: Path) -> bytes:
+    return b"".join(content for _, content in read_members(path, _JUDGMENTS))

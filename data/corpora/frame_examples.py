@@ -4,7 +4,6 @@ Many quote the Wall Street Journal and OntoNotes, so a model that has learnt fro
 fairly scored on CoNLL-2005 or CoNLL-2012.
 """
 
-import logging
 import re
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
@@ -18,8 +17,6 @@ from .download import fetch, sha256_of
 from .ewt import read_ewt
 from .frame_files import read_rolesets, roleset_elements
 from .masc import read_masc
-
-logger = logging.getLogger(__name__)
 
 # Version 3.1's examples have no word offsets, so we take them from a later commit.
 EXAMPLES_URL = (
@@ -52,14 +49,7 @@ def read_frame_examples(data_dir: Path | None = None) -> list[Record]:
         for name, sense, element in examples
         if sense in rolesets and (record := parse_example(name, sense, element))
     ]
-    kept = [record for record in records if held_out.isdisjoint(_runs(record["words"]))]
-    logger.info(
-        "PropBank's examples: %d of %d; %d more are left out, as dev or test has their words",
-        len(kept),
-        len(examples),
-        len(records) - len(kept),
-    )
-    return kept
+    return [record for record in records if held_out.isdisjoint(_runs(record["words"]))]
 
 
 def parse_example(name: str, sense: str, example: ElementTree.Element) -> Record | None:
@@ -83,8 +73,11 @@ def parse_example(name: str, sense: str, example: ElementTree.Element) -> Record
             for other in others
             if other != predicate + 1
         ]
-        spans.sort(key=itemgetter("start"))
-        frame = {"predicate": predicate, "sense": sense, "spans": spans}
+        frame = {
+            "predicate": predicate,
+            "sense": sense,
+            "spans": sorted(spans, key=itemgetter("start")),
+        }
         plain = [_QUOTES.get(word) or spelling(word) for word in words]
         return check_record({"id": name, "words": plain, "frames": [frame], "partial": True})
     except (IndexError, ValueError):

@@ -46,16 +46,19 @@ def _read_archive(archive: Path) -> dict[str, FrameEntry] | None:
 
 
 def _read_roleset(element: ElementTree.Element) -> FrameEntry:
+    core_roles = [
+        (int(number), role)
+        for role in element.iterfind("roles/role")
+        if _CORE_NUMBER.fullmatch(number := role.get("n", ""))
+    ]
     roles: dict[int, tuple[str, str]] = {}
-    links = []
-    for role in element.iterfind("roles/role"):
-        if _CORE_NUMBER.fullmatch(number := role.get("n", "")):
-            meaning = (_tidy(role.get("f")).upper(), _tidy(role.get("descr")))
-            roles.setdefault(int(number), meaning)
-            links += [
-                (int(number), _tidy(link.get("vncls")), _tidy(link.get("vntheta")).lower())
-                for link in role.iter("vnrole")
-            ]
+    for index, role in core_roles:
+        roles.setdefault(index, (_tidy(role.get("f")).upper(), _tidy(role.get("descr"))))
+    links = [
+        (index, _tidy(link.get("vncls")), _tidy(link.get("vntheta")).lower())
+        for index, role in core_roles
+        for link in role.iter("vnrole")
+    ]
     aliases = [
         (_tidy(alias.text), alias.get("pos", "")) for alias in element.iterfind("aliases/alias")
     ]

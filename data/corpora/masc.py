@@ -1,19 +1,16 @@
 """MASC, a second benchmark: the words of its trees, joined to the PropBank release's roles."""
 
-import logging
 import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from ...core.errors import InputError
 from ...core.schema import Record
 from ...core.text.spelling import TREEBANK_ESCAPES
-from ..columns.propbank import parse_propbank
+from ..columns.blocks import read_blocks
+from ..columns.gold_conll import parse_propbank
 from .download import fetch, if_pinned
-from .ewt import fetch_skeletons, skeleton_blocks
-
-logger = logging.getLogger(__name__)
+from .ewt import fetch_skeletons
 
 MASC_URL = (
     "https://raw.githubusercontent.com/oanc/masc/7a718b01af317f7ed8e330b0edd8db30c162da24/1/ptb"
@@ -76,21 +73,14 @@ def read_masc(split: str, data_dir: Path | None = None) -> list[Record]:
 
     Only verbs are labelled, so the records are `partial`.
     """
-    if split not in DOCUMENTS:
-        raise InputError(
-            f"MASC is a benchmark only, and its splits are {', '.join(DOCUMENTS)}; got {split!r}"
-        )
     names = [re.escape(name) for documents in DOCUMENTS.values() for name in documents]
     members = re.compile(rf"[^/]+/data/oanc/masc/written/00/({'|'.join(names)})\.gold_skel")
     skeletons = fetch_skeletons(members, len(names), SKELETONS_SHA256, data_dir)
-    records = [
+    return [
         record
         for name, sha256 in DOCUMENTS[split].items()
         for record in _join(name, sha256, skeletons[name], data_dir)
     ]
-    predicates = sum(len(record["frames"]) for record in records)
-    logger.info("MASC %s: %d sentences with %d predicates", split, len(records), predicates)
-    return records
 
 
 def _join(name: str, sha256: str, skeleton: bytes, data_dir: Path | None) -> Iterator[Record]:
@@ -103,6 +93,6 @@ def _join(name: str, sha256: str, skeleton: bytes, data_dir: Path | None) -> Ite
 
     leaves = fetch(f"{MASC_URL}/{name}.mrg", "masc", data_dir, read)
     words = (TREEBANK_ESCAPES.get(word, word) for _, word in leaves)
-    for block in skeleton_blocks(name, skeleton):
+    for block in read_blocks(name, text=skeleton.decode()):
         sentence = list(islice(words, len(block.rows)))
         yield parse_propbank(block) | {"words": sentence, "partial": True}

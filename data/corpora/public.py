@@ -1,5 +1,6 @@
 """The corpora that are read by name, such as `ewt:dev`, and downloaded when first used."""
 
+from functools import partial
 from pathlib import Path
 
 from ...core.errors import InputError
@@ -33,16 +34,17 @@ def read_public(
     from . import ewt, factuality, frame_examples, masc
 
     name, _, split = str(source).partition(":")
-    if name == "masc":
-        return masc.read_masc(split, data_dir)
-    if name in ("ewt", "it-happened"):
-        read = ewt.read_ewt if name == "ewt" else factuality.read_it_happened
-        return read(split, data_dir, trees=trees)
-    if split != "train":
-        raise InputError(f"{name} has only the split train; got {split!r}")
-    if name == "propbank-examples":
-        return frame_examples.read_frame_examples(data_dir)
-    return factuality.read_megaveridicality(data_dir)
+    if split not in CORPORA[name]:
+        prefix = "MASC is a benchmark only: " if name == "masc" else ""
+        raise InputError(f"{prefix}{name}'s splits are {', '.join(CORPORA[name])}; got {split!r}")
+    readers = {
+        "ewt": partial(ewt.read_ewt, split, trees=trees),
+        "it-happened": partial(factuality.read_it_happened, split, trees=trees),
+        "masc": partial(masc.read_masc, split),
+        "propbank-examples": partial(frame_examples.read_frame_examples),
+        "megaveridicality": partial(factuality.read_megaveridicality),
+    }
+    return readers[name](data_dir)
 
 
 def public_files(source: str | Path, data_dir: Path | None = None) -> list[Path]:

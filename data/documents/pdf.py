@@ -160,10 +160,9 @@ def _start_of(paragraph: _Paragraph, earlier: list[_Paragraph]) -> _Paragraph | 
         last = other.lines[-1]
         if not _same_size(first, last) or other.is_heading_or_cells:
             continue  # A note, a caption or a table may interrupt a sentence.
-        is_in_later_column = (
+        is_in_later_column = not other.is_heading and (
             other.page < paragraph.page or first.baseline > last.baseline + last.size
         )
-        is_in_later_column &= not other.is_heading
         is_below = first.baseline < last.baseline - last.size / 2
         if first.text[0].islower():
             continues = is_in_later_column or (is_below and (other.is_full or not distance))

@@ -33,13 +33,11 @@ def _sections(bands: list[list[LTTextBox]]) -> list[list[list[LTTextBox]]]:
     columns: list[Extent] = []
     for band in bands:
         extents = list(map(_horizontal_extent, band))
-        merged = _merged(columns + extents)
-        if sections and len(merged) > 1:
-            sections[-1].append(band)
-            columns = merged
-        else:
-            sections.append([band])
+        columns = _merged(columns + extents)
+        if not sections or len(columns) == 1:
+            sections.append([])
             columns = _merged(extents)
+        sections[-1].append(band)
     return sections
 
 

@@ -8,7 +8,6 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ...core.errors import InputError
 from ...core.schema import Located
 from ...core.storage.safe_writing import open_binary_output
 from ...core.text.blocks import make_blocks
@@ -21,6 +20,12 @@ from .text_rows import Place, TextRow, choose_column, no_column, text_row
 
 _ROWS_PER_READ = 32
 _CHARACTERS_PER_WRITE = 4_000_000
+# A column gets the first of these types that holds all its values, and is otherwise text.
+_ARROW_TYPES: dict[pa.DataType, set[type]] = {
+    pa.bool_(): {bool},
+    pa.int64(): {int, LongInteger},
+    pa.float64(): {int, float},
+}
 
 
 def read_parquet(path: Path, text_column: str | None) -> Iterator[TextRow]:
@@ -35,7 +40,7 @@ def read_parquet(path: Path, text_column: str | None) -> Iterator[TextRow]:
         for group in map(file.metadata.row_group, range(file.num_row_groups)):
             check_size(group.total_byte_size // max(group.num_rows, 1), str(path))
         batches = file.iter_batches(_ROWS_PER_READ, use_threads=False)
-        rows = (row for batch in batches for row in _rows(batch, names.index(column), path))
+        rows = (row for batch in batches for row in _rows(batch, names.index(column)))
         for number, row in enumerate(rows, 1):
             cells = dict(zip(names, row, strict=True))
             yield text_row(Place(f"{path}, row {number}", number), cells, column)
@@ -67,22 +72,18 @@ def _input_types(inputs: Iterable[str | Path]) -> dict[str | None, pa.DataType]:
         with Path(path).open("rb") as file:
             for field in pq.read_schema(file):
                 types.setdefault(field.name, set()).add(field.type)
-    agreed = {name: kinds.pop() for name, kinds in types.items() if len(kinds) == 1}
     return {
         name: kind
-        for name, kind in agreed.items()
-        if _survives_as_text(kind) or _survives_as_json(kind)
+        for name, (kind, *others) in types.items()
+        if not others and (_survives_as_text(kind) or _survives_as_json(kind))
     }
 
 
-def _rows(batch: pa.RecordBatch, text_index: int, path: Path) -> Iterator[tuple[Any, ...]]:
+def _rows(batch: pa.RecordBatch, text_index: int) -> Iterator[tuple[Any, ...]]:
     columns = batch.columns
     kind = getattr(columns[text_index].type, "value_type", columns[text_index].type)
     if "binary" in str(kind):  # Some writers do not mark their text as text.
-        try:
-            columns[text_index] = columns[text_index].cast(pa.large_string())
-        except pa.ArrowInvalid:
-            raise InputError(f"{path}: the text column holds bytes that are not UTF-8") from None
+        columns[text_index] = columns[text_index].cast(pa.large_string())
     return zip(*map(_values, columns), strict=True)
 
 
@@ -107,13 +108,8 @@ def _array(values: list[Any], kind: pa.DataType) -> pa.Array:
 
 
 def _type_for(types: set[type]) -> pa.DataType:
-    if types == {bool}:
-        return pa.bool_()
-    if types and types <= {int, LongInteger}:
-        return pa.int64()
-    if types and types <= {int, float}:
-        return pa.float64()
-    return pa.string()
+    fitting = (kind for kind, held in _ARROW_TYPES.items() if types and types <= held)
+    return next(fitting, pa.string())
 
 
 def _survives_as_text(kind: pa.DataType) -> bool:

@@ -36,10 +36,10 @@ def write_text_table(output: Output, sentences: Iterable[Located]) -> None:
     """Write CSV or TSV. If the roles are known, a stream gets each row as soon as it is made."""
     if output.roles is not None and not output.is_file:
         _stream_table(output, sentences, {*output.roles})
-        return
-    with spooled_table(output, sentences) as table:
-        rows = chain([table.column_types], (row.values() for row in table.rows))
-        write_rows(output, rows, is_ascii=table.is_ascii)
+    else:
+        with spooled_table(output, sentences) as table:
+            rows = chain([table.column_types], (row.values() for row in table.rows))
+            write_rows(output, rows, is_ascii=table.is_ascii)
 
 
 def write_rows(output: Output, rows: Iterable[Iterable[object]], *, is_ascii: bool) -> None:

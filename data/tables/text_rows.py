@@ -112,15 +112,14 @@ def likely_header(rows: Sequence[list[str]]) -> list[str]:
     return max(rows, key=_count_filled, default=[])
 
 
-def split_head(rows: Iterable[Cells]) -> tuple[list[list[str]], Iterator[Cells]]:
+def split_head(rows: Iterator[Cells]) -> tuple[list[list[str]], Iterator[Cells]]:
     """Return the first rows, among which the header is, and then all the rows from the start."""
-    rows = iter(rows)
     head = list(islice(rows, HEAD_ROWS))
     return [cells for _, cells in head], chain(head, rows)
 
 
 def read_below_header(
-    rows: Iterable[Cells], text_column: str | None, name: str
+    rows: Iterator[Cells], text_column: str | None, name: str
 ) -> Iterator[TextRow]:
     """Yield the rows under the header, except empty ones and repeats of the header."""
     head, rows = split_head(rows)
@@ -221,11 +220,9 @@ def _unique_names(header: Sequence[str]) -> list[str]:
     """Name empty and repeated columns as pandas does."""
     names: dict[str, None] = {}
     for position, cell in enumerate(header):
-        name = stem = cell.strip() or f"Unnamed: {position}"
-        repeats = 0
-        while name in names:
-            name = f"{stem}.{(repeats := repeats + 1)}"
-        names[name] = None
+        stem = cell.strip() or f"Unnamed: {position}"
+        choices = chain([stem], (f"{stem}.{repeats}" for repeats in count(1)))
+        names[next(name for name in choices if name not in names)] = None
     return list(names)
 
 

@@ -21,7 +21,7 @@ from corpus_samples import (
     span,
 )
 from sgsrl.core.errors import InputError
-from sgsrl.data.columns.props import format_props
+from sgsrl.data.columns.conll2005 import format_props
 from sgsrl.data.sources import read_records
 
 

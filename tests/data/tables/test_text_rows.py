@@ -183,5 +183,5 @@ def test_a_binary_text_column_is_text(tmp_path, kind):
         return [record["words"] for _, record in read_sentences(str(tmp_path / "a.parquet"))]
 
     assert words("Zoë left".encode()) == [["Zoë", "left"]]
-    with pytest.raises(InputError, match="not UTF-8"):
+    with pytest.raises(InputError, match=r"cannot be read as a Parquet table.*UTF-?8"):
         words(b"\xff")
