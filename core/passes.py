@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Any, Final, NamedTuple, Protocol
+from typing import Any, Final, Protocol
 
 import numpy as np
 
@@ -34,20 +34,6 @@ class Scorer(Protocol):
     def labelling(self) -> AbstractContextManager[None]: ...
 
 
-class Passes(NamedTuple):
-    shared: Mapping[str, Any]  # What `score_sentences` gave.
-    choices: Choices
-    scores: Any  # (predicates, words, tags) emissions, or (predicates, words, words) attention
-
-
-class Run(NamedTuple):
-    """Predicates from sentences of similar length, which go through the network together."""
-
-    rows: Integers  # Their indices among the batch's predicates.
-    width: int  # The number of words in the longest of their sentences.
-    inputs: dict[str, Any]  # The arguments of `SgsrlModel.score_frames`.
-
-
 def run_passes(
     scorer: Scorer,
     batch: Batch,
@@ -55,8 +41,14 @@ def run_passes(
     skipped: Sequence[int] = (),
     learning: bool = False,
     output: str = "emissions",
-) -> Passes:
-    """Score the sentences, then their predicates. Those of the `skipped` senses get zeros."""
+) -> tuple[Mapping[str, Any], Choices, Any]:
+    """Score the sentences, then their predicates. Those of the `skipped` senses get zeros.
+
+    Returns:
+        shared: what `score_sentences` gave.
+        choices: the decisions between the two passes.
+        results: (predicates, words, tags) emissions, or (predicates, words, words) attention.
+    """
     settings = scorer.settings
     shared = scorer.score_sentences({key: batch[key] for key in SENTENCE_INPUTS})
     scores = {name: scorer.to_numpy(array) for name, array in shared.items() if name != "states"}
@@ -65,10 +57,10 @@ def run_passes(
     words = batch["heads"].shape[1]
     columns = 1 + 2 * len(settings.roles) if output == "emissions" else words
     results = scorer.zeros((len(choices.positions), words, columns))
-    for run in predicate_runs(settings, batch, shared, choices, scorer.budget, wanted):
-        run_scores = scorer.score_frames(run.inputs, output)
-        results[run.rows, : run.width, : run_scores.shape[2]] = run_scores
-    return Passes(shared, choices, results)
+    for rows, inputs in predicate_runs(settings, batch, shared, choices, scorer.budget, wanted):
+        run_scores = scorer.score_frames(inputs, output)
+        results[rows, : run_scores.shape[1], : run_scores.shape[2]] = run_scores
+    return shared, choices, results
 
 
 def predicate_runs(
@@ -78,8 +70,11 @@ def predicate_runs(
     choices: Choices,
     budget: Budget,
     wanted: Integers,
-) -> Iterator[Run]:
-    """Group the `wanted` predicates by length, and gather each group's inputs."""
+) -> Iterator[tuple[Integers, dict[str, Any]]]:
+    """Group the `wanted` predicates into runs of similar length, to be scored together.
+
+    For each run, yield its indices among the predicates and the arguments of `score_frames`.
+    """
     sizes = choices.lengths[choices.sentence_of[wanted]]
     for group in group_by_size(sizes, budget.positions, padding=budget.run_padding):
         rows = wanted[group]
@@ -103,9 +98,11 @@ def predicate_runs(
             if is_soft:
                 inputs["head_scores"] = shared["head_scores"][sentences, :width, :width]
         if settings.senses_inform_roles:
-            inputs["role_functions"] = batch["role_functions"][choices.sense_rows[rows]]
-            inputs["role_meanings"] = batch["role_meanings"][choices.sense_rows[rows]]
-        yield Run(rows, width, inputs)
+            inputs |= {
+                "role_functions": batch["role_functions"][choices.sense_rows[rows]],
+                "role_meanings": batch["role_meanings"][choices.sense_rows[rows]],
+            }
+        yield rows, inputs
 
 
 def pair_inputs(

@@ -4,7 +4,6 @@ from typing import Any
 
 from onnxscript import opset23
 
-OPSET = opset23.version
 op: Any = opset23  # Its type hints do not allow a list for a tensor, though the operators do.
 
 

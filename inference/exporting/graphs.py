@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
+from onnx import ModelProto, NodeProto, StringStringEntryProto, TensorProto, helper, numpy_helper
 
 from ...core.storage.int8 import FACTORS, SCALES
 from ...core.storage.model_files import GRAPHS
@@ -71,16 +71,18 @@ def place_weights(folder: Path, weights_file: str) -> None:
                     "length": end - start,
                 }
                 del tensor.external_data[:]
-                for key, value in place.items():
-                    tensor.external_data.add(key=key, value=str(value))
+                tensor.external_data.extend(
+                    StringStringEntryProto(key=key, value=str(value))
+                    for key, value in place.items()
+                )
         path.write_bytes(model.SerializeToString())
 
 
 def _reference(name: str, array: Any) -> TensorProto:
     kind = helper.np_dtype_to_tensor_dtype(array.dtype)
-    tensor = TensorProto(name=name, dims=array.shape, data_type=kind)
-    tensor.data_location = TensorProto.EXTERNAL
-    return tensor
+    return TensorProto(
+        name=name, dims=array.shape, data_type=kind, data_location=TensorProto.EXTERNAL
+    )
 
 
 def _with_integers(nodes: list[NodeProto], matrices: set[str], ranges: Ranges) -> list[NodeProto]:
@@ -93,7 +95,11 @@ def _with_integers(nodes: list[NodeProto], matrices: set[str], ranges: Ranges) -
     rewritten = [node for matrix in sorted(matrices) for node in _other_forms(matrix)]
     quantized = set()
     fixed: dict[str, tuple[str, str]] = {}  # The input and matrix of each fixed-scale product.
-    looked_up = set()
+    looked_up = {
+        node.output[0]
+        for node in nodes
+        if node.op_type == "Gather" and node.input[0] in matrices and _picks_rows(node)
+    }
     for node in nodes:
         if node.op_type == "MatMul" and node.input[1] in transposed:
             states, matrix = node.input[0], transposed[node.input[1]]
@@ -111,9 +117,8 @@ def _with_integers(nodes: list[NodeProto], matrices: set[str], ranges: Ranges) -
                 rewritten += _multiply_rows(states, matrix, node.output[0])
         elif node.op_type == "Add" and node.input[0] in fixed and node.input[1].endswith(".bias"):
             rewritten.append(_multiply(*fixed[node.input[0]], node.input[1], node.output[0]))
-        elif node.op_type == "Gather" and node.input[0] in matrices and _picks_rows(node):
+        elif node.output[0] in looked_up:
             rewritten += _look_up(node.input[0], node.input[1], node.output[0])
-            looked_up.add(node.output[0])
         elif node.op_type == "MatMul" and node.input[1] in looked_up:
             rewritten += _sum_rows(node.input[0], node.input[1], node.output[0])
         elif node.op_type == "Gelu" and matrices:
@@ -144,38 +149,44 @@ def _node(kind: str, inputs: str, output: str, value: str, **attributes: Any) ->
     return helper.make_node(kind, names, [output.replace("$", value)], **attributes)
 
 
-def _other_forms(matrix: str) -> Iterator[NodeProto]:
+def _other_forms(matrix: str) -> list[NodeProto]:
     """Derive the matrix's transpose and floats. ONNX Runtime computes them once, on loading."""
-    yield _node("Transpose", "$", "$.columns", matrix)
-    yield _node("Unsqueeze", f"${SCALES} int8.last_axis", "$.row_scales", matrix)
-    yield _node("Cast", "$", "$.steps", matrix, to=TensorProto.FLOAT)
-    yield _node("Mul", "$.steps $.row_scales", "$.float", matrix)
+    return [
+        _node("Transpose", "$", "$.columns", matrix),
+        _node("Unsqueeze", f"${SCALES} int8.last_axis", "$.row_scales", matrix),
+        _node("Cast", "$", "$.steps", matrix, to=TensorProto.FLOAT),
+        _node("Mul", "$.steps $.row_scales", "$.float", matrix),
+    ]
 
 
-def _look_up(matrix: str, ids: str, output: str) -> Iterator[NodeProto]:
-    yield _node("Gather", f"{matrix} {ids}", "$.int8_rows", output)
-    yield _node("Gather", f"{matrix}.row_scales {ids}", "$.row_scales", output)
-    yield _node("Cast", "$.int8_rows", "$.steps", output, to=TensorProto.FLOAT)
-    yield _node("Mul", "$.steps $.row_scales", "$", output)
+def _look_up(matrix: str, ids: str, output: str) -> list[NodeProto]:
+    return [
+        _node("Gather", f"{matrix} {ids}", "$.int8_rows", output),
+        _node("Gather", f"{matrix}.row_scales {ids}", "$.row_scales", output),
+        _node("Cast", "$.int8_rows", "$.steps", output, to=TensorProto.FLOAT),
+        _node("Mul", "$.steps $.row_scales", "$", output),
+    ]
 
 
-def _sum_rows(shares: str, rows: str, output: str) -> Iterator[NodeProto]:
+def _sum_rows(shares: str, rows: str, output: str) -> list[NodeProto]:
     """Compute `shares @ rows`, a weighted sum of rows that were looked up in an int8 matrix.
 
     The rows' scales are applied to the shares, which are far fewer numbers. That assumes exactly
     one row of shares for each product: (..., 1, n) times (..., n, width), as `_pooled` in
     `core/network/senses.py` has. With more rows, the reshape of the scales fails.
     """
-    yield _node("Shape", shares, "$.shape", output)
-    yield _node("Reshape", f"{rows}.row_scales $.shape", "$.scales", output)
-    yield _node("Mul", f"{shares} $.scales", "$.shares", output)
-    yield _node("MatMul", f"$.shares {rows}.steps", "$", output)
+    return [
+        _node("Shape", shares, "$.shape", output),
+        _node("Reshape", f"{rows}.row_scales $.shape", "$.scales", output),
+        _node("Mul", f"{shares} $.scales", "$.shares", output),
+        _node("MatMul", f"$.shares {rows}.steps", "$", output),
+    ]
 
 
 def _quantize(states: str, bounds: Range) -> Iterator[NodeProto]:
-    low, high, _ = bounds
-    step = (high - low) / 255
-    for name, value in ("step", np.float32(step)), ("zero", np.uint8(round(-low / step))):
+    """Make `{states}.fixed`, with one step and one zero point for all values in the range."""
+    step = (bounds.high - bounds.low) / 255
+    for name, value in ("step", np.float32(step)), ("zero", np.uint8(round(-bounds.low / step))):
         tensor = numpy_helper.from_array(np.array(value))
         yield helper.make_node("Constant", [], [f"{states}.{name}"], value=tensor)
     yield _rounding("$ $.step $.zero", "$.fixed", states)
@@ -187,29 +198,40 @@ def _rounding(inputs: str, output: str, value: str, **attributes: Any) -> NodePr
 
 
 def _multiply(states: str, matrix: str, bias: str, output: str) -> NodeProto:
-    inputs = [f"{states}.fixed", f"{matrix}.columns", f"{states}.step", matrix + SCALES]
-    inputs += [f"{states}.zero", "", bias]
+    inputs = [
+        f"{states}.fixed",
+        f"{matrix}.columns",
+        f"{states}.step",
+        matrix + SCALES,
+        f"{states}.zero",
+        "",
+        bias,
+    ]
     return helper.make_node("MatMulIntegerToFloat", inputs, [output], domain=_RUNTIME_DOMAIN)
 
 
-def _quantize_rows(states: str) -> Iterator[NodeProto]:
+def _quantize_rows(states: str) -> list[NodeProto]:
     """Make `{states}.int8`, and `{states}.scale` with one value for each row."""
-    yield _node("ReduceMax", "$ int8.last_axis", "$.high", states)
-    yield _node("ReduceMin", "$ int8.last_axis", "$.low", states)
-    yield _node("Neg", "$.low", "$.depth", states)
-    yield _node("Max", "$.high $.depth int8.tiny", "$.peak", states)
-    yield _node("Mul", "$.peak int8.step", "$.scale", states)
-    # QuantizeLinear takes scales along one axis only, so all other axes are flattened.
-    yield _node("Flatten", "$", "$.rows", states, axis=-1)
-    yield _node("Reshape", "$.scale int8.last_axis", "$.flat_scale", states)
-    yield _node("Shape", "$.flat_scale", "$.count", states)
-    yield _node("Expand", "int8.zero_point $.count", "$.zeros", states)
-    yield _rounding("$.rows $.flat_scale $.zeros", "$.flat_int8", states, axis=0)
-    yield _node("Shape", "$", "$.shape", states)
-    yield _node("Reshape", "$.flat_int8 $.shape", "$.int8", states)
+    return [
+        _node("ReduceMax", "$ int8.last_axis", "$.high", states),
+        _node("ReduceMin", "$ int8.last_axis", "$.low", states),
+        _node("Neg", "$.low", "$.depth", states),
+        _node("Max", "$.high $.depth int8.tiny", "$.peak", states),
+        _node("Mul", "$.peak int8.step", "$.scale", states),
+        # QuantizeLinear takes scales along one axis only, so all other axes are flattened.
+        _node("Flatten", "$", "$.rows", states, axis=-1),
+        _node("Reshape", "$.scale int8.last_axis", "$.flat_scale", states),
+        _node("Shape", "$.flat_scale", "$.count", states),
+        _node("Expand", "int8.zero_point $.count", "$.zeros", states),
+        _rounding("$.rows $.flat_scale $.zeros", "$.flat_int8", states, axis=0),
+        _node("Shape", "$", "$.shape", states),
+        _node("Reshape", "$.flat_int8 $.shape", "$.int8", states),
+    ]
 
 
-def _multiply_rows(states: str, matrix: str, output: str) -> Iterator[NodeProto]:
+def _multiply_rows(states: str, matrix: str, output: str) -> list[NodeProto]:
     inputs = f"{states}.int8 {matrix}.columns int8.one {matrix}{SCALES} int8.zero_point"
-    yield _node("MatMulIntegerToFloat", inputs, "$.unscaled", output, domain=_RUNTIME_DOMAIN)
-    yield _node("Mul", f"$.unscaled {states}.scale", "$", output)
+    return [
+        _node("MatMulIntegerToFloat", inputs, "$.unscaled", output, domain=_RUNTIME_DOMAIN),
+        _node("Mul", f"$.unscaled {states}.scale", "$", output),
+    ]

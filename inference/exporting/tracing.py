@@ -3,10 +3,8 @@
 import copy
 import logging
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -23,39 +21,33 @@ from ...core.storage.int8 import FACTORS, LOOKUP_LEVELS, PRODUCT_LEVELS, quantiz
 from ...core.storage.model_files import CONFIG, EXPORT_KEY, GRAPH_WEIGHTS, GRAPHS, WEIGHTS
 from ...modeling_sgsrl import SgsrlModel
 from ...processing_sgsrl import SgsrlProcessor
-from .attention import OPSET, attention
+from .attention import attention, op
 from .graphs import attach_weights, place_weights
 from .ranges import input_ranges
 
 # The last dimensions of these inputs are the same in every batch.
-_FIXED_DIMENSIONS = dict.fromkeys(["candidates", "sense_meanings", "states", "role_functions"], 1)
-_FIXED_DIMENSIONS["role_meanings"] = 2
+_FIXED_DIMENSIONS = {
+    "candidates": 1,
+    "sense_meanings": 1,
+    "states": 1,
+    "role_functions": 1,
+    "role_meanings": 2,
+}
 _ATTENTION = torch.ops.aten.scaled_dot_product_attention.default
 
 
-class _Method(nn.Module):
-    """One of the model's methods, as a module's `forward`."""
-
-    def __init__(self, model: SgsrlModel, name: str) -> None:
-        super().__init__()
-        self.model, self.name = model, name
-
-    def forward(self, inputs: dict[str, Tensor]) -> Any:
-        return getattr(self.model, self.name)(**inputs)
-
-
 class _WithWeights(nn.Module):
-    """A method whose weights are inputs, so that the exporter neither folds nor renames them."""
+    """A model whose weights are inputs, so that the exporter neither folds nor renames them."""
 
-    def __init__(self, method: _Method, inputs: list[str], weights: list[str]) -> None:
+    def __init__(self, model: SgsrlModel, inputs: list[str], weights: list[str]) -> None:
         super().__init__()
-        self.methods = [method]  # A list hides the method's weights from the exporter.
-        self.input_names, self.weight_names = inputs, [f"model.{name}" for name in weights]
+        self.models = [model]  # A list hides the model's weights from the exporter.
+        self.input_names, self.weight_names = inputs, weights
 
     def forward(self, inputs: list[Tensor], weights: list[Tensor]) -> list[Tensor]:
         state = dict(zip(self.weight_names, weights, strict=True))
         named = dict(zip(self.input_names, inputs, strict=True))
-        return list(torch.func.functional_call(self.methods[0], state, (named,)).values())
+        return list(torch.func.functional_call(self.models[0], state, kwargs=named).values())
 
 
 def write_export(model: SgsrlModel, processor: SgsrlProcessor, folder: Path, *, int8: bool) -> None:
@@ -64,7 +56,6 @@ def write_export(model: SgsrlModel, processor: SgsrlProcessor, folder: Path, *, 
     `folder` is a temporary one. The caller adds the processor's files and moves it into place.
     """
     model = copy.deepcopy(model).merged().float().cpu().eval().requires_grad_(False)
-    vars(model).pop("forward", None)
     weights = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
     kind = "int8" if int8 else "float32"
     used, ranges = [], input_ranges(model, processor) if int8 else {}
@@ -74,7 +65,8 @@ def write_export(model: SgsrlModel, processor: SgsrlProcessor, folder: Path, *, 
     weights = quantize(weights, _levels(model)) if int8 else weights
     save_file(weights, folder / WEIGHTS[kind], {"format": "pt"})
     for file, (method, inputs) in zip(GRAPHS, _samples(model, processor).items(), strict=True):
-        graph = _trace(_Method(model, method), inputs)
+        vars(model)["forward"] = getattr(model, method)  # The exporter traces only `forward`.
+        graph = _trace(model, inputs)
         used.append(attach_weights(graph, weights, ranges))
         (folder / file).write_bytes(graph.SerializeToString())
     place_weights(folder, WEIGHTS[kind])
@@ -118,43 +110,34 @@ def _samples(model: SgsrlModel, processor: SgsrlProcessor) -> dict[str, dict[str
     arrays: Any = batch
     arrays |= {key: arrays[key][[0] * 9] for key in batch if key.startswith(("sense_", "role_"))}
     sentences = on_device({name: batch[name] for name in SENTENCE_INPUTS}, model.device)
-    shared = model.score_sentences(**sentences)
-    _, choices, _ = run_passes(scorer := TorchScorer(model), batch)
+    shared, choices, _ = run_passes(scorer := TorchScorer(model), batch)
     all_rows = np.arange(len(choices.positions))
-    (run,) = predicate_runs(model.config, batch, shared, choices, scorer.budget, all_rows)
-    return {"score_sentences": sentences, "score_frames": on_device(run.inputs, model.device)}
+    [(_, frames)] = predicate_runs(model.config, batch, shared, choices, scorer.budget, all_rows)
+    return {"score_sentences": sentences, "score_frames": on_device(frames, model.device)}
 
 
-def _trace(method: _Method, inputs: dict[str, Tensor]) -> ModelProto:
-    weights = dict(method.model.state_dict())
+def _trace(model: SgsrlModel, inputs: dict[str, Tensor]) -> ModelProto:
+    weights = dict(model.state_dict())
     shapes = [
         dict.fromkeys(range(tensor.ndim - _FIXED_DIMENSIONS.get(name, 0)), torch.export.Dim.AUTO)
         for name, tensor in inputs.items()
     ]
-    with _quiet():
-        program = torch.onnx.export(
-            _WithWeights(method, list(inputs), list(weights)).eval(),
-            ([tensor.contiguous() for tensor in inputs.values()], list(weights.values())),
-            input_names=[*inputs, *weights],
-            output_names=list(method(inputs)),
-            dynamic_shapes=(shapes, [None] * len(weights)),
-            dynamo=True,
-            opset_version=OPSET,
-            custom_translation_table={_ATTENTION: attention},
-            optimize=False,  # This would fuse rotary embeddings in a way that fails on a batch.
-            verbose=False,
-        )
-        assert program is not None
-        optimize_ir(program.model)
-    return program.model_proto
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """Hide the exporter's advice, on which a user cannot act."""
-    logging.disable(logging.WARNING)
+    logging.disable(logging.WARNING)  # Hide the exporter's advice, on which a user cannot act.
     try:
         with warnings.catch_warnings(action="ignore"):
-            yield
+            program: Any = torch.onnx.export(
+                _WithWeights(model, list(inputs), list(weights)).eval(),
+                ([tensor.contiguous() for tensor in inputs.values()], list(weights.values())),
+                input_names=[*inputs, *weights],
+                output_names=list(model(**inputs)),
+                dynamic_shapes=(shapes, [None] * len(weights)),
+                dynamo=True,
+                opset_version=op.version,
+                custom_translation_table={_ATTENTION: attention},
+                optimize=False,  # This would fuse rotary embeddings in a way that fails on a batch.
+                verbose=False,
+            )
+            optimize_ir(program.model)
     finally:
         logging.disable(logging.NOTSET)
+    return cast(ModelProto, program.model_proto)
