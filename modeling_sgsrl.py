@@ -19,7 +19,7 @@ from .core.frames.frame_reader import Decisions
 from .core.heads.table import OUTPUT_HEADS
 from .core.network.adapters import add_adapters, frozen_names, merge_adapters
 from .core.network.crf import Crf
-from .core.network.encoder import drop_upper, encoder_options
+from .core.network.encoder import encoder_options, layers_of, run_lower
 from .core.network.guidance import Trees, arc_matrices, guidance_mask, guided_weights
 from .core.network.losses import count_labels, sum_losses, total_loss
 from .core.network.narrow_pass import NarrowPass
@@ -55,7 +55,6 @@ class SgsrlModel(SavesCodeItself, Publishable, PreTrainedModel):
     """SG + BERT + CRF (Wang, 2020), with a predicate finder, a sense scorer and a parser."""
 
     config: SgsrlConfig
-    config_class = SgsrlConfig
     base_model_prefix = "sgsrl"
     supports_gradient_checkpointing = True
     _supports_sdpa = True
@@ -83,8 +82,8 @@ class SgsrlModel(SavesCodeItself, Publishable, PreTrainedModel):
 
         self.predicate_pass: PairPass | UpperPass | NarrowPass
         if config.predicate_width:
-            drop_upper(self.encoder, config.shared_layers)
-            self.predicate_pass = NarrowPass(hidden, config.shared_layers, config.predicate_width)
+            del layers_of(self.encoder)[config.shared_layers :]
+            self.predicate_pass = NarrowPass(hidden, config.predicate_width)
         elif config.shared_layers:
             self.predicate_pass = UpperPass(hidden, config.shared_layers)
         else:
@@ -204,7 +203,7 @@ class SgsrlModel(SavesCodeItself, Publishable, PreTrainedModel):
             head_scores: (sentences, words, words), log probabilities, if the model parses.
             The `logits_key` of each output head that the model has: (sentences, words, ...).
         """
-        subwords = self.predicate_pass.encode_sentences(self.encoder, input_ids, attention_mask)
+        subwords = self._encode_sentences(input_ids, attention_mask)
         states = gather(subwords, functional.pad(word_starts, (1, 0)))
         features = self.dropout(self.sentence_norm(states[:, 1:]))
         scores = {
@@ -231,16 +230,13 @@ class SgsrlModel(SavesCodeItself, Publishable, PreTrainedModel):
         word_mask, positions = inputs["word_mask"], inputs["positions"]
         role_vectors = hint = None
         if self.config.senses_inform_roles:
-            role_vectors = self.roleset_guide.describe(
+            role_vectors, hint = self.roleset_guide.describe(
                 self.get_input_embeddings(), inputs["role_functions"], inputs["role_meanings"]
             )
-            hint = self.roleset_guide.hint(role_vectors)
         trees = self._trees(inputs) if self.config.needs_heads else None
-        if self.config.predicate_width:
-            encoded = self.predicate_pass(self.sentence_norm, inputs, hint, trees)
-        else:
-            encoded = self.predicate_pass(self.encoder, self.sentence_norm, inputs, hint)
-        encoded = self.dropout(encoded)
+        encoded = self.dropout(
+            self.predicate_pass(self.encoder, self.sentence_norm, inputs, hint, trees)
+        )
         words = torch.arange(word_mask.shape[1], device=positions.device)
         states = torch.cat([encoded, self.indicator((words == positions[:, None]).long())], 2)
 
@@ -281,6 +277,10 @@ class SgsrlModel(SavesCodeItself, Publishable, PreTrainedModel):
             heads=torch.as_tensor(choices.heads, device=input_ids.device),
             decisions=None if self.training else Decisions(self.config, scorer.crf, batch, choices),
         )
+
+    def _encode_sentences(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
+        """Return (sentences, subwords, hidden). A format-1 export runs a graph here instead."""
+        return run_lower(self.encoder, input_ids, attention_mask, self.config.shared_layers)
 
     def _trees(self, inputs: dict[str, Tensor]) -> Trees:
         """Return each predicate's tree."""

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import torch
 from safetensors.torch import load_file
@@ -16,26 +16,25 @@ from ..core.storage.upgrades import WEIGHT_NAMES
 from ..modeling_sgsrl import SgsrlModel
 
 
-class _Graphs:
-    """Replaces the parts of a pass that run the encoder."""
+class _PairGraph(PairPass):
+    session: Any
 
-    sentences: Any
-    predicates: Any
-
-    def encode_sentences(self, encoder: Any, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
-        return _run(self.sentences, input_ids=input_ids, attention_mask=attention_mask)
-
-
-class _PairGraphs(_Graphs, PairPass):
     def forward(
-        self, encoder: Any, norm: nn.Module, inputs: dict[str, Tensor], hint: Tensor | None
+        self,
+        encoder: Any,
+        norm: nn.Module,
+        inputs: dict[str, Tensor],
+        hint: Tensor | None,
+        trees: object,
     ) -> Tensor:
-        return gather(_run(self.predicates, **inputs), inputs["word_starts"])
+        return gather(_run(self.session, **inputs), inputs["word_starts"])
 
 
-class _UpperGraphs(_Graphs, UpperPass):
+class _UpperGraph(UpperPass):
+    session: Any
+
     def encode_upper(self, encoder: Any, states: Tensor, bias: Tensor) -> Tensor:
-        return _run(self.predicates, states=states, bias=bias)
+        return _run(self.session, states=states, bias=bias)
 
 
 class Format1Export(SgsrlModel):
@@ -47,17 +46,19 @@ class Format1Export(SgsrlModel):
             model = cls(SgsrlConfig.from_pretrained(folder))
         model.encoder = None
         *graphs, layers = EXPORT_FILES[ENCODER_ONLY]
-        passes: Any = model.predicate_pass
-        passes.__class__ = _UpperGraphs if model.config.shared_layers else _PairGraphs
-        passes.sentences, passes.predicates = (
+        predicate_pass: Any = model.predicate_pass
+        predicate_pass.__class__ = _UpperGraph if model.config.shared_layers else _PairGraph
+        model.session, predicate_pass.session = (
             open_session(file, (folder / file).read_bytes(), {}, count_cores()) for file in graphs
         )
         weights = load_file(folder / layers)
         for pattern, renamed in WEIGHT_NAMES.items():
             weights = {re.sub(pattern, renamed, name): tensor for name, tensor in weights.items()}
         model.load_state_dict(weights, assign=True)
-        model.train(False)
-        return model
+        return cast(Self, model.train(False))
+
+    def _encode_sentences(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
+        return _run(self.session, input_ids=input_ids, attention_mask=attention_mask)
 
     def get_input_embeddings(self) -> Any:
         # This is None after loading. Only layers that format 1 does not have would then read it.

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from transformers import AutoConfig
@@ -62,8 +62,7 @@ def choose_device(device: Any) -> torch.device:
 def _open_model(folder: Path) -> SgsrlModel:
     if not any(folder.glob("model*.safetensors")) and not (folder / WEIGHTS["int8"]).exists():
         raise InputError(f"{folder} is not a whole saved model: it lacks model.safetensors")
-    model: SgsrlModel = SgsrlModel.from_pretrained(str(folder), dtype=torch.float32)
-    return model
+    return cast(SgsrlModel, SgsrlModel.from_pretrained(str(folder), dtype=torch.float32))
 
 
 def _open_processor(folder: Path) -> SgsrlProcessor:

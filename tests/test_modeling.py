@@ -73,7 +73,7 @@ def test_grouping_predicates_by_length_changes_nothing(shared_layers, monkeypatc
     model, processor = tiny_model(shared_layers=shared_layers)
     batch = processor(records())
     whole = model(**batch)
-    monkeypatch.setattr(Budget, "for_device", lambda _: Budget(1, 1))
+    monkeypatch.setattr("sgsrl.core.runtime.torch_scorer.Budget", lambda *_: Budget(1, 1))
     close(model(**batch).loss, whole.loss)
 
 

@@ -18,10 +18,6 @@ class Budget(NamedTuple):
     padding: float = math.inf
     run_padding: float = math.inf
 
-    @classmethod
-    def for_device(cls, kind: str) -> "Budget":
-        return cls(1024, 1024) if kind == "cpu" else cls(16384, 32768)
-
 
 def group_by_size(
     sizes: Sequence[int] | Integers, budget: int, *, padding: float = math.inf

@@ -35,11 +35,10 @@ def frozen_names(encoder: nn.Module) -> dict[str, str]:
     return {name.replace(".base_layer", ""): name for name in names}
 
 
-def merge_adapters(encoder: nn.Module) -> None:
+def merge_adapters(encoder: Any) -> None:
     """Add each adapter to its matrix, and leave a plain encoder."""
     for name, module in list(encoder.named_modules()):
         if hasattr(module, "base_layer"):
-            layer: Any = module
-            layer.merge()
-            encoder.set_submodule(name, layer.base_layer)
+            module.merge()
+            encoder.set_submodule(name, module.base_layer)
     vars(encoder).pop("peft_config", None)

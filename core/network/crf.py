@@ -37,10 +37,12 @@ class Crf(nn.Module):
     def __init__(self, roles: int, *, bio_transitions: str, bio_penalty: float = 0.0) -> None:
         super().__init__()
         self.roles = roles
-        self.forbids = bio_transitions == "forbidden"
-        # The scores start at zero, so this fixed offset acts as a trainable penalty η.
-        self.penalty = bio_penalty if bio_transitions == "penalised" else 0.0
+        # What is added to the score of an ill-formed step. The scores start at zero, so a fixed
+        # offset acts as a trainable penalty η.
+        offsets = {"learnt": 0.0, "penalised": -bio_penalty, "forbidden": IMPOSSIBLE}
+        self.offset = offsets[bio_transitions]
         tags = 1 + 2 * roles
+        self.dense = 1 + roles if bio_transitions == "forbidden" else tags
         self.start = nn.Parameter(torch.zeros(tags))
         self.transitions = nn.Parameter(torch.zeros(tags, tags))
         self.end = nn.Parameter(torch.zeros(tags))
@@ -55,12 +57,11 @@ class Crf(nn.Module):
         tags = torch.arange(len(self.start), device=self.start.device)
         inside = tags > self.roles
         ill_formed = inside & (tags[:, None] != tags) & (tags[:, None] != tags - self.roles)
-        offset = IMPOSSIBLE if self.forbids else -self.penalty
         return Chain(
-            start=self.start.float() + offset * inside,
-            transitions=self.transitions.float() + offset * ill_formed,
+            start=self.start.float() + self.offset * inside,
+            transitions=self.transitions.float() + self.offset * ill_formed,
             end=self.end.float(),
-            dense=1 + self.roles if self.forbids else len(tags),
+            dense=self.dense,
         )
 
 

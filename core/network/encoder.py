@@ -1,11 +1,14 @@
 """Runs a Hugging Face encoder as two stacks of layers."""
 
 import inspect
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor
 from transformers import MODEL_MAPPING, PreTrainedConfig
+
+# Where an encoder keeps its list of layers, if that differs from BERT.
+_LAYER_PATHS = {"modernbert": "layers", "distilbert": "transformer.layer"}
 
 
 def encoder_options(config: PreTrainedConfig) -> dict[str, Any]:
@@ -21,28 +24,25 @@ def padding_bias(mask: Tensor, dtype: torch.dtype) -> Tensor:
 
 
 def run_lower(encoder: Any, input_ids: Tensor, attention_mask: Tensor, split: int) -> Tensor:
-    """Run the embeddings and the layers below `split`: (sentences, subwords, hidden)."""
+    """Run the embeddings and the layers below `split`: (sentences, subwords, hidden).
+
+    A `split` of 0 means that the encoder is not split, so all of it is run.
+    """
+    if not split:
+        return cast(Tensor, encoder(input_ids=input_ids, attention_mask=attention_mask)[0])
     states = encoder.embeddings(input_ids=input_ids)
     bias = padding_bias(attention_mask, states.dtype)
-    return _run_layers(encoder, _layers(encoder)[:split], states, bias)
+    return _run_layers(encoder, layers_of(encoder)[:split], states, bias)
 
 
 def run_upper(encoder: Any, states: Tensor, bias: Tensor, split: int) -> Tensor:
     """Run the layers from `split` on, with `bias` added to their attention scores."""
-    states = _run_layers(encoder, _layers(encoder)[split:], states, bias)
+    states = _run_layers(encoder, layers_of(encoder)[split:], states, bias)
     return encoder.final_norm(states) if encoder.config.model_type == "modernbert" else states
 
 
-def drop_upper(encoder: Any, split: int) -> None:
-    """Delete the encoder's layers from `split` on."""
-    del _layers(encoder)[split:]
-
-
-def _layers(encoder: Any) -> Any:
-    if encoder.config.model_type == "modernbert":
-        return encoder.layers
-    stack = encoder.transformer if encoder.config.model_type == "distilbert" else encoder.encoder
-    return stack.layer
+def layers_of(encoder: Any) -> Any:
+    return encoder.get_submodule(_LAYER_PATHS.get(encoder.config.model_type, "encoder.layer"))
 
 
 def _run_layers(encoder: Any, layers: Any, states: Tensor, bias: Tensor) -> Tensor:

@@ -43,25 +43,27 @@ def arc_matrices(heads: Tensor, lengths: Tensor, head_scores: Tensor | None) -> 
 
 
 def guidance_mask(guidance: str, trees: Trees, positions: Tensor) -> Tensor:
-    """Return the thesis's matrix I for predicates at `positions`: (predicates, words, words)."""
+    """Return the thesis's matrix I for predicates at `positions`: (predicates, words, words).
+
+    `guidance` must be one that uses a tree.
+    """
     arcs, reach = trees
     rows = torch.arange(positions.shape[0], device=positions.device)
     below = reach.mT[rows, positions]  # (predicates, words): the predicate and its descendants
-    if guidance == "parent":
-        mask = arcs
-    elif guidance == "tree":
-        mask = reach
-    elif guidance == "predicate":
-        mask = reach * below[:, None]
-    elif guidance == "subclause":
-        mask = below[:, :, None] * below[:, None]
-    elif guidance == "path":
-        above = reach[rows, positions][:, None]
-        shared = reach * above
-        lowest_shared = (shared - shared @ arcs).clamp(min=0)
-        mask = (reach + above - 2 * shared + lowest_shared).clamp(0, 1)
-    else:
-        raise ValueError(f"guidance {guidance!r} does not use a tree")
+    match guidance:
+        case "parent":
+            mask = arcs
+        case "tree":
+            mask = reach
+        case "predicate":
+            mask = reach * below[:, None]
+        case "subclause":
+            mask = below[:, :, None] * below[:, None]
+        case "path":
+            above = reach[rows, positions][:, None]
+            shared = reach * above
+            lowest_shared = (shared - shared @ arcs).clamp(min=0)
+            mask = (reach + above - 2 * shared + lowest_shared).clamp(0, 1)
     return mask * (1 - _identity(arcs))
 
 

@@ -1,13 +1,13 @@
 """A predicate pass made of new, narrow layers, which read the sentence's states and its tree."""
 
-from typing import Any, cast
+from typing import cast
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from ..settings import NARROW_HEADS
-from .encoder import padding_bias, run_lower
+from .encoder import padding_bias
 from .guidance import Trees
 from .predicate_passes import distances, gather
 from .senses import ZeroEmbedding
@@ -28,10 +28,9 @@ class NarrowPass(nn.Module):
     branches, so each word sees the top word of its branch, and which words are in the same branch.
     """
 
-    def __init__(self, hidden: int, split: int, width: int) -> None:
+    def __init__(self, hidden: int, width: int) -> None:
         super().__init__()
         self.input_width = self.output_width = width
-        self.split = split
         self.word = nn.Linear(hidden, 3 * width)
         self.predicate = nn.Linear(hidden, 2 * width)
         self.distance = nn.Embedding(2 * _MAX_DISTANCE + 1, width)
@@ -39,11 +38,13 @@ class NarrowPass(nn.Module):
         self.layers = nn.ModuleList(_Layer(width) for _ in range(_LAYERS))
         self.norm = nn.LayerNorm(width)
 
-    def encode_sentences(self, encoder: Any, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
-        return run_lower(encoder, input_ids, attention_mask, self.split)
-
     def forward(
-        self, norm: nn.Module, inputs: dict[str, Tensor], hint: Tensor | None, trees: Trees
+        self,
+        encoder: object,
+        norm: nn.Module,
+        inputs: dict[str, Tensor],
+        hint: Tensor | None,
+        trees: Trees,
     ) -> Tensor:
         """Return (predicates, words, width)."""
         word_mask, rows, positions = inputs["word_mask"], inputs["sentence_of"], inputs["positions"]

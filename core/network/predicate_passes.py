@@ -1,4 +1,7 @@
-"""The two predicate passes that use the encoder's layers."""
+"""The two predicate passes that use the encoder's layers.
+
+The model calls these and `NarrowPass` with the same arguments, and each reads those that it needs.
+"""
 
 from typing import Any
 
@@ -6,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .encoder import padding_bias, run_lower, run_upper
+from .encoder import padding_bias, run_upper
 
 _MAX_DISTANCE = 8
 # Keeps the predicate's state from outweighing a word's state before training has begun.
@@ -21,12 +24,13 @@ class PairPass(nn.Module):
         self.input_width, self.output_width = embedding, hidden
         self.mark = nn.Embedding(2, embedding) if marks_predicate else None
 
-    def encode_sentences(self, encoder: Any, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
-        states: Tensor = encoder(input_ids=input_ids, attention_mask=attention_mask)[0]
-        return states
-
     def forward(
-        self, encoder: Any, norm: nn.Module, inputs: dict[str, Tensor], hint: Tensor | None
+        self,
+        encoder: Any,
+        norm: nn.Module,
+        inputs: dict[str, Tensor],
+        hint: Tensor | None,
+        trees: object,
     ) -> Tensor:
         """Return (predicates, words, hidden)."""
         embeddings = encoder.get_input_embeddings()(inputs["input_ids"])
@@ -48,11 +52,13 @@ class UpperPass(nn.Module):
         self.distance = nn.Embedding(2 * _MAX_DISTANCE + 1, hidden)
         self.projection = nn.Linear(hidden, hidden, bias=False)
 
-    def encode_sentences(self, encoder: Any, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
-        return run_lower(encoder, input_ids, attention_mask, self.split)
-
     def forward(
-        self, encoder: Any, norm: nn.Module, inputs: dict[str, Tensor], hint: Tensor | None
+        self,
+        encoder: Any,
+        norm: nn.Module,
+        inputs: dict[str, Tensor],
+        hint: Tensor | None,
+        trees: object,
     ) -> Tensor:
         """Return (predicates, words, hidden)."""
         word_mask, positions = inputs["word_mask"], inputs["positions"]

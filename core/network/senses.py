@@ -99,19 +99,22 @@ class RolesetGuide(nn.Module):
             for number in numbers
         ]
 
-    def describe(self, embeddings: nn.Module, functions: Tensor, meanings: Tensor) -> Tensor:
-        """Return (predicates, core roles, width). Training sometimes withholds a whole roleset."""
+    def describe(
+        self, embeddings: nn.Module, functions: Tensor, meanings: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Describe each predicate's roles. Training sometimes withholds a whole roleset.
+
+        Returns:
+            role_vectors: (predicates, core roles, width), for `match`.
+            hint: (predicates, 1, hint), which is added to every word's input.
+        """
         if self.training:
             is_hidden = torch.rand(len(functions), 1, device=functions.device) < self.dropout
             functions = functions.masked_fill(is_hidden, FUNCTIONS.index("unknown"))
             meanings = meanings.masked_fill(is_hidden[..., None], NO_SUBWORD)
         role_vectors = self.function(functions) + self.meaning(_pooled(embeddings, meanings))
-        return functional.dropout(role_vectors, self.dropout, self.training)
-
-    def hint(self, role_vectors: Tensor) -> Tensor:
-        """Return what is added to every word's input, (predicates, 1, hint)."""
-        hint: Tensor = self.to_hint(role_vectors.flatten(1)[:, None])
-        return hint
+        role_vectors = functional.dropout(role_vectors, self.dropout, self.training)
+        return role_vectors, self.to_hint(role_vectors.flatten(1)[:, None])
 
     def match(self, states: Tensor, role_vectors: Tensor) -> Tensor:
         """Return what is added to the emissions, (predicates, words, tags)."""

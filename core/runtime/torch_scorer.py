@@ -1,7 +1,7 @@
 """Runs the torch model's two methods for `run_passes`, on the model's device."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import torch
@@ -20,7 +20,7 @@ class TorchScorer:
 
     def __init__(self, model: Any, *, dtype: torch.dtype | None = None) -> None:
         self.model, self.settings = model, model.config
-        self.budget = Budget.for_device(model.device.type)
+        self.budget = Budget(1024, 1024) if model.device.type == "cpu" else Budget(16384, 32768)
         is_native = model.device.type == "cuda" and has_bfloat16(model.device)
         self.dtype = dtype or (torch.bfloat16 if is_native else torch.float32)
 
@@ -29,17 +29,16 @@ class TorchScorer:
         return self.model.crf.arrays()
 
     def score_sentences(self, inputs: Mapping[str, Any]) -> Any:
-        with self._attention():
-            return self.model.score_sentences(**on_device(inputs, self.model.device))
+        return self._run(self.model.score_sentences, inputs)
 
     def score_frames(self, inputs: Mapping[str, Any], output: str) -> Any:
-        with self._attention():
-            return self.model.score_frames(**on_device(inputs, self.model.device))[output]
+        return self._run(self.model.score_frames, inputs)[output]
 
-    def _attention(self) -> AbstractContextManager[Any]:
-        """Avoid cuDNN's attention: its plan for each new shape takes longer than the batch."""
+    def _run(self, method: Callable[..., Any], inputs: Mapping[str, Any]) -> Any:
+        # Avoid cuDNN's attention: its plan for each new shape takes longer than the batch.
         others = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
-        return sdpa_kernel(others) if self.model.device.type == "cuda" else nullcontext()
+        with sdpa_kernel(others) if self.model.device.type == "cuda" else nullcontext():
+            return method(**on_device(inputs, self.model.device))
 
     def zeros(self, shape: tuple[int, ...]) -> Tensor:
         return torch.zeros(shape, device=self.model.device)
