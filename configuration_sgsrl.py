@@ -76,29 +76,41 @@ class SgsrlConfig(SavesCodeItself, PreTrainedConfig, Settings):
         self.label2id = {tag: index for index, tag in enumerate(tags)}
 
     def _check_settings(self) -> None:
-        for name, choices in _CHOICES.items():
-            if (value := getattr(self, name)) not in choices:
-                raise InputError(f"{name} must be one of {', '.join(choices)}, got {value!r}")
-        if not 0 <= self.dropout < 1:
-            raise InputError(f"dropout must be from 0 to below 1, got {self.dropout}")
-        if self.lora_rank and self.lora_from_layer >= self.encoder_config.num_hidden_layers:
-            raise InputError(f"the encoder has no layer {self.lora_from_layer} for lora_from_layer")
-        if self.predicate_width and not (self.shared_layers and self.needs_heads):
-            raise InputError("predicate_width needs shared_layers, and a guidance that uses a tree")
-        if self.predicate_width < 0 or self.predicate_width % NARROW_HEADS:
-            raise InputError(
-                f"predicate_width must be a multiple of {NARROW_HEADS}, got {self.predicate_width}"
-            )
-        if not self.shared_layers:
-            return
-        if (kind := self.encoder_config.model_type) not in SPLITTABLE_ENCODERS:
-            raise InputError(
+        kind = self.encoder_config.model_type
+        layers = getattr(self.encoder_config, "num_hidden_layers", 0)
+        # Without a narrow pass, at least one layer must be left for the predicate pass.
+        most_shared = layers if self.predicate_width else layers - 1
+        for is_wrong, message in [
+            *(
+                (
+                    getattr(self, name) not in choices,
+                    f"{name} must be one of {', '.join(choices)}, got {getattr(self, name)!r}",
+                )
+                for name, choices in _CHOICES.items()
+            ),
+            (not 0 <= self.dropout < 1, f"dropout must be from 0 to below 1, got {self.dropout}"),
+            (
+                self.lora_rank and self.lora_from_layer >= layers,
+                f"the encoder has no layer {self.lora_from_layer} for lora_from_layer",
+            ),
+            (
+                self.predicate_width and not (self.shared_layers and self.needs_heads),
+                "predicate_width needs shared_layers, and a guidance that uses a tree",
+            ),
+            (
+                self.predicate_width < 0 or self.predicate_width % NARROW_HEADS,
+                f"predicate_width must be a multiple of {NARROW_HEADS}, got {self.predicate_width}",
+            ),
+            (
+                self.shared_layers and kind not in SPLITTABLE_ENCODERS,
                 f"shared_layers needs one of {', '.join(SPLITTABLE_ENCODERS)} as the encoder, "
-                f"got {kind}; shared_layers 0 works with any encoder"
-            )
-        layers = self.encoder_config.num_hidden_layers
-        if not 0 < self.shared_layers <= (limit := layers - (not self.predicate_width)):
-            raise InputError(
-                f"shared_layers must be from 0 to {limit} for an encoder of {layers} layers, "
-                f"got {self.shared_layers}"
-            )
+                f"got {kind}; shared_layers 0 works with any encoder",
+            ),
+            (
+                self.shared_layers and not 0 < self.shared_layers <= most_shared,
+                f"shared_layers must be from 0 to {most_shared} for an encoder of {layers} layers, "
+                f"got {self.shared_layers}",
+            ),
+        ]:
+            if is_wrong:
+                raise InputError(message)

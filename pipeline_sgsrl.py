@@ -1,16 +1,15 @@
 """The transformers pipeline, which runs a `Labeller` on the torch model."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, cast
 
 from transformers import Pipeline
 
-from .core.documents import Document
 from .core.errors import InputError
 from .core.options import Options
 from .core.runtime.torch_scorer import TorchScorer
-from .core.schema import Record
+from .core.schema import Record, without
 from .core.storage.uploading import Publishable
 from .labeller_sgsrl import Labeller
 from .modeling_sgsrl import SgsrlModel
@@ -39,9 +38,8 @@ class SgsrlPipeline(Publishable, Pipeline):
     def __call__(self, inputs: Any, **options: Any) -> Any:  # type: ignore[override]
         """Label a text or a record, or each one of a list or of any other iterable."""
         # The labeller makes its own batches, so these two settings of the base class are ignored.
-        options.pop("batch_size", None)
-        options.pop("num_workers", None)
-        return self._labeller(self._forward_params | options)(inputs)
+        chosen = without(self._forward_params | options, "batch_size", "num_workers")
+        return self._labeller(chosen)(inputs)
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
         """Save the model, the processor and their code. The base class omits the processor."""
@@ -62,13 +60,13 @@ class SgsrlPipeline(Publishable, Pipeline):
         return self._labeller({}).sentences_of(item)
 
     def preprocess(self, input_: Any, **_: Any) -> Any:
-        """Split one input into sentences."""
-        return Document(list(self.sentences_of(input_)))
+        """Return the input as it is: the labeller splits it into sentences."""
+        return input_
 
     def _forward(self, input_tensors: Any, **parameters: Any) -> Any:
         return self._labeller(parameters)(input_tensors)
 
-    def _labeller(self, options: dict[str, Any]) -> Labeller:
+    def _labeller(self, options: Mapping[str, Any]) -> Labeller:
         """Return a new labeller. One that was kept would be out of date after further training."""
         examples = cast(SgsrlProcessor, self.processor).examples
         return Labeller(TorchScorer(self.model), examples, **options)

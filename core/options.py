@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal, Self
 
 from .errors import InputError
-from .schema import Record
+from .schema import Record, without
 from .settings import Settings
 
 AGREEMENT_TESTS = ("phrase", "phrase-or-word", "heads")
@@ -25,20 +25,21 @@ class Decoding:
     raw_tags: bool = False  # Also report the best tags under no constraint at all.
 
     def __post_init__(self) -> None:
-        if self.parse_test not in AGREEMENT_TESTS:
-            raise InputError(
-                f"parse_test must be one of {', '.join(AGREEMENT_TESTS)}, got {self.parse_test!r}"
-            )
-        if not self.parse_penalty >= 0:
-            raise InputError(f"parse_penalty must be 0 or more, got {self.parse_penalty}")
-        if not 0 <= self.min_span_score <= 1:
-            raise InputError(f"min_span_score must be from 0 to 1, got {self.min_span_score}")
+        for name, is_valid, expected in [
+            (
+                "parse_test",
+                self.parse_test in AGREEMENT_TESTS,
+                f"one of {', '.join(AGREEMENT_TESTS)}",
+            ),
+            ("parse_penalty", self.parse_penalty >= 0, "0 or more"),
+            ("min_span_score", 0 <= self.min_span_score <= 1, "from 0 to 1"),
+        ]:
+            if not is_valid:
+                raise InputError(f"{name} must be {expected}, got {getattr(self, name)!r}")
 
     def to_saved(self) -> dict[str, Any]:
         """Return the options that a config saves. The penalty is text, as JSON has no infinity."""
-        saved = asdict(self) | {"parse_penalty": str(self.parse_penalty)}
-        del saved["raw_tags"]
-        return saved
+        return {**without(asdict(self), "raw_tags"), "parse_penalty": str(self.parse_penalty)}
 
 
 DECODING_OPTIONS = tuple(option.name for option in fields(Decoding))

@@ -112,12 +112,10 @@ class Decoder(RoleRules):
         return repeated | {role for role, _, _ in self.orphans(spans)}
 
     def _disagreeing(self, spans: list[RoleSpan], agrees: Agreement | None) -> list[RoleSpan]:
-        if agrees is None:
-            return []
         return [
             (role, start, end)
             for role, start, end in spans
-            if self.is_argument[role] and not agrees[start, end - 1]
+            if agrees is not None and self.is_argument[role] and not agrees[start, end - 1]
         ]
 
     def _remembered_roles(self, enforced: set[int]) -> list[int]:

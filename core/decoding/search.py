@@ -67,11 +67,11 @@ class Search:
         if word:
             previous = self.closed[word - 1]
             sources = self.transitions.contenders(previous).any(0)
-            arsources = (previous[:, sources, None] + self.transitions.into_dense[sources]).max(1)
+            arrivals = (previous[:, sources, None] + self.transitions.into_dense[sources]).max(1)
         else:
-            arsources = np.where(self.states == 0, self.transitions.start[:dense], -np.inf)
-        arsources = arsources + self.automaton.opening
-        opened = np.maximum(arsources, arsources.take(self.without_bit))
+            arrivals = np.where(self.states == 0, self.transitions.start[:dense], -np.inf)
+        arrivals = arrivals + self.automaton.opening
+        opened = np.maximum(arrivals, arrivals.take(self.without_bit))
         opened += self.reachable + self.emissions[word, :dense]
         self.closed[word, :, :dense] = opened
         self.begun[word] = opened[:, 1:] + self.rebase[word]

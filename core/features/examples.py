@@ -2,6 +2,7 @@
 
 from bisect import insort
 from collections.abc import Mapping, Sequence
+from itertools import accumulate, chain
 from typing import Any, cast
 
 import numpy as np
@@ -45,67 +46,66 @@ class ExampleMaker:
         """Return each record's examples: one, or several if it is too long for the encoder."""
         options = options or Options()
         subwords = self.subwords.of_words(word for record in records for word in record["words"])
-        encoded = []
-        for record in records:
-            pieces = [subwords[word] for word in record["words"]]
-            marks = _predicate_marks(record, options.predicates)
-            given_senses = {
-                frame["predicate"]: sense
-                for frame in given_frames(record, options.predicates)
-                if (sense := frame.get("sense")) and frame.get("spans") is None
+        return [self._examples_of(record, subwords, options, labels) for record in records]
+
+    def _examples_of(
+        self, record: Record, subwords: Mapping[str, list[int]], options: Options, labels: bool
+    ) -> list[Example]:
+        pieces = [subwords[word] for word in record["words"]]
+        sizes = [len(word) for word in pieces]
+        marks = _predicate_marks(record, options.predicates)
+        given_senses = {
+            frame["predicate"]: sense
+            for frame in given_frames(record, options.predicates)
+            if (sense := frame.get("sense")) and frame.get("spans") is None
+        }
+        examples = []
+        for window in cut_windows(sizes, self.subwords.room):
+            ids = chain.from_iterable(pieces[window.start : window.end])
+            # Where each word begins in the encoder's input, and where the last one ends.
+            bounds = list(
+                accumulate(sizes[window.start : window.end], initial=len(self.subwords.prefix))
+            )
+            candidates = self._candidates(record, window, marks, given_senses)
+            example: Example = {
+                "window": list(window),
+                "input_ids": [*self.subwords.prefix, *ids, *self.subwords.suffix],
+                "word_starts": bounds[:-1],
+                "word_ends": bounds[1:],
+                "predicate_marks": window.keep_middle(marks, 0),
+                "heads": window_heads(record, window, options.heads != "predicted"),
+                "constituents": [
+                    [start - window.start, end - window.start]
+                    for start, end in record.get("constituents") or []
+                    if window.start <= start and end <= window.end
+                ],
+                "candidates": candidates,
             }
-            examples = []
-            for window in cut_windows([len(word) for word in pieces], self.subwords.room):
-                ids, bounds = self._subword_ids(pieces[window.start : window.end])
-                candidates = self._candidates(record, window, marks, given_senses)
-                example: Example = {
-                    "window": list(window),
-                    "input_ids": ids,
-                    "word_starts": bounds[:-1],
-                    "word_ends": bounds[1:],
-                    "predicate_marks": window.keep_middle(marks, 0),
-                    "heads": window_heads(record, window, options.heads != "predicted"),
-                    "constituents": [
-                        [start - window.start, end - window.start]
-                        for start, end in record.get("constituents") or []
-                        if window.start <= start and end <= window.end
-                    ],
-                    "candidates": candidates,
-                }
-                if labels:
-                    targets = window_labels(
-                        record, window, candidates, self.tag_ids, self._classes, self.lexicon
-                    )
-                    example = cast(Example, {**example, **targets})
-                examples.append(example)
-            encoded.append(examples)
-        return encoded
+            if labels:
+                targets = window_labels(
+                    record, window, candidates, self.tag_ids, self._classes, self.lexicon
+                )
+                example |= cast(Example, targets)
+            examples.append(example)
+        return examples
 
     def collate(self, examples: Sequence[Example]) -> Batch:
         ids = [example["input_ids"] for example in examples]
+        rows: Any = examples
         batch = {
             "input_ids": _pad(ids, self.subwords.padding_id),
             "attention_mask": _pad([[1] * len(subwords) for subwords in ids], 0),
+            **{key: _pad([row[key] for row in rows], 0) for key in _WORD_INPUTS},
         }
-        rows: Any = examples
-        batch |= {key: _pad([row[key] for row in rows], 0) for key in _WORD_INPUTS}
         phrases = [example["constituents"] for example in examples]
         bounds = _pad([[bound for phrase in row for bound in phrase] for row in phrases], 0)
         batch["constituents"] = bounds.reshape(len(examples), bounds.shape[1] // 2, 2)
         if "labels" in examples[0]:
-            for key in word_label_keys().values():
-                batch[key] = _pad([row[key] for row in rows], UNKNOWN)
+            batch |= {
+                key: _pad([row[key] for row in rows], UNKNOWN) for key in word_label_keys().values()
+            }
             batch["labels"] = _pad_tags(examples, batch["heads"].shape[1])
         return cast(Batch, batch | self._sense_inputs(examples))
-
-    def _subword_ids(self, pieces: list[list[int]]) -> tuple[list[int], list[int]]:
-        """Return the encoder's input, and where each word begins in it and the last one ends."""
-        ids = list(self.subwords.prefix)
-        bounds = [len(ids)]
-        for word in pieces:
-            ids += word
-            bounds.append(len(ids))
-        return ids + self.subwords.suffix, bounds
 
     def _candidates(
         self, record: Record, window: Window, marks: list[int], given_senses: dict[int, str]

@@ -78,7 +78,7 @@ class Lexicon:
             sense: Report(*numbers) for sense, numbers in self._saved.get("reports", {}).items()
         }
         self.has_lemmas: bool = self._saved.get("has_lemmas", False)
-        self._cached_readings: dict[str, list[tuple[int, str, int]]] = {}
+        self._cached_readings = cache(self._readings)
         self._cached_entry = cache(self._entry)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -107,8 +107,10 @@ class Lexicon:
             "lemmas": [_pack_entry(lemma, entry, ids) for lemma, entry in entries.items()],
         }
         if rolesets:
-            saved["credit"] = _CREDIT
-            saved["rolesets"] = [_pack_roleset(rolesets.get(sense)) for sense in senses]
+            saved |= {
+                "credit": _CREDIT,
+                "rolesets": [_pack_roleset(rolesets.get(sense)) for sense in senses],
+            }
         if reports:
             saved["reports"] = {sense: list(report) for sense, report in reports.items()}
         return cls(saved | ({"dictionary": dictionary} if dictionary else {}))
@@ -131,8 +133,10 @@ class Lexicon:
         forms = [form_of(word) for word in words]
         candidates = []
         for word, form in enumerate(forms):
+            if form not in self._rows:  # This also keeps the cache from outgrowing the lexicon.
+                continue
             after = forms[word + 1 : word + 1 + _MAX_PARTICLE_DISTANCE]
-            for sense, particle, parts in self._readings(form):
+            for sense, particle, parts in self._cached_readings(form):
                 if not particle:
                     candidates.append(Candidate(word, word, sense, parts))
                 elif particle in after:
@@ -207,29 +211,23 @@ class Lexicon:
 
     def _entry(self, row: int) -> tuple[str, Entry]:
         lemma, forms, senses = self._lemmas[row].split("\t")
+        items = ((item[0], *item[1:].partition(":")) for item in senses.split())
         return lemma, Entry(
             {item[1:]: int(item[0]) for item in forms.split()},
-            {(self.senses[i], particle): parts for i, particle, parts in _unpack_senses(senses)},
+            {(self.senses[int(i)], particle): int(parts) for parts, i, _, particle in items},
         )
 
     def _readings(self, form: str) -> Sequence[tuple[int, str, int]]:
-        """List a form's senses, each with the particle that it needs and its parts."""
-        if form not in self._rows:
-            return ()
-        if form not in self._cached_readings:
-            merged: dict[tuple[int, str], int] = {}
-            for row in self._rows[form]:
-                entry = self._cached_entry(row)[1]
-                form_parts = entry.forms[form]
-                for (sense, particle), parts in entry.senses.items():
-                    if _fits(form_parts, parts):
-                        key = (self._ids[sense], particle)
-                        merged[key] = merged.get(key, 0) | (
-                            form_parts & parts or form_parts | parts
-                        )
-            # Only listed forms are kept, so the cache cannot outgrow the lexicon.
-            self._cached_readings[form] = [(*key, parts) for key, parts in sorted(merged.items())]
-        return self._cached_readings[form]
+        """Return a form's senses, each with the particle that it needs and its parts."""
+        merged: dict[tuple[int, str], int] = {}
+        for row in self._rows[form]:
+            entry = self._cached_entry(row)[1]
+            form_parts = entry.forms[form]
+            for (sense, particle), parts in entry.senses.items():
+                if _fits(form_parts, parts):
+                    key = (self._ids[sense], particle)
+                    merged[key] = merged.get(key, 0) | (form_parts & parts or form_parts | parts)
+        return [(*key, parts) for key, parts in sorted(merged.items())]
 
     def _seen_numbers(self, index: int) -> frozenset[int]:
         seen = self._usage[index].partition(" ")[2] if index < len(self._usage) else ""
@@ -248,12 +246,6 @@ def _pack_entry(lemma: str, entry: Entry, ids: Mapping[str, int]) -> str:
         for (sense, particle), parts in sorted(entry.senses.items())
     )
     return f"{lemma}\t{forms}\t{senses}"
-
-
-@lru_cache(_CACHE_SIZE)
-def _unpack_senses(packed: str) -> Sequence[tuple[int, str, int]]:
-    items = ((item[0], *item[1:].partition(":")) for item in packed.split())
-    return tuple((int(sense), particle, int(parts)) for parts, sense, _, particle in items)
 
 
 @lru_cache(_CACHE_SIZE)

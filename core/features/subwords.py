@@ -21,7 +21,7 @@ class Subwords:
     def __init__(
         self, definition: str, *, unknown: str | None, padding: str | None, max_subwords: int
     ) -> None:
-        self._arguments = {
+        self._arguments: dict[str, Any] = {
             "definition": definition,
             "unknown": unknown,
             "padding": padding,
@@ -43,11 +43,9 @@ class Subwords:
         # How many subwords are left for a sentence, beside the special tokens and the predicate.
         self.room: int = max_subwords - tokenizer.num_special_tokens_to_add(True) - self._word_limit
 
-    def __getstate__(self) -> dict[str, Any]:
-        return self._arguments  # A pickled tokenizer forgets `encode_special_tokens`.
-
-    def __setstate__(self, arguments: dict[str, Any]) -> None:
-        Subwords.__init__(self, **arguments)
+    def __reduce__(self) -> tuple[Any, ...]:
+        # It is built anew, because a pickled tokenizer forgets `encode_special_tokens`.
+        return partial(type(self), **self._arguments), ()
 
     def of_words(self, words: Iterable[str]) -> dict[str, list[int]]:
         """Give each distinct word its first few subwords, and at least one."""
@@ -62,5 +60,4 @@ class Subwords:
 
 def _encode(tokenizer: Tokenizer, word: str) -> list[int]:
     # With the space in front, every tokenizer treats the text as the start of a word.
-    ids: list[int] = tokenizer.encode(f" {word}", add_special_tokens=False).ids
-    return ids
+    return list(tokenizer.encode(f" {word}", add_special_tokens=False).ids)

@@ -107,7 +107,7 @@ class FrameReader:
         emissions = self._force_bare_frames(emissions, batch, choices)
         allowed = self._allowed(emissions, choices, senses, decoding)
         decoder = Decoder(self.settings.roles, self.transitions, decoding)
-        tags = _decode(decoder, allowed, batch, choices)
+        tags = _decode(decoder, allowed, lengths, batch, choices)
         probabilities = np.exp(span_log_probabilities(self.transitions, allowed, tags, lengths))
         scores = calibrated(probabilities, self.settings.span_calibration)
         frame_passages = [passages[sentence] for sentence in choices.sentence_of.tolist()]
@@ -230,7 +230,9 @@ class FrameReader:
         ]
 
 
-def _decode(decoder: Decoder, emissions: Floats, batch: Batch, choices: Choices) -> Integers:
+def _decode(
+    decoder: Decoder, emissions: Floats, lengths: Integers, batch: Batch, choices: Choices
+) -> Integers:
     test, sentence_of = decoder.decoding.parse_test, choices.sentence_of
 
     @functools.cache
@@ -238,5 +240,4 @@ def _decode(decoder: Decoder, emissions: Floats, batch: Batch, choices: Choices)
         return agreeing_spans(test, choices.heads[sentence], batch["constituents"][sentence])
 
     frames_in_sentence = np.bincount(sentence_of)[sentence_of]
-    lengths = choices.lengths[sentence_of]
     return decoder(emissions, lengths, frames_in_sentence, lambda row: agreement(sentence_of[row]))

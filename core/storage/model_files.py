@@ -21,8 +21,10 @@ EXPORT_KEY = "onnx_weights"
 GRAPH_WEIGHTS = "onnx_initializers"
 # This is the type of a format-1 export, whose graphs hold only the encoder.
 ENCODER_ONLY = "encoder"
-EXPORT_FILES = {kind: (*GRAPHS, file) for kind, file in WEIGHTS.items()}
-EXPORT_FILES[ENCODER_ONLY] = ("sentences.onnx", "predicates.onnx", "layers.safetensors")
+EXPORT_FILES = {
+    **{kind: (*GRAPHS, file) for kind, file in WEIGHTS.items()},
+    ENCODER_ONLY: ("sentences.onnx", "predicates.onnx", "layers.safetensors"),
+}
 
 
 def read_json(path: Path) -> dict[str, Any]:

@@ -76,8 +76,7 @@ def lock_output(path: AnyPath, *, folder: bool = False) -> Iterator[None]:
     lock = FileLock(lock_file, timeout=0, is_singleton=True)
     try:
         with naming_errors(path):
-            lock_file.parent.mkdir(parents=True, exist_ok=True)
-            lock.acquire()
+            lock.acquire()  # This also makes the folder.
     except Timeout:
         raise InputError(f"{path}: another run is writing there") from None
     try:
@@ -119,12 +118,12 @@ def open_binary_output(path: AnyPath) -> Iterator[BinaryIO]:
     """
     with ExitStack() as stack:
         file: Any
-        if (descriptor := _descriptor(Path(path))) is not None:
+        if is_stream(path):
             stack.enter_context(naming_errors(path))
-            file = stack.enter_context(os.fdopen(os.dup(descriptor), "wb"))
-        elif is_stream(path):
-            stack.enter_context(naming_errors(path))
-            file = stack.enter_context(Path(path).open("ab"))
+            descriptor = _descriptor(Path(path))
+            file = stack.enter_context(
+                Path(path).open("ab") if descriptor is None else os.fdopen(os.dup(descriptor), "wb")  # noqa: SIM115
+            )
         else:
             file = stack.enter_context(stack.enter_context(replace_file(path)).open("wb"))
         if Path(path).suffix.lower() == ".gz":

@@ -28,8 +28,11 @@ def ask(sentence: ParsedSentence, corpus: Corpus, *, yes_or_no: bool = False) ->
     if not (candidates or yes_or_no):
         return None
     preposition, asked = ([], []) if yes_or_no else corpus.random.choice(candidates)
-    new_words = dict.fromkeys(asked[:1], "Which")
-    new_words |= {0: corpus.mid_sentence_form(sentence, 0), len(words) - 1: "?"}
+    new_words = {
+        **dict.fromkeys(asked[:1], "Which"),
+        0: corpus.mid_sentence_form(sentence, 0),
+        len(words) - 1: "?",
+    }
     auxiliary: Item = subject[-1] + 1
     if auxiliary not in sentence.dependents(verb, "aux"):
         new_words[verb] = lemma = sentence.frames[verb]["lemma"].split()[0]
