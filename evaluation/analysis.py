@@ -72,7 +72,7 @@ def analyze(
             for baseline, system in combinations(scores, 2)
         ],
     }
-    examples = {name: dict(breakdown.examples) for name, breakdown in breakdowns.items()}
+    examples = {name: breakdown.examples for name, breakdown in breakdowns.items()}
     return Analysis(gold, systems, figures, examples)
 
 

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ..core.options import AGREEMENT_TESTS
 from ..core.schema import Frame, Record
-from ..core.tags import spans_to_tags
 from .metrics import mean_of_known
 from .pairing import FramePair, argument_spans, labelled_frames, pair_frames, pair_records, spans_of
 from .scorer import Argument, Counts, join_arguments, share
@@ -52,9 +51,12 @@ class Breakdown:
 
     def __init__(self, gold: Sequence[Record], predicted: Sequence[Record]) -> None:
         self.examples: defaultdict[Cell, dict[FramePlace, Marks]] = defaultdict(dict)
-        self._counts: Counter[Cell] = Counter()  # Of the arguments, spans or tokens in each cell.
+        self._marked_words: Counter[Cell] = Counter()
+        self._arguments: Counter[Cell] = Counter()
         self._split_tokens: Counter[str] = Counter()
-        self._without_raw_tags = 0
+        self._without_raw_tags = sum(
+            not frame.get("raw_tags") for record in predicted for frame in labelled_frames(record)
+        )
         self._disagreements: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
         for sentence, (gold_record, record) in enumerate(pair_records(gold, predicted)):
             for pair in pair_frames(gold_record, record):
@@ -107,7 +109,7 @@ class Breakdown:
                     ("length", _bucket("length", _length(argument)), outcome),
                     ("distance", _bucket("distance", _distance(argument, pair.predicate)), outcome),
                 ]
-                self._counts.update(cells)
+                self._arguments.update(cells)
                 # Mark the argument, and any on the other side that shares a piece with it.
                 for side, candidates in (("gold", gold), ("predicted", predicted)):
                     starts = _starts_of_matches(argument, candidates)
@@ -119,17 +121,16 @@ class Breakdown:
         for span in argument_spans(pair.predicted):
             gold_role = roles.get((span["start"], span["end"]))
             if gold_role is not None and gold_role != span["role"]:
-                self._count_faults(
+                self._mark(
                     ("confusion", gold_role, span["role"]), example, _BOTH_SIDES, [span["start"]]
                 )
 
     def _count_tokens(
         self, example: FramePlace, pair: FramePair, length: int, heads: list[int] | None
     ) -> None:
-        gold = spans_to_tags(spans_of(pair.gold), length)
-        predicted = spans_to_tags(spans_of(pair.predicted), length)
+        gold, predicted = pair.tags(length)
         wrong = {word for word in range(length) if gold[word] != predicted[word]}
-        self._count_faults(("violations", "mislabelled"), example, _BOTH_SIDES, wrong)
+        self._mark(("violations", "mislabelled"), example, _BOTH_SIDES, wrong)
         if heads is None:
             return
         words = set(range(length))
@@ -141,15 +142,12 @@ class Breakdown:
         }
         for split, group in groups.items():
             self._split_tokens[split] += len(group)
-            self._count_faults(("split", split), example, _BOTH_SIDES, group & wrong)
+            self._mark(("split", split), example, _BOTH_SIDES, group & wrong)
 
     def _count_violations(self, example: FramePlace, frame: Frame, gold: Record) -> None:
-        self._without_raw_tags += not frame.get("raw_tags")
         tags = unconstrained_tags(frame, len(gold["words"]))
-        self._count_faults(("violations", "bio"), example, ["raw"], bio_violations(tags))
-        self._count_faults(
-            ("violations", "core_role"), example, ["raw"], core_role_violations(tags)
-        )
+        self._mark(("violations", "bio"), example, ["raw"], bio_violations(tags))
+        self._mark(("violations", "core_role"), example, ["raw"], core_role_violations(tags))
 
     def _count_disagreements(self, sentence: int, gold: Record, predicted: Record) -> None:
         for side, record in (("gold", gold), ("predicted", predicted)):
@@ -161,25 +159,22 @@ class Breakdown:
                         starts = [span["start"] for span in disagreeing_spans(gold, frame, test)]
                         self._mark(("disagreement", test, side), example, [side], starts)
 
-    def _count_faults(
-        self, cell: Cell, example: FramePlace, sides: Iterable[str], words: Collection[int]
-    ) -> None:
-        self._counts[cell] += len(words)
-        self._mark(cell, example, sides, words)
-
     def _mark(
         self, cell: Cell, example: FramePlace, sides: Iterable[str], words: Collection[int]
     ) -> None:
-        """Keep the frame as an example of the cell, if there are words to highlight."""
+        """Count the words in the cell. If there are any, keep the frame as an example of it."""
+        self._marked_words[cell] += len(words)
         if words:
             for side in sides:
                 self.examples[cell].setdefault(example, {}).setdefault(side, set()).update(words)
 
     def _confusion(self) -> dict[str, dict[str, dict[str, float]]]:
-        """Return how often each gold role was given each other role."""
+        """Return how often each gold role was given each other role. One word marks each span."""
         columns: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for _, gold_role, role in sorted(cell for cell in self._counts if cell[0] == "confusion"):
-            columns[gold_role][role] = self._counts["confusion", gold_role, role]
+        for _, gold_role, role in sorted(
+            cell for cell in self._marked_words if cell[0] == "confusion"
+        ):
+            columns[gold_role][role] = self._marked_words["confusion", gold_role, role]
         return {
             gold_role: {
                 role: {"count": count, "share": count / column.total()}
@@ -191,9 +186,9 @@ class Breakdown:
     def _bucket_scores(self, kind: str) -> dict[str, dict[str, float]]:
         return {
             bucket: Counts(
-                correct=self._counts[kind, bucket, "correct"],
-                excess=self._counts[kind, bucket, "excess"],
-                missed=self._counts[kind, bucket, "missed"],
+                correct=self._arguments[kind, bucket, "correct"],
+                excess=self._arguments[kind, bucket, "excess"],
+                missed=self._arguments[kind, bucket, "missed"],
             ).as_dict()
             for bucket in _BUCKETS[kind].values()
         }
@@ -204,7 +199,7 @@ class Breakdown:
         return {
             "sentences": len({example.sentence for example in examples}),
             "frames": len(examples),
-            "tokens": self._counts[cell],
+            "tokens": self._marked_words[cell],
         }
 
     def _extent_before_constraints(self, cell: Cell) -> Mapping[str, int | None]:
@@ -213,7 +208,7 @@ class Breakdown:
         return dict.fromkeys(extent) if self._without_raw_tags and not extent["frames"] else extent
 
     def _accuracy(self, split: str) -> dict[str, float]:
-        tokens, wrong = self._split_tokens[split], self._counts["split", split]
+        tokens, wrong = self._split_tokens[split], self._marked_words["split", split]
         return {"tokens": tokens, "wrong": wrong, "accuracy": share(tokens - wrong, tokens)}
 
 

@@ -1,22 +1,13 @@
 """The guidance masks in plain Python. The report draws them without needing torch."""
 
-from ..core.errors import InputError
-from ..core.settings import GUIDANCES
-from ..records_sgsrl import check_heads
-
 
 def guidance_mask(heads: list[int], predicate: int, guidance: str) -> list[list[bool]]:
     """Return the matrix whose entry `[i][j]` says whether word i attends to word j.
 
-    `heads` count from 1 and `predicate` from 0, as in a record. `none` allows nothing. In a forest,
-    a `path` between two trees passes through both their roots.
+    `heads` and `predicate` come from a checked record, so heads count from 1 and the predicate
+    from 0. `none` allows nothing. A `path` between two trees passes through both their roots.
     """
-    if guidance not in GUIDANCES:
-        raise InputError(f"guidance must be one of {', '.join(GUIDANCES)}, got {guidance!r}")
-    check_heads(heads, len(heads))
     words = range(len(heads))
-    if predicate not in words:
-        raise InputError(f"predicate {predicate} is outside the sentence of {len(heads)} words")
     paths = [_path_to_root(heads, word) for word in words]
     subclause = {word for word in words if predicate in paths[word]}
 

@@ -1,14 +1,12 @@
 """Computes every figure that the gold and predicted records allow, as one flat dictionary."""
 
 import operator
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import starmap
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from statistics import StatisticsError, correlation, fmean
 from typing import TypeAlias
 
 from ..core.frames.headwords import span_head
 from ..core.schema import Frame, Record, Span
-from ..core.tags import spans_to_tags
 from ..extras import require
 from .pairing import (
     argument_spans,
@@ -58,16 +56,16 @@ def other_figures(
     figures = {
         "seqeval_strict_f1": seqeval_strict_f1(gold, predicted) if seqeval else None,
         "predicate_f1": _predicate_f1(pairs),
-        "uas": mean_of_known(_attachments(pairs)),
-        "las": mean_of_known(_labelled_attachments(pairs)),
+        "uas": _attachment_score(pairs, _heads),
+        "las": _attachment_score(pairs, _labelled_arcs),
         "happened_r": _happened_correlation(pairs),
         "sense_accuracy": mean_of_known(_agreements(pairs, "sense")),
         "lemma_accuracy": mean_of_known(_agreements(pairs, "lemma")),
         "pos_accuracy": mean_of_known(_agreements(pairs, "pos")),
-        "head_accuracy": mean_of_known(_head_words(pairs)),
-        "span_ece": _calibration_error(span_outcomes(gold, predicted)),
-        "sense_ece": _calibration_error(sense_outcomes(gold, predicted)),
-        "predicate_ece": _calibration_error(predicate_outcomes(gold, predicted)),
+        "head_accuracy": _head_word_accuracy(pairs),
+        "span_ece": expected_calibration_error(span_outcomes(gold, predicted)),
+        "sense_ece": expected_calibration_error(sense_outcomes(gold, predicted)),
+        "predicate_ece": expected_calibration_error(predicate_outcomes(gold, predicted)),
         **_constraint_figures(pairs),
     }
     return {name: value for name, value in figures.items() if value is not None}
@@ -80,14 +78,14 @@ def seqeval_strict_f1(gold: Iterable[Record], predicted: Iterable[Record]) -> fl
     from seqeval.metrics import f1_score
     from seqeval.scheme import IOB2
 
-    gold_tags, predicted_tags = [], []
-    for gold_record, predicted_record in pair_records(gold, predicted):
-        length = len(gold_record["words"])
-        for pair in pair_frames(gold_record, predicted_record):
-            gold_tags.append(spans_to_tags(spans_of(pair.gold), length))
-            predicted_tags.append(spans_to_tags(spans_of(pair.predicted), length))
-    if all(tag == "O" for tags in gold_tags for tag in tags):
+    tags = [
+        pair.tags(len(gold_record["words"]))
+        for gold_record, record in pair_records(gold, predicted)
+        for pair in pair_frames(gold_record, record)
+    ]
+    if all(tag == "O" for gold_path, _ in tags for tag in gold_path):
         return 0.0
+    gold_tags, predicted_tags = map(list, zip(*tags, strict=True))
     return float(f1_score(gold_tags, predicted_tags, mode="strict", scheme=IOB2, zero_division=0))
 
 
@@ -129,18 +127,17 @@ def predicate_outcomes(
     ]
 
 
-def expected_calibration_error(outcomes: Sequence[tuple[float, bool]], bins: int = 10) -> float:
+def expected_calibration_error(
+    outcomes: Sequence[tuple[float, bool]], bins: int = 10
+) -> float | None:
     """Average |confidence - accuracy| over bins of equal width, weighted by their sizes."""
+    # Another system's scores need not be probabilities. Ours may pass 1 by a rounding error.
+    if not outcomes or not all(0 <= score <= 1.001 for score, _ in outcomes):
+        return None
     gaps = [0.0] * bins
     for probability, is_right in outcomes:
         gaps[min(int(probability * bins), bins - 1)] += probability - is_right
     return sum(map(abs, gaps)) / len(outcomes)
-
-
-def _calibration_error(outcomes: Sequence[tuple[float, bool]]) -> float | None:
-    # Another system's scores need not be probabilities. Ours may pass 1 by a rounding error.
-    measurable = outcomes and all(0 <= score <= 1.001 for score, _ in outcomes)
-    return expected_calibration_error(outcomes) if measurable else None
 
 
 def _predicate_f1(pairs: _Pairs) -> float | None:
@@ -155,27 +152,24 @@ def _predicate_f1(pairs: _Pairs) -> float | None:
     return counts.f1 if measured else None
 
 
-def _attachments(pairs: _Pairs) -> Iterator[bool]:
-    """Yield whether each word has the right head."""
-    for gold, predicted in pairs:
-        if _was_predicted(predicted, "heads") and gold.get("heads") and predicted.get("heads"):
-            yield from starmap(operator.eq, zip(gold["heads"], predicted["heads"], strict=True))
+def _attachment_score(pairs: _Pairs, arcs_of: Callable[[Record], Iterable[object]]) -> float | None:
+    """Return the share of words with the right arc, in sentences where both sides have arcs."""
+    return mean_of_known(
+        gold_arc == arc
+        for gold, predicted in pairs
+        if _was_predicted(predicted, "heads")
+        for gold_arc, arc in zip(arcs_of(gold), arcs_of(predicted), strict=False)
+    )
 
 
-def _labelled_attachments(pairs: _Pairs) -> Iterator[bool]:
-    """Yield whether each word has the right head and the right relation."""
-    for gold, predicted in pairs:
-        has_trees = all(
-            record.get("heads") and record.get("relations") for record in (gold, predicted)
-        )
-        if has_trees and _was_predicted(predicted, "heads"):
-            yield from map(operator.eq, _labelled_arcs(gold), _labelled_arcs(predicted))
+def _heads(record: Record) -> list[int]:
+    return record.get("heads") or []
 
 
 def _labelled_arcs(record: Record) -> Iterator[tuple[int, str]]:
     # The CoNLL 2018 shared task ignores a relation's subtype, such as "pass" in "nsubj:pass".
-    relations = (relation.partition(":")[0] for relation in record["relations"])
-    return zip(record["heads"], relations, strict=True)
+    relations = (relation.partition(":")[0] for relation in record.get("relations") or [])
+    return zip(_heads(record), relations, strict=False)
 
 
 def _happened_correlation(pairs: _Pairs) -> float | None:
@@ -222,10 +216,12 @@ def _judged_spans(pairs: _Pairs) -> Iterator[tuple[Record, Span, bool]]:
                     yield gold, span, _role_and_bounds(span) in gold_spans
 
 
-def _head_words(pairs: _Pairs) -> Iterator[bool]:
-    for gold, span, is_right in _judged_spans(pairs):
-        if is_right and "head" in span and gold.get("heads"):
-            yield span["head"] == span_head(gold["heads"], span["start"], span["end"])
+def _head_word_accuracy(pairs: _Pairs) -> float | None:
+    return mean_of_known(
+        span["head"] == span_head(gold["heads"], span["start"], span["end"])
+        for gold, span, is_right in _judged_spans(pairs)
+        if is_right and "head" in span and gold.get("heads")
+    )
 
 
 def _constraint_figures(pairs: _Pairs) -> dict[str, float | None]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..core.errors import InputError
 from ..core.schema import Frame, Located, Record, Span
+from ..core.tags import spans_to_tags
 
 
 class FramePair(NamedTuple):
@@ -14,6 +15,10 @@ class FramePair(NamedTuple):
     predicate: int
     gold: Frame | None
     predicted: Frame | None
+
+    def tags(self, length: int) -> list[list[str]]:
+        """Return the gold tags and the predicted tags. A missing frame's tags are all `O`."""
+        return [spans_to_tags(spans_of(frame), length) for frame in (self.gold, self.predicted)]
 
 
 def frames_of(record: Record) -> list[Frame]:
@@ -95,7 +100,9 @@ def _first_difference(gold: Record, predicted: Record) -> str | None:
         return f"{len(gold_words)} words against {len(predicted_words)}"
     if gold_words == predicted_words or gold.get("wordless") or predicted.get("wordless"):
         return None
-    for number, (gold_word, word) in enumerate(zip(gold_words, predicted_words, strict=True), 1):
-        if gold_word != word:
-            return f"word {number} is {gold_word[:40]!r} against {word[:40]!r}"
-    return None
+    differences = (
+        f"word {number} is {gold_word[:40]!r} against {word[:40]!r}"
+        for number, (gold_word, word) in enumerate(zip(gold_words, predicted_words, strict=True), 1)
+        if gold_word != word
+    )
+    return next(differences, None)

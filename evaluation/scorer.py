@@ -7,7 +7,6 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from ..core.schema import Record, Span
-from ..core.tags import spans_to_tags
 from .pairing import FramePair, is_labelled, pair_frames, pair_records, spans_of
 
 _RULE = "-" * 60
@@ -140,8 +139,7 @@ def score_records(gold: Iterable[Record], predicted: Iterable[Record]) -> Score:
 
 
 def _count_frame(score: Score, pair: FramePair, length: int) -> None:
-    gold_spans, predicted_spans = spans_of(pair.gold), spans_of(pair.predicted)
-    gold, predicted = join_arguments(gold_spans), join_arguments(predicted_spans)
+    gold, predicted = join_arguments(spans_of(pair.gold)), join_arguments(spans_of(pair.predicted))
     for argument in gold | predicted:
         if argument.role == "V":
             rows = [score.verb]
@@ -153,13 +151,7 @@ def _count_frame(score: Score, pair: FramePair, length: int) -> None:
         score.propositions += 1
         score.perfect += all(argument.role == "V" for argument in gold ^ predicted)
         score.tokens += length
-        score.correct_tokens += sum(
-            map(
-                operator.eq,
-                spans_to_tags(gold_spans, length),
-                spans_to_tags(predicted_spans, length),
-            )
-        )
+        score.correct_tokens += sum(map(operator.eq, *pair.tags(length)))
 
 
 def _row(name: str, counts: Counts) -> str:

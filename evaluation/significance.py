@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.errors import InputError
-from .scorer import Score
+from .scorer import Score, share
 
 RESAMPLES = 2000
 
@@ -97,15 +97,13 @@ def _resampled_f1(score: Score, resamples: int, seed: int) -> NDArray[np.float64
         raise InputError(f"the bootstrap needs at least one resample, got {resamples}")
     # F1 is 2 * correct / (2 * correct + excess + missed).
     twice_correct = np.array([2 * counts.correct for counts in score.by_sentence])
-    errors = np.array([counts.excess + counts.missed for counts in score.by_sentence])
+    totals = twice_correct + np.array(
+        [counts.excess + counts.missed for counts in score.by_sentence]
+    )
     generator = np.random.default_rng(seed)
-    f1 = np.zeros(resamples)
     # One draw at a time, so that memory does not grow with resamples times sentences.
-    for index in range(resamples):
-        drawn = generator.integers(score.sentences, size=score.sentences)
-        if numerator := twice_correct[drawn].sum():
-            f1[index] = numerator / (numerator + errors[drawn].sum())
-    return f1
+    draws = (generator.integers(score.sentences, size=score.sentences) for _ in range(resamples))
+    return np.array([share(twice_correct[drawn].sum(), totals[drawn].sum()) for drawn in draws])
 
 
 def _bounds(values: NDArray[np.float64], confidence: float) -> tuple[float, float]:

@@ -17,10 +17,6 @@ from sgsrl.evaluation.metrics import other_figures
 from sgsrl.evaluation.scorer import score_records
 from sgsrl.records_sgsrl import check_record
 
-_DESCRIPTION = (
-    "Labelled-span precision, recall and F1, as the CoNLL-2005 script srl-eval.pl counts."
-)
-
 _CITATION = """\
 @inproceedings{carreras-marquez-2005-introduction,
     title = "Introduction to the {CoNLL}-2005 Shared Task: Semantic Role Labeling",
@@ -49,7 +45,8 @@ class SrlMetric(evaluate.Metric):  # type: ignore[misc]
         # Records have optional keys, which no Arrow schema holds, so they are kept as JSON text.
         text = datasets.Value("string")
         return evaluate.MetricInfo(
-            description=_DESCRIPTION,
+            description="Labelled-span precision, recall and F1, as the CoNLL-2005 script "
+            "srl-eval.pl counts.",
             citation=_CITATION,
             inputs_description=_INPUTS,
             features=datasets.Features({"predictions": text, "references": text}),

@@ -48,5 +48,8 @@ def disagreement(parsed: Record, frame: Frame, test: str) -> float | None:
 
 def disagreeing_spans(parsed: Record, frame: Frame, test: str) -> list[Span]:
     """Return the frame's arguments that fail the test. `parsed` must have the parse it needs."""
-    spans = argument_spans(frame)
-    return [span for span in spans if not span_agrees(parsed, span["start"], span["end"], test)]
+    return [
+        span
+        for span in argument_spans(frame)
+        if not span_agrees(parsed, span["start"], span["end"], test)
+    ]

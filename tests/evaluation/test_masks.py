@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring_cases import forests
-from sgsrl.core.errors import InputError
 from sgsrl.evaluation.masks import guidance_mask
 
 HEADS, PREDICATE = [3, 3, 4, 0, 6, 7, 4, 7, 8, 8, 4], 6
@@ -46,12 +45,3 @@ def test_path_equals_a_search_outward_from_the_predicate(case):
                 passed[far] = passed[near] | {near}
     expected = [passed[word] - {-1} for word in range(len(heads))]
     assert columns(guidance_mask(heads, predicate, "path")) == expected
-
-
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [(([0], 0, "up"), "'up'"), (([2, 1], 0, "tree"), "cycle"), (([0], 1, "path"), "outside")],
-)
-def test_bad_arguments_are_refused(arguments, message):
-    with pytest.raises(InputError, match=message):
-        guidance_mask(*arguments)
