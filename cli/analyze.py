@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,8 +14,6 @@ from ..evaluation.significance import RESAMPLES
 from ..pages.report import render_report
 from ..pages.report_examples import MAX_EXAMPLES
 from .scoring_inputs import add_gold_arguments, read_aligned
-
-logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +38,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    _check_output(args)
+    if not args.output and not args.json:
+        raise InputError("give --output report.html, or --json, or both")
+    check_corpus_output(args.output or "-", [args.gold, *args.predicted], data_dir=args.data_dir)
     gold, predictions = read_aligned(args, args.predicted)
     systems = dict(zip(_short_names(args.predicted), predictions, strict=True))
     analysis = analyze(gold, systems, resamples=args.resamples, seed=args.seed)
@@ -49,7 +48,6 @@ def run(args: argparse.Namespace) -> None:
         (title,) = _short_names([args.gold])
         with open_output(args.output) as file:
             file.write(render_report(analysis, title=title, max_examples=args.max_examples))
-        logger.info("Wrote %s", args.output)
     if args.json:
         print(json.dumps(analysis.figures, indent=2, ensure_ascii=False))
 
@@ -58,12 +56,6 @@ def _count(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"must be a whole number, 0 or more, got {text!r}")
     return int(text)
-
-
-def _check_output(args: argparse.Namespace) -> None:
-    if not args.output and not args.json:
-        raise InputError("give --output report.html, or --json, or both")
-    check_corpus_output(args.output or "-", [args.gold, *args.predicted], data_dir=args.data_dir)
 
 
 def _short_names(sources: Sequence[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
@@ -51,16 +52,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     check_corpus_output(args.output, args.sources, data_dir=args.data_dir)
     output = choose_output(args.output, args.format, args.sources)
-    sentences = predicates = verbs = 0
+    counts: Counter[str] = Counter()
 
     def read() -> Iterator[Located]:
-        nonlocal sentences, predicates, verbs
         for source in args.sources:
             for located in read_located(source, data_dir=args.data_dir, trees=args.trees or "ud"):
-                sentences += 1
                 frames = located[1].get("frames") or []
-                predicates += len(frames)
-                verbs += sum(map(is_verbal, frames))
+                counts.update(sentences=1, frames=len(frames), verbs=sum(map(is_verbal, frames)))
                 yield located
 
     located = checked_labels(read())
@@ -70,16 +68,14 @@ def run(args: argparse.Namespace) -> None:
         located = _with_heads(located, args, output)
     with lock_output(args.output) if output.is_file else nullcontext():
         output.write(located)
-    if FORMATS[output.format].holds_only_verbs and verbs < predicates:
-        logger.warning(
-            "Left out %d noun(s) and adjective(s): %s holds verbs",
-            predicates - verbs,
-            output.format,
-        )
-        predicates = verbs
+    written = counts["verbs" if FORMATS[output.format].holds_only_verbs else "frames"]
+    if left_out := counts["frames"] - written:
+        logger.warning(f"Left out {left_out} noun(s) and adjective(s): {output.format} holds verbs")
     if output.path:
-        counts = f"{sentences:,} sentence(s) with {predicates:,} predicate(s)"
-        logger.info("Wrote %s to %s", counts, args.output)
+        logger.info(
+            f"Wrote {counts['sentences']:,} sentence(s) with {written:,} predicate(s) "
+            f"to {args.output}"
+        )
 
 
 def _with_heads(

@@ -37,12 +37,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if not args.space:
+    if args.space:
+        from ..hub.space import write_space
+
+        name = write_space(args.model, args.space, args.hub_model_id)
+        folder, model = (shlex.quote(str(path)) for path in (args.space, args.model or "english"))
+        print(escape_controls(_STEPS.format(folder=folder, model=model, name=name or "USER/NAME")))
+    else:
         ports = _PORTS if args.port is None else range(args.port, args.port + 1)
         serve(args.model, LOOPBACK, ports, device="cpu", demo=True)
-        return
-    from ..hub.space import write_space
-
-    name = write_space(args.model, args.space, args.hub_model_id)
-    folder, model = (shlex.quote(str(path)) for path in (args.space, args.model or "english"))
-    print(escape_controls(_STEPS.format(folder=folder, model=model, name=name or "USER/NAME")))

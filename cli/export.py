@@ -26,9 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    output: Path = args.output
-    if output.exists() and (not output.is_dir() or any(output.iterdir())):
-        raise InputError(f"{output} already exists: give a new or an empty folder")
+    if args.output.exists() and (not args.output.is_dir() or any(args.output.iterdir())):
+        raise InputError(f"{args.output} already exists: give a new or an empty folder")
     require("train", purpose="sgsrl export")
     from transformers import ProcessorMixin
 
@@ -38,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
     from ..inference.torch_models import load_model
 
     model, processor = load_model(args.model)
-    with replace_folder(output) as draft:
+    with replace_folder(args.output) as draft:
         ProcessorMixin.save_pretrained(processor, draft)  # Our own method would also copy the code.
         write_links(draft)
         if card := original_file(model.config.name_or_path, CARD):
@@ -47,4 +46,6 @@ def run(args: argparse.Namespace) -> None:
             write_adapter(model, draft)
         else:
             write_export(model, processor, draft, int8=args.int8)
-    logger.info("Wrote %s. `sgsrl.load` and `sgsrl predict` take it in place of the model.", output)
+    logger.info(
+        "Wrote %s. `sgsrl.load` and `sgsrl predict` take it in place of the model.", args.output
+    )

@@ -38,10 +38,7 @@ def add_model_and_inputs(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--device", help="such as cpu or cuda:1 (default: a GPU if there is one)")
 
-    _add_input_arguments(parser.add_argument_group("input"))
-
-
-def _add_input_arguments(reading: argparse._ArgumentGroup) -> None:
+    reading = parser.add_argument_group("input")
     reading.add_argument(
         "--text_column",
         metavar="NAME",
@@ -79,7 +76,7 @@ def _add_input_arguments(reading: argparse._ArgumentGroup) -> None:
 
 def label_inputs(args: argparse.Namespace, options: dict[str, Any], **job: Any) -> None:
     """Label the inputs into `args.output`. For an option that is None, the model's own is used."""
-    from ..inference.batch.job import Job  # This imports numpy, which would slow down --help.
+    from ..inference.batch.job import run_job  # It imports numpy, which would slow down --help.
 
     if args.block_words is not None and args.block_words < 1:
         raise InputError(f"--block_words must be 1 or more, got {args.block_words}")
@@ -117,7 +114,8 @@ def label_inputs(args: argparse.Namespace, options: dict[str, Any], **job: Any) 
                 unread.append(str(error))
 
     options = options | {"heads": args.heads, "predicates": args.predicates}
-    Job(
+    run_job(
+        read,
         model=args.model,
         options={name: value for name, value in options.items() if value is not None},
         output=output,
@@ -125,7 +123,7 @@ def label_inputs(args: argparse.Namespace, options: dict[str, Any], **job: Any) 
         trees=args.trees,
         block_words=1 if typed else args.block_words,
         **job,
-    ).run(read)
+    )
     if unread:
         raise InputError("\n".join(["the other files are labelled, but not these:", *unread]))
 

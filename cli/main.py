@@ -44,12 +44,7 @@ class _EscapingParser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the `sgsrl` command and return its exit status."""
-
-    def command() -> None:
-        args = _parse(sys.argv[1:] if argv is None else argv)
-        args.run_command(args)
-
-    return report_mistakes(command)
+    return report_mistakes(lambda: _run(sys.argv[1:] if argv is None else argv))
 
 
 def report_mistakes(command: Callable[[], None]) -> int:
@@ -73,7 +68,7 @@ def report_mistakes(command: Callable[[], None]) -> int:
     return 0
 
 
-def _parse(argv: Sequence[str]) -> argparse.Namespace:
+def _run(argv: Sequence[str]) -> None:
     parser = _EscapingParser(
         prog="sgsrl",
         description="Syntax-guided semantic role labelling.",
@@ -88,7 +83,8 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
             module = importlib.import_module(f".{name}", __package__)
             module.add_arguments(command)
             command.set_defaults(run_command=module.run)
-    return parser.parse_args(argv)
+    args = parser.parse_args(argv)
+    args.run_command(args)
 
 
 @contextmanager

@@ -15,11 +15,8 @@ _OPTIONS = (
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_and_inputs(parser)
-    _add_output_arguments(parser.add_argument_group("output"))
-    _add_decoding_arguments(parser.add_argument_group("decoding (default: as the model was saved)"))
 
-
-def _add_output_arguments(writing: argparse._ArgumentGroup) -> None:
+    writing = parser.add_argument_group("output")
     writing.add_argument(
         "--format",
         choices=OUTPUT_FORMATS,
@@ -43,8 +40,7 @@ def _add_output_arguments(writing: argparse._ArgumentGroup) -> None:
         help="leave out a stage that follows the network, such as negation; may be repeated",
     )
 
-
-def _add_decoding_arguments(decoding: argparse._ArgumentGroup) -> None:
+    decoding = parser.add_argument_group("decoding (default: as the model was saved)")
     for flag, text in [
         ("--repeat_core_roles", "let a frame hold a core role twice"),
         ("--dependent_roles", "allow R-X and C-X only with an X"),

@@ -64,10 +64,7 @@ def _is_our_page(path: Path) -> bool:
     if path.suffix.lower() not in (".html", ".htm") or not path.is_file():
         return False
     with path.open("rb") as file:
-        is_ours = CSS.partition("{")[0].encode() + b"{" in file.read(_PAGE_HEAD_BYTES)
-    if is_ours:
-        logger.info("%s: passed over, as it is a page that sgsrl wrote", path)
-    return is_ours
+        return CSS.partition("{")[0].encode() + b"{" in file.read(_PAGE_HEAD_BYTES)
 
 
 def _choose(folder: Path, files: Sequence[Path], input_format: str | None) -> list[Path]:

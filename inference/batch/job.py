@@ -4,7 +4,6 @@ import logging
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from itertools import chain, groupby, tee
 from operator import attrgetter
 from pathlib import Path
@@ -26,85 +25,79 @@ from ...labeller_sgsrl import Labeller
 from ..finding import digest_model, fetch_model, model_files
 from ..loading import load
 from .journal import Block, Sentence, open_journal
-from .processes import Mapper, share_work
+from .processes import share_work
 
 logger = logging.getLogger(__name__)
 
 _CHARACTERS_PER_WORD = 512  # This many characters of the input's other cells count as one word.
 
 
-@dataclass(frozen=True, kw_only=True)
-class Job:
-    """What to label with, and where the result goes. `options` override the model's own."""
+def run_job(
+    read: Callable[[str, Language], Iterable[Iterable[Located]]],
+    *,
+    model: str | None,
+    options: Mapping[str, Any],
+    output: Output,
+    device: str | None = None,
+    trees: str | None = None,
+    block_words: int | None = None,
+    pick: Callable[[Iterable[Located]], list[Located]] | None = None,
+) -> None:
+    """Label the documents that `read` gives for the model's kind of tree and its language.
 
-    model: str | None
-    options: Mapping[str, Any]
-    output: Output
-    device: str | None = None
-    trees: str | None = None
-    block_words: int | None = None
-    pick: Callable[[Iterable[Located]], list[Located]] | None = None  # Chooses what is written.
+    `options` override the model's own, and `pick` chooses which sentences are written.
+    """
+    folder, labeller = open_model(model, output, device=device, **options)
+    trees = choose_trees(labeller, trees)
 
-    def run(self, read: Callable[[str, Language], Iterable[Iterable[Located]]]) -> None:
-        """Label the documents that `read` gives for the model's kind of tree and its language.
+    def label_block(block: Block) -> Block:
+        return list(_map_records(lambda records: labeller.label_block(list(records)), block))
 
-        Only the first process reads and writes.
-        """
-        folder, labeller = open_model(self.model, self.output, device=self.device, **self.options)
-        trees = choose_trees(labeller, self.trees)
-
-        def label_block(block: Block) -> Block:
-            return list(_map_records(lambda records: labeller.label_block(list(records)), block))
-
-        with share_work(label_block) as label_all:
-            if label_all is not None:
-                documents = read(trees, get_language(labeller.settings.language))
-                sentences = (
-                    Sentence(number, *self._checked(located, labeller))
-                    for number, document in enumerate(documents)
-                    for located in document
-                )
-                self._write(self._blocks(sentences), label_all, folder, labeller)
-
-    def _write(
-        self, blocks: Iterable[Block], label_all: Mapper, folder: Path, labeller: Labeller
-    ) -> None:
-        path, roles = self.output.path, labeller.settings.roles
-        if path is None or not self.output.is_file:
-            self.output.write(_finish_documents(label_all(blocks), labeller), roles)
+    with share_work(label_block) as label_all:
+        if label_all is None:  # Only the first process reads and writes.
             return
-        settings = repr((__version__, digest_model(folder), self.options))
-        with open_journal(path, settings) as journal:
+        sentences = (
+            Sentence(number, *_checked(located, labeller, output))
+            for number, document in enumerate(read(trees, get_language(labeller.settings.language)))
+            for located in document
+        )
+        blocks = _blocks(sentences, block_words or BLOCK_WORDS, quiet=output.is_terminal)
+        if output.path is None or not output.is_file:  # A stream cannot be resumed.
+            output.write(_finish_documents(label_all(blocks), labeller), labeller.settings.roles)
+            return
+        settings = repr((__version__, digest_model(folder), options))
+        with open_journal(output.path, settings) as journal:
             for block in label_all(journal.skip_finished(blocks)):
                 journal.add(block)
             labelled, picked = _finish_documents(journal.outputs(), labeller), ""
-            if self.pick:
-                if not (chosen := self.pick(labelled)):
+            if pick:
+                if not (chosen := pick(labelled)):
                     raise InputError("no sentence of the input has a frame to review")
                 labelled, picked = iter(chosen), f"{len(chosen):,} of "
-            self.output.write(labelled, roles, labeller.examples.lexicon)
-        reused = f" ({journal.reused:,} from an earlier run)" if journal.reused else ""
-        logger.info(f"Wrote {picked}{journal.sentences:,} sentence(s) to {path}{reused}")
+            output.write(labelled, labeller.settings.roles, labeller.examples.lexicon)
+    reused = f" ({journal.reused:,} from an earlier run)" if journal.reused else ""
+    logger.info(f"Wrote {picked}{journal.sentences:,} sentence(s) to {output.path}{reused}")
 
-    def _blocks(self, sentences: Iterable[Sentence]) -> Iterator[Block]:
-        sized = ((sentence, _size(sentence.record)) for sentence in sentences)
-        seconds = 1 if sys.stderr.isatty() else 60
-        with tqdm(
-            unit=" sentences", delay=seconds, mininterval=seconds, disable=self.output.is_terminal
-        ) as progress:
-            for block in make_blocks(sized, self.block_words or BLOCK_WORDS):
-                yield block
-                progress.update(len(block))
 
-    def _checked(self, located: Located, labeller: Labeller) -> Located:
-        """Refuse a record that cannot be labelled as asked, while its location is still known."""
-        location, record = located
-        if record.get("wordless"):
-            raise InputError(f"{location}: this file has no words, so there is nothing to label")
-        if record["words"]:
-            check_sentence(record, labeller.options, labeller.settings, location)
-        self.output.check(located)
-        return located
+def _blocks(sentences: Iterable[Sentence], words: int, *, quiet: bool) -> Iterator[Block]:
+    """Group the sentences into blocks of about so many words, and show the progress."""
+    sized = ((sentence, _size(sentence.record)) for sentence in sentences)
+    seconds = 1 if sys.stderr.isatty() else 60
+    with tqdm(unit=" sentences", delay=seconds, mininterval=seconds, disable=quiet) as progress:
+        for block in make_blocks(sized, words):
+            yield block
+            progress.update(len(block))
+
+
+def _checked(located: Located, labeller: Labeller, output: Output) -> Located:
+    """Refuse a record that cannot be labelled as asked, while its location is still known."""
+    location, record = located
+    if record.get("wordless"):
+        raise InputError(f"{location}: this file has no words, so there is nothing to label")
+    if record["words"]:
+        check_sentence(record, labeller.options, labeller.settings, location)
+    output.check(located)
+    return located
 
 
 def _finish_documents(blocks: Iterable[Block], labeller: Labeller) -> Iterator[Located]:

@@ -58,22 +58,19 @@ class Journal:
     def skip_finished(self, blocks: Iterable[Block]) -> Iterator[Block]:
         """Yield the first block that the journal lacks, and all later ones, for `add` to store."""
         self._file.seek(0)
-        kept, matching = 0, True
         for block in blocks:
             sentences = sum(bool(sentence.record["words"]) for sentence in block)
             self.sentences += sentences
             digest = hashlib.sha256(json.dumps([self._settings, block]).encode()).hexdigest()
-            if matching and _digest_of(self._file.readline()) == digest:
-                kept = self._file.tell()
+            line_start = self._file.tell()
+            if _digest_of(self._file.readline()) == digest:
                 self.reused += sentences
-                continue
-            if matching:
-                matching = False
-                self._file.truncate(kept)
-            self._pending.append(digest)
-            yield block
-        if matching:
-            self._file.truncate(kept)
+            else:  # Drop the rest of the journal, so that no later block can match.
+                self._file.seek(line_start)
+                self._file.truncate()
+                self._pending.append(digest)
+                yield block
+        self._file.truncate()  # The earlier run's input may have been longer.
 
     def add(self, output: Block) -> None:
         """Keep the output of the earliest block that has none yet."""
