@@ -10,11 +10,9 @@ from huggingface_hub import EvalResult, ModelCardData
 
 from .. import __version__
 from ..core.frames.role_meanings import general_meaning
-from ..core.languages.english.language import ENGLISH
 from ..core.runtime.torch_scorer import TorchScorer
 from ..core.schema import Frame, Record
 from ..core.settings import Settings
-from ..core.text.sentences import split_sentences
 from ..labeller_sgsrl import Labeller
 from ..modeling_sgsrl import SgsrlModel
 from ..pages.rendering import render
@@ -145,10 +143,11 @@ def _example_inputs(settings: Settings) -> list[str | Record]:
     lacks_heads = settings.needs_heads and not settings.parses
     if settings.finds_predicates and not lacks_heads:
         return list(EXAMPLES)
-    records: list[Record] = []
-    for text, predicate in EXAMPLES.items():
-        words = next(iter(split_sentences(text, ENGLISH)))["words"]
-        records.append({"words": words, "frames": [{"predicate": words.index(predicate)}]})
+    sentences = [text.replace(".", " .").split() for text in EXAMPLES]
+    records: list[Record] = [
+        {"words": words, "frames": [{"predicate": words.index(predicate)}]}
+        for words, predicate in zip(sentences, EXAMPLES.values(), strict=True)
+    ]
     return [records[0] | {"heads": _EXAMPLE_HEADS}] if lacks_heads else [*records]
 
 
@@ -174,8 +173,10 @@ def _evaluations(provenance: Provenance, results: Mapping[str, Any]) -> list[_Ev
         key.removesuffix("_sentences") for key in results if re.match("test.*_sentences$", key)
     ]
     parts = [("eval", provenance.dev, "dev")] if "eval_sentences" in results else []
-    for number, (prefix, source) in enumerate(zip(tests, provenance.tests, strict=False), 1):
-        parts.append((prefix, source, "test" if len(tests) == 1 else f"test{number}"))
+    parts += [
+        (prefix, source, "test" if len(tests) == 1 else f"test{number}")
+        for number, (prefix, source) in enumerate(zip(tests, provenance.tests, strict=False), 1)
+    ]
     return [
         _Evaluation(
             source,

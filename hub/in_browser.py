@@ -42,7 +42,7 @@ def start(bridge: Any, folder: str) -> Callable[[str, str], str]:
 
 def _stand_in_libraries(bridge: Any) -> dict[str, Any]:
     def ignore(*_: Any) -> None:
-        pass
+        """Stand in for a call that has no effect in the browser."""
 
     def boundaries(language: str, text: str) -> Any:
         text.encode()  # This raises for a lone surrogate, as the native library does.
@@ -97,8 +97,9 @@ class _Session:
             [name, dtype, inputs[name].astype(dtype).tobytes(), inputs[name].shape]
             for name, dtype in self._input_types.items()
         ]
-        to_js, run_sync = self._ffi.to_js, self._ffi.run_sync
-        results = run_sync(self._bridge.run(self._session, to_js(feeds), to_js(outputs)))
+        results = self._ffi.run_sync(
+            self._bridge.run(self._session, self._ffi.to_js(feeds), self._ffi.to_js(outputs))
+        )
         return [
             np.frombuffer(tensor.data.to_bytes(), tensor.type).reshape(list(tensor.dims)).copy()
             for tensor in results

@@ -1,14 +1,12 @@
 """The libraries that a static Space runs on, from npm and PyPI, each pinned by its digest."""
 
-import hashlib
 import io
 import re
 import zipfile
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
-from ..data.corpora.download import fetch, read_members
+from ..data.corpora.download import fetch, if_pinned, read_members
 
 _NPM = "https://registry.npmjs.org"
 _PYPI = "https://files.pythonhosted.org/packages"
@@ -24,10 +22,10 @@ class Library(NamedTuple):
 
     def files(self) -> Iterator[tuple[str, bytes]]:
         """Download it into the Hugging Face cache if need be, and yield the files that we use."""
-        archive, names = (
-            fetch(self.url, "space", None, self._read_if_pinned),
-            re.compile(self.member_pattern),
+        download = fetch(
+            self.url, "space", None, lambda path: if_pinned(path.read_bytes(), self.sha256)
         )
+        archive, names = io.BytesIO(download), re.compile(self.member_pattern)
         if self.url.endswith(".tgz"):
             yield from ((match[1], content) for match, content in read_members(archive, names))
         else:
@@ -35,10 +33,6 @@ class Library(NamedTuple):
                 yield from (
                     (name, wheel.read(name)) for name in filter(names.fullmatch, wheel.namelist())
                 )
-
-    def _read_if_pinned(self, path: Path) -> io.BytesIO | None:
-        content = path.read_bytes()
-        return io.BytesIO(content) if hashlib.sha256(content).hexdigest() == self.sha256 else None
 
 
 SCRIPTS = (

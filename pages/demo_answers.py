@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..core.errors import InputError
-from ..core.schema import Record
 from ..events.wording import spaced_words
 from ..labeller_sgsrl import Labeller
 from ..records_sgsrl import check_record
@@ -32,14 +31,20 @@ def demo_page(*, files: Mapping[str, Any] | None = None) -> str:
 
 
 def answer_label(labeller: Labeller, text: object) -> dict[str, Any]:
-    if not (records := labeller(_checked_text(text))):
+    if not isinstance(text, str):
+        raise InputError("the request must be a string")
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"the demo takes {MAX_CHARACTERS:,} characters, and this is {len(text):,}")
+    if not (records := labeller(text)):
         raise InputError("type a sentence first")
     drawn = "".join(draw_sentence(record, spaced_words(record)) for record in records)
     return {"html": drawn, "records": records}
 
 
 def answer_syntax(labeller: Labeller, request: object) -> dict[str, Any]:
-    record = _checked_record(request)
+    record = check_record(request)
+    if len(record.get("frames") or []) != 1 or len(record["words"]) > MAX_CHARACTERS:
+        raise InputError("the request must be a sentence of the demo's, with one frame")
     (frame,) = record["frames"]
     # The heads are left out, so the model parses again and attends as it did when it labelled.
     attention = labeller.attention({"words": record["words"]}, frame["predicate"])
@@ -47,18 +52,3 @@ def answer_syntax(labeller: Labeller, request: object) -> dict[str, Any]:
 
 
 QUESTIONS = {"label": answer_label, "syntax": answer_syntax}
-
-
-def _checked_text(text: object) -> str:
-    if not isinstance(text, str):
-        raise InputError("the request must be a string")
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"the demo takes {MAX_CHARACTERS:,} characters, and this is {len(text):,}")
-    return text
-
-
-def _checked_record(body: object) -> Record:
-    record = check_record(body)
-    if len(record.get("frames") or []) != 1 or len(record["words"]) > MAX_CHARACTERS:
-        raise InputError("the request must be a sentence of the demo's, with one frame")
-    return record

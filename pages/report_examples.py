@@ -2,7 +2,6 @@
 
 import base64
 import heapq
-from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -45,12 +44,16 @@ class ExampleBank:
     def add_cell(self, system: str, cell: Cell) -> int | None:
         """Keep the cell's examples and return its number on the page, or None if it has none."""
         examples = self._analysis.examples[system].get(cell, {})
+        gold = self._analysis.gold
+        shortest = heapq.nsmallest(
+            self._limit, examples, key=lambda place: (len(gold[place.sentence]["words"]), place)
+        )
         frames = [
             (
                 self._add_frame(system, example),
                 {side: sorted(words) for side, words in examples[example].items()},
             )
-            for example in self._shortest(examples)
+            for example in shortest
         ]
         if not frames:
             return None
@@ -68,12 +71,6 @@ class ExampleBank:
             "frames": self._frames,
             "trees": [_pack_tree(list(heads), predicate) for heads, predicate in self._trees],
         }
-
-    def _shortest(self, examples: Collection[FramePlace]) -> list[FramePlace]:
-        gold = self._analysis.gold
-        return heapq.nsmallest(
-            self._limit, examples, key=lambda place: (len(gold[place.sentence]["words"]), place)
-        )
 
     def _add_frame(self, system: str, example: FramePlace) -> str:
         sentence, predicate = example
