@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from sgsrl.benchmarks.experiments import SIX_LAYERS, Experiment, experiment_parser, read_figures
-from sgsrl.benchmarks.formatting import format_mean
+from sgsrl.benchmarks.experiments import SIX_LAYERS, Experiment, experiment_parser
+from sgsrl.benchmarks.formatting import format_mean, markdown_table
 
 SETTINGS = SIX_LAYERS | {"train_fraction": 0.1, "num_train_epochs": 2, "predicates_per_batch": 32}
 # Each case is a kind of BIO transition and a λ. The last λ is the one that did best in the thesis.
@@ -17,29 +17,25 @@ HEADER = [
 ]
 
 
-def main() -> None:
-    experiment = Experiment(*experiment_parser(__doc__, "outputs/constraints").parse_known_args())
-
-    def run(case: tuple[str, float]) -> list[str]:
-        transitions, weight = case
-        settings: dict[str, Any] = SETTINGS | {"bio_transitions": transitions}
-        settings["semantic_weight"] = weight
-        model = experiment.train(f"{transitions}-{weight}", "ewt-small", **settings)
-        free, unique = (
-            read_figures(experiment.evaluate(model, unique_core_roles=is_on))
-            for is_on in (False, True)
-        )
-        counts = (str(free[f"{kind}_violations"]) for kind in ("bio", "core_role"))
-        return [
-            transitions,
-            str(weight),
-            format_mean([free["f1"]]),
-            format_mean([unique["f1"]]),
-            *counts,
-        ]
-
-    experiment.report("table.md", HEADER, experiment.map(run, CASES))
+experiment = Experiment(*experiment_parser(__doc__, "outputs/constraints").parse_known_args())
 
 
-if __name__ == "__main__":
-    main()
+def run(case: tuple[str, float]) -> list[str]:
+    transitions, weight = case
+    settings: dict[str, Any] = SETTINGS | {
+        "bio_transitions": transitions,
+        "semantic_weight": weight,
+    }
+    model = experiment.train(f"{transitions}-{weight}", "ewt-small", **settings)
+    free, unique = (experiment.evaluate(model, unique_core_roles=is_on) for is_on in (False, True))
+    counts = (str(free[f"{kind}_violations"]) for kind in ("bio", "core_role"))
+    return [
+        transitions,
+        str(weight),
+        format_mean([free["f1"]]),
+        format_mean([unique["f1"]]),
+        *counts,
+    ]
+
+
+print(markdown_table(HEADER, experiment.map(run, CASES).values()))

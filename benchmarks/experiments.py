@@ -1,6 +1,6 @@
 """Trains and scores the models of an experiment.
 
-Each run uses one thread. A run that has finished is not repeated, so an experiment can resume.
+Each run uses one thread. A model that is trained is not trained again, so an experiment can resume.
 """
 
 import argparse
@@ -11,32 +11,35 @@ import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
 import yaml
-from transformers.utils import logging
 
-from sgsrl.benchmarks.formatting import markdown_table
 from sgsrl.core.schema import Record
 from sgsrl.data.corpora.ewt import read_ewt
 from sgsrl.evaluation.metrics import measure
 from sgsrl.inference.loading import load
 from sgsrl.training.evaluating import without_labels
-from sgsrl.training.output.run_folder import write_results
 from sgsrl.training.settings.recipes import RECIPES
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Figures = dict[str, Any]
+Figures = dict[str, float]
 
-# Only the final model is scored. Checkpoints are saved only so that a stopped run can resume.
-_TRAINING: dict[str, Any] = {"do_eval": False, "save_steps": 500, "save_total_limit": 1}
-# The papers' methods are compared without what PropBank's lexicon and our decoding add.
-_TRAINING |= {"lexicon": "none", "senses_weight": 0.5, "dependent_roles": False}
+_TRAINING: dict[str, Any] = {
+    # Only the final model is scored. Checkpoints are saved only so that a stopped run can resume.
+    "do_eval": False,
+    "save_steps": 500,
+    "save_total_limit": 1,
+    # The papers' methods are compared without what PropBank's lexicon and our decoding add.
+    "lexicon": "none",
+    "senses_weight": 0.5,
+    "dependent_roles": False,
+}
 # The six-layer encoder, at about half the cost of ewt-small's.
 SIX_LAYERS = {"model_name_or_path": "sentence-transformers/all-MiniLM-L6-v2", "shared_layers": 4}
 
@@ -48,7 +51,6 @@ def experiment_parser(description: str | None, output_dir: str) -> argparse.Argu
     parser.add_argument("--data_dir", type=Path, help="the folder of EWT's files")
     parser.add_argument("--output_dir", type=Path, default=Path(output_dir))
     parser.add_argument("--jobs", type=int, default=2, help="runs at a time (default: 2)")
-    parser.add_argument("--max_eval_samples", type=int, help="score only so many dev sentences")
     return parser
 
 
@@ -59,7 +61,6 @@ class Experiment:
         self.options, self.overrides = options, overrides
         self._loading = threading.Lock()  # Loading a model patches torch for the whole process.
         torch.set_num_threads(1)
-        logging.disable_progress_bar()
 
     def train(self, name: str, recipe: str, start: Path | None = None, **settings: Any) -> Path:
         """Train a new model, or continue from the model in `start`, and return its folder."""
@@ -75,25 +76,16 @@ class Experiment:
         command = [sys.executable, "-m", "sgsrl.run_srl", *arguments, "--output_dir", str(folder)]
         environment = os.environ | {"OMP_NUM_THREADS": "1"}
         with (folder / "log").open("ab") as log:
-            process = subprocess.run(command, env=environment, stdout=log, stderr=log, check=False)
-        if process.returncode:
-            raise SystemExit(f"This run failed: see {folder / 'log'}")
+            if subprocess.call(command, env=environment, stdout=log, stderr=log) != 0:
+                raise SystemExit(f"This run failed: see {folder / 'log'}")
         for checkpoint in folder.glob("checkpoint-*"):
             shutil.rmtree(checkpoint)
         return folder
 
-    def evaluate(
-        self, model: Path, *, heads: str = "predicted", trees: str = "ud", **decoding: Any
-    ) -> Path:
-        """Score a model on dev, with given predicates. Return the folder of the figures."""
-        folder = path_for_settings(
-            model / "dev", [heads, trees, decoding, self.options.max_eval_samples]
-        )
-        if not (folder / "all_results.json").exists():
-            gold = self.dev(trees)
-            predicted = self.label(model, gold, heads, raw_tags=True, **decoding)
-            write_results(folder, measure(gold, predicted, seqeval=False), {"dev": predicted})
-        return folder
+    def evaluate(self, model: Path, **decoding: Any) -> Figures:
+        """Score a model on dev, with given predicates and its own heads."""
+        gold = self.dev()
+        return measure(gold, self.label(model, gold, raw_tags=True, **decoding), seqeval=False)
 
     def label(
         self, folder: Path, records: list[Record], heads: str = "predicted", **decoding: Any
@@ -105,20 +97,12 @@ class Experiment:
         return labeller.label(inputs, heads=heads, **decoding)
 
     def dev(self, trees: str = "ud") -> list[Record]:
-        return read_ewt("dev", self.options.data_dir, trees=trees)[: self.options.max_eval_samples]
+        return read_ewt("dev", self.options.data_dir, trees=trees)
 
-    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    def map(self, work: Callable[[Item], Result], items: Collection[Item]) -> dict[Item, Result]:
+        """Return each item's result, working on `--jobs` items at a time."""
         with ThreadPoolExecutor(self.options.jobs) as pool:
-            return list(pool.map(work, items))
-
-    def report(self, name: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-        table = markdown_table(header, rows)
-        (self.options.output_dir / name).write_text(table + "\n", encoding="utf-8")
-        print(table, end="\n\n")
-
-
-def read_figures(folder: Path) -> Figures:
-    return dict(json.loads((folder / "all_results.json").read_bytes()))
+            return dict(zip(items, pool.map(work, items), strict=True))
 
 
 def path_for_settings(stem: Path, settings: object) -> Path:

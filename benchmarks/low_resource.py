@@ -8,19 +8,12 @@ from typing import Any, NamedTuple
 
 from matplotlib.figure import Figure
 
-from sgsrl.benchmarks.experiments import (
-    SIX_LAYERS,
-    Experiment,
-    Figures,
-    experiment_parser,
-    read_figures,
-)
-from sgsrl.benchmarks.formatting import format_mean
+from sgsrl.benchmarks.experiments import SIX_LAYERS, Experiment, Figures, experiment_parser
+from sgsrl.benchmarks.formatting import format_mean, markdown_table
 from sgsrl.data.corpora.ewt import read_ewt
 from sgsrl.data.jsonl import write_jsonl
 from sgsrl.training.corpus.splits import split_by_document
 
-RECIPE = "low-resource"
 GOLD_TREES = "phrase-or-word"
 
 
@@ -47,7 +40,7 @@ _NO_LABELS = {f"{term}_weight": 0 for term in ("tags", "heads", "predicates", "s
 _LOW_RATES = {"learning_rate": 3e-5, "head_learning_rate": 1e-4}  # SI alone fails at `RATES`.
 _GOLD = {"unlabeled_syntax": "given"}
 _PREDICTED = {"unlabeled_syntax": "predicted", "parse_test": "heads"}
-# What each system changes in the recipe.
+# What each system changes in the low-resource recipe.
 SYSTEMS: dict[str, dict[str, Any]] = {
     BASELINE: {},
     "control: more supervised training": {"syntactic_weight": 0},
@@ -92,7 +85,7 @@ def train_further(experiment: Experiment, size: Size, seed: int, system: str) ->
     elif "unlabeled_syntax" in settings:
         settings |= {"unlabeled_from_rest": size.unlabeled, "unlabeled_ratio": size.ratio}
     name = "-".join([*system.translate(str.maketrans("", "", ":,")).split(), str(seed)])
-    return experiment.train(name, RECIPE, baseline, **settings)
+    return experiment.train(name, "low-resource", baseline, **settings)
 
 
 def _sample_settings(size: Size, seed: int) -> dict[str, Any]:
@@ -124,16 +117,15 @@ def _self_training(experiment: Experiment, size: Size, seed: int, baseline: Path
 
 def run_size(experiment: Experiment, size: Size) -> list[list[Figures]]:
     """Return the figures of each of `ROWS`, for each seed."""
-    seeds = range(experiment.options.seeds or size.seeds)
+    seeds = range(size.seeds)
     experiment.map(lambda seed: train_baseline(experiment, size, seed), seeds)
 
     def run(case: tuple[int, str]) -> dict[str, Figures]:
         model = train_further(experiment, size, *case)
         names = [decoding for system, decoding in ROWS if system == case[1]]
-        return {name: read_figures(experiment.evaluate(model, **DECODINGS[name])) for name in names}
+        return {name: experiment.evaluate(model, **DECODINGS[name]) for name in names}
 
-    cases = list(product(seeds, SYSTEMS))
-    results = dict(zip(cases, experiment.map(run, cases), strict=True))
+    results = experiment.map(run, list(product(seeds, SYSTEMS)))
     return [[results[seed, system][decoding] for seed in seeds] for system, decoding in ROWS]
 
 
@@ -158,28 +150,30 @@ def plot(results: dict[int, list[list[Figures]]], path: Path) -> None:
     figure.savefig(path, dpi=110)
 
 
+def table(percent: int, by_row: list[list[Figures]]) -> str:
+    rows = [
+        [
+            *names,
+            format_mean([seed["f1"] for seed in row]),
+            format_mean(gains(row, by_row[0]), "+") if row is not by_row[0] else "",
+            format_mean([seed["disagreement_rate"] for seed in row]),
+            format_mean([seed["disagreement_rate_phrase_or_word"] for seed in row]),
+        ]
+        for names, row in zip(ROWS, by_row, strict=True)
+    ]
+    header = [
+        *(f"{percent}% of the labels", "decoding", "F1", "gain"),
+        *("% not phrases", "% not phrases or words"),
+    ]
+    return markdown_table(header, rows)
+
+
 def main() -> None:
     parser = experiment_parser(__doc__, "outputs/low-resource-study")
-    parser.add_argument("--percents", type=int, nargs="+", choices=SIZES, default=list(SIZES))
-    parser.add_argument("--seeds", type=int, help="by default, three at 1%% and one at 10%%")
     experiment = Experiment(*parser.parse_known_args())
-    results = {}
-    for percent in experiment.options.percents:
-        results[percent] = by_row = run_size(experiment, SIZES[percent])
-        rows = [
-            [
-                *names,
-                format_mean([seed["f1"] for seed in row]),
-                format_mean(gains(row, by_row[0]), "+") if row is not by_row[0] else "",
-                format_mean([seed["disagreement_rate"] for seed in row]),
-                format_mean([seed["disagreement_rate_phrase_or_word"] for seed in row]),
-            ]
-            for names, row in zip(ROWS, by_row, strict=True)
-        ]
-        header = [f"{percent}% of the labels", "decoding", "F1", "gain"]
-        header += ["% not phrases", "% not phrases or words"]
-        experiment.report(f"table-{percent}.md", header, rows)
-        plot(results, experiment.options.output_dir / "gains.png")
+    results = {percent: run_size(experiment, size) for percent, size in SIZES.items()}
+    print("\n\n".join(table(percent, by_row) for percent, by_row in results.items()))
+    plot(results, experiment.options.output_dir / "gains.png")
 
 
 if __name__ == "__main__":

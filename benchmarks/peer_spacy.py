@@ -2,7 +2,6 @@
 
 import json
 import sys
-from pathlib import Path
 
 import spacy
 from timing import LATENCY_REPEATS, median_seconds  # type: ignore[import-not-found]
@@ -11,15 +10,14 @@ _BATCH_PARAGRAPHS = 32  # The default of 256 would leave a second process too li
 
 
 def main() -> None:
-    folder = Path(sys.argv[1])
-    job = json.loads((folder / "job.json").read_bytes())
+    job = json.load(sys.stdin)
     nlp = spacy.load("en_core_web_sm", exclude=["ner"])
     options = {"n_process": job["processes"], "batch_size": _BATCH_PARAGRAPHS}
     seconds = {
         "latency": median_seconds(lambda: nlp(job["latency"]), LATENCY_REPEATS),
         "text": median_seconds(lambda: list(nlp.pipe(job["text"], **options)), job["repeats"]),
     }
-    (folder / "seconds.json").write_text(json.dumps(seconds), encoding="utf-8")
+    print(json.dumps(seconds))
 
 
 if __name__ == "__main__":

@@ -33,9 +33,7 @@ def checkout_rate(checkout: Path, model: str, paragraphs: list[str], threads: in
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "sgsrl").symlink_to(checkout.resolve())
         command = [sys.executable, "-P", "-c", _CHECKOUT_SCRIPT, model]
-        environment = os.environ | {"OMP_NUM_THREADS": str(threads), "PYTHONPATH": folder}
-        text = json.dumps(paragraphs).encode()
-        return float(subprocess.check_output(command, input=text, env=environment))
+        return float(_run(command, paragraphs, threads, PYTHONPATH=folder))
 
 
 def time_allennlp(
@@ -50,6 +48,7 @@ def time_allennlp(
     """Time `labelling` on the records' predicates, and `latency` on one sentence's."""
     model, tokenizer = AutoModel.from_pretrained(encoder), AutoTokenizer.from_pretrained(encoder)
     job = {
+        "threads": threads,
         "repeats": repeats,
         "lowercase": tokenizer.do_lower_case,
         "labelling": _frames(records),
@@ -59,7 +58,9 @@ def time_allennlp(
         torch.save(model.state_dict(), Path(folder, "pytorch_model.bin"))
         model.config.save_pretrained(folder)
         tokenizer.backend_tokenizer.model.save(folder)
-        return _run(python, "peer_allennlp.py", Path(folder), threads, job)
+        return dict(
+            _run([python, Path(__file__).with_name("peer_allennlp.py"), folder], job, threads)
+        )
 
 
 def time_spacy(
@@ -67,8 +68,7 @@ def time_spacy(
 ) -> Seconds:
     """Time `text` and `latency`. To use more cores, spaCy starts more processes of one thread."""
     job = {"repeats": repeats, "processes": threads, "text": paragraphs, "latency": sentence}
-    with tempfile.TemporaryDirectory() as folder:
-        return _run(python, "peer_spacy.py", Path(folder), 1, job)
+    return dict(_run([python, Path(__file__).with_name("peer_spacy.py")], job, threads=1))
 
 
 def _frames(records: list[Record]) -> list[dict[str, Any]]:
@@ -83,8 +83,8 @@ def _frames(records: list[Record]) -> list[dict[str, Any]]:
     ]
 
 
-def _run(python: str, script: str, folder: Path, threads: int, job: dict[str, Any]) -> Seconds:
-    (folder / "job.json").write_text(json.dumps(job | {"threads": threads}), encoding="utf-8")
-    environment = os.environ | {"OMP_NUM_THREADS": str(threads)}
-    subprocess.run([python, Path(__file__).with_name(script), folder], env=environment, check=True)
-    return dict(json.loads((folder / "seconds.json").read_bytes()))
+def _run(command: list[Any], job: object, threads: int, **variables: str) -> Any:
+    """Give the job to a script as JSON on standard input, and return its last line's JSON."""
+    environment = os.environ | {"OMP_NUM_THREADS": str(threads)} | variables
+    printed = subprocess.check_output(command, input=json.dumps(job).encode(), env=environment)
+    return json.loads(printed.splitlines()[-1])

@@ -27,8 +27,10 @@ ENCODERS = {
 SENTENCE = "Ravi sold the van to Mia on Friday, but she never paid."
 # spaCy gets this many times as much text. Otherwise, starting its processes would dominate.
 SPACY_FACTOR = 10
-HEADER = ["", "threads", "predicates a second", "times AllenNLP on MiniLM", "words a second"]
-HEADER += ["one sentence, ms"]
+HEADER = [
+    *("", "threads", "predicates a second", "times AllenNLP on MiniLM"),
+    *("words a second", "one sentence, ms"),
+]
 
 
 def time_model(
@@ -57,9 +59,9 @@ def compare_checkouts(other: Path, model: str, text: list[str], threads: int, re
     return f"{ours:,.0f} words a second against {theirs:,.0f}, or {ours / theirs:.2f} times"
 
 
-def read_paragraphs(path: Path | None, words: int) -> list[str]:
+def read_paragraphs(path: Path, words: int) -> list[str]:
     """Return a file's first lines, up to so many words, counted at white space."""
-    lines = [line for _, line in read_lines(path) if line.strip()] if path else []
+    lines = [line for _, line in read_lines(path) if line.strip()]
     totals = accumulate(len(line.split()) for line in lines)
     return lines[: len([*takewhile(lambda total: total <= words, totals)])]
 
@@ -67,7 +69,7 @@ def read_paragraphs(path: Path | None, words: int) -> list[str]:
 def as_rates(seconds: Seconds, dev: list[Record], text: list[str]) -> dict[str, float]:
     """Return predicates a second, words a second and the latency in ms, by task."""
     sizes = {"labelling": count_predicates(dev), "text": len(" ".join(text).split())}
-    rates = {task: size / seconds[task] for task, size in sizes.items() if size and task in seconds}
+    rates = {task: size / seconds[task] for task, size in sizes.items() if task in seconds}
     return rates | {"latency": 1000 * seconds["latency"]}
 
 
@@ -88,17 +90,17 @@ def main() -> None:
     parser.add_argument("models", nargs="+", help="exports or full models")
     parser.add_argument("--device", default="cpu", help="where our models run")
     parser.add_argument("--allennlp_python", help="the Python of AllenNLP's environment")
-    parser.add_argument("--spacy_python", help="the Python of spaCy's environment, for --text")
-    parser.add_argument("--checkout", type=Path, help="a checkout of another commit, for --text")
-    parser.add_argument("--text", type=Path, help="raw text, with a paragraph on each line")
+    parser.add_argument("--spacy_python", help="the Python of spaCy's environment")
+    parser.add_argument("--checkout", type=Path, help="a checkout of another commit")
+    parser.add_argument(
+        "--text", type=Path, required=True, help="raw text, with a paragraph on each line"
+    )
     parser.add_argument("--words", type=int, default=5000, help="use so many of its words")
     parser.add_argument("--sentences", type=int, default=300, help="use so many of EWT dev's")
     parser.add_argument("--threads", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--repeats", type=int, default=3, help="each time is the median of these")
     parser.add_argument("--data_dir", type=Path, help="the folder of EWT's files")
     args = parser.parse_args()
-    if (args.checkout or args.spacy_python) and not args.text:
-        parser.error("--checkout and --spacy_python need --text")
     dev = read_ewt("dev", args.data_dir)
     dev = random.Random(0).sample(dev, min(args.sentences, len(dev)))
     text, spacy_text = (

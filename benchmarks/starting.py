@@ -9,14 +9,7 @@ from sgsrl.benchmarks.timing import median_seconds
 SCRIPT = "import sys, sgsrl; assert sgsrl.load(sys.argv[1])('Ravi sold the van.')[0]['frames']"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", help="an export's folder")
-    parser.add_argument("--python", default=sys.executable, help="that of the install to time")
-    args = parser.parse_args()
-    command = [args.python, "-I", "-c", SCRIPT, args.model]
-    print(f"{median_seconds(lambda: subprocess.run(command, check=True), 7):.2f} s, median of 7")
-
-
-if __name__ == "__main__":
-    main()
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("model", help="an export's folder")
+command = [sys.executable, "-I", "-c", SCRIPT, parser.parse_args().model]
+print(f"{median_seconds(lambda: subprocess.run(command, check=True), 7):.2f} s, median of 7")

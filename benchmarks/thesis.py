@@ -1,12 +1,12 @@
 """Table 4.1 of Wang (2020) on EWT: every guidance as published, and this project's default."""
 
-from pathlib import Path
 from typing import Any
 
-from sgsrl.benchmarks.experiments import Experiment, experiment_parser, read_figures
-from sgsrl.benchmarks.formatting import format_interval
+from sgsrl.benchmarks.experiments import Experiment, experiment_parser
+from sgsrl.benchmarks.formatting import format_interval, markdown_table
+from sgsrl.core.schema import Record
 from sgsrl.core.settings import GUIDANCES, TREELESS_GUIDANCES
-from sgsrl.data.sources import read_records
+from sgsrl.evaluation.metrics import measure
 from sgsrl.evaluation.scorer import Score, score_records
 from sgsrl.evaluation.significance import f1_difference, f1_interval
 
@@ -31,51 +31,52 @@ HEADER = [
 ]
 
 
+def train_and_label(experiment: Experiment, name: str) -> dict[str, list[Record]]:
+    """Train one model, and return its labels for dev with each source of heads."""
+    settings: dict[str, Any] = FULL if experiment.options.full else SMALL
+    if name != DEFAULT:
+        model = experiment.train(name, "ewt-thesis", guidance=name, **settings)
+    elif experiment.options.full:
+        model = experiment.train(name, "ewt-base", **settings)
+    else:
+        model = experiment.train(name, "ewt-small", shared_layers=4, **settings)
+    dev = experiment.dev("ud" if name == DEFAULT else "thesis")
+    decoding = {} if name == DEFAULT else {"unique_core_roles": False}
+    # Each title in the table's `heads` column has its value of the labeller's `heads` option.
+    sources = (
+        {"not used": "predicted"}
+        if name in TREELESS_GUIDANCES
+        else {"predicted": "predicted", "gold": "given"}
+    )
+    return {
+        title: experiment.label(model, dev, heads, raw_tags=True, **decoding)
+        for title, heads in sources.items()
+    }
+
+
+def format_figures(gold: list[Record], predicted: list[Record], baseline: Score) -> list[str]:
+    score, figures = score_records(gold, predicted), measure(gold, predicted, seqeval=False)
+    return [
+        format_interval(f1_interval(score)),
+        format_interval(f1_difference(baseline, score)[:3], "+"),
+        f"{100 * score.token_accuracy:.2f}",
+        *(str(figures[f"{kind}_violations"]) for kind in ("bio", "core_role")),
+    ]
+
+
 def main() -> None:
     parser = experiment_parser(__doc__, "outputs/thesis")
     parser.add_argument("--full", action="store_true", help="bert-base on all of train")
     experiment = Experiment(*parser.parse_known_args())
-    options = experiment.options
     gold = experiment.dev()
-
-    def run(name: str) -> dict[str, Path]:
-        """Train one model, and return the folder of its figures for each source of heads."""
-        settings: dict[str, Any] = FULL if options.full else SMALL
-        if name != DEFAULT:
-            model = experiment.train(name, "ewt-thesis", guidance=name, **settings)
-            scoring: dict[str, Any] = {"trees": "thesis", "unique_core_roles": False}
-        elif options.full:
-            model, scoring = experiment.train(name, "ewt-base", **settings), {}
-        else:
-            model, scoring = experiment.train(name, "ewt-small", shared_layers=4, **settings), {}
-        if name in TREELESS_GUIDANCES:
-            return {"not used": experiment.evaluate(model, **scoring)}
-        return {
-            "predicted": experiment.evaluate(model, **scoring),
-            "gold": experiment.evaluate(model, heads="given", **scoring),
-        }
-
-    def read_score(folder: Path) -> Score:
-        return score_records(gold, read_records(folder / "dev_predictions.jsonl"))
-
-    names = [*GUIDANCES, DEFAULT]
-    runs = dict(zip(names, experiment.map(run, names), strict=True))
-    baseline = read_score(runs["none"]["not used"])
-    rows = []
-    for name, folders in runs.items():
-        for heads, folder in folders.items():
-            score, figures = read_score(folder), read_figures(folder)
-            rows.append(
-                [
-                    name,
-                    heads,
-                    format_interval(f1_interval(score)),
-                    format_interval(f1_difference(baseline, score)[:3], "+"),
-                    f"{100 * score.token_accuracy:.2f}",
-                    *(f"{figures[f'{kind}_violations']:.0f}" for kind in ("bio", "core_role")),
-                ]
-            )
-    experiment.report("table.md", HEADER, rows)
+    runs = experiment.map(lambda name: train_and_label(experiment, name), [*GUIDANCES, DEFAULT])
+    baseline = score_records(gold, runs["none"]["not used"])
+    rows = [
+        [name, heads, *format_figures(gold, predicted, baseline)]
+        for name, run in runs.items()
+        for heads, predicted in run.items()
+    ]
+    print(markdown_table(HEADER, rows))
 
 
 if __name__ == "__main__":

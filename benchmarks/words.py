@@ -1,8 +1,8 @@
 """Word, sentence and role F1 from EWT's raw text, by exact character offsets.
 
 Each document is rebuilt from its sentences' texts, with a space between sentences and a blank line
-between paragraphs. With a model, roles are counted as `srl-eval.pl` counts them, but a predicate
-and its arguments are identified by their characters, so the splitter's errors count too.
+between paragraphs. Roles are counted as `srl-eval.pl` counts them, but a predicate and its
+arguments are identified by their characters, so the splitter's errors count too.
 
     python benchmarks/words.py dev --data_dir DIR [--model models/english]
 """
@@ -13,9 +13,7 @@ from itertools import groupby
 from pathlib import Path
 
 import sgsrl
-from sgsrl.core.languages.english.language import ENGLISH
 from sgsrl.core.schema import Record
-from sgsrl.core.text.sentences import split_sentences
 from sgsrl.data.corpora.ewt import SPLITS, read_ewt
 from sgsrl.evaluation.scorer import Counts, join_arguments
 from sgsrl.words_sgsrl import locate_words
@@ -68,18 +66,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("split", nargs="?", choices=SPLITS, default="dev")
     parser.add_argument("--data_dir", type=Path, help="the folder of EWT's files")
-    parser.add_argument("--model", help="a saved model or an export, to measure role F1 too")
+    parser.add_argument("--model", default="english", help="a saved model or an export")
     args = parser.parse_args()
     records = read_ewt(args.split, args.data_dir)
-    if args.model:
-        counts = measure(records, sgsrl.load(args.model))
-    else:
-        counts = measure(records, lambda texts: (split_sentences(text, ENGLISH) for text in texts))
-        del counts["role"]
-    print(f"{'EWT ' + args.split:<10}{'precision':>10}{'recall':>10}{'F1':>10}")
-    for kind, count in counts.items():
-        figures = count.precision, count.recall, count.f1
-        print(f"{kind:<10}" + "".join(f"{100 * figure:>10.2f}" for figure in figures))
+    for kind, counts in measure(records, sgsrl.load(args.model)).items():
+        print(f"EWT {args.split}, {kind} F1: {100 * counts.f1:.2f}")
 
 
 if __name__ == "__main__":
