@@ -13,7 +13,7 @@ from sgsrl.core.schema import Record
 from sgsrl.data.jsonl import write_jsonl
 from sgsrl.data.sources import read_records
 from sgsrl.evaluation.scorer import score_records
-from sgsrl.review.picking import Picker
+from sgsrl.review.picking import pick_sentences
 from sgsrl.training.corpus.splits import count_predicates, split_by_document
 
 SEEDS, SIZES = (0, 1, 2), (50, 100, 200)
@@ -48,7 +48,7 @@ def pick(is_ours: bool, size: int, seed: int) -> list[Record]:
         return random.Random(seed).sample(pool, len(pool))[:size]
     drafts = experiment.label(model, pool, min_span_score=0.0)
     numbered = ((str(number), draft) for number, draft in enumerate(drafts))
-    return [pool[int(number)] for number, _ in Picker(sentences=size, dev_share=0)(numbered)]
+    return [pool[int(number)] for number, _ in pick_sentences(numbered, count=size, dev_share=0)]
 
 
 def run(is_ours: bool, size: int, seed: int) -> tuple[float, int]:

@@ -1,11 +1,12 @@
 """Pick sentences for a person to correct, in a workbook or in Label Studio."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 from ..core.errors import InputError
 from ..data.formats import FORMATS
-from ..review.picking import Picker
+from ..review.picking import pick_sentences
 from .labelling import add_model_and_inputs, label_inputs
 
 _FORMAT_BY_ENDING = {row.review_ending: row.name for row in FORMATS.values() if row.review_ending}
@@ -41,7 +42,7 @@ def run(args: argparse.Namespace) -> None:
     args.format = args.format or _FORMAT_BY_ENDING.get(Path(args.output).suffix.lower())
     if args.format is None:
         raise InputError(f"{args.output}: end the name in .xlsx, or in .json for Label Studio")
-    picker = Picker(sentences=args.sentences, dev_share=args.dev_share, seed=args.seed)
+    picker = partial(pick_sentences, count=args.sentences, dev_share=args.dev_share, seed=args.seed)
     # Unlikely spans are kept: they show where the model is unsure, and a wrong one is easier to
     # delete than a missing one is to type.
     label_inputs(args, {"min_span_score": 0.0}, pick=picker)

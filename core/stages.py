@@ -8,8 +8,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 from .errors import InputError
 from .features.lexicon import Lexicon
+from .frames.glosses import add_first_roles, add_glosses
 from .frames.parents import mark_parents
-from .frames.role_meanings import add_first_roles, add_glosses
 from .languages.english.negation import mark_negation
 from .languages.english.particles import add_particles
 from .languages.english.parties import mark_parties

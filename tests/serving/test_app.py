@@ -73,8 +73,13 @@ def test_its_pages_need_no_network_and_another_sites_name_is_refused(url):
 
 
 def test_overload_is_refused_while_health_still_answers(srl, monkeypatch, capfd):
-    may_go, label = threading.Event(), srl.label
-    monkeypatch.setattr(srl, "label", lambda records: may_go.wait(60) and label(records))
+    may_go, label = threading.Event(), srl._label_sentences
+
+    def label_later(records, options):
+        may_go.wait(60)
+        return label(records, options)
+
+    monkeypatch.setattr(srl, "_label_sentences", label_later)
     monkeypatch.setattr("sgsrl.serving.app.MAX_REQUESTS", 3)
     with served(srl) as url, ThreadPoolExecutor(4) as pool:
         asked = as_completed(pool.submit(ask, url, {"inputs": "A secret left."}) for _ in range(4))

@@ -1,0 +1,26 @@
+"""Adds what the lexicon says of a frame's roles: their meanings, and which comes first."""
+
+from ..features.lexicon import Lexicon
+from ..syntax import ParsedSentence
+from ..tags import core_number, is_predicate_role
+from .role_meanings import general_meaning
+
+
+def add_glosses(sentence: ParsedSentence, lexicon: Lexicon) -> None:
+    """Gloss a core role from its sense's roleset, and a modifier by its general meaning."""
+    for frame in sentence.frames.values():
+        roleset = lexicon.roleset(frame.get("sense") or "")
+        for span in frame["spans"]:
+            if (number := core_number(span["role"])) is not None:
+                gloss = roleset.roles[number][1] if roleset and number in roleset.roles else None
+            else:
+                gloss = None if is_predicate_role(span["role"]) else general_meaning(span["role"])
+            if gloss:
+                span["gloss"] = gloss.lower()  # The frame files have `Buyer` beside `buyer`.
+
+
+def add_first_roles(sentence: ParsedSentence, lexicon: Lexicon) -> None:
+    """Give each frame the lowest core role that its sense has, which is usually its subject."""
+    for frame in sentence.frames.values():
+        if (roleset := lexicon.roleset(frame.get("sense") or "")) and roleset.roles:
+            frame["first_role"] = f"ARG{min(roleset.roles)}"
