@@ -1,6 +1,5 @@
 """Works out, from a run's data and loss weights, the settings that say what its model can do."""
 
-import logging
 from collections import Counter
 from typing import Any
 
@@ -15,11 +14,10 @@ from ..core.tags import is_predicate_role
 from ..data.corpora.frame_files import read_rolesets
 from ..data.corpora.public import corpus_name
 from ..processing_sgsrl import SgsrlProcessor
+from .corpus.label_checks import frames_in
 from .corpus.lexicon_building import build_lexicon
 from .corpus.splits import tree_style
 from .settings.arguments import Arguments, SgsrlTrainingArguments
-
-logger = logging.getLogger(__name__)
 
 # After this many frames without an argument, the next has one with a probability under 1%.
 _MIN_BARE_FRAMES = 100
@@ -28,16 +26,14 @@ _MIN_BARE_FRAMES = 100
 def learn_lexicon(arguments: Arguments, train: list[Record], known: Lexicon) -> Lexicon:
     """Extend the lexicon by the training data's senses, unless the run does not learn senses."""
     data = arguments.data
-    has_senses = any(frame.get("sense") for frame in _frames(train))
+    has_senses = any(frame.get("sense") for frame in frames_in(train))
     if not (arguments.training.senses_weight and has_senses):
         if data.lexicon == "propbank" and not known.has_rolesets:
             raise InputError("--lexicon propbank needs senses in the data, and a senses_weight")
         return known
     is_ewt = corpus_name(data.train_file or f"{data.dataset_name}:") in ("ewt", "it-happened")
     wants_rolesets = data.lexicon == "propbank" or (data.lexicon is None and is_ewt)
-    rolesets = None
-    if wants_rolesets and not known.reports:
-        rolesets = read_rolesets(data.corpus_folder)
+    rolesets = read_rolesets(data.corpus_folder) if wants_rolesets and not known.reports else {}
     return build_lexicon(train, known, rolesets)
 
 
@@ -47,7 +43,7 @@ def has_complete_sentences(train: list[Record]) -> bool:
 
 
 def roles_in(train: list[Record]) -> set[str]:
-    return {span["role"] for frame in _frames(train) for span in frame.get("spans") or []}
+    return {span["role"] for frame in frames_in(train) for span in frame.get("spans") or []}
 
 
 def relations_in(train: list[Record], args: SgsrlTrainingArguments) -> set[str]:
@@ -61,20 +57,16 @@ def abilities(
     arguments: Arguments, train: list[Record], processor: SgsrlProcessor, saved: SgsrlConfig | None
 ) -> dict[str, Any]:
     """Return the settings of a model that learns from `train`, starting from `saved` if given."""
-    args, lexicon, frames = arguments.training, processor.examples.lexicon, _frames(train)
+    args, lexicon, frames = arguments.training, processor.examples.lexicon, frames_in(train)
     has_heads = any(record.get("heads") for record in train)
-    learnt = {
-        "parses": has_heads and args.heads_weight > 0,
-        "finds_predicates": has_complete_sentences(train) and args.predicates_weight > 0,
-    }
-    settings: dict[str, Any] = {key: learnt[key] or getattr(saved, key, False) for key in learnt}
-    for key, task in ("parses", "parse"), ("finds_predicates", "find predicates"):
-        if not settings[key]:
-            logger.info("Nothing in this run teaches the model to %s, and it will say so.", task)
+    learns_heads = has_heads and args.heads_weight > 0
+    learns_predicates = has_complete_sentences(train) and args.predicates_weight > 0
     in_v = all(_is_in_v(frame) for frame in frames if frame.get("spans") is not None)
     saved_trees = saved.trees if saved else None
     is_new = saved is None or not saved.reads_lexicon
-    return settings | {
+    return {
+        "parses": learns_heads or (saved is not None and saved.parses),
+        "finds_predicates": learns_predicates or (saved is not None and saved.finds_predicates),
         "roles": processor.roles,
         **{
             head.setting: head.learnt_setting(train, head.weight_in(args), processor, saved)
@@ -111,10 +103,6 @@ def check_guidance(config: SgsrlConfig, arguments: Arguments, train: list[Record
         )
 
 
-def _frames(train: list[Record]) -> list[Frame]:
-    return [frame for record in train for frame in record.get("frames") or []]
-
-
 def _is_in_v(frame: Frame) -> bool:
     return any(
         is_predicate_role(span["role"]) and span["start"] <= frame["predicate"] < span["end"]
@@ -122,19 +110,22 @@ def _is_in_v(frame: Frame) -> bool:
     )
 
 
+def _is_bare(frame: Frame) -> bool:
+    spans = [(span["role"], span["start"], span["end"]) for span in frame["spans"]]
+    return spans == [("V", frame["predicate"], frame["predicate"] + 1)]
+
+
 def _bare_senses(frames: list[Frame], lexicon: Lexicon, saved: SgsrlConfig | None) -> list[str]:
     """List the senses that were seen often, and always with only `V` on the predicate."""
-    counts: Counter[str] = Counter()
-    with_other_spans = set()
-    for frame in frames:
-        if (sense := frame.get("sense")) and frame.get("spans") is not None:
-            counts[sense] += 1
-            spans = [(span["role"], span["start"], span["end"]) for span in frame["spans"]]
-            if spans != [("V", frame["predicate"], frame["predicate"] + 1)]:
-                with_other_spans.add(sense)
+    labelled = [
+        (sense, frame)
+        for frame in frames
+        if (sense := frame.get("sense")) and frame.get("spans") is not None
+    ]
+    with_other_spans = {sense for sense, frame in labelled if not _is_bare(frame)}
+    counts = Counter(sense for sense, _ in labelled if lexicon.index(sense) is not None)
     often = {sense for sense, count in counts.items() if count >= _MIN_BARE_FRAMES}
-    known = {sense for sense in often if lexicon.index(sense) is not None}
-    return sorted(known.union(saved.bare_senses if saved else []) - with_other_spans)
+    return sorted(often.union(saved.bare_senses if saved else []) - with_other_spans)
 
 
 def _decoding(arguments: Arguments, lexicon: Lexicon, saved: SgsrlConfig | None) -> Decoding:

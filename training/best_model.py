@@ -73,8 +73,8 @@ class BestModel(TrainerCallback):
     def _restore(self, args: Any, state: Any) -> None:
         step = state.best_global_step
         if step not in self._best:
-            checkpoint = checkpoint_path(args.output_folder, step)
-            path = Path(state.best_model_checkpoint or checkpoint, SAFE_WEIGHTS_NAME)
+            checkpoint = state.best_model_checkpoint or checkpoint_path(args.output_folder, step)
+            path = Path(checkpoint, SAFE_WEIGHTS_NAME)
             if not path.exists():
                 logger.warning(
                     "The best step's checkpoint, %s, is gone: keeping the last.", checkpoint

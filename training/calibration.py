@@ -90,9 +90,10 @@ def fit_min_span_score(
 
 def _span_scores(frame: Frame, settings: Settings) -> dict[RoleSpan, float]:
     """Return the calibrated score of each of the frame's spans, in their order."""
-    spans = frame["spans"]
-    keys = [(settings.roles.index(span["role"]), span["start"], span["end"]) for span in spans]
-    raw = np.array([span["score"] for span in spans], dtype=np.float32)
+    keys = [
+        (settings.roles.index(span["role"]), span["start"], span["end"]) for span in frame["spans"]
+    ]
+    raw = np.array([span["score"] for span in frame["spans"]], dtype=np.float32)
     return dict(zip(keys, calibrated(raw, settings.span_calibration).tolist(), strict=True))
 
 

@@ -35,15 +35,23 @@ class Outcome:
 
 def evaluate(outcome: Outcome, corpus: Corpus, args: SgsrlTrainingArguments) -> None:
     """Add the predictions and the figures for the dev and test data to the outcome."""
-    outcome.results["heads"] = _heads_source(outcome.labeller, args) or "none"
-    outcome.results["predicates"] = args.predicates
+    outcome.results |= {
+        "heads": _heads_source(outcome.labeller, args) or "none",
+        "predicates": args.predicates,
+    }
     for prefix, part in corpus.scored.items():
-        records = [record for _, record in part]
-        outcome.predictions[prefix] = predicted = label_gold(outcome.labeller, records, args)
-        gold = [without_predicted_heads(record) for record in records]
-        figures = measure(gold, predicted) | {"sentences": len(gold)}
+        gold = [record for _, record in part]
+        outcome.predictions[prefix] = predicted = label_gold(outcome.labeller, gold, args)
+        figures = measure_on_gold(gold, predicted) | {"sentences": len(gold)}
         outcome.results |= {f"{prefix}_{name}": value for name, value in figures.items()}
         outcome.tables[prefix] = score_records(gold, predicted).table()
+
+
+def measure_on_gold(
+    gold: Sequence[Record], predicted: Sequence[Record], *, seqeval: bool = True
+) -> dict[str, float]:
+    """Return the figures of `measure`, without scoring against trees that a model predicted."""
+    return measure(list(map(without_predicted_heads, gold)), predicted, seqeval=seqeval)
 
 
 def float32_labeller(model: SgsrlModel, processor: SgsrlProcessor) -> Labeller:

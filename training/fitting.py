@@ -39,7 +39,10 @@ from .unlabeled import check_constraint_data, freeze_agreeing_spans, freeze_synt
 logger = logging.getLogger(__name__)
 
 # The settings of a config that each say that the model has learnt something.
-_SKILLS = ("parses", "finds_predicates", "reads_lexicon", "senses_inform_roles", "predicate_width")
+_SKILLS = (
+    *("parses", "finds_predicates", "reads_lexicon", "senses_inform_roles", "predicate_width"),
+    *(head.setting for head in OUTPUT_HEADS),
+)
 
 
 def fit(
@@ -74,7 +77,6 @@ def fit(
         _calibrate(trainer, corpus.dev)
     outcome = Outcome(trainer.labeller(), folder, results)
     evaluate(outcome, corpus, args)
-    trainer.results = outcome.results
     on_main(lambda: _save(trainer, FINISHED, fingerprint, outcome))
     return outcome
 
@@ -85,13 +87,17 @@ def _train(trainer: SgsrlTrainer, corpus: Corpus, checkpoint: Path | None) -> di
         logger.info("Resuming from %s.", checkpoint)
     threads = f", threads: {torch.get_num_threads()}" if trainer.args.use_cpu else ""
     logger.info("Device: %s%s.", trainer.args.device, threads)
-    results = dict(trainer.train(str(checkpoint) if checkpoint else None).metrics)
-    results["train_sentences"] = len(corpus.train)
-    results["train_predicates"] = count_predicates(corpus.train)
+    results = trainer.train(str(checkpoint) if checkpoint else None).metrics | {
+        "train_sentences": len(corpus.train),
+        "train_predicates": count_predicates(corpus.train),
+        "chosen_step": trainer.best.step,
+    }
     if trainer.taught:
-        results["taught_words"] = int(trainer.taught.words.sum())
-        results["taught_predicates"] = int(trainer.taught.predicates.sum())
-    return results | {"chosen_step": trainer.best.step}
+        results |= {
+            "taught_words": int(trainer.taught.words.sum()),
+            "taught_predicates": int(trainer.taught.predicates.sum()),
+        }
+    return dict(results)
 
 
 def _save(
@@ -99,7 +105,9 @@ def _save(
 ) -> None:
     """Replace the output folder's model. The file `marker` tells a later run how far this got."""
     with replace_output(trainer.args.output_folder) as draft:
-        trainer.write_model(draft, finished=outcome is not None)
+        trainer.write_model(
+            draft, finished=outcome is not None, results=outcome.results if outcome else None
+        )
         trainer.state.save_to_json(str(draft / TRAINER_STATE_NAME))
         (draft / marker).write_text(marker_text, encoding="utf-8")
         if outcome:
@@ -127,25 +135,21 @@ def _make_trainer(
     roles = {*roles_in(rewritten), *(teacher_labels.roles if teacher_labels else [])}
     model, processor = prepare_model(arguments, corpus.labelled, roles)
     check_constraint_data(arguments, corpus.train, corpus.unlabeled, parses=model.config.parses)
-    parts = {"train_dataset": corpus.train}
+    datasets: dict[str, Any] = {
+        "train_dataset": build_dataset(corpus.train, processor.examples),
+        "mixed": [
+            (build_dataset(records, processor.examples), weight) for records, weight in corpus.added
+        ],
+    }
     if corpus.unlabeled:
         labeller = float32_labeller(model.to(args.device), processor)
-        ignore_given = arguments.data.unlabeled_syntax == "predicted"
-        frozen = freeze_syntax(labeller, corpus.unlabeled, ignore_given=ignore_given)
+        frozen = freeze_syntax(
+            labeller, corpus.unlabeled, ignore_given=arguments.data.unlabeled_syntax == "predicted"
+        )
         if args.syntactic_weight and args.unlabeled_path == "agreeing":
             frozen = freeze_agreeing_spans(labeller, frozen, args.parse_test)
         logger.info("Unlabelled: %s.", describe(frozen))
-        parts["unlabeled_dataset"] = frozen
-    scratch = args.output_dir if args.output_folder.is_dir() else None
-    datasets = {
-        key: build_dataset(part, processor.examples, scratch) for key, part in parts.items()
-    }
-    if extra := len(datasets["train_dataset"]) - len(corpus.train):
-        logger.info("Sentences too long for the encoder are cut into windows: %d more.", extra)
-    datasets["mixed"] = [
-        (build_dataset(records, processor.examples, scratch), weight)
-        for records, weight in corpus.added
-    ]
+        datasets["unlabeled_dataset"] = build_dataset(frozen, processor.examples)
     if teacher_labels:
         held_out = (record for part in corpus.scored.values() for _, record in part)
         datasets["taught"] = taught = teacher_labels.load(processor.examples, held_out)
@@ -153,9 +157,8 @@ def _make_trainer(
             "Taught: %s sentences, %s words.", f"{len(taught):,}", f"{taught.words.sum():,}"
         )
     # The starting weights may be chosen as the best only if they have every skill of the new model.
-    skills = *_SKILLS, *(head.setting for head in OUTPUT_HEADS)
     starts_trained = continues and all(
-        start_config.get(skill) or not getattr(model.config, skill) for skill in skills
+        start_config.get(skill) or not getattr(model.config, skill) for skill in _SKILLS
     )
     return SgsrlTrainer(
         model,

@@ -1,9 +1,8 @@
 """Makes the loaders of training batches. They can be pickled, for worker processes."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, cast
 
 import datasets
 import numpy as np
@@ -11,39 +10,32 @@ import torch
 from torch import Tensor
 from torch.utils.data import DataLoader
 
-from ..core.arrays import Example
-from ..data.builder import example_sizes
+from ..core.arrays import Example, Integers
 from ..processing_sgsrl import SgsrlProcessor
 from .corpus.batching import SentenceBatches
 from .distilling.student_examples import MixedSentences, TeacherLabelledSentences, tag_targets
 from .settings.arguments import SgsrlTrainingArguments
 
 
-@dataclass
-class Collator:
-    """Pads a batch, marks the rows that are unlabelled, and adds a teacher's tags."""
-
-    processor: SgsrlProcessor
-
-    def __call__(self, examples: list[Example]) -> dict[str, Tensor]:
-        unlabeled = torch.tensor([bool(example.get("unlabeled")) for example in examples])
-        batch = self.processor.collate(examples) | {"unlabeled": unlabeled}
-        if any(example.get("tag_scores") for example in examples):
-            batch["tag_targets"] = tag_targets(examples, self.processor.examples.tag_ids)
-        return batch
+def collate(processor: SgsrlProcessor, examples: list[Example]) -> dict[str, Tensor]:
+    """Pad a batch, mark the rows that are unlabelled, and add a teacher's tags."""
+    unlabeled = torch.tensor([bool(example.get("unlabeled")) for example in examples])
+    batch = processor.collate(examples) | {"unlabeled": unlabeled}
+    if any(example.get("tag_scores") for example in examples):
+        batch["tag_targets"] = tag_targets(examples, processor.examples.tag_ids)
+    return batch
 
 
 class _SeededLoader(DataLoader[Any]):
     """Passes the number of the epoch from the Trainer to the batch sampler."""
 
     def set_epoch(self, epoch: int) -> None:
-        batches: Any = self.batch_sampler
-        batches.set_epoch(epoch)
+        cast(SentenceBatches, self.batch_sampler).set_epoch(epoch)
 
 
 def training_loader(
     labelled: Sequence[tuple[datasets.Dataset, float]],
-    collator: Collator,
+    collator: Callable[..., Any],
     args: SgsrlTrainingArguments,
     *,
     unlabeled: datasets.Dataset | None = None,
@@ -57,7 +49,7 @@ def training_loader(
     if unlabeled is not None:
         parts.append(unlabeled.add_column("unlabeled", [True] * len(unlabeled)))
     dataset: Any = datasets.concatenate_datasets(parts)
-    lengths, predicates = example_sizes(dataset)
+    lengths, predicates = _example_sizes(dataset)
     weights = np.concatenate([np.full(len(part), weight) for part, weight in labelled])
     if taught is not None:
         dataset = MixedSentences(dataset, taught)
@@ -89,6 +81,12 @@ def resumed_loader(
     return DataLoader(
         loader.dataset, batch_sampler=batches, collate_fn=loader.collate_fn, **_options(args)
     )
+
+
+def _example_sizes(dataset: datasets.Dataset) -> tuple[Integers, Integers]:
+    """Count each example's subwords, and its predicates."""
+    subwords = [len(row) for row in dataset["input_ids"][:]]
+    return np.array(subwords), np.array([row.count(1) for row in dataset["predicate_marks"][:]])
 
 
 def _options(args: SgsrlTrainingArguments) -> dict[str, Any]:

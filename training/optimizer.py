@@ -16,9 +16,8 @@ def parameter_groups(
 
     The added layers have one learning rate. In the encoder, lower layers have lower rates.
     """
-    config = model.config
-    all_layers = config.encoder_config.num_hidden_layers
-    layers = config.shared_layers if config.predicate_width else all_layers
+    all_layers = model.config.encoder_config.num_hidden_layers
+    layers = model.config.shared_layers if model.config.predicate_width else all_layers
     groups = defaultdict(list)
     for name, parameter in model.named_parameters():
         if parameter.requires_grad:

@@ -11,12 +11,10 @@ from ..core.errors import InputError
 from ..core.schema import Located
 from ..core.storage.safe_writing import check_output
 from ..data.sources import check_corpus_output
-from ..evaluation.metrics import measure
 from ..inference.batch.inputs import kind_by_name
 from ..labeller_sgsrl import Labeller
-from .corpus.label_checks import without_predicted_heads
 from .corpus.splits import Corpus, mixed_source
-from .evaluating import label_gold
+from .evaluating import label_gold, measure_on_gold
 from .output.checkpoints import list_checkpoints
 from .output.run_folder import (
     MODEL_FILES,
@@ -35,8 +33,12 @@ _CALIBRATION_ERRORS = ("span_ece", "sense_ece", "predicate_ece")
 def check_folder(arguments: Arguments, corpus: Corpus, folder: Path) -> None:
     """Refuse a run that would destroy an input or a file of the user's, or read its own output."""
     data, trains = arguments.data, arguments.training.do_train
-    files = [data.train_file, data.validation_file, *(data.test_file or [])]
-    files += [mixed_source(item)[0] for item in data.mix or []]
+    files = [
+        data.train_file,
+        data.validation_file,
+        *(data.test_file or []),
+        *(mixed_source(item)[0] for item in data.mix or []),
+    ]
     corpora = [str(Path(file).expanduser()) for file in files if file]
     texts = [data.unlabeled_file] if data.unlabeled_file else []  # It need not be a corpus.
     results = result_names(corpus.scored)
@@ -61,8 +63,10 @@ def check_folder(arguments: Arguments, corpus: Corpus, folder: Path) -> None:
 
 def check_not_an_input_model(arguments: Arguments, folder: Path) -> None:
     """Refuse to save over the starting model or a teacher."""
-    models = [("the model that this run starts from", arguments.model.model_name_or_path)]
-    models += [("this run's teacher", name) for name in arguments.data.teachers]
+    models = [
+        ("the model that this run starts from", arguments.model.model_name_or_path),
+        *(("this run's teacher", name) for name in arguments.data.teachers),
+    ]
     for description, name in models:
         if Path(name).is_dir() and folder.is_dir() and folder.samefile(name):
             raise InputError(f"{folder} is {description}: save it elsewhere")
@@ -89,8 +93,7 @@ def try_evaluation(labeller: Labeller, corpus: Corpus, args: SgsrlTrainingArgume
     metric = str(args.metric_for_best_model).removeprefix("eval_")
     if args.do_train and corpus.dev and metric != "f1":
         perfect = [record | {"predicted": sorted(predicted_keys)} for record in corpus.dev]
-        gold = [without_predicted_heads(record) for record in corpus.dev]
-        figures = {*measure(gold, perfect, seqeval=False), *_CALIBRATION_ERRORS}
+        figures = {*measure_on_gold(corpus.dev, perfect, seqeval=False), *_CALIBRATION_ERRORS}
         if metric not in figures:
             raise InputError(f"metric_for_best_model must be one of {', '.join(sorted(figures))}")
 

@@ -11,7 +11,7 @@ from .corpus.splits import Corpus, load_corpus, tree_style
 from .distilling.teacher_labels import TeacherLabels
 from .evaluating import Outcome, evaluate
 from .fitting import fit
-from .output.publishing import open_repository, publish
+from .output.publishing import publish
 from .output.resuming import check_replaceable, fingerprint, is_finished
 from .output.run_folder import (
     MODEL_FILES,
@@ -36,11 +36,10 @@ def run(arguments: Arguments) -> Outcome | None:
     config = read_config(start.model_name_or_path, cache_dir=start.cache_dir)
     with args.main_process_first(desc="reading the corpus"):
         corpus = load_corpus(arguments.data, args, config)
-    teacher_labels = None
-    if arguments.data.teacher and args.do_train:
-        teacher_labels = TeacherLabels(
-            arguments, trees=tree_style(arguments.data, config.get("trees"))
-        )
+    trees = tree_style(arguments.data, config.get("trees"))
+    teacher_labels = (
+        TeacherLabels(arguments, trees=trees) if arguments.data.teacher and args.do_train else None
+    )
     run_fingerprint = fingerprint(arguments, corpus, teacher_labels.files if teacher_labels else [])
     # Running the same command again repeats a failed upload, or shows the starter's model again.
     may_repeat = args.push_to_hub or arguments.data.dataset_name == "starter"
@@ -80,8 +79,6 @@ def _only_evaluate(arguments: Arguments, corpus: Corpus, folder: Path) -> Outcom
     on_main(lambda: check_folder(arguments, corpus, folder))
     outcome = Outcome(saved_labeller(arguments), folder)
     try_evaluation(outcome.labeller, corpus, args)
-    if args.push_to_hub:  # Find a bad token before the evaluation, not after it.
-        on_main(lambda: open_repository(args).repo_id)
     evaluate(outcome, corpus, args)
     on_main(lambda: replace_results(folder, outcome.results, outcome.predictions))
     return outcome

@@ -51,9 +51,8 @@ def prepare_model(
         return _from_encoder(arguments, settings, train, roles)
 
     saved, processor = load_model(name, cache_dir=model_args.cache_dir)
-    fixed = [*_ARCHITECTURE]
-    if saved.config.predicate_width or not saved.config.shared_layers:
-        fixed.append("predicate_width")
+    may_narrow = saved.config.shared_layers and not saved.config.predicate_width
+    fixed = _ARCHITECTURE if may_narrow else (*_ARCHITECTURE, "predicate_width")
     _check_unchanged(arguments, vars(saved.config), fixed)
     settings = {key: value for key, value in settings.items() if key not in fixed}
     processor.max_subwords = _max_subwords(
@@ -117,8 +116,9 @@ def _from_encoder(
         options["revision"] = config_file.parent.name
         settings |= {"encoder_name": name, "encoder_revision": options["revision"]}
     # The Trainer would copy these into the config itself, with a warning.
-    for key in ("bos_token_id", "eos_token_id", "pad_token_id"):
-        settings[key] = getattr(tokenizer, key)
+    settings |= {
+        key: getattr(tokenizer, key) for key in ("bos_token_id", "eos_token_id", "pad_token_id")
+    }
     config = SgsrlConfig(encoder_config=encoder, **processor.pair_settings() | learnt | settings)
     check_guidance(config, arguments, train)
     return SgsrlModel.from_encoder(name, config, **options), processor
@@ -171,6 +171,10 @@ def _max_subwords(arguments: ModelArguments, encoder: PreTrainedConfig, default:
 
 def _set_dropout(encoder: PreTrainedConfig, rate: float | None) -> None:
     if rate is not None:
-        for key, value in encoder.to_dict().items():
-            if "dropout" in key and isinstance(value, float):
-                setattr(encoder, key, rate)
+        encoder.update(
+            {
+                key: rate
+                for key, value in encoder.to_dict().items()
+                if "dropout" in key and isinstance(value, float)
+            }
+        )

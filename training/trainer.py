@@ -1,8 +1,6 @@
 """The `Trainer` subclass: batches of sentences, several loss terms, and safe saving."""
 
-import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
 from contextlib import nullcontext
 from functools import partial
 from itertools import islice
@@ -11,29 +9,24 @@ from typing import Any
 
 import datasets
 import torch
-from huggingface_hub import CommitInfo
 from torch import Tensor, nn
 from torch.utils.data import DataLoader
 from transformers import Trainer
-from transformers import __version__ as transformers_version
 
 from ..core.errors import InputError
 from ..core.storage.model_files import CARD
-from ..evaluation.metrics import measure
 from ..hub.card import address_card, write_card
 from ..hub.provenance import Provenance
 from ..hub.published_files import drop_local_paths
-from ..hub.repository import write_repository
 from ..labeller_sgsrl import Labeller
 from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
 from .best_model import BestModel
-from .corpus.label_checks import without_predicted_heads
 from .distilling.student_examples import TeacherLabelledSentences
 from .divergence import DivergenceGuard
-from .evaluating import float32_labeller, label_gold
+from .evaluating import float32_labeller, label_gold, measure_on_gold
 from .half_precision import tuned_for_bfloat16
-from .loaders import Collator, resumed_loader, training_loader
+from .loaders import collate, resumed_loader, training_loader
 from .losses.objective import Objective
 from .optimizer import parameter_groups
 from .output.checkpoints import (
@@ -42,7 +35,7 @@ from .output.checkpoints import (
     checkpoint_path,
     remove_checkpoint,
 )
-from .output.publishing import Uploads, open_repository, warn_of_failure
+from .output.publishing import Uploads, publish
 from .output.run_folder import explain_write_errors, replace_output
 from .ranks import on_main
 from .settings.arguments import SgsrlTrainingArguments
@@ -61,17 +54,14 @@ class SgsrlTrainer(Trainer):
 
     `train_dataset` and `unlabeled_dataset` come from `data.builder`, and `eval_dataset` is a list
     of records. `taught` are a teacher's sentences, which take the place of unlabelled ones.
-    `mixed` are more data sets, each with its weight.
-    The model card reports `provenance`, and `results` if they are set.
+    `mixed` are more data sets, each with its weight. The model card reports `provenance`.
     """
 
     args: SgsrlTrainingArguments
     model: SgsrlModel
     processing_class: SgsrlProcessor
-    data_collator: Collator
     objective: Objective
     loss_is_scaled_for_ga = True
-    results: dict[str, Any] | None = None
     _uploads: Uploads | None = None
 
     def __init__(
@@ -87,9 +77,12 @@ class SgsrlTrainer(Trainer):
         eval_dataset: Any = None,
         provenance: Provenance | None = None,
         starts_trained: bool = False,
-        **options: Any,
     ) -> None:
-        _check_hooks()
+        if missing := [name for name in HOOKS if not hasattr(Trainer, name)]:
+            raise InputError(
+                f"the Trainer of the installed transformers has no {missing[0]}, without which "
+                "sgsrl cannot train safely: upgrade sgsrl, or install an earlier transformers"
+            )
         if args.n_gpu > 1:
             raise InputError(
                 "several GPUs need one process each: start with `accelerate launch --multi_gpu`, "
@@ -100,26 +93,24 @@ class SgsrlTrainer(Trainer):
                 parameter.requires_grad_(".lora_" in name)
         if args.freeze_word_embeddings:
             model.get_input_embeddings().requires_grad_(False)
-        super().__init__(
-            model,
-            args,
-            data_collator=Collator(processing_class),
-            train_dataset=train_dataset,
-            eval_dataset=eval_dataset,
-            processing_class=processing_class,
-            **options,
-        )
-        if self.is_fsdp_enabled or self.is_deepspeed_enabled:
-            raise InputError("FSDP and DeepSpeed are not supported: launch without them")
         self.provenance = provenance or Provenance()
-        self.best = BestModel(model, args, starts_trained=starts_trained)
-        self._guard = DivergenceGuard(args, self._trial_loss)
-        for callback in (self._guard, self.best, CheckpointRotation()):
-            self.add_callback(callback)
         self.mixed, self.unlabeled_dataset, self.taught = mixed, unlabeled_dataset, taught
         self.objective = Objective(
             model.config, model.crf, args, semi_supervised=unlabeled_dataset is not None
         )
+        self.best = BestModel(model, args, starts_trained=starts_trained)
+        self._guard = DivergenceGuard(args, self.objective)
+        super().__init__(
+            model,
+            args,
+            data_collator=partial(collate, processing_class),
+            train_dataset=train_dataset,
+            eval_dataset=eval_dataset,
+            processing_class=processing_class,
+            callbacks=[self._guard, self.best, CheckpointRotation()],
+        )
+        if self.is_fsdp_enabled or self.is_deepspeed_enabled:
+            raise InputError("FSDP and DeepSpeed are not supported: launch without them")
 
     def train(self, *args: Any, **kwargs: Any) -> Any:
         with tuned_for_bfloat16(self.model) if self.args.bf16 else nullcontext():
@@ -147,11 +138,10 @@ class SgsrlTrainer(Trainer):
         return batches, self.accelerator.reduce(counts.to(device), "sum")
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
-        if self.optimizer is None:
-            decayed = set(self.get_decay_parameter_names(self.model))
-            kind, options = self.get_optimizer_cls_and_kwargs(self.args, self.model)
-            options["params"] = parameter_groups(self.model, self.args, decayed=decayed)
-            self.optimizer_cls_and_kwargs = (kind, options)
+        decayed = set(self.get_decay_parameter_names(self.model))
+        kind, options = self.get_optimizer_cls_and_kwargs(self.args, self.model)
+        options["params"] = parameter_groups(self.model, self.args, decayed=decayed)
+        self.optimizer_cls_and_kwargs = (kind, options)
         return super().create_optimizer(model)
 
     def create_scheduler(self, *args: Any, **kwargs: Any) -> Any:
@@ -174,20 +164,18 @@ class SgsrlTrainer(Trainer):
         return_outputs: bool = False,
         num_items_in_batch: Any = None,
     ) -> Any:
-        loss, outputs = self.objective.loss(model, inputs, num_items_in_batch)
-        return (loss, outputs) if return_outputs else loss
-
-    def _trial_loss(self, batch: dict[str, Tensor]) -> Tensor:
-        return self.objective.loss(self.model, self._prepare_inputs(batch), None, logs=False)[0]
+        """Return only the loss. Outputs are asked for by an evaluation loop that never runs."""
+        return self.objective.loss(model, inputs, num_items_in_batch)
 
     def log(self, logs: dict[str, float], start_time: float | None = None) -> None:
         if "loss" in logs:
             sums, counts = self.accelerator.reduce(self.objective.tally, "sum").tolist()
             self.objective.tally.zero_()
-            weights = self.objective.weights
-            for term, total, count in zip(weights, sums, counts, strict=True):
-                if count and weights[term]:
-                    logs[f"{term}_loss"] = total / count
+            logs |= {
+                f"{term}_loss": total / count
+                for term, total, count in zip(self.objective.weights, sums, counts, strict=True)
+                if count and self.objective.weights[term]
+            }
         super().log(logs, start_time)
 
     def labeller(self) -> Labeller:
@@ -201,27 +189,24 @@ class SgsrlTrainer(Trainer):
         metric_key_prefix: str = "eval",
     ) -> dict[str, float]:
         gold: Any = self.eval_dataset if eval_dataset is None else eval_dataset
-        started = time.perf_counter()
         predicted = label_gold(self.labeller(), gold, self.args)
-        figures = measure(list(map(without_predicted_heads, gold)), predicted, seqeval=False)
-        figures["runtime"] = time.perf_counter() - started
+        figures = measure_on_gold(gold, predicted, seqeval=False)
         metrics = {f"{metric_key_prefix}_{name}": value for name, value in figures.items()}
-        wanted = str(self.args.metric_for_best_model).removeprefix("eval_")
-        if self.is_in_train and wanted not in figures:
-            raise InputError(f"metric_for_best_model must be one of {', '.join(figures)}")
         self.log(dict(metrics))
         self.control = self.callback_handler.on_evaluate(
             self.args, self.state, self.control, metrics
         )
         return metrics
 
-    def write_model(self, draft: Path, *, finished: bool) -> None:
+    def write_model(
+        self, draft: Path, *, finished: bool, results: dict[str, Any] | None = None
+    ) -> None:
         """Write the model and its card into an empty folder. A finished one gets examples."""
         model, processor = self.model, self.processing_class
         model.save_pretrained(draft, processor=processor)
         drop_local_paths(draft)
         step = None if finished else self.state.global_step
-        card = write_card(model, processor, self.provenance, self.results or {}, step=step)
+        card = write_card(model, processor, self.provenance, results or {}, step=step)
         card = address_card(card, self.hub_model_id, self.args.hub_space_id)
         (draft / CARD).write_text(card, encoding="utf-8")
 
@@ -232,7 +217,7 @@ class SgsrlTrainer(Trainer):
                 self.write_model(draft, finished=not self.is_in_train)
 
     def _save_checkpoint(self, model: Any, trial: Any) -> None:
-        checkpoint = checkpoint_path(Path(str(self.args.output_dir)), self.state.global_step)
+        checkpoint = checkpoint_path(self.args.output_folder, self.state.global_step)
         on_main(lambda: begin_checkpoint(checkpoint))
         try:
             with explain_write_errors(checkpoint):
@@ -248,35 +233,29 @@ class SgsrlTrainer(Trainer):
         # must have written its part by then.
         self.accelerator.wait_for_everyone()
 
-    def create_model_card(self, *args: Any, **kwargs: Any) -> None:
-        """Save the model with its card. The card comes from the run, so arguments are ignored."""
-        self.save_model(_internal_call=True)
-
-    def init_hf_repo(self, token: str | None = None, private: bool | None = None) -> None:
+    def init_hf_repo(self) -> None:  # type: ignore[override]
         if self.is_world_process_zero():
-            self._uploads = Uploads(
-                open_repository(self.args, token, private), self.args.hub_revision
-            )
+            self._uploads = Uploads(self.args)
             self.hub_model_id = self._uploads.repository.repo_id  # type: ignore[assignment]
 
     def push_to_hub(  # type: ignore[override]
         self,
         commit_message: str | None = None,
-        blocking: bool = True,
+        *,
         token: str | None = None,
         revision: str | None = None,
-        private: bool | None = None,
-    ) -> CommitInfo | Future[CommitInfo] | None:
+    ) -> Any:
         """Save the model into the output folder, and upload it with an export."""
-        if self._uploads is None or token:
-            self.init_hf_repo(token, private)
         self.save_model(_internal_call=True)
-        if self._uploads is None:
-            return None
-        self.callback_handler.on_push_begin(self.args, self.state, self.control)
-        write = partial(write_repository, str(self.args.output_dir))
-        push = self._uploads.push(write, commit_message, revision)
-        return push.result() if blocking else push
+        return on_main(
+            lambda: publish(
+                str(self.args.output_dir),
+                self.args,
+                token=token,
+                message=commit_message,
+                revision=revision,
+            )
+        )
 
     def _push_from_checkpoint(self, checkpoint_folder: str) -> None:
         """Upload the model as it is now, but with no export, which is slow to make."""
@@ -284,17 +263,8 @@ class SgsrlTrainer(Trainer):
         if uploads and args.hub_strategy != "end" and (args.hub_always_push or not uploads.is_busy):
             self.callback_handler.on_push_begin(args, self.state, self.control)
             message = f"Upload step {self.state.global_step} of training"
-            push = uploads.push(partial(self.write_model, finished=False), message)
-            push.add_done_callback(warn_of_failure)
+            uploads.push(partial(self.write_model, finished=False), message)
 
     def _finish_current_push(self) -> None:
         if self._uploads:
             self._uploads.wait()
-
-
-def _check_hooks() -> None:
-    if missing := [name for name in HOOKS if not hasattr(Trainer, name)]:
-        raise InputError(
-            f"the Trainer of transformers {transformers_version} has no {missing[0]}, without "
-            "which sgsrl cannot train safely: upgrade sgsrl, or install an earlier transformers"
-        )

@@ -1,4 +1,4 @@
-"""The `datasets` builder, which leaves nothing on the disk."""
+"""Building a `datasets.Dataset` of examples, which leaves nothing on the disk."""
 
 import tempfile
 

@@ -67,8 +67,7 @@ class SentenceBatches(Sampler[list[int]]):
             )
             batches = [np.concatenate(pair) for pair in zip(batches, extra, strict=True)]
         batch_order = np.arange(count) if self.order == "sequential" else random.permutation(count)
-        for index in batch_order[self.process :: self.processes]:
-            yield batches[index].tolist()
+        return (batches[index].tolist() for index in batch_order[self.process :: self.processes])
 
     def _epoch_indices(self) -> NDArray[np.intp]:
         """Return this epoch's labelled sentences, each as often as it is due.

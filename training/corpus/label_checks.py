@@ -2,9 +2,9 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from ...core.schema import Located, Record, without
+from ...core.schema import Frame, Located, Record, without
 
 logger = logging.getLogger(__name__)
 
@@ -44,8 +44,12 @@ def without_predicted_heads(record: Record) -> Record:
     return without(record, "relations") if "relations" in predicted else record
 
 
+def frames_in(records: Iterable[Record]) -> list[Frame]:
+    return [frame for record in records for frame in record.get("frames") or []]
+
+
 def _count_roles(sentences: Sequence[Located]) -> Counter[str]:
-    frames = (frame for _, record in sentences for frame in record.get("frames") or [])
+    frames = frames_in(record for _, record in sentences)
     return Counter(span["role"] for frame in frames for span in frame.get("spans") or [])
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from ...core.features.lexicon import PARTS, Entry, Lexicon, Usage, form_of
 from ...core.languages.english.word_forms import (
@@ -17,6 +17,7 @@ from ...core.schema import ADJECTIVE, NOUN, VERB, Frame, Record
 from ...core.tags import core_number, is_predicate_role
 from ...core.text.spelling import spelling
 from ...data.corpora.frame_files import FrameEntry
+from .label_checks import frames_in
 from .reporting import find_reports
 
 _ALIAS_PARTS = {"v": VERB, "n": NOUN, "j": ADJECTIVE}
@@ -40,7 +41,11 @@ def build_lexicon(
     known_lemmas = list(table.entries)
     for sense, frame_entry in (rolesets or {}).items():
         table.add_aliases(sense, frame_entry.aliases)
-    counts = Counter(table.add_frame(record["words"], frame) for record, frame in _frames(train))
+    counts = Counter(
+        table.add_frame(record["words"], frame)
+        for record in train
+        for frame in record.get("frames") or []
+    )
 
     table.fix_spellings()
     lemmas = [*known_lemmas, *sorted(table.entries, key=lambda lemma: (-counts[lemma], lemma))]
@@ -110,26 +115,25 @@ class _LemmaTable:
             entry.senses[sense, particle] = entry.senses.get((sense, particle), 0) | part
 
 
-def _frames(train: list[Record]) -> Iterator[tuple[Record, Frame]]:
-    return ((record, frame) for record in train for frame in record.get("frames") or [])
-
-
 def _count_usage(train: list[Record], known: Lexicon) -> dict[str, Usage]:
     """Return how often each sense occurs, and with which core arguments.
 
     A sense keeps the larger of its old count and its new one, because the data may be the same.
     """
     counts: Counter[str] = Counter()
-    numbers: dict[str, set[int | None]] = defaultdict(set)
-    for _, frame in _frames(train):
+    numbers: dict[str, set[int]] = defaultdict(set)
+    for frame in frames_in(train):
         if sense := frame.get("sense"):
             counts[sense] += 1
-            numbers[sense] |= {core_number(span["role"]) for span in frame.get("spans") or []}
+            numbers[sense] |= {
+                number
+                for span in frame.get("spans") or []
+                if (number := core_number(span["role"])) is not None
+            }
     usage = known.usage()
     for sense in sorted(counts):
         count, seen = usage.get(sense, Usage(0, frozenset()))
-        core_numbers = {number for number in numbers[sense] if number is not None}
-        usage[sense] = Usage(max(count, counts[sense]), seen | core_numbers)
+        usage[sense] = Usage(max(count, counts[sense]), seen | numbers[sense])
     return usage
 
 

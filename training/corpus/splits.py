@@ -6,7 +6,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,7 +21,7 @@ from ...data.ontonotes import records_from_rows
 from ...data.sources import read_located
 from ...inference.batch.reading import read_sentences
 from ..settings.arguments import DataArguments, SgsrlTrainingArguments
-from .label_checks import announce_overlap, announce_roles, without_predicted_heads
+from .label_checks import announce_overlap, announce_roles, frames_in, without_predicted_heads
 
 logger = logging.getLogger(__name__)
 
@@ -41,8 +41,8 @@ class Corpus:
     train: list[Record]
     unlabeled: list[Record]
     scored: dict[str, list[Located]]  # Dev and test data, by a prefix such as "eval" or "test".
-    mixed: list[WeightedRecords] = field(default_factory=list)  # The corpora of `--mix`.
-    rewritten: WeightedRecords | None = None
+    mixed: list[WeightedRecords]  # The corpora of `--mix`.
+    rewritten: WeightedRecords | None
 
     @property
     def labelled(self) -> list[Record]:
@@ -85,15 +85,14 @@ def load_corpus(
     for prefix, part in scored.items():
         announce_overlap(learnt, part, "dev" if prefix == "eval" else prefix)
 
-    corpus = Corpus(
-        _training_records(train, training),
+    records = _training_records(train, training)
+    return Corpus(
+        records,
         unlabeled,
         scored,
         [WeightedRecords(_training_records(part, training), weight) for part, weight in mixed],
+        _rewritten(records, data.rewrites, training) if data.rewrites and records else None,
     )
-    if data.rewrites and training.do_train:
-        corpus.rewritten = _rewritten(corpus.train, data.rewrites, training)
-    return corpus
 
 
 def mixed_source(item: str) -> tuple[str, float]:
@@ -254,9 +253,7 @@ def _read_source(source: str, data: DataArguments) -> list[Located]:
 
 
 def _check_labelled(sentences: list[Located], name: str) -> None:
-    if not any(
-        frame.get("spans") for _, record in sentences for frame in record.get("frames") or []
-    ):
+    if not any(frame.get("spans") for frame in frames_in(record for _, record in sentences)):
         raise InputError(f"{name} has no frame with spans, so no roles to learn or to score")
 
 

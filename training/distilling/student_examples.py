@@ -37,15 +37,13 @@ class TeacherLabelledSentences:
         self._teacher_senses = {examples.lexicon.index(sense) for sense in senses}
         rows = array("I")
         for number, path in enumerate(self.files):
-            offset = 0
             with path.open("rb") as file:
                 for line in file:
                     record = _parse(line, path)
                     words = record["words"]
                     if tuple(cast(Any, record).get("original", words)) not in held_out:
                         size = len(words), self._count_subwords(words), len(record["frames"])
-                        rows.extend([number, offset, *size])
-                    offset += len(line)
+                        rows.extend([number, file.tell() - len(line), *size])
         if not rows:
             raise InputError("every unlabelled sentence is also in the dev or test data")
         columns = np.reshape(rows, (-1, 5)).T

@@ -27,11 +27,12 @@ class _SoftReader(FrameReader):
     def extra_keys(
         self, passages: Sequence[Passage], emissions: Floats, lengths: Integers
     ) -> dict[str, list[Any]]:
-        transitions = self.transitions
-        start, between, end = map(
-            torch.tensor, (transitions.start, transitions.between, transitions.end)
+        chain = Chain(
+            torch.tensor(self.transitions.start),
+            torch.tensor(self.transitions.between),
+            torch.tensor(self.transitions.end),
+            self.transitions.dense,
         )
-        chain = Chain(start, between, end, transitions.dense)
         marginals = soft_marginals(chain, torch.from_numpy(emissions), torch.from_numpy(lengths))
         return {"tag_scores": list(map(self._likely_tags, passages, marginals.exp().numpy()))}
 
@@ -107,8 +108,12 @@ def _for_student(record: Any, *, soft: bool) -> dict[str, Any]:
     A `soft` record has `tag_scores` in place of spans. It keeps only the spans of the predicate,
     which show the particle that goes with the sense.
     """
-    head_keys = [head.key for head in OUTPUT_HEADS]
-    keys = "predicate", "sense", *head_keys, "tag_scores" if soft else "lemma"
+    keys = (
+        "predicate",
+        "sense",
+        *(head.key for head in OUTPUT_HEADS),
+        "tag_scores" if soft else "lemma",
+    )
     frames = [
         {key: frame[key] for key in keys if key in frame}
         | {

@@ -83,27 +83,25 @@ class TeacherLabels:
 
     def _write_missing(self) -> None:
         """Label this process's share of the blocks that have no file yet."""
-        args = self._args
-        share = self.files[args.process_index :: args.world_size]
+        share = self.files[self._args.process_index :: self._args.world_size]
         if not (missing := {file for file in share if not file.exists()}):
             return
         logger.info("The teacher's labels go to %s, where a later run finds them.", self.folder)
-        teacher, *voters = (Teacher.open(folder, args.device) for folder in self._teacher_folders)
-        is_quiet = args.disable_tqdm or args.process_index > 0
-        done = len(share) - len(missing)
-        with tqdm(desc="Teacher", total=len(share), initial=done, disable=is_quiet) as progress:
-            for file, sentences in self._blocks():
-                if file in missing:
-                    missing.remove(file)
-                    records = teacher.teach(sentences, self._data.rewrites, voters)
-                    with (
-                        replace_file(file, mode=0o600) as draft,
-                        draft.open("w", encoding="utf-8") as output,
-                    ):
-                        output.writelines(
-                            json.dumps(record, separators=(",", ":")) + "\n" for record in records
-                        )
-                    progress.update()
+        teacher, *voters = (
+            Teacher.open(folder, self._args.device) for folder in self._teacher_folders
+        )
+        is_quiet = self._args.disable_tqdm or self._args.process_index > 0
+        blocks = ((file, sentences) for file, sentences in self._blocks() if file in missing)
+        for file, sentences in tqdm(blocks, desc="Teacher", total=len(missing), disable=is_quiet):
+            missing.remove(file)
+            records = teacher.teach(sentences, self._data.rewrites, voters)
+            with (
+                replace_file(file, mode=0o600) as draft,
+                draft.open("w", encoding="utf-8") as output,
+            ):
+                output.writelines(
+                    json.dumps(record, separators=(",", ":")) + "\n" for record in records
+                )
         if missing:
             raise InputError(f"{self._source} changed while it was labelled: run this again")
 

@@ -12,13 +12,13 @@ TEMPERATURE = 2.0
 _MIN_LOG_PROBABILITY = -30.0
 
 
+@torch.no_grad()
 def soft_marginals(chain: Chain, emissions: Tensor, lengths: Tensor) -> Tensor:
     """Return log p(tag at word) at `TEMPERATURE`, (predicates, words, tags), without a gradient."""
-    with torch.no_grad():
-        start, transitions, end = (scores / TEMPERATURE for scores in chain[:3])
-        return log_marginals(
-            Chain(start, transitions, end, chain.dense), emissions / TEMPERATURE, lengths
-        )
+    start, transitions, end = (scores / TEMPERATURE for scores in chain[:3])
+    return log_marginals(
+        Chain(start, transitions, end, chain.dense), emissions / TEMPERATURE, lengths
+    )
 
 
 def distillation_loss(chain: Chain, emissions: Tensor, lengths: Tensor, targets: Tensor) -> Tensor:

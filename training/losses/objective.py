@@ -1,7 +1,5 @@
 """What training minimises: the weighted terms of the loss, each a mean over its items."""
 
-from typing import Any
-
 import torch
 from torch import Tensor, nn
 
@@ -11,7 +9,7 @@ from ...core.heads.table import OUTPUT_HEADS, word_label_keys
 from ...core.network.crf import Crf
 from ...core.network.losses import count_labels, total_loss
 from ..settings.arguments import SgsrlTrainingArguments
-from .constraint_terms import Constraints
+from .constraint_terms import constraint_sums, count_frames
 from .distillation import distillation_loss
 
 
@@ -25,7 +23,7 @@ class Objective:
         self, config: SgsrlConfig, crf: Crf, args: SgsrlTrainingArguments, *, semi_supervised: bool
     ) -> None:
         self.config, self.crf, self.args = config, crf, args
-        self.constraints = Constraints(crf, config.roles, args, semi_supervised)
+        self.semi_supervised = semi_supervised
         config.loss_weights = {
             "tags": args.tags_weight,
             "heads": args.heads_weight,
@@ -45,7 +43,9 @@ class Objective:
 
     def count(self, batch: dict[str, Tensor]) -> Tensor:
         """Return how many items of the batch each term has: (terms,)."""
-        counts = count_labels(self._inputs(batch)) | self.constraints.count(batch)
+        counts = count_labels(self._inputs(batch)) | count_frames(
+            batch, self.args, semi_supervised=self.semi_supervised
+        )
         if "tag_targets" in batch:
             counts["tags"] = counts["tags"] + batch["tag_targets"].flatten(1).any(1).sum()
         return torch.stack([counts[term] for term in self.weights]).float()
@@ -57,14 +57,21 @@ class Objective:
         totals: Tensor | None,
         *,
         logs: bool = True,
-    ) -> tuple[Tensor, Any]:
-        """Return the batch's share of a step that has `totals` items, and the model's outputs."""
+    ) -> Tensor:
+        """Return the batch's share of a step that has `totals` items."""
         counts, inputs = self.count(batch), self._inputs(batch)
         if (share := self.args.gold_head_share) < 1:
             hides_heads = torch.rand(len(batch["heads"]), 1, device=batch["heads"].device) >= share
             inputs["heads"] = batch["heads"].masked_fill(hides_heads, UNKNOWN)
         outputs = model(**inputs)
-        sums = outputs.loss_sums | self.constraints.sums(batch, outputs)
+        sums = outputs.loss_sums | constraint_sums(
+            batch,
+            outputs,
+            self.crf,
+            self.config.roles,
+            self.args,
+            semi_supervised=self.semi_supervised,
+        )
         if "tag_targets" in batch:
             lengths = (batch["word_ends"] > 0).sum(1)[outputs.predicates[:, 0]]
             sums["tags"] = sums["tags"] + distillation_loss(
@@ -77,7 +84,7 @@ class Objective:
         # DDP averages the processes' gradients, and the totals already count all processes.
         denominators = counts if totals is None else totals / self.args.world_size
         by_term = dict(zip(self.weights, denominators, strict=True))
-        return total_loss(sums, by_term, self.weights), outputs
+        return total_loss(sums, by_term, self.weights)
 
     def _inputs(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         """Return the model's inputs. Unlabelled sentences get `UNKNOWN` in place of all labels."""

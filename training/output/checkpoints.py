@@ -1,6 +1,5 @@
 """The checkpoint folders of a run. Only files that sgsrl provably wrote are ever removed."""
 
-import json
 import shutil
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ from transformers import TrainerCallback
 from transformers.trainer import TRAINER_STATE_NAME
 
 from ...core.errors import InputError
+from ...core.storage.model_files import read_json
 from .run_folder import replaceable
 
 _MARKER = ".sgsrl-checkpoint"
@@ -34,8 +34,8 @@ def list_checkpoints(folder: Path) -> list[Path]:
 def is_complete(checkpoint: Path) -> bool:
     """Tell whether the trainer state can be read. It is the last file that a save writes."""
     try:
-        json.loads((checkpoint / TRAINER_STATE_NAME).read_bytes())
-    except (OSError, ValueError):
+        read_json(checkpoint / TRAINER_STATE_NAME)
+    except (InputError, OSError):
         return False
     return True
 
@@ -59,8 +59,10 @@ def begin_checkpoint(checkpoint: Path) -> None:
 
 def remove_checkpoint(checkpoint: Path) -> None:
     """Remove the files that sgsrl wrote. The folder stays if someone has added other files."""
-    files = [path for pattern in _TRAINER_FILES for path in checkpoint.glob(pattern)]
-    files += [checkpoint / name for name in replaceable(checkpoint)]
+    files = [
+        *(path for pattern in _TRAINER_FILES for path in checkpoint.glob(pattern)),
+        *(checkpoint / name for name in replaceable(checkpoint)),
+    ]
     (checkpoint / _MARKER).touch()
     for path in files:
         path.unlink(missing_ok=True)

@@ -111,11 +111,8 @@ def _public_value(name: str, value: Any, *, is_choice: bool) -> str:
 
     Any text that is not known to be harmless may be a path or a secret.
     """
-    if isinstance(value, str) and value.startswith("{"):
-        try:
-            value = json.loads(value)
-        except ValueError:
-            return name.upper()
+    if name.endswith("_kwargs") and isinstance(value, str) and value.startswith("{"):
+        value = json.loads(value)  # `TrainingArguments` has already refused invalid JSON.
     values = value.values() if isinstance(value, dict) else [value]
     if all(isinstance(item, int | float) for item in values):
         return json.dumps(value)
@@ -144,9 +141,8 @@ def _credit(file: str | None, dataset_name: str | None = None) -> Credit:
 
 def _hub_name(name: object) -> str | None:
     """Return `name` if it can only be a name on the Hub, and None if it may be a path."""
-    if isinstance(name, str) and re.fullmatch(r"(\w[\w.-]*/)?\w[\w.-]*", name, re.ASCII):
-        return None if Path(name).exists() else name
-    return None
+    match = isinstance(name, str) and re.fullmatch(r"(\w[\w.-]*/)?\w[\w.-]*", name, re.ASCII)
+    return match[0] if match and not Path(match[0]).exists() else None
 
 
 def _read_metadata(model: str, cache_dir: str | None) -> dict[str, Any]:

@@ -7,13 +7,9 @@ all of the output folder.
 import logging
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import cast
-
-from huggingface_hub import CommitInfo
-from transformers.trainer_utils import HubStrategy
+from typing import Any
 
 from ...core.errors import InputError
 from ...core.storage.uploading import HubRepository
@@ -24,42 +20,43 @@ from ..settings.arguments import SgsrlTrainingArguments
 logger = logging.getLogger(__name__)
 
 
-def open_repository(
-    args: SgsrlTrainingArguments, token: str | None = None, private: bool | None = None
-) -> HubRepository:
-    if args.hub_strategy not in (HubStrategy.END, HubStrategy.EVERY_SAVE):
-        raise InputError(
-            "hub_strategy must be every_save or end: a whole checkpoint holds local paths"
-        )
-    return HubRepository.open(
-        args.hub_model_id or args.output_folder.resolve().name,
-        token=token or args.hub_token,
-        public=(args.hub_private_repo if private is None else private) is False,
-        branch=args.hub_revision,
-    )
+def publish(
+    name: str,
+    args: SgsrlTrainingArguments,
+    *,
+    cache_dir: str | None = None,
+    token: str | None = None,
+    message: str | None = None,
+    revision: str | None = None,
+) -> Any:
+    """Upload a saved model or an export with its present card, and return the `CommitInfo`.
 
-
-def publish(name: str, args: SgsrlTrainingArguments, *, cache_dir: str | None) -> CommitInfo:
-    """Upload a saved model or an export with its present card. Its folder is not changed."""
+    The model's folder is not changed.
+    """
     fetch_model(name, cache_dir=cache_dir)  # Fail before a repository is made, if it is no model.
-    repository = open_repository(args)
-    write = partial(
-        write_repository,
-        name,
-        cache_dir=cache_dir,
-        model_id=repository.repo_id,
-        space_id=args.hub_space_id,
-    )
-    return Uploads(repository, args.hub_revision).push(write).result()
+    repository = _open_repository(args, token)
+    with TemporaryDirectory(prefix="sgsrl-upload-") as folder:
+        write_repository(
+            name,
+            Path(folder),
+            cache_dir=cache_dir,
+            model_id=repository.repo_id,
+            space_id=args.hub_space_id,
+        )
+        return repository.upload(
+            Path(folder),
+            commit_message=message or "Upload the model",
+            revision=revision or args.hub_revision,
+        )
 
 
 class Uploads:
-    """Uploads in the background, one at a time, so that the commits keep their order."""
+    """Uploads during training, in the background and one at a time, so commits keep their order."""
 
-    def __init__(self, repository: HubRepository, revision: str | None) -> None:
-        self.repository, self._revision = repository, revision
+    def __init__(self, args: SgsrlTrainingArguments) -> None:
+        self.repository, self._revision = _open_repository(args), args.hub_revision
         self._thread = ThreadPoolExecutor(max_workers=1)
-        self._pushes: list[Future[CommitInfo]] = []
+        self._pushes: list[Future[None]] = []
 
     @property
     def is_busy(self) -> bool:
@@ -68,25 +65,24 @@ class Uploads:
     def wait(self) -> None:
         wait(self._pushes)
 
-    def push(
-        self, write: Callable[[Path], None], message: str | None = None, revision: str | None = None
-    ) -> Future[CommitInfo]:
+    def push(self, write: Callable[[Path], None], message: str) -> None:
         """Call `write` now to fill a temporary folder, and upload that in the background."""
         staging = TemporaryDirectory(prefix="sgsrl-upload-")
         write(Path(staging.name))
-        commit = {
-            "commit_message": message or "Upload the model",
-            "revision": revision or self._revision,
-        }
+        self._pushes.append(self._thread.submit(self._upload, staging, message))
 
-        def upload() -> CommitInfo:
-            with staging as folder:
-                return cast(CommitInfo, self.repository.upload(Path(folder), **commit))
-
-        self._pushes.append(self._thread.submit(upload))
-        return self._pushes[-1]
+    def _upload(self, staging: TemporaryDirectory[str], message: str) -> None:
+        try:
+            with staging as name:
+                self.repository.upload(Path(name), commit_message=message, revision=self._revision)
+        except (InputError, OSError) as error:
+            logger.warning("Training goes on, although %s", error)
 
 
-def warn_of_failure(push: Future[CommitInfo]) -> None:
-    if error := push.exception():
-        logger.warning("Training goes on, although %s", error)
+def _open_repository(args: SgsrlTrainingArguments, token: str | None = None) -> HubRepository:
+    return HubRepository.open(
+        args.hub_model_id or args.output_folder.resolve().name,
+        token=token or args.hub_token,
+        public=args.hub_private_repo is False,
+        branch=args.hub_revision,
+    )

@@ -8,12 +8,11 @@ from typing import Any
 
 from safetensors import SafetensorError, safe_open
 from transformers.trainer import OPTIMIZER_NAME, TRAINER_STATE_NAME
-from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_NAME
 
 from ...core.errors import InputError
-from ...core.storage.model_files import holds_model
+from ...core.schema import Record
+from ...core.storage.model_files import CONFIG, WEIGHTS, holds_model, read_json
 from ...core.storage.safe_writing import open_output
-from ...data.builder import content_hash
 from ...modeling_sgsrl import SgsrlModel
 from ..corpus.splits import Corpus
 from ..settings.arguments import Arguments, SgsrlTrainingArguments
@@ -42,7 +41,7 @@ def fingerprint(arguments: Arguments, corpus: Corpus, teacher_labels: Sequence[P
         if not name.startswith(_NOT_IN_FINGERPRINT)
     }
     parts = [corpus.train, corpus.dev, corpus.unlabeled, *(part.records for part in corpus.added)]
-    data = [*map(content_hash, parts), *(file.name for file in teacher_labels)]
+    data = [*map(_content_hash, parts), *(file.name for file in teacher_labels)]
     text = json.dumps([settings, data, arguments.training.world_size], sort_keys=True, default=str)
     return hashlib.sha256(text.encode()).hexdigest()
 
@@ -56,8 +55,7 @@ def trained_results(folder: Path, run: str) -> dict[str, Any] | None:
     """Return the results of training, if this run saved its weights but did not evaluate them."""
     if not (holds_model(folder) and (folder / TRAINED).is_file()):
         return None
-    results: dict[str, Any] | None = json.loads((folder / TRAINED).read_bytes()).get(run)
-    return results
+    return read_json(folder / TRAINED).get(run)
 
 
 def check_replaceable(args: SgsrlTrainingArguments) -> None:
@@ -89,8 +87,11 @@ def find_start(args: SgsrlTrainingArguments, run: str) -> tuple[Path | None, lis
 
     # If the run resumes from one of this folder's checkpoints, those up to that one stay.
     resolved = [path.resolve() for path in complete]
-    is_in_folder = start and start.resolve() in resolved
-    kept = complete[: resolved.index(start.resolve()) + 1] if start and is_in_folder else []
+    kept = (
+        complete[: resolved.index(start.resolve()) + 1]
+        if start and start.resolve() in resolved
+        else []
+    )
     if len(kept) < len(complete) and not (overwrites or (start and is_same_run)):
         whose = "an earlier attempt" if is_same_run else "a run with other arguments or data"
         raise InputError(
@@ -103,10 +104,10 @@ def find_start(args: SgsrlTrainingArguments, run: str) -> tuple[Path | None, lis
 def check_fits(checkpoint: Path, model: SgsrlModel) -> None:
     """Refuse a checkpoint of another model. The Trainer would load those weights that fit."""
     try:
-        with safe_open(checkpoint / SAFE_WEIGHTS_NAME, "pt") as file:
+        with safe_open(checkpoint / WEIGHTS["float32"], "pt") as file:
             names = file.keys()
             shapes = {name: file.get_slice(name).get_shape() for name in names}
-        roles = json.loads((checkpoint / CONFIG_NAME).read_bytes()).get("roles")
+        roles = read_json(checkpoint / CONFIG).get("roles")
     except (OSError, SafetensorError, ValueError) as error:
         raise InputError(f"{checkpoint} cannot be read to resume from: {error}") from error
     expected_shapes = {name: list(weights.shape) for name, weights in model.saved_weights().items()}
@@ -123,6 +124,13 @@ def claim(folder: Path, run: str, stale_checkpoints: list[Path]) -> None:
         remove_checkpoint(path)
     with open_output(folder / STARTED) as file:
         file.write(run)
+
+
+def _content_hash(records: Sequence[Record]) -> str:
+    digest = hashlib.sha256()
+    for record in records:
+        digest.update(json.dumps(record, sort_keys=True).encode())
+    return digest.hexdigest()
 
 
 def _holds_fingerprint(marker: Path, run: str) -> bool:

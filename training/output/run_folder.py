@@ -9,12 +9,19 @@ from typing import Any
 
 from safetensors import SafetensorError
 from transformers.trainer import TRAINER_STATE_NAME
-from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_NAME
 
 from ...core.errors import InputError
 from ...core.schema import Record
 from ...core.storage.folder_swap import MANIFEST, written_files
-from ...core.storage.model_files import CARD, HANDLER, PROCESSOR_FILES, REQUIREMENTS, holds_model
+from ...core.storage.model_files import (
+    CARD,
+    CONFIG,
+    HANDLER,
+    PROCESSOR_FILES,
+    REQUIREMENTS,
+    WEIGHTS,
+    holds_model,
+)
 from ...core.storage.safe_writing import lock_output, open_output, replace_folder
 from ...data.jsonl import write_jsonl
 
@@ -22,7 +29,7 @@ RESULTS = "all_results.json"
 # Holds the fingerprint of the run that the folder's checkpoints belong to.
 STARTED = ".run-fingerprint"
 LABELS_FOLDER = "teacher-labels"
-MODEL_FILES = (CONFIG_NAME, SAFE_WEIGHTS_NAME, *PROCESSOR_FILES, CARD, HANDLER, REQUIREMENTS)
+MODEL_FILES = (CONFIG, WEIGHTS["float32"], *PROCESSOR_FILES, CARD, HANDLER, REQUIREMENTS)
 
 _IGNORE_FILE = ".gitignore"
 _IGNORE_RULES = f"""\
@@ -55,7 +62,7 @@ def replaceable(folder: Path) -> set[str]:
     """Return the names of the files that sgsrl provably wrote, and so may replace."""
     names = written_files(folder)
     if holds_model(folder):
-        names |= {CONFIG_NAME, SAFE_WEIGHTS_NAME, *PROCESSOR_FILES}
+        names |= {CONFIG, WEIGHTS["float32"], *PROCESSOR_FILES}
     return {name for name in names if (folder / name).is_file()}
 
 
@@ -102,7 +109,7 @@ def explain_write_errors(folder: Path) -> Iterator[None]:
 
 def evaluation_folder(folder: Path) -> Path:
     """Return where a run that only evaluates writes, so that a model's results are not replaced."""
-    belongs_to_model = (folder / CONFIG_NAME).exists() or (folder / STARTED).exists()
+    belongs_to_model = (folder / CONFIG).exists() or (folder / STARTED).exists()
     return folder / "evaluation" if belongs_to_model else folder
 
 

@@ -224,8 +224,7 @@ class SgsrlTrainingArguments(TrainingArguments):
             self.greater_is_better = not _LOWER_IS_BETTER.search(str(self.metric_for_best_model))
         if self.bf16_if_native and not self.fp16:
             self.bf16 = self.bf16 or has_bfloat16(torch.device("cpu" if self.use_cpu else "cuda"))
-        if self.ddp_find_unused_parameters is None:
-            self.ddp_find_unused_parameters = True  # A batch may have no predicate.
+        self.ddp_find_unused_parameters = True  # A batch may have no predicate.
         if self.hub_space_id and not re.fullmatch(r"[\w.-]+/[\w.-]+", self.hub_space_id):
             raise InputError(f"hub_space_id must read user/name, got {self.hub_space_id!r}")
         super().__post_init__()  # type: ignore[no-untyped-call]

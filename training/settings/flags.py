@@ -40,8 +40,11 @@ ADVICE = {
     "deepspeed": "several processes each hold the whole model",
 }
 
+# The other optimizers of transformers need extra packages, or ignore our learning rates.
+_OPTIMIZERS = ("adamw_torch", "adamw_torch_fused", "adafactor", "adagrad", "rmsprop", "sgd")
+
 # Each range as an error message words it, with its test and the flags that must pass the test.
-_RANGES: dict[str, tuple[Callable[[float], bool], str]] = {
+_RANGES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "above 0": (
         lambda value: 0 < value < math.inf,
         "num_train_epochs predicates_per_batch per_device_train_batch_size max_subwords "
@@ -67,10 +70,10 @@ _RANGES: dict[str, tuple[Callable[[float], bool], str]] = {
         "dropout encoder_dropout start_share adam_beta1 adam_beta2",
     ),
     "from 0 to 4294967295": (lambda value: 0 <= value < 2**32, "seed data_seed"),
+    f"one of {', '.join(_OPTIMIZERS)}": (lambda value: value in _OPTIMIZERS, "optim"),
+    # The other strategies upload whole checkpoints, which hold local paths.
+    "every_save or end": (lambda value: value in ("every_save", "end"), "hub_strategy"),
 }
-
-# The other optimizers of transformers need extra packages, or ignore our learning rates.
-_OPTIMIZERS = ("adamw_torch", "adamw_torch_fused", "adafactor", "adagrad", "rmsprop", "sgd")
 
 
 def check_value(name: str, value: Any) -> None:
@@ -81,17 +84,12 @@ def check_value(name: str, value: Any) -> None:
     for wording, (is_in_range, names) in _RANGES.items():
         if pattern in names.split() and not is_in_range(value):
             raise InputError(f"{name} must be {wording}, got {value}")
-    if name == "optim" and value not in _OPTIMIZERS:
-        raise InputError(f"optim must be one of {', '.join(_OPTIMIZERS)}, got {value}")
 
 
 def check_together(given: dict[str, Any]) -> None:
     """Refuse a setting that would have no effect, because of the other settings."""
-    switched_on = {name for name, value in given.items() if value}
-    if given.get("gold_weight") == 0:  # For this flag, 0 is a setting like any other.
-        switched_on.add("gold_weight")
-    if given.get("eval_strategy") == "no":
-        switched_on.remove("eval_strategy")
+    # A value of 0 switches a flag off, except that for `gold_weight` it is a weight like any other.
+    switched_on = {name for name, value in given.items() if value or name == "gold_weight"}
     for names, have_no_effect, message in _conflicts(given):
         for name in names.split():
             if name in switched_on and have_no_effect:
@@ -100,6 +98,7 @@ def check_together(given: dict[str, Any]) -> None:
 
 def _conflicts(given: dict[str, Any]) -> list[tuple[str, Any, str]]:
     """Return rows of flag names, whether those flags would have no effect, and the message."""
+    lacks_dev = not (has_dev(given) or given.get("do_train") is False or given.get("do_predict"))
     return [
         (
             "predicates_per_batch",
@@ -144,8 +143,13 @@ def _conflicts(given: dict[str, Any]) -> list[tuple[str, Any, str]]:
             "{} needs dataloader_num_workers above 0",
         ),
         (
-            "eval_strategy eval_steps eval_on_start metric_for_best_model",
-            not (has_dev(given) or given.get("do_train") is False or given.get("do_predict")),
+            "eval_strategy",
+            lacks_dev and given.get("eval_strategy") != "no",
+            "{} needs dev data: give --validation_file",
+        ),
+        (
+            "eval_steps eval_on_start metric_for_best_model",
+            lacks_dev,
             "{} needs dev data: give --validation_file",
         ),
         (

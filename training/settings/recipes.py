@@ -3,7 +3,6 @@
 import argparse
 import dataclasses
 import difflib
-import itertools
 import os.path
 from collections.abc import Sequence
 from pathlib import Path
@@ -69,11 +68,9 @@ def parse_arguments(argv: Sequence[str]) -> Arguments:
     recipe = recipe or (None if has_data or only_saves else "starter")
     given = _read_recipe(parser, recipe) if recipe else {}
     # A flag for either kind of batch size replaces the recipe's batch size of the other kind.
-    for name, other in itertools.permutations(
-        ("per_device_train_batch_size", "predicates_per_batch")
-    ):
-        if name in flags:
-            given.pop(other, None)
+    batch_sizes = {"per_device_train_batch_size", "predicates_per_batch"}
+    if flags.keys() & batch_sizes:
+        given = {name: given[name] for name in given if name in flags or name not in batch_sizes}
     given |= flags
     if given.get("train_file"):
         given.pop("dataset_name", None)
@@ -164,9 +161,7 @@ def _with_implied(given: dict[str, Any]) -> dict[str, Any]:
     for action in ("save", "eval"):
         if given.get(f"{action}_steps"):
             settings.setdefault(f"{action}_strategy", "steps")
-    for name in _PATHS:
-        if settings.get(name):
-            settings[name] = _expand_home(settings[name])
+    settings |= {name: _expand_home(given[name]) for name in _PATHS if given.get(name)}
     if model := settings.get("model_name_or_path"):
         settings["model_name_or_path"] = str(resolve(_expand_home(model)))
     if teachers := settings.get("teacher"):

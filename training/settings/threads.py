@@ -31,13 +31,9 @@ def _is_launchers_default() -> bool:
     try:
         # In a venv on Windows, the parent is a stub with the same arguments, so it is skipped.
         arguments = process.cmdline()[1:]
-        launcher = next(
-            (parent for parent in process.parents() if parent.cmdline()[1:] != arguments), None
-        )
-        if launcher is None:
-            return False
+        launcher = next(parent for parent in process.parents() if parent.cmdline()[1:] != arguments)
         command, environment = " ".join(launcher.cmdline()), launcher.environ()
-    except psutil.Error:
-        return False  # A launcher would belong to this user, and so could be read.
+    except (StopIteration, psutil.Error):
+        return False  # There is no parent, or it is another user's and so is not the launcher.
     user_chose = "OMP_NUM_THREADS" in environment or "threads-per" in command.replace("_", "-")
     return "accelerate" in command and "launch" in command and not user_chose
