@@ -181,7 +181,7 @@ def test_weights_outlive_a_failed_evaluation_and_the_same_command_finishes(
         raise OSError(errno.ENOMEM, "Cannot allocate memory")
 
     with monkeypatch.context() as patch:
-        patch.setattr(evaluating, "measure", fail)
+        patch.setattr(evaluating, "score_records", fail)
         folder = train(status=1)
     assert_same_weights(folder, finished)
     monkeypatch.setattr(SgsrlTrainer, "train", fail)
