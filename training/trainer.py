@@ -233,6 +233,10 @@ class SgsrlTrainer(Trainer):
         # must have written its part by then.
         self.accelerator.wait_for_everyone()
 
+    def create_model_card(self, *args: Any, **kwargs: Any) -> None:
+        """Save the model with our card, which the Trainer's own would replace."""
+        self.save_model(_internal_call=True)
+
     def init_hf_repo(self) -> None:  # type: ignore[override]
         if self.is_world_process_zero():
             self._uploads = Uploads(self.args)

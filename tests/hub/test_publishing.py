@@ -42,7 +42,7 @@ FILES = {
     *(
         "_".join(path.relative_to(ROOT).with_suffix("").parts) + "_sgsrl.py"
         for path in ROOT.glob("core/**/[a-z]*.py")
-        if path.name not in NOT_CARRIED
+        if path.name not in NOT_CARRIED and path.parent.name != "rewrites"
     ),
 }
 
