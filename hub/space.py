@@ -27,7 +27,7 @@ _PACKAGE = Path(__file__).parents[1]
 # sgsrl is not on a package index, so the Space holds the part of it that the demo runs.
 _DEMO_CODE = (
     *("__init__.py", "*_sgsrl.py", "core/**/*.py", "pages/*.py", "pages/templates/*.html"),
-    *("hub/__init__.py", "hub/in_browser.py"),
+    *("events/__init__.py", "events/wording.py", "hub/__init__.py", "hub/in_browser.py"),
 )
 
 
