@@ -56,14 +56,18 @@ def split_sentences(document: str | Iterable[str], language: Language) -> Iterat
     `MAX_SENTENCE_CHARACTERS` is cut between words, and its pieces have `"fragment": true`.
     """
     reader = _Reader([document] if isinstance(document, str) else document)
-    after_cut = False
+    after_cut, starts_paragraph = False, True
     while _skip_to_prose(reader):
         passage, finished = _next_passage(reader)
         records = list(_split_passage(passage, reader.offset, reader.column, language))
+        if records and not starts_paragraph:  # The window began inside a paragraph.
+            records[0].pop("paragraph_start", None)
+        starts_paragraph = finished
         cut = not finished and len(records) == 1
         if finished or cut:
             reader.advance(len(passage))
         else:  # The last sentence may go on past the window: read it again.
+            starts_paragraph = "paragraph_start" in records[-1]
             reader.advance(records.pop()["char_start"] - reader.offset)
         for record in records:
             if cut or after_cut:
@@ -103,19 +107,23 @@ def _next_passage(reader: _Reader) -> tuple[str, bool]:
     return text[start : whole_words.end() if whole_words else end - 1], False
 
 
-def _blocks(passage: str, column: int, language: Language) -> Iterator[tuple[int, int]]:
-    """Yield the bounds of the stretches that no sentence may cross, without citation marks."""
-    for start, end in pairwise([0, *block_starts(passage, column, language), len(passage)]):
+def _blocks(passage: str, column: int, language: Language) -> Iterator[tuple[int, int, bool]]:
+    """Yield the bounds of the stretches that no sentence may cross, without citation marks.
+
+    With them comes whether the stretch begins a paragraph, or a line that stands by itself.
+    """
+    for line_start, end in pairwise([0, *block_starts(passage, column, language), len(passage)]):
+        start = line_start
         for marks in (
             language.citation_marks.finditer(passage, start, end) if "[" in passage else ()
         ):
-            yield start, marks.start(1)
+            yield start, marks.start(1), start == line_start
             start = marks.end()
-        yield start, end
+        yield start, end, start == line_start
 
 
 def _split_passage(passage: str, offset: int, column: int, language: Language) -> Iterator[Record]:
-    for block_start, block_end in _blocks(passage, column, language):
+    for block_start, block_end, starts_paragraph in _blocks(passage, column, language):
         block = Mended(passage[block_start:block_end], language)
         if not (bounds := language.split_words(block.text)):
             continue
@@ -125,9 +133,10 @@ def _split_passage(passage: str, offset: int, column: int, language: Language) -
                 # The full stop of a final abbreviation also ends the sentence, so it is a word.
                 words[-1:] = [words[-1][:-1], "."]
             start, end = block.original(bounds[first][0], bounds[last - 1][1])
-            yield {
+            record: Record = {
                 "text": passage[block_start + start : block_start + end],
                 "char_start": offset + block_start + start,
                 "char_end": offset + block_start + end,
                 "words": words,
             }
+            yield record | {"paragraph_start": True} if starts_paragraph and first == 0 else record

@@ -1,0 +1,1 @@
+"""Who says so across sentences: quotations, transcripts and their speakers."""

@@ -1,0 +1,50 @@
+"""The stage `speakers`, which makes each frame in a quotation its speaker's claim."""
+
+from collections.abc import Iterable, Iterator
+
+from ....features.lexicon import Lexicon
+from ....schema import Record, Speaker, Status
+from ....text.passages import PlacedSentence
+from .cues import Cue
+from .speakers import FIRST_PERSON, find_quotations
+
+_QUOTED_STATUS: dict[Status | None, Status] = {"fact": "claimed", "untrue": "denied"}
+
+
+def mark_speakers(records: Iterable[Record], _: Lexicon) -> Iterator[Record]:
+    for passage, quotations in find_quotations(records):
+        for quotation in quotations:
+            if quotation.label:
+                _clear_label(passage.sentence_at(quotation.label.start), len(quotation.label))
+            for piece in quotation.pieces:
+                for sentence in passage.sentences_in(piece):
+                    _attribute(sentence, sentence.part_of(piece), quotation.cue)
+        yield from (sentence.record for sentence in passage.sentences)
+
+
+def _attribute(sentence: PlacedSentence, quoted: range, cue: Cue | None) -> None:
+    """Give the quoted frames their speaker. A source inside the quotation is nearer, and stays."""
+    for frame in (frame for position, frame in sentence.frames.items() if position in quoted):
+        source = frame.get("source")
+        is_nearer = source and source.get("start") in quoted and source["text"] not in FIRST_PERSON
+        if cue and cue.speaker and not is_nearer:
+            frame["source"] = _as_source(cue.speaker, cue.sentence, cue.sentence is sentence)
+        if status := _QUOTED_STATUS.get(frame.get("status")):
+            frame["status"] = status
+
+
+def _as_source(speaker: Speaker, sentence: PlacedSentence, is_in_same_sentence: bool) -> Speaker:
+    located = sentence.locate(range(speaker["start"], speaker["end"]))
+    return speaker | located if is_in_same_sentence else located
+
+
+def _clear_label(sentence: PlacedSentence, length: int) -> None:
+    """Take a transcript's label, which is the sentence's first words, out of the frames."""
+    frames = [frame for frame in sentence.frames.values() if frame["predicate"] >= length]
+    sentence.record["frames"] = frames
+    for frame in frames:
+        frame["spans"] = [span for span in frame["spans"] if span.get("head", length) >= length]
+        for span in (span for span in frame["spans"] if span["start"] < length):
+            span.update({"start": length, **sentence.locate(range(length, span["end"]))})
+        if (parent := frame.get("parent")) is not None and parent < length:
+            frame["parent"] = frame["parent_role"] = None
