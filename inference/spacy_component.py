@@ -6,10 +6,12 @@ is imported only when a model is needed.
 
 import multiprocessing
 import os
+import re
 import shutil
 import sys
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 
@@ -18,7 +20,7 @@ from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from ..core.documents import Document
 from ..core.errors import InputError
-from ..core.schema import Frame
+from ..core.schema import Frame, Record
 from ..core.storage.model_files import CARD, CONFIG, GRAPHS, PROCESSOR_FILES
 from ..core.storage.safe_writing import replace_folder
 from ..core.text.blocks import make_blocks
@@ -33,9 +35,10 @@ Json = dict[str, Any]
 # by character offset, because offsets stay the same when tokens are merged.
 _GROUP = "sgsrl"
 _MODEL_FILES = (CARD, CONFIG, *GRAPHS, *PROCESSOR_FILES, "*.safetensors", "*.index.json", "*.onnx")
+_OPENING_MARK = re.compile(r"""\s["'“‘](?=\S)""")
 _FRAME_KEYS = (
     *("sense", "sense_score", "definition", "lemma", "pos", "negated", "score"),
-    *("happened", "first_role", "parent_role"),
+    *("status", "happened", "first_role", "parent_role"),
 )
 
 
@@ -136,13 +139,29 @@ def _add_extension() -> None:
 
 
 def _as_document(sentences: list[list[Span]]) -> Document:
-    return Document([{"words": [word.text for word in words]} for words in sentences])
+    """Return the sentences with their offsets. One that begins a line begins a paragraph."""
+    text = sentences[0][0].doc.text if sentences else ""
+    records: list[Record] = []
+    for words in sentences:
+        start, end = words[0].start_char, words[-1].end_char
+        record: Record = {
+            "words": [word.text for word in words],
+            "text": text[start:end],
+            "char_start": start,
+            "char_end": end,
+            "paragraph_start": not records or "\n" in text[records[-1]["char_end"] : start],
+        }
+        records.append(record)
+    return Document(records)
 
 
 def _sentences(doc: Doc, language: TextRules) -> list[list[Span]]:
     """Return each sentence's words. Without spaCy's sentences, use ours."""
     if doc.has_annotation("SENT_START"):
-        bounds = [(sentence.start_char, sentence.end_char) for sentence in doc.sents]
+        # spaCy's sentencizer leaves an opening quotation mark at the end of the sentence before.
+        openings = {match.end() for match in _OPENING_MARK.finditer(doc.text)}
+        cuts = [span.start_char - (span.start_char in openings) for span in doc.sents]
+        bounds = list(pairwise([*cuts, len(doc.text)]))
     else:
         bounds = [
             (found["char_start"], found["char_end"])
@@ -194,7 +213,9 @@ def _by_characters(frame: Frame, words: list[Span]) -> Json:
     if "parent" in frame:
         kept["parent"] = None if frame["parent"] is None else words[frame["parent"]][-1].idx
     if "source" in frame:
-        kept["source"] = (source := frame["source"]) and bounds(source["start"], source["end"])
+        source = frame["source"] or {}
+        located = (source["char_start"], source["char_end"]) if "char_start" in source else None
+        kept["source"] = bounds(source["start"], source["end"]) if "start" in source else located
     return {"predicate": words[frame["predicate"]][-1].idx, **kept, "spans": spans}
 
 
