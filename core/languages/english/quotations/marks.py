@@ -34,7 +34,7 @@ def find_pieces(passage: Passage) -> list[range]:
         alike = [depth for depth, other in enumerate(waiting) if other.is_single == mark.is_single]
         is_reopened = 0 in alike and mark.opens and mark.position == mark.sentence.start
         if waiting and (is_reopened or _is_too_far(waiting[0], mark)):
-            pieces += _unclosed_piece(passage, waiting[0], mark if is_reopened else None)
+            pieces += _unclosed_piece(passage, waiting[0], mark if is_reopened else None, pieces)
             waiting, alike = [], []
         if alike and not mark.opens:
             pieces.append(range(waiting[alike[-1]].position + 1, mark.position))
@@ -42,7 +42,7 @@ def find_pieces(passage: Passage) -> list[range]:
         elif mark.opens is not False and len(waiting) < _MAX_DEPTH:
             waiting.append(mark)
     if waiting:
-        pieces += _unclosed_piece(passage, waiting[0], None)
+        pieces += _unclosed_piece(passage, waiting[0], None, pieces)
     return sorted(filter(None, pieces), key=lambda piece: piece.start)
 
 
@@ -55,7 +55,9 @@ def _is_too_far(opening: _Mark, mark: _Mark) -> bool:
     )
 
 
-def _unclosed_piece(passage: Passage, mark: _Mark, reopening: _Mark | None) -> list[range]:
+def _unclosed_piece(
+    passage: Passage, mark: _Mark, reopening: _Mark | None, closed: list[range]
+) -> list[range]:
     """Return what an unclosed mark quotes, which is nothing if the mark looks like a stray one."""
     start = mark.position + 1
     end = min(passage.paragraph_end(mark.position), start + _MAX_WORDS)
@@ -65,7 +67,9 @@ def _unclosed_piece(passage: Passage, mark: _Mark, reopening: _Mark | None) -> l
     if mark.is_single or not has_capital:
         return []
     is_short = passage.has_paragraphs and end - start <= _MAX_UNCLOSED_WORDS
-    return [range(start, end if is_short else mark.sentence.end)]
+    end = end if is_short else mark.sentence.end
+    inner_ends = [piece.stop + 1 for piece in closed if start < piece.start <= end]
+    return [range(start, max([end, *inner_ends]))]
 
 
 def _without_apostrophes(passage: Passage) -> Iterator[_Mark]:

@@ -1,9 +1,10 @@
 """The stage `speakers`, which makes each frame in a quotation its speaker's claim."""
 
 from collections.abc import Iterable, Iterator
+from typing import cast
 
 from ....features.lexicon import Lexicon
-from ....schema import Record, Speaker, Status
+from ....schema import Record, Span, Speaker, Status
 from ....text.passages import PlacedSentence
 from .cues import Cue
 from .speakers import FIRST_PERSON, find_quotations
@@ -45,6 +46,7 @@ def _clear_label(sentence: PlacedSentence, length: int) -> None:
     for frame in frames:
         frame["spans"] = [span for span in frame["spans"] if span.get("head", length) >= length]
         for span in (span for span in frame["spans"] if span["start"] < length):
-            span.update({"start": length, **sentence.locate(range(length, span["end"]))})
+            span["start"] = length
+            span.update(cast(Span, sentence.locate(range(length, span["end"]))))
         if (parent := frame.get("parent")) is not None and parent < length:
             frame["parent"] = frame["parent_role"] = None

@@ -2,7 +2,7 @@
 
 from itertools import combinations, count, islice
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from sgsrl.core.features.lexicon import Lexicon
@@ -36,6 +36,8 @@ TEXTS = st.lists(st.sampled_from([*SCRAPS, " said ", " according to "]), max_siz
 
 
 @given(TEXTS)
+@example("“Al said 'Bo left.\n\nWe won,” ‘he\n\n")
+@example('“Al said ‘Bo "left.\n\nWe won,"')
 def test_any_two_pieces_lie_apart_or_one_inside_the_other(text):
     pieces = find_pieces(Passage([*split_sentences(text + " x", ENGLISH)]))
     for first, second in combinations(pieces, 2):
