@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .core.schema import Record as Record
     from .core.schema import Span as Span
     from .events.frame_rows import to_rows as to_rows
+    from .events.quotes import to_quotes as to_quotes
     from .events.statements import to_statements as to_statements
     from .events.triples import to_triples as to_triples
     from .inference.loading import load as load
@@ -25,6 +26,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 # Each public name, with its module. It is imported at first use, so that commands start fast.
 _PUBLIC = {
     "load": ".inference.loading",
+    "to_quotes": ".events.quotes",
     "to_rows": ".events.frame_rows",
     "to_statements": ".events.statements",
     "to_triples": ".events.triples",

@@ -13,6 +13,7 @@ from .frames.parents import mark_parents
 from .languages.english.negation import mark_negation
 from .languages.english.particles import add_particles
 from .languages.english.parties import mark_parties
+from .languages.english.quotations.stage import mark_speakers
 from .languages.english.status import mark_status
 from .schema import Record
 from .settings import Settings
@@ -59,7 +60,9 @@ SENTENCE_STAGES: list[Stage[SentenceStep]] = [
     Stage("parents", mark_parents, _names_relations),
     Stage("status", mark_status, _names_relations, language="en"),
 ]
-DOCUMENT_STAGES: list[Stage[DocumentStep]] = []
+DOCUMENT_STAGES: list[Stage[DocumentStep]] = [
+    Stage("speakers", mark_speakers, _names_relations, language="en"),
+]
 
 
 def choose_steps(stages: list[Stage[Step]], settings: Settings, skip: Iterable[str]) -> list[Step]:

@@ -188,6 +188,7 @@ _ROWS = [
     ),
     Format("statements", layout="events.statements:STATEMENTS", saved_as=_TABLES),
     Format("triples", layout="events.triples:TRIPLES", saved_as=_TABLES),
+    Format("quotes", layout="events.quotes:QUOTES", saved_as=_TABLES),
     Format("ranking", writer="inference.batch.outputs:write_ranking", saved_as=("csv", "tsv")),
     Format(
         "gexf",

@@ -21,10 +21,10 @@ def speaker_of(sentence: ParsedSentence, word: int, lexicon: Lexicon) -> Speaker
         is_speaker = core_number(span["role"]) == (report.speaker if report else 0)
         is_clause = sentence.is_clause(span["head"], positions_of(span))
         if is_speaker and is_core_role(span["role"]) and not is_clause:
-            return _source_phrase(sentence, span["head"], positions_of(span))
+            return source_phrase(sentence, span["head"], positions_of(span))
     subjects = sentence.dependents(word, "nsubj") if frame.get("pos") != "NOUN" else []
     if subjects and sentence.words[subjects[0]].lower() not in ("it", "who", "which", "that"):
-        return _source_phrase(sentence, subjects[0], sentence.extent(subjects[0]))
+        return source_phrase(sentence, subjects[0], sentence.extent(subjects[0]))
     return None
 
 
@@ -38,23 +38,23 @@ def cited_sources(sentence: ParsedSentence) -> dict[int, Speaker]:
         is_adverbial = any(
             (span["start"], span["role"]) == (start, "ARGM-ADV")
             for frame in sentence.frames.values()
-            for span in frame["spans"]
+            for span in frame.get("spans") or []
         )
         is_aside = start == 0 or not words[start - 1].isalnum() or is_adverbial
         noun = max(heads[start], heads[start + 1])
         if is_aside and words[start + 1] == "to" and noun > start + 1:
             clause = heads[start] if heads[noun] == start else heads[noun]
             within = range(start + 2, sentence.extent(noun).stop)
-            sources[clause] = _source_phrase(sentence, noun, within)
+            sources[clause] = source_phrase(sentence, noun, within)
     for noun in [at for at, word in enumerate(words) if word in _OPINIONS]:
         holders = sentence.dependents(noun, "nmod:poss", "nmod")
         is_aside = "in" in (words[word].lower() for word in sentence.dependents(noun, "case"))
         if holders and is_aside:
-            sources[heads[noun]] = _source_phrase(sentence, holders[0], sentence.extent(holders[0]))
+            sources[heads[noun]] = source_phrase(sentence, holders[0], sentence.extent(holders[0]))
     return sources
 
 
-def _source_phrase(sentence: ParsedSentence, head: int, within: range) -> Speaker:
+def source_phrase(sentence: ParsedSentence, head: int, within: range) -> Speaker:
     """Leave out a preposition before the phrase, and any description that follows it."""
     start, end = within.start, within.stop
     while start < head and sentence.relations[start] in ("case", "fixed", "punct"):

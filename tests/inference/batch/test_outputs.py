@@ -54,7 +54,8 @@ def test_props_has_a_column_for_each_frame():
 
 
 @pytest.mark.parametrize(
-    "kind", sorted(OUTPUT_FORMATS.keys() - ONLY_TO_FILES - {"ranking", "statements", "triples"})
+    "kind",
+    sorted(OUTPUT_FORMATS.keys() - ONLY_TO_FILES - {"quotes", "ranking", "statements", "triples"}),
 )
 def test_control_characters_do_not_reach_a_terminal(kind, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")

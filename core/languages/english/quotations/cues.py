@@ -7,7 +7,7 @@ from ....schema import Span, Speaker
 from ....syntax import positions_of
 from ....tags import is_core_role, plain_role
 from ....text.passages import PlacedSentence
-from ..sources import _source_phrase, cited_sources
+from ..sources import cited_sources, source_phrase
 from .marks import MARKS
 from .verbs import QUOTING, SPEAKING
 
@@ -43,9 +43,7 @@ def find_cues(sentence: PlacedSentence) -> Iterator[Cue]:
 
 
 def cue_of_noun(sentence: PlacedSentence, head: int) -> Cue:
-    return Cue(
-        sentence, head, None, _source_phrase(sentence, head, sentence.extent(head)), head, []
-    )
+    return Cue(sentence, head, None, source_phrase(sentence, head, sentence.extent(head)), head, [])
 
 
 def cue_of_verb(sentence: PlacedSentence, verb: int) -> Cue:
@@ -68,7 +66,7 @@ def cue_of_verb(sentence: PlacedSentence, verb: int) -> Cue:
     if agents:
         head = agents[0].get("head", agents[0]["start"])
         return cue._replace(
-            speaker=_source_phrase(sentence, head, positions_of(agents[0])), head=head
+            speaker=source_phrase(sentence, head, positions_of(agents[0])), head=head
         )
     shares_subject = words[verb].endswith("ing") and sentence.relations[verb] == "advcl"
     for head in sentence.dependents(above if shares_subject else verb, "nsubj"):
