@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..core.documents import document_name, split_documents
 from ..core.errors import InputError
 from ..core.schema import Located
 from ..core.storage.model_files import CONFIG, PROCESSOR_FILES
@@ -18,7 +17,7 @@ from ..data.sources import input_files
 from ..data.text_files import STANDARD_INPUT
 from ..inference.batch.inputs import INPUT_FORMATS, kind_by_name, list_inputs
 from ..inference.batch.outputs import choose_output
-from ..inference.batch.reading import Reading, is_typed, read_file
+from ..inference.batch.reading import Reading, is_typed, read_documents
 from ..inference.finding import READY_MODELS
 from .shared_flags import add_data_dir, add_model, add_trees
 
@@ -106,8 +105,7 @@ def label_inputs(args: argparse.Namespace, options: dict[str, Any], **job: Any) 
     def read(trees: str, language: Language) -> Iterator[Iterable[Located]]:
         for file in files:
             try:
-                sentences = read_file(file, replace(reading, trees=trees, language=language))
-                yield from split_documents(sentences, lambda located: document_name(located[1]))
+                yield from read_documents(file, replace(reading, trees=trees, language=language))
             except UnreadableDocument as error:
                 if len(files) == 1:
                     raise

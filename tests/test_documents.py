@@ -2,9 +2,13 @@
 
 import csv
 import json
+import subprocess
+import sys
+import threading
 import tracemalloc
 import urllib.request
 from contextlib import redirect_stdout
+from subprocess import PIPE
 
 import pytest
 import spacy
@@ -177,3 +181,16 @@ def test_memory_stays_flat_however_long_a_document_is(add_stage, tmp_path, monke
         assert status == 0
     # To hold the longest text's records would take more than 10 MB.
     assert 0 < peaks[2] < peaks[1] + 1_000_000
+
+
+@pytest.mark.parametrize("line", ["Ravi left. Mia paid.", '{"text": "Ravi left. Mia paid."}'])
+def test_a_line_of_a_stream_is_answered_before_the_next_arrives(line):
+    flags = ["--block_words", "1", *([] if line.startswith("{") else ["--lines"])]
+    command = [sys.executable, "-m", "sgsrl", "predict", *flags]
+    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True) as process:
+        watchdog = threading.Timer(60, process.kill)
+        watchdog.start()
+        print(line, file=process.stdin, flush=True)
+        answers = [process.stdout.readline() for _ in range(2)]
+        watchdog.cancel()
+    assert [json.loads(answer)["text"] for answer in answers] == ["Ravi left.", "Mia paid."]

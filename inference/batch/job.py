@@ -4,8 +4,7 @@ import logging
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain, groupby, tee
-from operator import attrgetter
+from itertools import chain, pairwise, tee
 from pathlib import Path
 from typing import Any
 
@@ -57,9 +56,10 @@ def run_job(
         if label_all is None:  # Only the first process reads and writes.
             return
         sentences = (
-            Sentence(number, *_checked(located, labeller, output))
-            for number, document in enumerate(read(trees, get_language(labeller.settings.language)))
-            for located in document
+            Sentence(*_checked(located, labeller, output), ends_document=following is None)
+            for document in read(trees, get_language(labeller.settings.language))
+            for located, following in pairwise(chain(document, [None]))
+            if located
         )
         blocks = _blocks(sentences, block_words or BLOCK_WORDS, quiet=output.is_terminal)
         if output.path is None or not output.is_file:  # A stream cannot be resumed.
@@ -106,8 +106,16 @@ def _finish_documents(blocks: Iterable[Block], labeller: Labeller) -> Iterator[L
     This comes after the journal and the other processes, so the stages see the same documents
     however the input was cut into blocks, shared out or resumed.
     """
-    for _, document in groupby(chain.from_iterable(blocks), attrgetter("document")):
-        for sentence in _map_records(labeller.finish_document, document):
+    sentences = chain.from_iterable(blocks)
+
+    def document_from(first: Sentence) -> Iterator[Sentence]:
+        for sentence in chain([first], sentences):
+            yield sentence
+            if sentence.ends_document:
+                return
+
+    for first in sentences:
+        for sentence in _map_records(labeller.finish_document, document_from(first)):
             yield sentence.location, sentence.record
 
 

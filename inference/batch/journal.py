@@ -17,9 +17,9 @@ from ...core.storage.safe_writing import companion, lock_output
 class Sentence(NamedTuple):
     """A record on its way through the job."""
 
-    document: int  # The input's documents are numbered in order.
     location: str
     record: Record
+    ends_document: bool
 
 
 Block = list[Sentence]

@@ -10,6 +10,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any, cast
 
+from ...core.documents import document_name, split_documents
 from ...core.errors import InputError
 from ...core.languages.english.language import ENGLISH
 from ...core.schema import Located, Record
@@ -32,6 +33,10 @@ from ...data.tables.text_rows import (
 from ...data.text_files import STANDARD_INPUT, Pieces, display_name, read_pieces
 from ...events.rows import as_keys
 from .inputs import Input, kind_by_name, list_inputs
+
+# The sentences of a file. None follows each line or row that is a document, so that its answer
+# need not wait until the next one arrives.
+Items = Iterator[Located | None]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,11 +62,18 @@ def read_sentences(source: str, **options: Any) -> Iterator[Located]:
     """Yield the sentences of a file, a folder, "-" or a public corpus. Options are `Reading`'s."""
     reading = Reading(**options)
     for file in list_inputs(source, reading.input_format):
-        yield from (located for located in read_file(file, reading) if located[1]["words"])
+        sentences = chain.from_iterable(read_documents(file, reading))
+        yield from (located for located in sentences if located[1]["words"])
 
 
-def read_file(file: Input, reading: Reading) -> Iterator[Located]:
-    """Yield each sentence. A table's row without any gives one record with no words."""
+def read_documents(file: Input, reading: Reading) -> Iterator[Iterable[Located]]:
+    """Yield each document's sentences. A table's row without any gives one record with no words."""
+    items = _read_file(file, reading)
+    for document in split_documents(items, lambda item: item and document_name(item[1])):
+        yield filter(None, document)
+
+
+def _read_file(file: Input, reading: Reading) -> Items:
     source, name = file.name, display_name(file.name)
     named = format_by_name(source)
     # `--input_format text` asks for a page's markup, unless it only chose among a folder's files.
@@ -101,17 +113,17 @@ def _choose_kind(source: str, pieces: Pieces, reading: Reading) -> tuple[str, Pi
     return kind, pieces
 
 
-def _read_text(pieces: Pieces, name: str, reading: Reading) -> Iterator[Located]:
+def _read_text(pieces: Pieces, name: str, reading: Reading) -> Items:
     _refuse_unused(name, "text", {"--text_column": reading.text_column is not None})
     for record in (
         _split_lines(pieces, reading.language)
         if reading.lines
         else split_sentences(map(itemgetter(1), pieces), reading.language)
     ):
-        yield name, {"document": name} | record
+        yield None if record is None else (name, {"document": name} | record)
 
 
-def _split_lines(pieces: Pieces, language: Language) -> Iterator[Record]:
+def _split_lines(pieces: Pieces, language: Language) -> Iterator[Record | None]:
     """Split each line into sentences on its own. Offsets still count from the start of the text."""
     characters_read = 0
 
@@ -130,13 +142,14 @@ def _split_lines(pieces: Pieces, language: Language) -> Iterator[Record]:
             record["char_start"] += offset
             record["char_end"] += offset
             yield {"line": first[0]} | record
+        yield None
 
 
-def _read_rows(rows: Iterable[TextRow], name: str, reading: Reading) -> Iterator[Located]:
+def _read_rows(rows: Iterable[TextRow], name: str, reading: Reading) -> Items:
     return chain.from_iterable(_read_row(row, name, reading) for row in rows)
 
 
-def _read_row(row: TextRow, name: str, reading: Reading) -> Iterator[Located]:
+def _read_row(row: TextRow, name: str, reading: Reading) -> Items:
     _refuse_unused(name, "a table", {"--lines": reading.lines})
     (location, number, sheet), has_sentences = row.place, False
     keys = as_keys(row.cells) | {
@@ -152,9 +165,10 @@ def _read_row(row: TextRow, name: str, reading: Reading) -> Iterator[Located]:
         raise InputError(f"{location}: {error}") from None
     if not has_sentences:
         yield location, cast(Record, keys | {"words": [], "frames": []})
+    yield None
 
 
-def _read_json(pieces: Pieces, name: str, reading: Reading) -> Iterator[Located]:
+def _read_json(pieces: Pieces, name: str, reading: Reading) -> Items:
     """Read records as they are, and other objects and strings as the rows of a table."""
     number, column, rows_without_text = 0, None, FlawCounter("no text column, and so no sentences")
     for number, (location, value) in enumerate(read_values(pieces, name), 1):

@@ -26,12 +26,11 @@ SOLD = {"words": ["Ravi", "sold", "it"], "frames": [{"predicate": 1}]}
 # A saved model holds all of core/ except these files, which only the commands and training use.
 NOT_CARRIED = {
     *("appositions.py", "arguments.py", "clauses.py", "phrases.py", "saying.py"),
-    *("statements.py", "verb_groups.py"),
+    *("names.py", "reports.py", "statements.py", "verb_groups.py"),
     "code_links.py",
     "display.py",
     "pronouns.py",
     "rearranging.py",
-    "rewrites.py",
     "safe_writing.py",
     "word_forms.py",
 }

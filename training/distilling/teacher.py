@@ -51,7 +51,8 @@ class Teacher(Labeller):
     @classmethod
     def open(cls, folder: Path, device: torch.device) -> "Teacher":
         labeller = load(folder, device=device)
-        return cls(labeller.scorer, labeller.examples)
+        # A student must learn the network's `happened`, and not what the rules make of it.
+        return cls(labeller.scorer, labeller.examples, skip_stages=["status", "speakers"])
 
     def teach(
         self, sentences: Sequence[list[str]], rewrites: float = 0.0, voters: Sequence[Self] = ()

@@ -18,6 +18,7 @@ from .implications import (
     Implication,
 )
 from .senses import is_auxiliary, is_light
+from .words import QUOTATION_MARKS
 
 SUBJECTS = ("nsubj", "nsubj:pass", "csubj", "csubj:pass", "expl")
 _COMPLEMENTS = ("ccomp", "xcomp", "csubj", "csubj:pass")
@@ -69,7 +70,7 @@ class Complements:
         if listed := self._listed(governor, form):
             return listed
         if form == "that":  # Any other verb reports its finite clause.
-            is_report = self._is_verb(governor) or self._is_speech(governor)
+            is_report = self.is_verb(governor) or self._is_speech(governor)
             return REPORTING if is_report else UNCOMMITTED
         return UNDECIDED if form in ("ing", "from") else None
 
@@ -97,7 +98,8 @@ class Complements:
 
     def names(self, word: int) -> list[str]:
         """Return the names under which the table may list a word, the most exact first."""
-        frame, form = self.sentence.frames.get(word) or {}, self.sentence.words[word].lower()
+        frame = self.sentence.frames.get(word) or {"predicate": word}
+        form = self.sentence.words[word].lower()
         sense = frame.get("sense") or ""
         lemma = (frame.get("lemma") or form.removesuffix("s")).replace(" ", "_")
         return [sense, lemma, form, sense.rpartition(".")[0]]
@@ -135,9 +137,9 @@ class Complements:
             return UNCOMMITTED
         if listed and not (relation == "acl" and listed.if_true is Effect.HOLDS):
             return listed  # A noun does not imply all that its verb does: `the sights to see`.
-        return UNCOMMITTED if self._is_verb(governor) else UNDECIDED
+        return UNCOMMITTED if self.is_verb(governor) else UNDECIDED
 
-    def _is_verb(self, word: int) -> bool:
+    def is_verb(self, word: int) -> bool:
         return word in self.sentence.frames and self.sentence.frames[word].get("pos") == "VERB"
 
     def _link_arguments(self, predicate: int) -> None:
@@ -174,8 +176,19 @@ class Complements:
                 ):
                     return
                 self.governors[predicate] = governor
+                self._release_conjuncts(clause, predicate)
             self.governors[clause] = predicate
         self.arguments.add(clause)
+
+    def _release_conjuncts(self, clause: int, predicate: int) -> None:
+        """In `"It rained," Jo said, but Al left`, the last clause is outside the quotation."""
+        words = self.sentence.words
+        for conjunct in self.sentence.dependents(
+            clause, "conj", within=range(predicate, len(words))
+        ):
+            is_closed = not QUOTATION_MARKS.isdisjoint(words[clause:predicate])
+            if is_closed and QUOTATION_MARKS.isdisjoint(words[predicate:conjunct]):
+                self.governors[conjunct] = predicate
 
     def _is_below(self, word: int, ancestor: int) -> bool:
         while word not in (ancestor, -1):

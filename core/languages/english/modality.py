@@ -89,7 +89,6 @@ class Clause:
             return True
         if not self.sentence.is_clause(head):
             return False
-        is_verb = self.sentence.frames.get(head, {}).get("pos") == "VERB"
         is_order = (
             is_negated
             and "do" in self.auxiliaries
@@ -98,7 +97,7 @@ class Clause:
         conjuncts = (head, *self.sentence.dependents(head, "conj"))
         return bool(
             is_order
-            or (is_verb and self.modifiers & _NEAR_MISSES)
+            or (links.is_verb(head) and self.modifiers & _NEAR_MISSES)
             or self._is_question()
             or self._is_conditional()
             or (not is_negated and any("or" in links.words_under(word, "cc") for word in conjuncts))

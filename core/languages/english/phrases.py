@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...syntax import ParsedSentence
 from .parties import conjuncts_of, is_ruled_out
+from .words import QUOTATION_MARKS
 
 _ARTICLES = {"a", "an", "the"}
 _ASIDE_MARKS = {",", "(", "[", "-", "--", "\u2013", "\u2014"}
@@ -16,7 +17,6 @@ _DESCRIPTIONS = ("acl", "acl:relcl", "advcl:relcl", "appos")
 _LINKS = ("case", "mark", "fixed")
 _LOOSE_MARKS = {*",;:.?!-\u2013\u2014\u2026", "--", "..."}
 _SINGLING_OUT = re.compile("only|first|second|third|last|same|most|.*est|worst")
-QUOTATION_MARKS = {'"', "“", "”", "``", "''"}
 _PAIRED_MARKS = (QUOTATION_MARKS, {"(", ")"}, {"[", "]"})
 
 

@@ -65,6 +65,10 @@ def source_phrase(sentence: ParsedSentence, head: int, within: range) -> Speaker
         is_name = sentence.relations[description] == "appos" and not sentence.words[head].istitle()
         if first > head and not is_name:
             end = min(end, first)
-    while end - 1 > head and sentence.relations[end - 1] in ("punct", "case"):
+    while (
+        end - 1 > head
+        and sentence.relations[end - 1] in ("punct", "case")
+        and sentence.words[end - 1] != ")"
+    ):
         end -= 1
     return {"start": start, "end": end, "text": " ".join(sentence.words[start:end])}

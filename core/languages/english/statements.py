@@ -12,10 +12,11 @@ from ...schema import Frame
 from .clauses import Clause, Clauses
 from .complements import SUBJECTS
 from .modality import HEARSAY
-from .phrases import QUOTATION_MARKS, Argument, trimmed, without_asides
+from .phrases import Argument, trimmed, without_asides
 from .pronouns import is_pronoun, is_relative
 from .saying import ASSERTING
 from .verb_groups import AUXILIARIES
+from .words import QUOTATION_MARKS
 
 Spell = Callable[[Sequence[int]], str]  # Writes out the words at some positions.
 

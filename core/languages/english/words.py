@@ -4,6 +4,7 @@ import re
 
 from ...text.spelling import ACCENTS, LETTER, SPACE, STRAIGHT_QUOTES, Bounds
 
+QUOTATION_MARKS = {'"', "“", "”", "``", "''"}
 PREFIXES = (
     "anti|co|counter|cross|de|e|ex|inter|intra|macro|micro|mid|mini|mis|multi|neo|non|over|post|"
     "pre|pro|pseudo|psycho|quasi|re|semi|socio|sub|tri|ultra|un"

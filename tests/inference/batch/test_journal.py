@@ -13,14 +13,14 @@ def run(folder, letters, *, settings="", interrupted=False):
     worked = ""
     try:
         with open_journal(folder / "out", settings) as journal:
-            for ((_, place, record),) in journal.skip_finished(
-                [Sentence(0, "", {"words": [x]})] for x in letters
+            for ((place, record, _),) in journal.skip_finished(
+                [Sentence("", {"words": [x]}, True)] for x in letters
             ):
                 worked += record["words"][0]
-                journal.add([Sentence(0, place, {"words": [record["words"][0].upper()]})])
+                journal.add([Sentence(place, {"words": [record["words"][0].upper()]}, True)])
             if interrupted:
                 raise KeyboardInterrupt
-            return worked, "".join(record["words"][0] for ((_, _, record),) in journal.outputs())
+            return worked, "".join(record["words"][0] for ((_, record, _),) in journal.outputs())
     except KeyboardInterrupt:
         return None
 

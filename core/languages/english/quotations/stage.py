@@ -41,6 +41,8 @@ def _as_source(speaker: Speaker, sentence: PlacedSentence, is_in_same_sentence: 
 
 def _clear_label(sentence: PlacedSentence, length: int) -> None:
     """Take a transcript's label, which is the sentence's first words, out of the frames."""
+    if "predicates" not in (sentence.record.get("predicted") or []):
+        return  # The caller gave these frames, and may score them against a corpus.
     frames = [frame for frame in sentence.frames.values() if frame["predicate"] >= length]
     sentence.record["frames"] = frames
     for frame in frames:

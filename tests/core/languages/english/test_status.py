@@ -25,6 +25,7 @@ CASES = {
         "She did not fail to [notice] it.",
         "She forced him to [leave].",
         "The board made a [decision].",
+        '"The dam broke," said Ansel, but the farmers [stayed] at home.',
         "He [acted] as if he had won.",
         "He was convicted of [murdering] his wife.",
         "He admitted that he [stole] the money. | He",
