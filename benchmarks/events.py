@@ -10,14 +10,13 @@ import sgsrl
 from sgsrl.benchmarks.speed import read_paragraphs
 from sgsrl.core.frames.headwords import span_head
 from sgsrl.core.languages.english.parties import find_parties
+from sgsrl.core.languages.english.quotations.stage import mark_speakers
+from sgsrl.core.languages.english.status import mark_status
 from sgsrl.core.schema import Record
-from sgsrl.core.stages import SENTENCE_STAGES
 from sgsrl.core.syntax import ParsedSentence
 from sgsrl.data.corpora.ewt import read_ewt
 from sgsrl.evaluation.scorer import Counts
 from sgsrl.training.evaluating import without_labels
-
-EVENT_STAGES = ("parties", "parents", "status")
 
 
 def score_parties(gold: list[Record], predicted: list[Record]) -> Counts:
@@ -52,18 +51,16 @@ def main() -> None:
     counts = score_parties(gold, labeller.label([without_labels(record) for record in gold]))
     print(f"Parties on EWT dev: F1 {100 * counts.f1:.1f}, of {counts.correct + counts.missed:,}")
 
-    # The event stages run apart from the rest, since two whole runs differ by more than they cost.
+    # The two stages run apart from the rest, since two whole runs differ by more than they cost.
     text, started = read_paragraphs(args.text, 30_000), time.process_time()
-    results = labeller(text, skip_stages=EVENT_STAGES)
+    results, lexicon = labeller(text, skip_stages=["status", "speakers"]), labeller.examples.lexicon
     labelled = time.process_time()
-    steps = [stage.run for stage in SENTENCE_STAGES if stage.name in EVENT_STAGES]
     for sentence in map(ParsedSentence, chain(*results)):
-        for step in steps:
-            step(sentence, labeller.examples.lexicon)
-    linked = time.process_time()
+        mark_status(sentence, lexicon)
+    results = [list(mark_speakers(records, lexicon)) for records in results]
     labelling = labelled - started
-    print(f"Parties, parents and status add {(linked - labelled) / labelling:.1%} of CPU time")
-    for table in (sgsrl.to_triples, sgsrl.to_statements):
+    print(f"Status and speakers add {(time.process_time() - labelled) / labelling:.1%} of CPU time")
+    for table in (sgsrl.to_triples, sgsrl.to_statements, sgsrl.to_quotes):
         before = time.process_time()
         table(results)
         print(f"{table.__name__} adds {(time.process_time() - before) / labelling:.1%}")

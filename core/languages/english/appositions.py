@@ -41,6 +41,8 @@ def _describes(sentence: ParsedSentence, first: int, second: int) -> bool:
     words, nouns = sentence.words, (first, second)
     if any(not words[noun][:1].isalpha() or is_pronoun(words[noun]) for noun in nouns):
         return False
+    if all(sentence.dependents(noun, "nummod") for noun in nouns):
+        return False  # It is one measure in two units.
     start = sentence.extent(second).start
     is_set_off = "," in words[start - 1 : start + 1] or is_name_after(sentence, second)
     is_common = any(words[noun].islower() or sentence.dependents(noun, "det") for noun in nouns)
