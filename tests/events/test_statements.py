@@ -163,3 +163,26 @@ def test_any_record_gives_rows_of_its_own_words(record):
     for row in sgsrl.to_triples([record]) + sgsrl.to_statements([record]):
         written = " ".join(row[name] or "" for name in ("subject", "object", "head", "tail"))
         assert {*written.replace(";", "").split()} <= {*record["words"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "action", "expected"),
+    [
+        ("The paper quoted Jo Li as saying that rates fell.", "say", {"subject": "Jo Li"}),
+        ("The tenant mentioned in the letter and his son left.", "mention", {"subject": None}),
+        (
+            "Fans of the ousted President Lima marched.",
+            "be",
+            {"statement": "Lima is the ousted President."},
+        ),
+        (
+            'Jo told the paper: "We lost. They won."',
+            "tell",
+            {"statement": 'Jo told the paper: "We lost."'},
+        ),
+        ('"We lost. They won," Jo said.', "say", {"statement": '"They won," Jo said.'}),
+    ],
+)
+def test_a_deed_and_a_saying_stay_with_their_owner(srl, text, action, expected):
+    (row,) = (row for row in sgsrl.to_statements(srl(text)) if row["action"] == action)
+    assert {key: row[key] for key in expected} == expected

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ...syntax import ParsedSentence
 from .phrases import Argument, is_name_after, trimmed, without_asides
 from .pronouns import is_pronoun
+from .words import QUOTATION_MARKS
 
 # These dependents of a noun belong to its clause, or say something of their own.
 _OUTSIDE = (
@@ -25,7 +26,16 @@ def find_appositions(sentence: ParsedSentence) -> Iterator[tuple[Argument, Argum
         is_title = relation == "nmod:desc" and dependent < head
         is_address = words[dependent].lower().strip(".") in _FORMS_OF_ADDRESS
         if is_title and not is_address and not words[dependent].endswith("s"):
-            yield _phrase(sentence, head, "ARG1", head), _phrase(sentence, dependent, "ARG2", head)
+            # In `the ousted President Estrada`, all before the title belongs to the title.
+            name, title = (
+                _phrase(sentence, head, "ARG1", head),
+                _phrase(sentence, dependent, "ARG2", head),
+            )
+            before = [word for word in name.words if word < dependent]
+            yield (
+                name._replace(words=name.words[len(before) :]),
+                title._replace(words=before + title.words),
+            )
         elif relation == "appos" and _describes(sentence, head, dependent):
             name, description = (
                 (dependent, head) if is_name_after(sentence, dependent) else (head, dependent)
@@ -44,6 +54,8 @@ def _describes(sentence: ParsedSentence, first: int, second: int) -> bool:
     if all(sentence.dependents(noun, "nummod") for noun in nouns):
         return False  # It is one measure in two units.
     start = sentence.extent(second).start
+    if not QUOTATION_MARKS.isdisjoint(words[start - 1 : start + 1]):
+        return False
     is_set_off = "," in words[start - 1 : start + 1] or is_name_after(sentence, second)
     is_common = any(words[noun].islower() or sentence.dependents(noun, "det") for noun in nouns)
     frames = [sentence.frames[noun] for noun in nouns if noun in sentence.frames]

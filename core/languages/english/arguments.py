@@ -50,6 +50,31 @@ def labelled_arguments(
     return arguments
 
 
+def corrected_agents(
+    sentence: ParsedSentence, arguments: list[Argument], top: int
+) -> list[Argument]:
+    """Take the deed off an `ARG0` where the tree shows that it is not the one who acts."""
+    relation, verb = sentence.relations[top], sentence.words[top]
+    agent = next((each for each in arguments if each.role == "ARG0" and each.head < top), None)
+    if agent is None or sentence.dependents(top, *SUBJECTS):
+        return arguments
+    if relation == "acl" and verb.endswith("ed") and not sentence.dependents(top, "aux", "obj"):
+        corrected = agent._replace(role="ARG1")  # As in `the farmer mentioned in the video`.
+    elif relation == "advcl" and "as" in (
+        sentence.words[at] for at in sentence.dependents(top, "mark")
+    ):
+        # In `They quoted Clark as saying`, the object acts.
+        objects = sentence.dependents(sentence.heads[top], "obj")
+        corrected = (
+            as_argument(sentence, "ARG0", objects[0], sentence.subtree(objects[0]))
+            if objects
+            else agent
+        )
+    else:
+        return arguments
+    return [corrected if argument is agent else argument for argument in arguments]
+
+
 def unlabelled_arguments(
     sentence: ParsedSentence, verb: int, top: int, taken: set[int]
 ) -> Iterator[Argument]:

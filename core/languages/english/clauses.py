@@ -10,7 +10,13 @@ from typing import NamedTuple
 from ...schema import Frame, Record, without
 from ...syntax import ParsedSentence, positions_of
 from ...tags import core_number, is_predicate_role
-from .arguments import find_head, is_participant, labelled_arguments, unlabelled_arguments
+from .arguments import (
+    corrected_agents,
+    find_head,
+    is_participant,
+    labelled_arguments,
+    unlabelled_arguments,
+)
 from .phrases import Argument
 from .senses import is_auxiliary, is_light
 from .verb_groups import is_past_participle, shared_auxiliaries, verb_group
@@ -101,6 +107,7 @@ class Clauses(ParsedSentence):
             for word in positions_of(span)
         }
         arguments = labelled_arguments(self, spans, relation | verb_group(self, top, None))
+        arguments = corrected_agents(self, arguments, top)
         head = find_head(self, arguments, verb, top)
         is_passive = head is not None and self._is_passive(event, head, top)
         relation |= verb_group(self, top, head and head.head)

@@ -39,6 +39,8 @@ class Complements:
         self.light_verbs: dict[int, int] = {}  # The verb of each noun as in `made a decision`.
         for predicate in sentence.frames:
             self._link_arguments(predicate)
+        for clause in sorted(self.arguments):
+            self._release_conjuncts(clause)
 
     def words_under(self, word: int, *relations: str) -> set[str]:
         """Return the word's dependents that have these relations, in lower case."""
@@ -163,32 +165,26 @@ class Complements:
             self._link(sentence.heads[predicate], predicate)
 
     def _link(self, clause: int, predicate: int) -> None:
-        governor = self.governors[clause]
-        if governor != predicate:
-            if self.sentence.relations[clause] in _COMPLEMENTS and not self._is_below(
-                predicate, clause
-            ):
-                return  # The tree already has it as the complement of another word.
-            if self._is_below(predicate, clause):
-                if (
-                    not self._is_speech(predicate)
-                    and self.sentence.relations[predicate] != "parataxis"
-                ):
-                    return
-                self.governors[predicate] = governor
-                self._release_conjuncts(clause, predicate)
-            self.governors[clause] = predicate
+        governor, relations = self.governors[clause], self.sentence.relations
+        if self._is_below(
+            predicate, clause
+        ):  # As in `He fled, police said`: the two change places.
+            if not self._is_speech(predicate) and relations[predicate] != "parataxis":
+                return
+            self.governors[predicate] = governor
+        elif governor != predicate and relations[clause] in _COMPLEMENTS:
+            return  # The tree already has it as the complement of another word.
+        self.governors[clause] = predicate
         self.arguments.add(clause)
 
-    def _release_conjuncts(self, clause: int, predicate: int) -> None:
-        """In `"It rained," Jo said, but Al left`, the last clause is outside the quotation."""
-        words = self.sentence.words
-        for conjunct in self.sentence.dependents(
-            clause, "conj", within=range(predicate, len(words))
-        ):
-            is_closed = not QUOTATION_MARKS.isdisjoint(words[clause:predicate])
-            if is_closed and QUOTATION_MARKS.isdisjoint(words[predicate:conjunct]):
-                self.governors[conjunct] = predicate
+    def _release_conjuncts(self, clause: int) -> None:
+        """In `"It rained," Jo said, but Al left`, the last clause is no part of what Jo said."""
+        words, verb = self.sentence.words, self.governors[clause]
+        is_quoted = not QUOTATION_MARKS.isdisjoint(words[clause:verb])
+        for conjunct in self.sentence.dependents(clause, "conj") if is_quoted else ():
+            if conjunct > verb and QUOTATION_MARKS.isdisjoint(words[verb:conjunct]):
+                self.governors[conjunct] = verb
+                self.arguments.discard(conjunct)
 
     def _is_below(self, word: int, ancestor: int) -> bool:
         while word not in (ancestor, -1):

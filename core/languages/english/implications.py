@@ -69,7 +69,7 @@ _ROWS: list[tuple[tuple[Form, ...], Implication, str]] = [
     (
         ("that",),
         Implication(Effect.HOLDS),
-        """ascertain demonstrate detect discern emerge establish find follow happen illustrate
+        """ascertain demonstrate detect discern emerge establish follow happen illustrate
         mean.01 prove recall recollect reveal see show transpire turn_out uncover underline
         underscore verify witness apparent clear evident obvious plain undeniable proof reality
         truth""",
@@ -85,8 +85,8 @@ _ROWS: list[tuple[tuple[Form, ...], Implication, str]] = [
     (
         ("that",),
         Implication(Effect.CONCEDES, Effect.OPEN),
-        """acknowledge admit apologise apologize bemoan concede confirm disclose divulge lament note
-        observe point_out""",
+        """acknowledge admit apologise apologize bemoan concede confirm disclose divulge find lament
+        note observe point_out""",
     ),
     (
         ("that",),
@@ -180,7 +180,8 @@ _ROWS: list[tuple[tuple[Form, ...], Implication, str]] = [
     (
         ("to",),
         UNCOMMITTED,
-        """about afraid be bound certain due eager free hard keen likely necessary possible ready
+        """ask demand order want
+        about afraid be bound certain due eager free hard keen likely necessary possible ready
         reluctant sure unlikely unwilling willing ability bid chance desire duty effort intention
         need opportunity permission plan plot power right threat way""",
     ),

@@ -65,6 +65,9 @@ def source_phrase(sentence: ParsedSentence, head: int, within: range) -> Speaker
         is_name = sentence.relations[description] == "appos" and not sentence.words[head].istitle()
         if first > head and not is_name:
             end = min(end, first)
+    for place in sentence.dependents(head, "nmod", within=range(head, end)):
+        if sentence.dependents(place, "acl", "acl:relcl"):  # `CNN in an article published today`
+            end = min(end, sentence.extent(place).start)
     while (
         end - 1 > head
         and sentence.relations[end - 1] in ("punct", "case")

@@ -5,10 +5,11 @@ is given inside the smallest one around it that can be cut loose: `Congress trie
 """
 
 import re
-from bisect import bisect
+from bisect import bisect, insort
 from collections.abc import Callable, Sequence
 
 from ...schema import Frame
+from .arguments import is_participant
 from .clauses import Clause, Clauses
 from .complements import SUBJECTS
 from .modality import HEARSAY
@@ -61,13 +62,24 @@ def write_statement(sentence: Clauses, clause: Clause, spell: Spell) -> str:
     is_question = frame.get("status") != "fact" and "?" in (sentence.words[word] for word in last)
     if anchor:
         words = _clause_words(sentence, anchor, needed=clause.top)
+    mark = _cut_quotation_mark(sentence, words) if anchor and not frame.get("source") else None
+    if mark is not None:
+        insort(words, mark)
     text = _in_order(sentence, anchor, words, spell) if anchor else spell(trimmed(sentence, words))
+    if mark is not None:  # The quotation goes on in another sentence, so it lacks one mark here.
+        text = f'"{text}' if mark < frame["predicate"] else f'{text}."'
     words += anchor.head.words if anchor and anchor.head else []
     is_named = (frame.get("source") or {}).get("start") in words
     source = "" if is_named else _source(frame)
     is_marked = is_named or any(sentence.words[word].lower() in HEARSAY for word in words)
     is_claim = frame.get("status") in ("claimed", "denied")
     return _attributed(text, source, is_claim and not is_marked, "?" if is_question else ".")
+
+
+def _cut_quotation_mark(sentence: Clauses, words: list[int]) -> int | None:
+    """Return the sentence's only quotation mark, if it stood among these words."""
+    marks = [at for at, word in enumerate(sentence.words) if word in QUOTATION_MARKS]
+    return marks[0] if len(marks) == 1 and words and words[0] < marks[0] < words[-1] else None
 
 
 def write_apposition(name: str, verb: str, description: str, source: str, is_claim: bool) -> str:
@@ -119,7 +131,9 @@ def _can_be_finite(sentence: Clauses, clause: Clause) -> bool:
         return False
     if relation.endswith("relcl"):  # Only `who`, `which` and `that` can give way to their noun.
         links = [at for at in sentence.extent(top) if at < top and is_relative(sentence.words[at])]
-        has_noun = any(sentence.heads[top] in each.words for each in (clause.head, *clause.others))
+        # `The time it was sold` has no place for its noun once it is cut loose.
+        parties = [each for each in (clause.head, *clause.others) if is_participant(each.role)]
+        has_noun = any(sentence.heads[top] in party.words for party in parties)
         return has_noun and all(
             sentence.relations[at] in (*SUBJECTS, "obj", "mark") for at in links
         )

@@ -79,6 +79,7 @@ CASES = {
         "She never said that he [stole] it.",
         "If Smith stole the money, he [lied].",
         "He nearly [died].",
+        "The mayor ordered the bridge [closed].",
         "She is yet to [pay].",
         "He is not going to [sign] the bill.",
         "Don't [open] the door.",
