@@ -80,12 +80,13 @@ _ROWS: list[tuple[tuple[Form, ...], Implication, str]] = [
         """discover figure_out find_out learn notice recognise recognize rediscover remember spot
         understand""",
     ),
+    (("that",), Implication(Effect.CONCEDES), "find"),
     (("that",), IMPLICATIVE, "true case correct"),
     (("that",), UNDECIDED, "be ensure guarantee make_sure good great important natural right"),
     (
         ("that",),
         Implication(Effect.CONCEDES, Effect.OPEN),
-        """acknowledge admit apologise apologize bemoan concede confirm disclose divulge find lament
+        """acknowledge admit apologise apologize bemoan concede confirm disclose divulge lament
         note observe point_out""",
     ),
     (

@@ -66,7 +66,8 @@ def source_phrase(sentence: ParsedSentence, head: int, within: range) -> Speaker
         if first > head and not is_name:
             end = min(end, first)
     for place in sentence.dependents(head, "nmod", within=range(head, end)):
-        if sentence.dependents(place, "acl", "acl:relcl"):  # `CNN in an article published today`
+        is_of = sentence.words[sentence.extent(place).start] == "of"
+        if sentence.dependents(place, "acl") and not is_of:  # As in `CNN in a report aired today`.
             end = min(end, sentence.extent(place).start)
     while (
         end - 1 > head
