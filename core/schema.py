@@ -16,6 +16,29 @@ class Phrase(TypedDict):
     text: str
 
 
+EntityType: TypeAlias = Literal["person", "organization", "place", "time", "other"]
+ENTITY_TYPES: tuple[EntityType, ...] = get_args(EntityType)
+# How a mention refers: `Maria Delgado`, `the chief` or `she`.
+MentionForm: TypeAlias = Literal["name", "description", "pronoun"]
+MENTION_FORMS: tuple[MentionForm, ...] = get_args(MentionForm)
+
+
+class Mention(TypedDict, total=False):
+    """A phrase that refers to something. All mentions of one thing share its `entity`."""
+
+    start: Required[int]
+    end: Required[int]
+    entity: Required[int]
+    head: int
+    text: str
+    type: EntityType
+    form: MentionForm
+    name: str | None
+    score: float
+    char_start: int
+    char_end: int
+
+
 class Speaker(TypedDict, total=False):
     """A frame's `source`. It has `start` and `end` only if it lies in the frame's own sentence."""
 
@@ -78,6 +101,8 @@ class Record(TypedDict, total=False):
     heads: list[int]
     relations: list[str]
     constituents: list[list[int]]
+    mentions: list[Mention]
+    labelled_types: list[EntityType]
     predicted: list[str]
     id: str
     document: str

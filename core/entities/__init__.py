@@ -1,0 +1,1 @@
+"""Finds the mentions of a document, links them into entities, and names those."""
