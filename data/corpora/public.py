@@ -13,6 +13,10 @@ CORPORA = {
     "masc": ("dev", "test"),
     "propbank-examples": ("train",),
     "megaveridicality": ("train",),
+    "gum": ("train", "dev", "test"),
+    "litbank": ("train", "dev", "test"),
+    "gap": ("train", "dev", "test"),
+    "re-docred": ("train",),
 }
 
 
@@ -31,7 +35,7 @@ def read_public(
 ) -> list[Record]:
     """Read a split. Every record has an `id`. Only `ewt` and `it-happened` have heads."""
     # These modules are imported only here, since their archive and network libraries load slowly.
-    from . import ewt, factuality, frame_examples, masc
+    from . import coreference, ewt, factuality, frame_examples, masc
 
     name, _, split = str(source).partition(":")
     if split not in CORPORA[name]:
@@ -43,6 +47,10 @@ def read_public(
         "masc": partial(masc.read_masc, split),
         "propbank-examples": partial(frame_examples.read_frame_examples),
         "megaveridicality": partial(factuality.read_megaveridicality),
+        "gum": partial(coreference.read_gum, split),
+        "litbank": partial(coreference.read_litbank, split),
+        "gap": partial(coreference.read_gap, split),
+        "re-docred": partial(coreference.read_re_docred),
     }
     return readers[name](data_dir)
 
