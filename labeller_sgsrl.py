@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from .core.arrays import Batch, Example, Floats
 from .core.decoding.predicates import Choices
 from .core.documents import Document, document_name, split_documents
+from .core.entities.linking import carry_vectors, link_entities
 from .core.errors import InputError
 from .core.features.examples import ExampleMaker, given_frames
 from .core.features.grouping import group_by_size
@@ -69,6 +70,7 @@ class Labeller:
     Options, for the labeller or for one call:
         heads, predicates: "given" or "predicted". By default, what a record lacks is predicted.
         auxiliaries: `False` leaves out found frames such as be.03 and have.01.
+        entities: `False` leaves out `mentions`, and so the names that come from them.
         skip_stages: the names of stages to leave out, such as ["negation"].
         block_words: how many words are read ahead, across inputs, to be sorted into batches.
         Any field of `Decoding`, such as `min_span_score`. By default they are the model's own.
@@ -108,7 +110,7 @@ class Labeller:
             label = partial(self._label_sentences, options=chosen)
             size = block_words or self.block_words
             results = label_in_blocks(items, self.sentences_of, label, size)
-            return finish_inputs(results, self._reader, chosen)
+            return finish_inputs(results, self.scorer, self.examples, chosen)
 
         return map_inputs(inputs, stream)
 
@@ -129,7 +131,7 @@ class Labeller:
         """Return a labelled copy of each record, in order. They are all labelled as one block."""
         chosen = self.options.updated(**options)
         labelled = self._label_sentences(list(map(check_record, records)), chosen)
-        return finish_records(labelled, self._reader, chosen)
+        return finish_records(labelled, self.scorer, self.examples, chosen)
 
     def label_block(self, records: Sequence[Record]) -> list[Record]:
         """Do the part of `label` that needs no other sentence. `finish_document` does the rest."""
@@ -137,7 +139,7 @@ class Labeller:
 
     def finish_document(self, records: Iterable[Record]) -> Iterator[Record]:
         """Run the document stages over one document's records, as `label_block` gave them."""
-        return _run_document_stages(records, self._reader, self.options)
+        return _run_document_stages(records, self.scorer, self.examples, self.options)
 
     def attention(self, record: Record, predicate: int) -> Attention | None:
         """Return the guided attention in the predicate's window, or None without guidance."""
@@ -204,7 +206,10 @@ def label_sentences(
     results = []
     for record, examples in zip(records, encoded, strict=True):
         given = given_frames(record, options.predicates)
-        result = join_windows(record, given, examples, list(islice(windows, len(examples))))
+        labelled = list(islice(windows, len(examples)))
+        result = join_windows(record, given, examples, labelled)
+        if options.entities and labelled[0].word_vectors is not None:
+            carry_vectors(result, [part.window.middle_of(part.word_vectors) for part in labelled])
         if settings.has_ud_heads and result.get("heads"):
             add_head_words(result)
         sentence = ParsedSentence(result if settings.has_ud_heads else result | {"heads": []})
@@ -217,7 +222,7 @@ def label_sentences(
 
 
 def finish_inputs(
-    results: Iterable[list[Record]], reader: FrameReader, options: Options
+    results: Iterable[list[Record]], scorer: Scorer, examples: ExampleMaker, options: Options
 ) -> Iterator[Sentences]:
     """Run the document stages over each input's records, and yield those again, input by input.
 
@@ -225,20 +230,22 @@ def finish_inputs(
     """
     for document in split_documents(results, lambda records: records and document_name(records[0])):
         inputs, copies = tee(document)
-        finished = _run_document_stages(chain.from_iterable(copies), reader, options)
+        finished = _run_document_stages(chain.from_iterable(copies), scorer, examples, options)
         yield from (Sentences(islice(finished, len(records))) for records in inputs)
 
 
-def finish_records(records: list[Record], reader: FrameReader, options: Options) -> list[Record]:
+def finish_records(records: list[Record], scorer: Scorer, examples: ExampleMaker, options: Options) -> list[Record]:
     """Run the document stages over a list of records, which may hold several documents."""
-    return list(chain(*finish_inputs(([record] for record in records), reader, options)))
+    return list(chain(*finish_inputs(([record] for record in records), scorer, examples, options)))
 
 
 def _run_document_stages(
-    records: Iterable[Record], reader: FrameReader, options: Options
+    records: Iterable[Record], scorer: Scorer, examples: ExampleMaker, options: Options
 ) -> Iterator[Record]:
-    for step in choose_steps(DOCUMENT_STAGES, reader.settings, options.skip_stages):
-        records = step(records, reader.lexicon)
+    if options.entities and scorer.settings.linker_width:
+        records = link_entities(records, scorer, examples.subwords)
+    for step in choose_steps(DOCUMENT_STAGES, scorer.settings, options.skip_stages):
+        records = step(records, examples.lexicon)
     return iter(records)
 
 

@@ -21,6 +21,7 @@ from .core.network.adapters import add_adapters, frozen_names, merge_adapters
 from .core.network.crf import Crf
 from .core.network.encoder import encoder_options, layers_of, run_lower
 from .core.network.guidance import Trees, arc_matrices, guidance_mask, guided_weights
+from .core.network.linker import Linker, SentenceReader
 from .core.network.losses import count_labels, sum_losses, total_loss
 from .core.network.narrow_pass import NarrowPass
 from .core.network.parser import HeadScorer
@@ -105,6 +106,9 @@ class SgsrlModel(SavesCodeItself, Publishable, PreTrainedModel):
             bio_transitions=config.bio_transitions,
             bio_penalty=config.bio_penalty,
         )
+        if config.linker_width:
+            depth = config.shared_layers or config.encoder_config.num_hidden_layers
+            self.linker = Linker(hidden, depth, config)
         self.post_init()
         if config.lora_rank:
             add_adapters(self.encoder, config.lora_rank, config.lora_from_layer)
@@ -201,10 +205,11 @@ class SgsrlModel(SavesCodeItself, Publishable, PreTrainedModel):
             predicate_logits: (sentences, words).
             sense_logits: (candidates,).
             head_scores: (sentences, words, words), log probabilities, if the model parses.
+            word_vectors: (sentences, words, width), for a linker that reads this pass.
             The `logits_key` of each output head that the model has: (sentences, words, ...).
         """
-        subwords = self._encode_sentences(input_ids, attention_mask)
-        states = gather(subwords, functional.pad(word_starts, (1, 0)))
+        layer_states = self._encode_sentences(input_ids, attention_mask)
+        states = gather(layer_states[-1], functional.pad(word_starts, (1, 0)))
         features = self.dropout(self.sentence_norm(states[:, 1:]))
         scores = {
             "states": states,
@@ -218,6 +223,8 @@ class SgsrlModel(SavesCodeItself, Publishable, PreTrainedModel):
             if head.is_in(self.config):
                 layer = self.get_submodule(head.layer_name)
                 scores[head.logits_key] = head.score(layer, features, arcs).float()
+        if self.config.linker_width and isinstance(reader := self.linker.reader, SentenceReader):
+            scores["word_vectors"] = reader(reader.frozen_states(layer_states, word_starts)).float()
         return scores
 
     def score_frames(self, **inputs: Tensor) -> dict[str, Tensor]:
@@ -254,6 +261,18 @@ class SgsrlModel(SavesCodeItself, Publishable, PreTrainedModel):
             emissions = emissions + self.roleset_guide.match(encoded, role_vectors)
         return {"emissions": emissions.float()} | scores
 
+    def score_mentions(self, **inputs: Tensor) -> dict[str, Tensor]:
+        """Find the words of some passages that head a mention. `Linker` describes the result."""
+        if not isinstance(reader := self.linker.reader, SentenceReader):
+            mask, word_starts = inputs.pop("attention_mask"), inputs.pop("word_starts")
+            lower = reader.frozen_states(self.encoder, inputs.pop("input_ids"), mask)
+            inputs["word_vectors"] = reader(self.encoder, lower, mask, word_starts)
+        return self.linker.score_mentions(**inputs)
+
+    def score_links(self, **inputs: Tensor) -> dict[str, Tensor]:
+        """Score the antecedents of a section's mentions. `Linker` describes the result."""
+        return self.linker.score_links(**inputs)
+
     def forward(self, input_ids: Tensor, **inputs: Tensor) -> SgsrlOutput:
         """Run both passes over the `Arrays` from `SgsrlProcessor`. With labels, return a loss."""
         inputs["input_ids"] = input_ids
@@ -275,11 +294,11 @@ class SgsrlModel(SavesCodeItself, Publishable, PreTrainedModel):
             emissions=emissions,
             predicates=torch.as_tensor(predicates, device=input_ids.device),
             heads=torch.as_tensor(choices.heads, device=input_ids.device),
-            decisions=None if self.training else Decisions(self.config, scorer.crf, batch, choices),
+            decisions=None if self.training else Decisions(scorer, batch, choices),
         )
 
-    def _encode_sentences(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
-        """Return (sentences, subwords, hidden). A format-1 export runs a graph here instead."""
+    def _encode_sentences(self, input_ids: Tensor, attention_mask: Tensor) -> list[Tensor]:
+        """Return each layer's states. A format-1 export runs a graph here instead."""
         return run_lower(self.encoder, input_ids, attention_mask, self.config.shared_layers)
 
     def _trees(self, inputs: dict[str, Tensor]) -> Trees:

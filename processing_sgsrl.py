@@ -97,8 +97,9 @@ class SgsrlProcessor(SavesCodeItself, Publishable, ProcessorMixin):
         """
         if (decisions := outputs.decisions) is None:
             raise InputError("a model in training mode decodes nothing: call model.eval() first")
-        reader = FrameReader(decisions.settings, decisions.crf, self.examples.lexicon)
-        chosen_options = Options.of_model(decisions.settings).updated(**options)
+        scorer = decisions.scorer
+        reader = FrameReader(scorer.settings, scorer.crf, self.examples.lexicon)
+        chosen_options = Options.of_model(scorer.settings).updated(**options)
 
         def read_outputs(_: object, passages: list[Passage], options: Options) -> list[Labelled]:
             lengths = [passage.window.end - passage.window.start for passage in passages]
@@ -112,7 +113,7 @@ class SgsrlProcessor(SavesCodeItself, Publishable, ProcessorMixin):
         labelled = label_sentences(
             _checked_records(records), self.examples, reader, chosen_options, read_outputs
         )
-        return finish_records(labelled, reader, chosen_options)
+        return finish_records(labelled, scorer, self.examples, chosen_options)
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:  # type: ignore[override]
         with self._then_push(save_directory, kwargs), saving(save_directory) as draft:

@@ -52,6 +52,7 @@ class Options:
     heads: Source = None
     predicates: Source = None
     auxiliaries: bool = True
+    entities: bool = True
     skip_stages: Sequence[str] = ()
     decoding: Decoding = field(default_factory=Decoding)
 
@@ -67,7 +68,7 @@ class Options:
 
     def updated(self, **changes: Any) -> Self:
         """Return a copy with some options changed. A decoding option ignores `None`."""
-        names = ("heads", "predicates", "auxiliaries", "skip_stages", *DECODING_OPTIONS)
+        names = ("heads", "predicates", "auxiliaries", "entities", "skip_stages", *DECODING_OPTIONS)
         if unknown := sorted(changes.keys() - names):
             raise TypeError(f"unknown option {unknown[0]!r}; there are {', '.join(names)}")
         decoding = {name: changes.pop(name, None) for name in DECODING_OPTIONS}

@@ -31,6 +31,9 @@ class Settings:
     senses_inform_roles: bool = True
     lora_rank: int = 0  # Above 0, the encoder is frozen but for adapters of this rank.
     lora_from_layer: int = 0
+    linker_width: int = 0  # Above 0, the model has a linker, and gives `mentions`.
+    linker_layers: int = 0  # Its Transformer layers over a passage's words.
+    linker_adapters: int = 0  # Above 0, it runs the encoder again, and adapts so many layers.
 
     # From the tokenizer: the special tokens before and after the predicate in a pair input.
     pair_infix: list[int] = field(default_factory=list)

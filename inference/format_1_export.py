@@ -57,8 +57,8 @@ class Format1Export(SgsrlModel):
         model.load_state_dict(weights, assign=True)
         return cast(Self, model.train(False))
 
-    def _encode_sentences(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
-        return _run(self.session, input_ids=input_ids, attention_mask=attention_mask)
+    def _encode_sentences(self, input_ids: Tensor, attention_mask: Tensor) -> list[Tensor]:
+        return [_run(self.session, input_ids=input_ids, attention_mask=attention_mask)]
 
     def get_input_embeddings(self) -> Any:
         # This is None after loading. Only layers that format 1 does not have would then read it.

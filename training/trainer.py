@@ -77,6 +77,7 @@ class SgsrlTrainer(Trainer):
         eval_dataset: Any = None,
         provenance: Provenance | None = None,
         starts_trained: bool = False,
+        objective: Any = None,
     ) -> None:
         if missing := [name for name in HOOKS if not hasattr(Trainer, name)]:
             raise InputError(
@@ -95,7 +96,7 @@ class SgsrlTrainer(Trainer):
             model.get_input_embeddings().requires_grad_(False)
         self.provenance = provenance or Provenance()
         self.mixed, self.unlabeled_dataset, self.taught = mixed, unlabeled_dataset, taught
-        self.objective = Objective(
+        self.objective = objective or Objective(
             model.config, model.crf, args, semi_supervised=unlabeled_dataset is not None
         )
         self.best = BestModel(model, args, starts_trained=starts_trained)

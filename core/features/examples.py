@@ -93,16 +93,16 @@ class ExampleMaker:
         ids = [example["input_ids"] for example in examples]
         rows: Any = examples
         batch = {
-            "input_ids": _pad(ids, self.subwords.padding_id),
-            "attention_mask": _pad([[1] * len(subwords) for subwords in ids], 0),
-            **{key: _pad([row[key] for row in rows], 0) for key in _WORD_INPUTS},
+            "input_ids": pad(ids, self.subwords.padding_id),
+            "attention_mask": pad([[1] * len(subwords) for subwords in ids], 0),
+            **{key: pad([row[key] for row in rows], 0) for key in _WORD_INPUTS},
         }
         phrases = [example["constituents"] for example in examples]
-        bounds = _pad([[bound for phrase in row for bound in phrase] for row in phrases], 0)
+        bounds = pad([[bound for phrase in row for bound in phrase] for row in phrases], 0)
         batch["constituents"] = bounds.reshape(len(examples), bounds.shape[1] // 2, 2)
         if "labels" in examples[0]:
             batch |= {
-                key: _pad([row[key] for row in rows], UNKNOWN) for key in word_label_keys().values()
+                key: pad([row[key] for row in rows], UNKNOWN) for key in word_label_keys().values()
             }
             batch["labels"] = _pad_tags(examples, batch["heads"].shape[1])
         return cast(Batch, batch | self._sense_inputs(examples))
@@ -151,7 +151,7 @@ def _predicate_marks(record: Record, source: Source) -> list[int]:
     return marks
 
 
-def _pad(rows: Sequence[Sequence[int]], padding: int) -> Integers:
+def pad(rows: Sequence[Sequence[int]], padding: int) -> Integers:
     array = np.full((len(rows), max(map(len, rows))), padding, dtype=np.int64)
     for target, row in zip(array, rows, strict=True):
         target[: len(row)] = row

@@ -22,7 +22,7 @@ class Window(NamedTuple):
         before, after = self.middle_start - self.start, self.end - self.middle_end
         return [filler] * before + values[self.middle_start : self.middle_end] + [filler] * after
 
-    def middle_of(self, values: list[Any]) -> list[Any]:
+    def middle_of(self, values: Any) -> Any:
         """Cut this window's values down to those of the words that it labels."""
         return values[self.middle_start - self.start : self.middle_end - self.start]
 

@@ -19,6 +19,7 @@ from ..heads.base import FrameHead
 from ..heads.table import OUTPUT_HEADS
 from ..languages.registry import get_language
 from ..options import Decoding
+from ..passes import Scorer
 from ..schema import Frame, Record, Span
 from ..settings import Settings
 from ..tags import CORE_ROLES, bio_tags, core_number, is_predicate_role, path_spans
@@ -29,8 +30,7 @@ from ..text.spelling import spelling
 class Decisions:
     """All that `SgsrlProcessor.decode` needs of a model and a batch, besides the emissions."""
 
-    settings: Settings
-    crf: Mapping[str, Floats]
+    scorer: Scorer
     batch: Batch
     choices: Choices
 
@@ -58,6 +58,7 @@ class Labelled(NamedTuple):
     frames: list[Frame]
     heads: list[int] | None  # None unless the model parsed it.
     word_values: dict[str, list[Any]]  # From each output head that gives every word a value.
+    word_vectors: Floats | None = None  # (words, width), for the linker.
 
 
 class FrameReader:
@@ -94,7 +95,8 @@ class FrameReader:
             was_parsed = batch["heads"][row, 0] == UNKNOWN and choices.heads[row, 0] != UNKNOWN
             heads = choices.heads[row, :length].tolist() if was_parsed else None
             by_key = {key: values[first : first + length] for key, values in word_values.items()}
-            labelled.append(Labelled(window, [], heads, by_key))
+            vectors = choices.scores.get("word_vectors")
+            labelled.append(Labelled(window, [], heads, by_key, None if vectors is None else vectors[row, :length]))
             first += length
         if not len(emissions):
             return labelled

@@ -1,7 +1,7 @@
 """Runs a Hugging Face encoder as two stacks of layers."""
 
 import inspect
-from typing import Any, cast
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -23,21 +23,22 @@ def padding_bias(mask: Tensor, dtype: torch.dtype) -> Tensor:
     return (~mask.bool()).to(dtype)[:, None, None] * (torch.finfo(dtype).min / 4)
 
 
-def run_lower(encoder: Any, input_ids: Tensor, attention_mask: Tensor, split: int) -> Tensor:
-    """Run the embeddings and the layers below `split`: (sentences, subwords, hidden).
+def run_lower(encoder: Any, input_ids: Tensor, attention_mask: Tensor, split: int) -> list[Tensor]:
+    """Run the embeddings and the layers below `split`, and return the states after each.
 
-    A `split` of 0 means that the encoder is not split, so all of it is run.
+    Each is (sentences, subwords, hidden). A `split` of 0 runs the whole encoder.
     """
     if not split:
-        return cast(Tensor, encoder(input_ids=input_ids, attention_mask=attention_mask)[0])
+        output = encoder(input_ids, attention_mask=attention_mask, output_hidden_states=True)
+        return [*output.hidden_states[:-1], output.last_hidden_state]
     states = encoder.embeddings(input_ids=input_ids)
     bias = padding_bias(attention_mask, states.dtype)
-    return _run_layers(encoder, layers_of(encoder)[:split], states, bias)
+    return run_layers(encoder, layers_of(encoder)[:split], states, bias)
 
 
 def run_upper(encoder: Any, states: Tensor, bias: Tensor, split: int) -> Tensor:
     """Run the layers from `split` on, with `bias` added to their attention scores."""
-    states = _run_layers(encoder, layers_of(encoder)[split:], states, bias)
+    states = run_layers(encoder, layers_of(encoder)[split:], states, bias)[-1]
     return encoder.final_norm(states) if encoder.config.model_type == "modernbert" else states
 
 
@@ -45,7 +46,9 @@ def layers_of(encoder: Any) -> Any:
     return encoder.get_submodule(_LAYER_PATHS.get(encoder.config.model_type, "encoder.layer"))
 
 
-def _run_layers(encoder: Any, layers: Any, states: Tensor, bias: Tensor) -> Tensor:
+def run_layers(encoder: Any, layers: Any, states: Tensor, bias: Tensor) -> list[Tensor]:
+    """Return the given states, and then those after each layer."""
+    outputs = [states]
     if encoder.config.model_type != "modernbert":
         if states.is_cpu and torch.is_autocast_enabled("cpu"):
             # One cast here saves a cast in every matrix product. Little precision is lost, because
@@ -53,8 +56,8 @@ def _run_layers(encoder: Any, layers: Any, states: Tensor, bias: Tensor) -> Tens
             dtype = torch.get_autocast_dtype("cpu")
             states, bias = states.to(dtype), bias.to(dtype)
         for layer in layers:
-            states = layer(states, bias)
-        return states
+            outputs.append(states := layer(states, bias))
+        return outputs
 
     positions = torch.arange(states.shape[1], device=states.device)
     too_far = (positions - positions[:, None]).abs() > encoder.config.sliding_window
@@ -65,5 +68,5 @@ def _run_layers(encoder: Any, layers: Any, states: Tensor, bias: Tensor) -> Tens
     for layer in layers:
         kind = str(layer.attention_type)
         rotation = encoder.rotary_emb(states, positions[None], kind)
-        states = layer(states, biases[kind], position_embeddings=rotation)
-    return states
+        outputs.append(states := layer(states, biases[kind], position_embeddings=rotation))
+    return outputs

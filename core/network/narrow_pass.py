@@ -11,14 +11,12 @@ from .encoder import padding_bias
 from .guidance import Trees
 from .predicate_passes import distances, gather
 from .senses import ZeroEmbedding
+from .transformer import BIAS_SCALE, TransformerLayer
 
 _LAYERS = 2
 _MAX_DISTANCE = 8
 # The path from a word to the predicate goes up the tree, then down. Longer paths count as these.
 _MAX_UP, _MAX_DOWN = 4, 3
-# Adam moves a weight by only about the learning rate in a step, but these biases must grow to
-# several units. Scaling them lets them get there sooner.
-_BIAS_SCALE = 4.0
 
 
 class NarrowPass(nn.Module):
@@ -56,38 +54,25 @@ class NarrowPass(nn.Module):
         states = states + (predicate if hint is None else predicate + hint)
         words = torch.arange(word_mask.shape[1], device=positions.device)
         states = states + self.distance(distances(words, positions, _MAX_DISTANCE))
-        states = states + self.place(places) * _BIAS_SCALE
+        states = states + self.place(places) * BIAS_SCALE
         gaps = distances(words, words, _MAX_DISTANCE)
         padding = padding_bias(word_mask, word_states.dtype)
         for layer in self.layers:
-            states = layer(states, gaps, same_branch[:, None], padding)
+            states = layer(states, cast(_Layer, layer).bias(gaps, same_branch[:, None], padding))
         return cast(Tensor, self.norm(states))
 
 
-class _Layer(nn.Module):
-    """A Transformer layer with pre-normalisation, and biases for distance and shared branches."""
+class _Layer(TransformerLayer):
+    """A layer whose attention has biases for distance and for shared branches."""
 
     def __init__(self, width: int) -> None:
-        super().__init__()
-        self.norm = nn.LayerNorm(width)
-        self.project = nn.Linear(width, 3 * width)
-        self.output = nn.Linear(width, width)
+        super().__init__(width, 2 * width)
         self.distance_bias = ZeroEmbedding(2 * _MAX_DISTANCE + 1, NARROW_HEADS)
         self.branch_bias = ZeroEmbedding(1, NARROW_HEADS)
-        self.feed_forward = nn.Sequential(
-            nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
-        )
 
-    def forward(self, states: Tensor, gaps: Tensor, same_branch: Tensor, padding: Tensor) -> Tensor:
-        queries, keys, values = (
-            part.unflatten(2, (NARROW_HEADS, -1)).transpose(1, 2)
-            for part in self.project(self.norm(states)).chunk(3, 2)
-        )
-        bias = (self.distance_bias(gaps) * _BIAS_SCALE).permute(2, 0, 1) + padding
-        bias = bias + same_branch * (self.branch_bias.weight * _BIAS_SCALE)[..., None, None]
-        attended = functional.scaled_dot_product_attention(queries, keys, values, bias)
-        states = states + self.output(attended.transpose(1, 2).flatten(2))
-        return cast(Tensor, states + self.feed_forward(states))
+    def bias(self, gaps: Tensor, same_branch: Tensor, padding: Tensor) -> Tensor:
+        bias: Tensor = (self.distance_bias(gaps) * BIAS_SCALE).permute(2, 0, 1) + padding
+        return bias + same_branch * (self.branch_bias.weight * BIAS_SCALE)[..., None, None]
 
 
 def _branches(trees: Trees, positions: Tensor) -> tuple[Tensor, Tensor, Tensor]:

@@ -1,4 +1,4 @@
-"""Runs the torch model's two methods for `run_passes`, on the model's device."""
+"""Runs the torch model's scoring methods for the labeller, on the model's device."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
@@ -33,6 +33,11 @@ class TorchScorer:
 
     def score_frames(self, inputs: Mapping[str, Any], output: str) -> Any:
         return self._run(self.model.score_frames, inputs)[output]
+
+    def run_linker(self, method: str, inputs: Mapping[str, Any]) -> dict[str, Any]:
+        with self.labelling():
+            scores = self._run(getattr(self.model, method), inputs)
+        return {name: self.to_numpy(tensor) for name, tensor in scores.items()}
 
     def _run(self, method: Callable[..., Any], inputs: Mapping[str, Any]) -> Any:
         # Avoid cuDNN's attention: its plan for each new shape takes longer than the batch.

@@ -20,6 +20,10 @@ class Language:
 
     # Words that need something after them, so that a sentence seldom ends on one.
     linking_words: ClassVar[frozenset[str]] = frozenset()
+    # Titles before a name, with the gender that each tells, and the words inside and after a name.
+    titles: ClassVar[Mapping[str, str]] = {}
+    name_joiners: ClassVar[frozenset[str]] = frozenset("&-")
+    name_endings: ClassVar[frozenset[str]] = frozenset()
     # The end of a sentence, with the citation marks that follow it as group 1: `1920.[12][13]`.
     citation_marks: ClassVar[re.Pattern[str]] = re.compile(
         r"""[.!?]["'”’)]?((?:\[[\d,–-]{1,12}\])++)(?=\s|\Z)"""

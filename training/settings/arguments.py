@@ -59,6 +59,11 @@ class ModelArguments:
     )
     lora_rank: int | None = _option(None, "Freeze the encoder, and learn adapters of this rank.")
     lora_from_layer: int | None = _option(None, "The lowest layer that gets adapters, from 0.")
+    linker_width: int | None = _option(None, "The width of a new linker; by default 256.")
+    linker_layers: int | None = _option(None, "Its layers over a passage's words; by default 3.")
+    linker_adapters: int | None = _option(
+        None, "Let it run the encoder across sentences, and adapt this many of the top layers."
+    )
     dropout: float | None = _option(None, "Dropout in the layers on top of the encoder.")
     encoder_dropout: float | None = _option(None, "Replaces the encoder's own dropout rates.")
     max_subwords: int | None = _option(None, "Longest encoder input; by default at most 512.")
@@ -69,6 +74,14 @@ class ModelArguments:
 class DataArguments:
     """The data to train and evaluate on. A given file replaces that split of the data set."""
 
+    task: str = _option(
+        "roles",
+        "What is learnt and scored. For entities, a trained model gets a linker, and keeps its frames.",
+        ["roles", "entities"],
+    )
+    parser: str | None = _option(
+        None, "For entities: a faster model that parses the training data, in place of this one."
+    )
     dataset_name: str | None = _option(
         None, "starter, ewt, it-happened, masc, or a Hub data set like conll2012_ontonotesv5."
     )
@@ -147,6 +160,7 @@ class SgsrlTrainingArguments(TrainingArguments):
     predicates_per_batch: int | None = _option(
         None, "Predicates in a batch, on average, for each process, in place of sentences."
     )
+    words_per_batch: int = _option(1500, "For entities: the words in a batch, on average.")
     train_sampling_strategy: str = _option(
         "group_by_length", "The order of sentences.", ["group_by_length", "random", "sequential"]
     )

@@ -50,13 +50,13 @@ _RANGES: dict[str, tuple[Callable[[Any], bool], str]] = {
         "num_train_epochs predicates_per_batch per_device_train_batch_size max_subwords "
         "gradient_accumulation_steps head_learning_rate unlabeled_ratio max_train_samples "
         "max_eval_samples save_total_limit save_steps eval_steps logging_steps adam_epsilon "
-        "dataloader_prefetch_factor ddp_timeout",
+        "dataloader_prefetch_factor ddp_timeout words_per_batch linker_width",
     ),
     "0 or more": (
         lambda value: 0 <= value < math.inf,
         "learning_rate weight_decay warmup_steps max_grad_norm shared_layers bio_penalty "
         "lora_rank lora_from_layer rewrites unlabeled_from_rest dataloader_num_workers eval_delay "
-        "predicate_width *_weight",
+        "predicate_width linker_layers linker_adapters *_weight",
     ),
     "0 or more, or inf": (lambda value: value >= 0, "parse_penalty"),
     "above 0, or -1": (lambda value: value > 0 or value == -1, "max_steps"),

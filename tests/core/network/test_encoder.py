@@ -18,7 +18,7 @@ def test_two_stacks_equal_the_whole_encoder(kind, attention):
     encoder = AutoModel.from_config(config, attn_implementation=attention).eval()
     batch = tokenizer(["ravi sold the van yesterday", "mia"], padding=True, return_tensors="pt")
     ids, mask = batch["input_ids"], batch["attention_mask"]
-    lower = run_lower(encoder, ids, mask, 2)
+    lower = run_lower(encoder, ids, mask, 2)[-1]
     split = run_upper(encoder, lower, padding_bias(mask, lower.dtype), 2)
     whole = encoder(input_ids=ids, attention_mask=mask)[0]
     torch.testing.assert_close(split[mask.bool()], whole[mask.bool()], atol=1e-4, rtol=0)
