@@ -234,7 +234,9 @@ def finish_inputs(
         yield from (Sentences(islice(finished, len(records))) for records in inputs)
 
 
-def finish_records(records: list[Record], scorer: Scorer, examples: ExampleMaker, options: Options) -> list[Record]:
+def finish_records(
+    records: list[Record], scorer: Scorer, examples: ExampleMaker, options: Options
+) -> list[Record]:
     """Run the document stages over a list of records, which may hold several documents."""
     return list(chain(*finish_inputs(([record] for record in records), scorer, examples, options)))
 

@@ -59,6 +59,11 @@ def _print_figures(outcome: Outcome, *, trained: bool) -> None:
             f"{100 * results[f'{prefix}_token_accuracy']:.2f}, "
             f"seqeval strict F1 {100 * results[f'{prefix}_seqeval_strict_f1']:.2f}"
         )
+    for name in (name for name in results if name.endswith("_conll_f1")):
+        part = name.removesuffix("_conll_f1").replace("eval", "dev")
+        print(
+            f"CoNLL F1 on {part}, by head words and without singletons: {100 * results[name]:.2f}"
+        )
     if trained:
         print(escape_controls(f"The model is in {outcome.folder}"))
     print(escape_controls(f"All figures are in {outcome.folder / 'all_results.json'}"))

@@ -20,6 +20,11 @@ EWT = Credit(
 IT_HAPPENED = Credit("the English Web Treebank with It Happened", "it-happened", EWT.licence)
 FRAME_EXAMPLES = Credit("the examples in PropBank's frame files", "propbank-examples", EWT.licence)
 MEGA = Credit("MegaVeridicality", "megaveridicality", EWT.licence)
+# Some of these corpora's texts are Wikipedia's or Wikivoyage's, and so are share-alike.
+GUM = Credit("GUM's open genres", None, EWT.licence)
+LITBANK = Credit("LitBank", None, EWT.licence)
+GAP = Credit("GAP", "google-research-datasets/gap", EWT.licence)
+RE_DOCRED = Credit("Re-DocRED", "tonytan48/Re-DocRED", EWT.licence)
 MASC = Credit("MASC", "masc")
 STARTER = Credit("sgsrl's model-labelled starter corpus", "sgsrl-starter", "apache-2.0")
 UNPUBLISHED = Credit("a corpus that is not published here")

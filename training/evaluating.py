@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from accelerate import PartialState
@@ -11,6 +11,7 @@ from accelerate.utils import gather_object
 
 from ..core.runtime.torch_scorer import TorchScorer
 from ..core.schema import Frame, Record, target_of, without
+from ..evaluation.coreference import score_entities, score_names
 from ..evaluation.metrics import measure
 from ..evaluation.scorer import score_records
 from ..labeller_sgsrl import Labeller
@@ -42,15 +43,22 @@ def evaluate(outcome: Outcome, corpus: Corpus, args: SgsrlTrainingArguments) -> 
     for prefix, part in corpus.scored.items():
         gold = [record for _, record in part]
         outcome.predictions[prefix] = predicted = label_gold(outcome.labeller, gold, args)
-        figures = measure_on_gold(gold, predicted) | {"sentences": len(gold)}
+        figures = measure_on_gold(gold, predicted, args) | {"sentences": len(gold)}
         outcome.results |= {f"{prefix}_{name}": value for name, value in figures.items()}
-        outcome.tables[prefix] = score_records(gold, predicted).table()
+        if args.task == "roles":
+            outcome.tables[prefix] = score_records(gold, predicted).table()
 
 
 def measure_on_gold(
-    gold: Sequence[Record], predicted: Sequence[Record], *, seqeval: bool = True
+    gold: Sequence[Record],
+    predicted: Sequence[Record],
+    args: SgsrlTrainingArguments,
+    *,
+    seqeval: bool = True,
 ) -> dict[str, float]:
-    """Return the figures of `measure`, without scoring against trees that a model predicted."""
+    """Return the figures of the run's task, without scoring against a model's own trees."""
+    if args.task == "entities":
+        return score_entities(gold, predicted) | score_names(gold, predicted)
     return measure(list(map(without_predicted_heads, gold)), predicted, seqeval=seqeval)
 
 
@@ -63,7 +71,10 @@ def label_gold(
     labeller: Labeller, gold: Sequence[Record], args: SgsrlTrainingArguments, **changes: Any
 ) -> list[Record]:
     """Label gold sentences as `sgsrl predict` would. `changes` override the run's options."""
+    if args.task == "entities":
+        return labeller.label(list(map(only_words, gold)))
     options: dict[str, Any] = {
+        "entities": False,
         "heads": _heads_source(labeller, args),
         "predicates": args.predicates,
         "raw_tags": True,
@@ -81,6 +92,14 @@ def label_across_processes(
     share = labeller.label(records[state.process_index :: state.num_processes], **options)
     shares = gather_object([share])
     return [shares[index % len(shares)][index // len(shares)] for index in range(len(records))]
+
+
+def only_words(record: Record) -> Record:
+    """Return what the linker may see of a sentence. It is to have no frames, which saves time."""
+    keys = ("words", "id", "document", "table", "sheet", "row", "line", "paragraph_start")
+    return cast(
+        Record, {key: value for key, value in record.items() if key in keys} | {"frames": []}
+    )
 
 
 def without_labels(record: Record) -> Record:

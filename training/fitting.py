@@ -3,7 +3,7 @@
 import json
 import logging
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from transformers import set_seed
@@ -19,6 +19,8 @@ from .calibration import calibrate, copy_calibration
 from .corpus.splits import Corpus, count_predicates, describe
 from .distilling.teacher_labels import TeacherLabels
 from .evaluating import Outcome, evaluate, float32_labeller, label_gold
+from .linking.documents import TeacherMentions
+from .linking.trainer import LinkerTrainer
 from .output.lineage import trace
 from .output.resuming import (
     FINISHED,
@@ -68,12 +70,12 @@ def fit(
         on_main(lambda: try_saving(trainer, folder))
         on_main(lambda: claim(folder, fingerprint, stale_checkpoints))
         results = _train(trainer, corpus, checkpoint)
-        if trainer.best.step == 0:
+        if trainer.best.step == 0 and args.task == "roles":
             copy_calibration(trainer.model.config, start_config, prune=args.min_span_score is None)
         # Save now, so that a failure in calibration or evaluation does not lose the weights.
         on_main(lambda: _save(trainer, TRAINED, json.dumps({fingerprint: results})))
 
-    if corpus.dev and results["chosen_step"]:
+    if corpus.dev and results["chosen_step"] and args.task == "roles":
         _calibrate(trainer, corpus.dev)
     outcome = Outcome(trainer.labeller(), folder, results)
     evaluate(outcome, corpus, args)
@@ -121,6 +123,9 @@ def _make_trainer(
     start_config: dict[str, Any],
 ) -> SgsrlTrainer:
     args = arguments.training
+    if args.task == "entities":
+        set_seed(args.seed)
+        return LinkerTrainer(arguments, corpus, cast(TeacherMentions | None, teacher_labels))
     continues = start_config["model_type"] == "sgsrl"
     if corpus.unlabeled and not continues:
         raise InputError(

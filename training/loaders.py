@@ -26,7 +26,7 @@ def collate(processor: SgsrlProcessor, examples: list[Example]) -> dict[str, Ten
     return batch
 
 
-class _SeededLoader(DataLoader[Any]):
+class SeededLoader(DataLoader[Any]):
     """Passes the number of the epoch from the Trainer to the batch sampler."""
 
     def set_epoch(self, epoch: int) -> None:
@@ -68,7 +68,7 @@ def training_loader(
         unlabeled=len(unlabeled or []),
         unlabeled_ratio=args.unlabeled_ratio,
     )
-    return _SeededLoader(dataset, batch_sampler=batches, collate_fn=collator, **_options(args))
+    return SeededLoader(dataset, batch_sampler=batches, collate_fn=collator, **_options(args))
 
 
 def resumed_loader(

@@ -93,7 +93,7 @@ def try_evaluation(labeller: Labeller, corpus: Corpus, args: SgsrlTrainingArgume
     metric = str(args.metric_for_best_model).removeprefix("eval_")
     if args.do_train and corpus.dev and metric != "f1":
         perfect = [record | {"predicted": sorted(predicted_keys)} for record in corpus.dev]
-        figures = {*measure_on_gold(corpus.dev, perfect, seqeval=False), *_CALIBRATION_ERRORS}
+        figures = {*measure_on_gold(corpus.dev, perfect, args, seqeval=False), *_CALIBRATION_ERRORS}
         if metric not in figures:
             raise InputError(f"metric_for_best_model must be one of {', '.join(sorted(figures))}")
 

@@ -11,6 +11,7 @@ from .corpus.splits import Corpus, load_corpus, tree_style
 from .distilling.teacher_labels import TeacherLabels
 from .evaluating import Outcome, evaluate
 from .fitting import fit
+from .linking.documents import TeacherMentions
 from .output.publishing import publish
 from .output.resuming import check_replaceable, fingerprint, is_finished
 from .output.run_folder import (
@@ -37,9 +38,9 @@ def run(arguments: Arguments) -> Outcome | None:
     with args.main_process_first(desc="reading the corpus"):
         corpus = load_corpus(arguments.data, args, config)
     trees = tree_style(arguments.data, config.get("trees"))
-    teacher_labels = (
-        TeacherLabels(arguments, trees=trees) if arguments.data.teacher and args.do_train else None
-    )
+    labels_class = TeacherMentions if args.task == "entities" else TeacherLabels
+    is_taught = arguments.data.teacher and args.do_train
+    teacher_labels = labels_class(arguments, trees=trees) if is_taught else None
     run_fingerprint = fingerprint(arguments, corpus, teacher_labels.files if teacher_labels else [])
     # Running the same command again repeats a failed upload, or shows the starter's model again.
     may_repeat = args.push_to_hub or arguments.data.dataset_name == "starter"

@@ -53,25 +53,28 @@ def prepare_model(
     saved, processor = load_model(name, cache_dir=model_args.cache_dir)
     may_narrow = saved.config.shared_layers and not saved.config.predicate_width
     fixed = _ARCHITECTURE if may_narrow else (*_ARCHITECTURE, "predicate_width")
-    _check_unchanged(arguments, vars(saved.config), fixed)
+    check_unchanged(arguments, vars(saved.config), fixed)
     settings = {key: value for key, value in settings.items() if key not in fixed}
     processor.max_subwords = _max_subwords(
         model_args, saved.config.encoder_config, processor.max_subwords
     )
     processor = _with_labels(processor, arguments, train, roles)
     learnt = abilities(arguments, train, processor, saved.config)
-    config = SgsrlConfig.from_dict(saved.config.to_dict() | learnt | settings)
+    if saved.config.linker_width:
+        # It would read an encoder that it was not trained on, and so would give wrong names.
+        logger.info("The new model has no linker. A run with --task entities then gives it one.")
+    config = SgsrlConfig.from_dict(saved.config.to_dict() | learnt | settings | {"linker_width": 0})
     config.name_or_path = name
     check_guidance(config, arguments, train)
     _set_dropout(config.encoder_config, model_args.encoder_dropout)
-    return _extended(saved, config), processor
+    return extended(saved, config), processor
 
 
 def saved_labeller(arguments: Arguments) -> Labeller:
     """Open a saved model to evaluate it in float32, or an export to evaluate it as it is."""
     model_args = arguments.model
     folder, config = fetch_model(model_args.model_name_or_path, cache_dir=model_args.cache_dir)
-    _check_unchanged(arguments, config, _SETTINGS)
+    check_unchanged(arguments, config, _SETTINGS)
     if EXPORT_KEY in config:
         if "max_subwords" in arguments.flags:
             raise InputError("an export is evaluated as it is: leave out --max_subwords")
@@ -83,7 +86,7 @@ def saved_labeller(arguments: Arguments) -> Labeller:
     return float32_labeller(model.to(arguments.training.device), processor)
 
 
-def _check_unchanged(arguments: Arguments, saved: dict[str, Any], keys: Sequence[str]) -> None:
+def check_unchanged(arguments: Arguments, saved: dict[str, Any], keys: Sequence[str]) -> None:
     """Refuse a flag that differs from the saved model's setting. A recipe's value is ignored."""
     for key in keys:
         if getattr(arguments.model, key) not in (None, saved.get(key)):
@@ -138,15 +141,18 @@ def _with_labels(
     )
 
 
-def _extended(saved: SgsrlModel, config: SgsrlConfig) -> SgsrlModel:
-    """Return a model of `config`, which may have more labels or layers, with the saved weights."""
+def extended(saved: SgsrlModel, config: SgsrlConfig) -> SgsrlModel:
+    """Return a model of `config`, which may have more labels or layers, with the saved weights.
+
+    The saved linker is left behind.
+    """
     model = SgsrlModel(config)
     tag_ids = config.label2id or {}
     tags = torch.tensor([tag_ids[tag] for tag in (saved.config.id2label or {}).values()])
     weights = model.state_dict()
     is_narrowed = config.predicate_width != saved.config.predicate_width
     for name, old in saved.state_dict().items():
-        if is_narrowed and name.startswith(_PREDICATE_LAYERS):
+        if name.startswith("linker.") or (is_narrowed and name.startswith(_PREDICATE_LAYERS)):
             continue
         if name == "crf.transitions":
             weights[name][tags[:, None], tags] = old

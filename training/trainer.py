@@ -191,7 +191,7 @@ class SgsrlTrainer(Trainer):
     ) -> dict[str, float]:
         gold: Any = self.eval_dataset if eval_dataset is None else eval_dataset
         predicted = label_gold(self.labeller(), gold, self.args)
-        figures = measure_on_gold(gold, predicted, seqeval=False)
+        figures = measure_on_gold(gold, predicted, self.args, seqeval=False)
         metrics = {f"{metric_key_prefix}_{name}": value for name, value in figures.items()}
         self.log(dict(metrics))
         self.control = self.callback_handler.on_evaluate(

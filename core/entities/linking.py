@@ -44,7 +44,9 @@ def carry_vectors(record: Record, parts: list[Floats]) -> None:
     cast(Any, record)[VECTORS_KEY] = base64.b64encode(steps.tobytes()).decode()
 
 
-def link_entities(records: Iterable[Record], scorer: Scorer, subwords: Subwords) -> Iterator[Record]:
+def link_entities(
+    records: Iterable[Record], scorer: Scorer, subwords: Subwords
+) -> Iterator[Record]:
     """Yield one document's records with their mentions.
 
     An entity's fullest name may come last, so the records wait until the document ends.
@@ -81,7 +83,9 @@ class _DocumentLinker:
     def _score_words(self, section: Section, records: list[Record]) -> dict[str, Floats]:
         """Return what `score_mentions` gives, with one row for each word of the section."""
         if not self.settings.linker_adapters:
-            packed = b"".join(base64.b64decode(cast(Any, record)[VECTORS_KEY]) for record in records)
+            packed = b"".join(
+                base64.b64decode(cast(Any, record)[VECTORS_KEY]) for record in records
+            )
             steps = np.frombuffer(packed, np.int8).reshape(len(section.words), -1)
             vectors = steps.astype(np.float32) / _VECTOR_SCALE
         scores = []

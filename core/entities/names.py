@@ -47,7 +47,9 @@ def name_span(
     def is_capital(word: int) -> bool:
         is_opening_word = word == 0 and sentence.relations[0] in ("det", "case", "advmod")
         is_part = word in parts or not is_person
-        return is_part and not is_opening_word and not words[word][:1].islower() and has_letter(word)
+        return (
+            is_part and not is_opening_word and not words[word][:1].islower() and has_letter(word)
+        )
 
     def has_letter(word: int) -> bool:
         return words[word][:1].isalnum()
@@ -83,7 +85,9 @@ def description_span(sentence: ParsedSentence, head: int, mention: range) -> ran
 
 def read_name(text: str, words: list[str], language: Language) -> Name:
     keys = [name_key(word) for word in words if word not in language.name_joiners] or [text]
-    telling = [key for key in keys if key not in language.titles and key not in language.name_endings]
+    telling = [
+        key for key in keys if key not in language.titles and key not in language.name_endings
+    ]
     gender = language.titles.get(keys[0], "")
     return Name(text, tuple(telling or keys), initials_of(words), gender)
 

@@ -129,4 +129,6 @@ def _match(mentions: Sequence[Candidate]) -> Integers:
     shared, sizes = np.einsum("aw,bw->ab", repeated, repeated), has_word.sum(1)
     overlap = (shared > 0) * (1 + (shared == sizes) + 2 * (shared == sizes[:, None]))
     is_acronym = initials[:, None] == heads
-    return np.where(is_acronym | is_acronym.T, _MATCHES - 1, 2 * overlap + (heads[:, None] == heads))
+    return np.where(
+        is_acronym | is_acronym.T, _MATCHES - 1, 2 * overlap + (heads[:, None] == heads)
+    )

@@ -96,7 +96,11 @@ class FrameReader:
             heads = choices.heads[row, :length].tolist() if was_parsed else None
             by_key = {key: values[first : first + length] for key, values in word_values.items()}
             vectors = choices.scores.get("word_vectors")
-            labelled.append(Labelled(window, [], heads, by_key, None if vectors is None else vectors[row, :length]))
+            labelled.append(
+                Labelled(
+                    window, [], heads, by_key, None if vectors is None else vectors[row, :length]
+                )
+            )
             first += length
         if not len(emissions):
             return labelled

@@ -70,12 +70,12 @@ def load_corpus(
     if training.do_eval:
         dev = _read(data, "dev", data.validation_file, "validation_file")
         scored["eval"] = dev[: data.max_eval_samples]
-        _check_labelled(scored["eval"], data.validation_file or "the dev data", data.task)
+        _check_labelled(scored["eval"], data.validation_file or "the dev data", training.task)
     if training.do_predict:
         files = data.test_file or [""]  # Without a file, the data set's test split is read.
         for file, prefix in zip(files, _test_prefixes(files), strict=True):
             scored[prefix] = _read(data, "test", file, "test_file")
-            _check_labelled(scored[prefix], file or "the test data", data.task)
+            _check_labelled(scored[prefix], file or "the test data", training.task)
 
     mixed = [_read_mixed(item, data) for item in data.mix or [] if training.do_train]
     learnt = train + [sentence for part, _ in mixed for sentence in part]
@@ -148,7 +148,7 @@ def _read_training(
     chosen, rest = split_by_document(records, data.train_fraction, training.data_order_seed)
     chosen = chosen[: data.max_train_samples]
     train = [(locations[id(record)], record) for record in chosen]
-    _check_labelled(train, data.train_file or "the training data", data.task)
+    _check_labelled(train, data.train_file or "the training data", training.task)
     unlabeled = rest[: round(data.unlabeled_from_rest * len(train))]
     if data.unlabeled_file and not data.teacher:
         raw = read_sentences(data.unlabeled_file, trees=data.trees, **data.reading_options)

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -62,12 +62,15 @@ class TeacherLabels:
 
     def load(self, examples: ExampleMaker, held_out: Iterable[Record]) -> TeacherLabelledSentences:
         """Label the blocks that have no file yet, and return all sentences except `held_out`."""
-        on_main(self._make_private_folder)
-        together(self._write_missing)
+        self.write()
         processor = read_json(self._teacher_folders[0] / PROCESSOR_FILES[0])
         senses = Lexicon(upgrade_processor(processor).get("lexicon")).senses
         scored = {tuple(record["words"]) for record in held_out}
         return TeacherLabelledSentences(self.files, examples, senses=senses, held_out=scored)
+
+    def write(self) -> None:
+        on_main(self._make_private_folder)
+        together(self._write_missing)
 
     def _make_private_folder(self) -> None:
         """Hide the labels from git and from other users, since they hold the user's text."""
@@ -87,14 +90,12 @@ class TeacherLabels:
         if not (missing := {file for file in share if not file.exists()}):
             return
         logger.info("The teacher's labels go to %s, where a later run finds them.", self.folder)
-        teacher, *voters = (
-            Teacher.open(folder, self._args.device) for folder in self._teacher_folders
-        )
+        teach = self._open_teacher()
         is_quiet = self._args.disable_tqdm or self._args.process_index > 0
         blocks = ((file, sentences) for file, sentences in self._blocks() if file in missing)
         for file, sentences in tqdm(blocks, desc="Teacher", total=len(missing), disable=is_quiet):
             missing.remove(file)
-            records = teacher.teach(sentences, self._data.rewrites, voters)
+            records = teach(sentences)
             with (
                 replace_file(file, mode=0o600) as draft,
                 draft.open("w", encoding="utf-8") as output,
@@ -105,16 +106,26 @@ class TeacherLabels:
         if missing:
             raise InputError(f"{self._source} changed while it was labelled: run this again")
 
-    def _blocks(self) -> Iterator[tuple[Path, list[list[str]]]]:
+    def _open_teacher(self) -> Callable[[Any], Iterable[Any]]:
+        """Return the function that labels one block."""
+        teacher, *voters = (
+            Teacher.open(folder, self._args.device) for folder in self._teacher_folders
+        )
+        return lambda sentences: teacher.teach(sentences, self._data.rewrites, voters)
+
+    def _read_blocks(self) -> Iterator[list[Any]]:
+        located = read_sentences(self._source, **self._data.reading_options)
+        sentences = (record["words"] for _, record in located if not record.get("wordless"))
+        sized = ((words, len(words)) for words in sentences if len(words) <= MAX_WORDS)
+        return make_blocks(sized, _BLOCK_WORDS)
+
+    def _blocks(self) -> Iterator[tuple[Path, list[Any]]]:
         """Yield the file and the sentences of each block within `unlabeled_fraction`.
 
         Multiples of the golden ratio spread the chosen blocks evenly over the text, and make a
         smaller fraction a subset of a larger one.
         """
-        located = read_sentences(self._source, **self._data.reading_options)
-        sentences = (record["words"] for _, record in located if not record.get("wordless"))
-        sized = ((words, len(words)) for words in sentences if len(words) <= MAX_WORDS)
-        for number, block in enumerate(make_blocks(sized, _BLOCK_WORDS)):
+        for number, block in enumerate(self._read_blocks()):
             if number * _GOLDEN_RATIO % 1 < self._data.unlabeled_fraction:
                 digest = hashlib.sha256(json.dumps([self._identity, block]).encode())
                 yield self.folder / f"{digest.hexdigest()[:32]}.jsonl", block

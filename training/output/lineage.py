@@ -16,9 +16,13 @@ from ...data.corpora.public import CORPORA
 from ...hub.provenance import (
     EWT,
     FRAME_EXAMPLES,
+    GAP,
+    GUM,
     IT_HAPPENED,
+    LITBANK,
     MASC,
     MEGA,
+    RE_DOCRED,
     STARTER,
     UNKNOWN_LICENCE,
     UNPUBLISHED,
@@ -36,6 +40,10 @@ _CREDITS = {
     "it-happened": IT_HAPPENED,
     "propbank-examples": FRAME_EXAMPLES,
     "megaveridicality": MEGA,
+    "gum": GUM,
+    "litbank": LITBANK,
+    "gap": GAP,
+    "re-docred": RE_DOCRED,
 }
 # From the least to the most restrictive. A model gets the most restrictive one of its sources.
 _LICENCES = ("apache-2.0", "cc-by-sa-4.0", UNKNOWN_LICENCE)
@@ -122,7 +130,9 @@ def _public_value(name: str, value: Any, *, is_choice: bool) -> str:
     is_public = isinstance(value, str) and (
         (is_choice and re.fullmatch(r"[\w.-]+", value))
         or (name == "dataset_name" and value in _CREDITS)
-        or (name in ("model_name_or_path", "teacher", "dataset_name") and _hub_name(value))
+        or (
+            name in ("model_name_or_path", "teacher", "parser", "dataset_name") and _hub_name(value)
+        )
         or (name.endswith("_file") and _credit(value) != UNPUBLISHED)
     )
     return str(value) if is_public else name.upper()

@@ -59,6 +59,7 @@ class ModelArguments:
     )
     lora_rank: int | None = _option(None, "Freeze the encoder, and learn adapters of this rank.")
     lora_from_layer: int | None = _option(None, "The lowest layer that gets adapters, from 0.")
+    new_linker: bool = _option(False, "Replace the model's linker, and do not go on from it.")
     linker_width: int | None = _option(None, "The width of a new linker; by default 256.")
     linker_layers: int | None = _option(None, "Its layers over a passage's words; by default 3.")
     linker_adapters: int | None = _option(
@@ -74,11 +75,6 @@ class ModelArguments:
 class DataArguments:
     """The data to train and evaluate on. A given file replaces that split of the data set."""
 
-    task: str = _option(
-        "roles",
-        "What is learnt and scored. For entities, a trained model gets a linker, and keeps its frames.",
-        ["roles", "entities"],
-    )
     parser: str | None = _option(
         None, "For entities: a faster model that parses the training data, in place of this one."
     )
@@ -154,6 +150,11 @@ class DataArguments:
 class SgsrlTrainingArguments(TrainingArguments):
     """`TrainingArguments`, with defaults for this task, and the arguments of the SRL losses."""
 
+    task: str = _option(
+        "roles",
+        "What is learnt and scored. With entities, only a trained model's linker learns.",
+        ["roles", "entities"],
+    )
     output_dir: str | None = _option("outputs/model", "Where the model and its figures go.")
     overwrite_output_dir: bool = _option(False, "Replace a model or another run's checkpoints.")
     per_device_train_batch_size: int = _option(16, "Sentences in a batch, for each process.")
@@ -234,6 +235,8 @@ class SgsrlTrainingArguments(TrainingArguments):
         # `BestModel` and `CheckpointRotation` do these two jobs, so the Trainer must not.
         self.ends_with_best, self.load_best_model_at_end = self.load_best_model_at_end, False
         self.kept_checkpoints, self.save_total_limit = self.save_total_limit, None
+        if self.task == "entities" and self.metric_for_best_model == "f1":
+            self.metric_for_best_model = "conll_f1"
         if self.greater_is_better is None:
             self.greater_is_better = not _LOWER_IS_BETTER.search(str(self.metric_for_best_model))
         if self.bf16_if_native and not self.fp16:

@@ -1,0 +1,18 @@
+# The linker of `english`, which reads the states that its sentence pass has computed anyway.
+# Give whole documents for the teacher to label: --unlabeled_file DOCUMENTS --text_column text
+task: entities
+model_name_or_path: english
+new_linker: true
+parser: english
+teacher: [english-large]
+dataset_name: gum
+mix: [litbank:train=0.5, gap:train=0.7, re-docred:train=0.2]
+gold_weight: 2
+output_dir: outputs/english-entities
+
+num_train_epochs: 6
+words_per_batch: 1800
+warmup_steps: 150
+head_learning_rate: 8e-4
+weight_decay: 0.1
+bf16_if_native: true

@@ -1,0 +1,1 @@
+"""Trains a model's linker, and leaves the rest of the model as it is."""
