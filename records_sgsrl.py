@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, cast
 
 from .core.errors import InputError
-from .core.schema import STATUSES, Record
+from .core.schema import ENTITY_TYPES, MENTION_FORMS, STATUSES, Record
 
 _TEXT = ((str,), "a string")
 _NUMBER = ((int, float), "a number")
@@ -18,6 +18,7 @@ _FRAME_KEYS = {
     "negated": _FLAG,
 }
 _SPAN_KEYS = {"gloss": _TEXT, "score": _NUMBER}
+_MENTION_KEYS = {"name": _TEXT, "text": _TEXT, "score": _NUMBER}
 _BIO_TAG = re.compile("O|[BI]-.+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -55,6 +56,13 @@ def _check_record(record: dict[str, Any]) -> Record:
         _check_constituents(record["constituents"], len(words))
     if record.get("frames") is not None:
         _check_frames(record["frames"], len(words))
+    if record.get("mentions") is not None:
+        _check_mentions(record["mentions"], len(words))
+    if (types := record.get("labelled_types")) is not None:
+        if not isinstance(types, list) or None in types:
+            raise InputError(f"'labelled_types' must be a list of types, got {_show(types)}")
+        for kind in types:
+            _check_choice("each of 'labelled_types'", kind, ENTITY_TYPES)
     _check_types(record, {"partial": _FLAG})
     predicted = record.get("predicted")
     if predicted is not None and not _is_list_of(str, predicted):
@@ -116,10 +124,7 @@ def _check_frames(frames: object, length: int) -> None:
         if not 0 <= (frame.get("happened") or 0) <= 1:
             raise InputError(f"'happened' must be from 0 to 1, got {frame['happened']}")
         _check_position("a frame's 'parent'", frame.get("parent"), length)
-        if frame.get("status") not in (None, *STATUSES):
-            raise InputError(
-                f"'status' must be one of {', '.join(STATUSES)}, got {_show(frame['status'])}"
-            )
+        _check_choice("'status'", frame.get("status"), STATUSES)
         source = frame.get("source")
         # A source in another sentence has its text, and no word positions.
         is_elsewhere = isinstance(source, dict) and "start" not in source and "text" in source
@@ -155,6 +160,31 @@ def _check_spans(spans: object, length: int) -> None:
                 f"spans {left['role']} [{left['start']}, {left['end']}) and "
                 f"{right['role']} [{right['start']}, {right['end']}) overlap"
             )
+
+
+def _check_mentions(mentions: object, length: int) -> None:
+    if not isinstance(mentions, list):
+        raise InputError(f"'mentions' must be a list, got {_show(mentions)}")
+    for mention in mentions:
+        if not isinstance(mention, dict) or not {"start", "end", "entity"} <= mention.keys():
+            raise InputError(f"a mention needs 'start', 'end' and 'entity', got {_show(mention)}")
+        start, end, entity = mention["start"], mention["end"], mention["entity"]
+        _check_bounds("mention", start, end, length)
+        if not _is_int(entity) or entity < 0:
+            raise InputError(f"'entity' must be a whole number from 0 up, got {_show(entity)}")
+        head = mention.get("head")
+        if head is not None and not (_is_int(head) and start <= head < end):
+            raise InputError(
+                f"mention [{start}, {end}) needs one of its words as 'head', got {_show(head)}"
+            )
+        _check_choice("a mention's 'type'", mention.get("type"), ENTITY_TYPES)
+        _check_choice("a mention's 'form'", mention.get("form"), MENTION_FORMS)
+        _check_types(mention, _MENTION_KEYS)
+
+
+def _check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
+    if value is not None and not (isinstance(value, str) and value in choices):
+        raise InputError(f"{name} must be one of {', '.join(choices)}, got {_show(value)}")
 
 
 def _check_position(name: str, word: Any, length: int) -> None:

@@ -24,18 +24,7 @@ from pathlib import Path
 import sgsrl
 from sgsrl.core.languages.english.quotations.speakers import find_quotations
 from sgsrl.core.schema import Record
-from sgsrl.data.corpora.download import fetch, if_pinned, read_members
-
-URL = "https://github.com/dbamman/litbank/archive/3e50db0ffc033d7ccbb94f4d88f6b99210328ed8.tar.gz"
-# This is the checksum of the files that we read, since GitHub may pack them anew.
-SHA256 = "859d3d1fbc699c3b704dc128786e0fcd69a3524245a0026a485353330472f08b"
-_MEMBER = re.compile(r"(?:.*/)?((?:coref/tsv/.*\.ann|quotations/tsv/.*\.(?:ann|txt)))")
-
-
-def read_litbank(archive: Path) -> dict[str, str] | None:
-    """Return the text of each file by its path, or None if they are not the pinned ones."""
-    files = {match[1]: content.decode() for match, content in read_members(archive, _MEMBER)}
-    return if_pinned(dict(sorted(files.items())), SHA256)
+from sgsrl.data.corpora.coreference import LITBANK
 
 
 def judge_book(records: list[Record], annotations: str) -> Iterator[str]:
@@ -91,7 +80,7 @@ def main() -> None:
         verbs = [has_source for text in texts for has_source in quoted_verbs(text, srl(text))]
         print(f"{len(verbs)} quoted verbs: {sum(verbs) / len(verbs):.1%} have a source")
         return
-    files = fetch(URL, "litbank", args.data_dir, read_litbank)
+    files = LITBANK.read(args.data_dir)
     counts: Counter[str] = Counter()
     for number, path in enumerate(sorted(path for path in files if path.endswith(".txt"))):
         if (number % 5 == 0) == (args.part == "dev"):

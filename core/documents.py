@@ -26,7 +26,8 @@ def document_name(record: Record) -> tuple[object, ...] | None:
     if record.get("table") is not None:
         return record["table"], record.get("sheet"), record.get("row")
     if record.get("document") is not None:
-        return record["document"], record.get("line")  # Each line is a document under `--lines`.
+        # Each line is a document under `--lines`, and so is each part of an OntoNotes file.
+        return record["document"], record.get("line", record.get("document_part"))
     return None
 
 

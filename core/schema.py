@@ -106,6 +106,7 @@ class Record(TypedDict, total=False):
     predicted: list[str]
     id: str
     document: str
+    document_part: str
     table: str
     sheet: str
     row: int

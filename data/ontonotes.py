@@ -7,11 +7,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..core.errors import InputError
-from ..core.schema import Frame, Located, Record
+from ..core.schema import Frame, Located, Mention, Record
 from ..core.tags import is_predicate_role, tags_to_spans
 from ..records_sgsrl import check_record
 from .allennlp import check_tags, find_predicates, list_of
 from .columns.brackets import WRAPPERS
+from .columns.gold_conll import with_part
+from .columns.mention_cells import in_text_order
 from .columns.sense_cells import with_sense
 
 logger = logging.getLogger(__name__)
@@ -39,6 +41,8 @@ def read_row(row: dict[str, Any], location: str) -> Iterator[Located]:
     )
     document = row.get("document_id")
     counts: Counter[str] = Counter()
+    # Some of OntoNotes has no coreference labels. Such a part gets no `mentions`, not `[]`.
+    linked_parts = {str(each.get("part_id", 0)) for each in sentences if each.get("coref_spans")}
     for number, sentence in enumerate(sentences, 1):
         place = f"{location}, sentence {number}"
         names = {} if document is None else {"document": document}
@@ -47,7 +51,10 @@ def read_row(row: dict[str, Any], location: str) -> Iterator[Located]:
             names = {"id": f"{part}:{counts[part]}"} | names
             counts[part] += 1
         try:
-            record = check_record({**names, **_read_sentence(sentence, place)})
+            keys = {**names, **_read_sentence(sentence, place)}
+            if (part := str(sentence.get("part_id", 0))) in linked_parts:
+                keys |= with_part(_read_mentions(sentence), part)
+            record = check_record(keys)
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
         yield place, record
@@ -87,6 +94,16 @@ def _read_sentence(sentence: dict[str, Any], place: str) -> Record:
             frame = with_sense(frame, lemma, numbers[position] or "-")
         record["frames"].append(frame)
     return record
+
+
+def _read_mentions(sentence: dict[str, Any]) -> list[Mention]:
+    spans = sentence.get("coref_spans") or []
+    refusal = "'coref_spans' must be a list of [entity, first word, last word]"
+    if any(len(list_of(int, span, refusal)) != 3 for span in list_of(list, spans, refusal)):
+        raise InputError(refusal)
+    return in_text_order(
+        [{"start": first, "end": last + 1, "entity": entity} for entity, first, last in spans]
+    )
 
 
 def _per_word(sentence: dict[str, Any], key: str, length: int) -> list[str | None]:

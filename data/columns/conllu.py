@@ -1,67 +1,108 @@
-"""CoNLL-U: words and trees, and roles where crfsrl has put them in the DEPS column."""
+"""CoNLL-U: words, trees and mentions, and roles where crfsrl has put them in the DEPS column."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
+from ...core.documents import document_name
 from ...core.errors import InputError
 from ...core.schema import Frame, Located, Record
 from ...core.tags import tags_to_spans
 from .blocks import Block, as_cell, format_columns, read_blocks, split_cells
+from .mention_cells import ENTITY_FIELDS, entity_cells, read_entity_cells
 from .thesis_trees import thesis_heads
 
 _LAYOUT = "ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS and MISC"
 _NOT_A_WORD = re.compile(r"[0-9]+[-.][0-9]+")  # A multiword token or an empty node.
+_MULTIWORD_TOKEN = re.compile(r"[0-9]+-[0-9]+")
 _ROLE = r"\d+:(?:O|[BI]-[^|\s]+|\[prd\])"
 _ROLES = re.compile(rf"{_ROLE}(?:\|{_ROLE})*")
-_COMMENT = re.compile(r"#\s*(sent_id|text|newdoc|newpar)(?:\s+id)?\s*(?:=\s*(.*))?")
+_COMMENT = re.compile(
+    r"#\s*(sent_id|text|newdoc|newpar|global\.Entity|labelled_types)(?:\s+id)?\s*(?:=\s*(.*))?"
+)
 
 
-def read_conllu(path: str | Path, *, trees: str = "ud", tagged: bool = False) -> Iterator[Located]:
-    """Yield each sentence's location and its record.
+def read_conllu(
+    path: str | Path, *, trees: str = "ud", tagged: bool = False, text: str | None = None
+) -> Iterator[Located]:
+    """Yield each sentence's location and its record. Pass the file's `text` if it is not on disk.
 
     With `tagged`, a record also has each word's lemma and UPOS tag, as `lemmas` and `tags`.
     """
-    document, has_roles = None, Path(path).is_file() and _has_roles(path)
-    for block in read_blocks(path, split=_split):
+    document, has_roles = None, text is None and Path(path).is_file() and _has_roles(path)
+    fields, has_mentions, document_count, entities = [""], False, 0, dict[str, int]()
+    for block in read_blocks(path, split=_split, text=text):
         notes = {match[1]: match[2] for match in map(_COMMENT.fullmatch, block.comments) if match}
-        document = notes.get("newdoc", document)
+        if "newdoc" in notes:
+            document, has_mentions, entities = notes["newdoc"], False, {}
+            document_count += 1
+        if notes.get("global.Entity"):
+            fields, has_mentions = notes["global.Entity"].split("-"), True
+        has_mentions = has_mentions or any("Entity=(" in cells[-1] for cells in block.rows)
         named = {
             "id": notes.get("sent_id"),
             "document": document,
             "text": notes.get("text"),
             "paragraph_start": "newpar" in notes or "newdoc" in notes,
         }
-        record: dict[str, Any] = {key: value for key, value in named.items() if value}
-        yield block.location(), cast(Record, record | _read_tree(block, trees, tagged, has_roles))
+        record: Any = {key: value for key, value in named.items() if value}
+        record |= _read_tree(block, trees, tagged, has_roles)
+        # Formats older than CorefUD's do not begin a bracket with its entity, and are not read.
+        if has_mentions and fields[0] in ("eid", "GRP"):
+            # Links hold only inside a document, so it needs a name.
+            record.setdefault("document", f"{block.name}:{document_count}")
+            nodes = _without_rows(block, _MULTIWORD_TOKEN)
+            record["mentions"] = read_entity_cells(nodes, record, fields, entities)
+            if "labelled_types" in notes:
+                record["labelled_types"] = (notes["labelled_types"] or "").split()
+        yield block.location(), record
 
 
 def format_conllu(record: Record, previous: Record | None = None) -> str:
-    """Write the words and their tree. Without relations, each is `dep` or `root`."""
+    """Write the words, their tree and the mentions. Without relations, each is `dep` or `root`."""
     words = record["words"]
     for word in words:
         if not word or word != word.strip() or re.search("[\t\r\n\0]", word):
             raise InputError(f"the word {word!r} cannot be a cell of a CoNLL-U file; use .jsonl")
+    name, has_mentions = _document_id(record), record.get("mentions") is not None
+    # A sentence that names no document has entities of its own.
+    is_new = name != (previous and _document_id(previous)) or (has_mentions and name is None)
     comments = []
-    if record.get("document") != (previous and previous.get("document")):
-        name = record.get("document")
+    if is_new:
         comments.append("# newdoc" if name is None else f"# newdoc id = {as_cell(name)}")
     elif record.get("paragraph_start"):
         comments.append("# newpar")
+    if has_mentions and (is_new or not previous or previous.get("mentions") is None):
+        comments.append(f"# global.Entity = {ENTITY_FIELDS}")
     comments += [
         f"# {note} = " + re.sub("[\r\n\0]+", " ", str(record.get(key)))
         for key, note in (("id", "sent_id"), ("text", "text"))
         if record.get(key) is not None
     ]
+    if (types := record.get("labelled_types")) is not None:
+        comments.append(" ".join(["# labelled_types =", *types]))
     blank = ["_"] * len(words)
     heads = [str(head) for head in record.get("heads") or blank]
     default_relations = [{"_": "_", "0": "root"}.get(head, "dep") for head in heads]
     relations = list(map(as_cell, record.get("relations") or default_relations))
     numbers = [str(number) for number in range(1, len(words) + 1)]
-    columns = [numbers, words, blank, blank, blank, blank, heads, relations, blank, blank]
+    misc = entity_cells(record)
+    columns = [numbers, words, blank, blank, blank, blank, heads, relations, blank, misc]
     return "".join(f"{comment}\n" for comment in comments) + format_columns(columns)
+
+
+def _document_id(record: Record) -> str | None:
+    """Name the record's document. Entities begin anew in each line or cell, so it adds that."""
+    if record.get("mentions") is None:
+        return record.get("document")
+    return ":".join(str(part) for part in document_name(record) or () if part is not None) or None
+
+
+def _without_rows(block: Block, ids: re.Pattern[str]) -> Block:
+    kept = [row for row, cells in enumerate(block.rows) if not ids.fullmatch(cells[0])]
+    return Block(block.name, [block.rows[row] for row in kept], [block.lines[row] for row in kept])
 
 
 def _has_roles(path: str | Path) -> bool:
@@ -96,10 +137,9 @@ def _read_tree(block: Block, trees: str, tagged: bool, has_roles: bool) -> dict[
     for row, cells in enumerate(block.rows):
         if len(cells) != 10:
             raise block.error(row, f"expected the 10 columns {_LAYOUT}, but found {len(cells)}")
-    kept = [row for row, cells in enumerate(block.rows) if not _NOT_A_WORD.fullmatch(cells[0])]
-    if not kept:
+    tree = _without_rows(block, _NOT_A_WORD)
+    if not tree.rows:
         raise block.error(0, "the sentence has no row with a whole-number ID")
-    tree = Block(block.name, [block.rows[row] for row in kept], [block.lines[row] for row in kept])
     numbers, words, lemmas, tags, _, _, heads, relations, roles, _ = (
         [cell.strip(" ") for cell in column] for column in zip(*tree.rows, strict=True)
     )

@@ -1,10 +1,13 @@
 """Reads and writes `.gold_conll` files: the PropBank release's, and CoNLL-2012's wider ones."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain, groupby, islice
 from pathlib import Path
+from typing import Any
 
-from ...core.schema import Located, Record
+from ...core.schema import Located, Mention, Record
 from .blocks import Block, as_cell, format_columns, read_blocks, word_cells
 from .brackets import (
     add_constituents,
@@ -13,10 +16,13 @@ from .brackets import (
     parse_column,
     read_frames,
 )
+from .mention_cells import read_coreference_column
 from .sense_cells import sense_columns, with_sense
 
 END_OF_DOCUMENT = "#end document\n"
 
+_MAX_SENTENCES_BEFORE_MENTION = 1000
+_MENTION_OPENS = re.compile(r"\([0-9]")
 _PROPBANK_LAYOUT = "file, sentence, word number, word, tag, parse bit, frame file and roleset"
 _CONLL2012_LAYOUT = (
     "document, part, word number, word, tag, parse bit, lemma, frameset, word sense, speaker, "
@@ -27,14 +33,28 @@ _CONLL2012_LAYOUT = (
 def read_gold_conll(path: Path) -> Iterator[Located]:
     """Read the PropBank release or CoNLL-2012, whichever the first sentence's columns show."""
     is_propbank, sentences = None, Counter[str]()
-    for block in read_blocks(path):
-        if is_propbank is None:
-            # The ninth column is a word sense in CoNLL-2012, and holds arguments in PropBank.
-            votes = [len(cells) <= 8 or "*" in cells[8] for cells in block.rows]
-            is_propbank = 2 * sum(votes) > len(votes)
-        record = parse_propbank(block) if is_propbank else _parse_conll2012(block, sentences)
-        block.check_words(record["words"])
-        yield block.location(), record
+    for _, part in groupby(read_blocks(path), lambda block: block.rows[0][:2]):
+        # Some of OntoNotes has no coreference labels. Such a part gets no `mentions`, not `[]`.
+        first_blocks = list(islice(part, _MAX_SENTENCES_BEFORE_MENTION))
+        has_mentions = any(
+            _MENTION_OPENS.search(cells[-1]) for block in first_blocks for cells in block.rows
+        )
+        for block in chain(first_blocks, part):
+            if is_propbank is None:
+                # The ninth column is a word sense in CoNLL-2012, and holds arguments in PropBank.
+                votes = [len(cells) <= 8 or "*" in cells[8] for cells in block.rows]
+                is_propbank = 2 * sum(votes) > len(votes)
+            record = parse_propbank(block) if is_propbank else _parse_conll2012(block, sentences)
+            if has_mentions and not is_propbank:
+                record |= with_part(read_coreference_column(block), block.rows[0][1])
+            block.check_words(record["words"])
+            yield block.location(), record
+
+
+def with_part(mentions: list[Mention], part: object) -> Any:
+    """Return a sentence's keys for coreference. OntoNotes links mentions only inside a part."""
+    number = str(part).lstrip("0")
+    return {"mentions": mentions} | ({"document_part": number} if number else {})
 
 
 def parse_propbank(block: Block) -> Record:

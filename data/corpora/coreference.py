@@ -5,77 +5,102 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from pathlib import Path
 
-from ...core.entities.mentions import mention_head
 from ...core.languages.english.language import English
 from ...core.languages.english.words import split_words
 from ...core.schema import EntityType, Mention, MentionForm, Record
-from ...core.syntax import ParsedSentence
 from ...core.text.offsets import locate_words
 from ...core.text.sentences import split_sentences
 from ...core.text.spelling import Bounds
-from ..columns.blocks import read_blocks
-from ..columns.conllu import _read_tree, _split, _NOT_A_WORD
-from ..columns.mention_cells import read_brackets
+from ..columns.conllu import read_conllu
+from ..columns.mention_cells import in_text_order
 from .repositories import Repository
 
-GUM = Repository("gum", "amir-zeldes/gum", "72ce5ac14978a324c2fd18d49484e65292cbe316")
-LITBANK = Repository("litbank", "dbamman/litbank", "3e50db0ffc033d7ccbb94f4d88f6b99210328ed8")
-GAP = Repository("gap", "google-research-datasets/gap-coreference", "83135f26025cdd705c04f77e940d0c9201116b80")
-RE_DOCRED = Repository("re-docred", "tonytan48/Re-DocRED", "ccfb54f5ddf5836027c87badda10f6dfc56efaac")
+# GUM's other genres are not free for commercial use, or come from another corpus.
+_GUM_DOCUMENT = r"GUM_(?:academic|bio|court|interview|news|speech|textbook|vlog|voyage)_\w+"
+_GUM_LEFT_OUT = "GUM_court_carpet"  # The pinned checksum does not cover this training document.
+_GAP_FILES = {"train": "gap-development.tsv", "dev": "gap-validation.tsv", "test": "gap-test.tsv"}
+
+GUM = Repository(
+    corpus="gum",
+    name="amir-zeldes/gum",
+    commit="72ce5ac14978a324c2fd18d49484e65292cbe316",
+    paths=rf"splits\.md|dep/{_GUM_DOCUMENT}\.conllu",
+    sha256="341911d834ca7ebe72a304531f65b1274a53d64424401a9fe9af72148a0af602",
+    list_paths=lambda get: ["splits.md", *_gum_paths(get("splits.md").decode(errors="replace"))],
+)
+LITBANK = Repository(
+    corpus="litbank",
+    name="dbamman/litbank",
+    commit="3e50db0ffc033d7ccbb94f4d88f6b99210328ed8",
+    paths=r"coref/tsv/.*\.ann|quotations/tsv/.*\.(?:ann|txt)",
+    sha256="859d3d1fbc699c3b704dc128786e0fcd69a3524245a0026a485353330472f08b",
+)
+GAP = Repository(
+    corpus="gap",
+    name="google-research-datasets/gap-coreference",
+    commit="83135f26025cdd705c04f77e940d0c9201116b80",
+    paths=r"gap-\w+\.tsv",
+    sha256="c88958c0d153b590c213e5efad753f0913f83ce38c7b9b0ed90df53a4ad999f7",
+    list_paths=lambda _: _GAP_FILES.values(),
+)
+RE_DOCRED = Repository(
+    corpus="re-docred",
+    name="tonytan48/Re-DocRED",
+    commit="ccfb54f5ddf5836027c87badda10f6dfc56efaac",
+    paths=r"data/(?:dev|test)_revised\.json",
+    sha256="3ff464af70df3ba5525818825276d715be93e148a7e8185ef0aff0494d3c0847",
+    list_paths=lambda _: ["data/dev_revised.json", "data/test_revised.json"],
+)
+REPOSITORIES = {repository.corpus: repository for repository in (GUM, LITBANK, GAP, RE_DOCRED)}
 
 _TYPES: dict[str, EntityType] = {
     "PER": "person", "ORG": "organization", "FAC": "place", "GPE": "place", "LOC": "place",
     "TIME": "time",
 }  # fmt: skip
-_FORMS: dict[str, MentionForm] = {"PROP": "name", "PROPN": "name", "PRON": "pronoun"}
+_FORMS: dict[str, MentionForm] = {"PROP": "name", "PRON": "pronoun"}
 # These words were written with no space before them.
 _ATTACHED = re.compile(r"-|n['’]t|['’](?:s|m|d|ll|ve|re)", re.IGNORECASE)
 
 
-def read_gum(split: str, data_dir: Path | None = None) -> list[Record]:
+def read_gum(split: str, data_dir: Path | None = None, *, trees: str = "ud") -> list[Record]:
+    """Read "train", "dev" or "test" of GUM's nine open genres."""
     files = GUM.read(data_dir)
-    records = []
-    for name in re.findall(r"GUM_\w+", files["splits.md"].split(f"## {split}\n")[1].split("##")[0]):
-        for number, block in enumerate(read_blocks(name, split=_split, text=files.get(f"dep/{name}.conllu", ""))):
-            record = _read_tree(block, "ud", True, False)
-            tags = record.pop("tags"); record.pop("lemmas")
-            sentence = ParsedSentence(record)
-            cells = [(re.findall("Entity=([^|]*)", c[9]) or [""])[0] for c in block.rows if not _NOT_A_WORD.fullmatch(c[0])]
-            mentions = []
-            for first, last, fields in read_brackets(block, cells):
-                head = mention_head(sentence, first, last + 1)
-                mentions.append({"start": first, "end": last + 1, "entity": int(fields[0]), "head": head,
-                    "type": fields[1] if fields[1] in ("person", "organization", "place", "time") else "other",
-                    "form": _FORMS.get(tags[head], "description")})
-            if number == 0 or "# newpar" in block.comments:
-                record["paragraph_start"] = True
-            records.append({"id": f"{name}-{number + 1}", "document": name, **record, "mentions": sorted(mentions, key=lambda m: (m["start"], -m["end"]))})
-    return records
+    section = files["splits.md"].partition(f"## {split}\n")[2].partition("##")[0]
+    return [
+        record
+        for path in _gum_paths(section)
+        for _, record in read_conllu(path, trees=trees, text=files[path])
+    ]
+
+
+def _gum_paths(listing: str) -> list[str]:
+    names = re.findall(_GUM_DOCUMENT, listing)
+    return [f"dep/{name}.conllu" for name in names if name != _GUM_LEFT_OUT]
 
 
 def read_litbank(split: str, data_dir: Path | None = None) -> list[Record]:
     """Read "train", "dev" or "test". Of each ten books, the first is dev and the second is test."""
     files = LITBANK.read(data_dir)
-    books = [path[:-4] for path in files if path.startswith("coref/") and path.endswith(".ann")]
+    books = [Path(path).stem for path in files if path.startswith("coref/")]
     return [
         record
         for number, book in enumerate(books)
         if {0: "dev", 1: "test"}.get(number % 10, "train") == split
-        for record in _read_book(Path(book).name, files[f"{book}.txt"], files[f"{book}.ann"])
+        for record in _read_book(
+            book, files[f"quotations/tsv/{book}.txt"], files[f"coref/tsv/{book}.ann"]
+        )
     ]
 
 
 def _read_book(name: str, text: str, annotations: str) -> Iterator[Record]:
     rows = [line.split("\t") for line in annotations.splitlines()]
-    # Each mention points to its entity, or to the mention that it renames or describes.
     links = {row[1]: row[2] for row in rows if row[0] == "COREF"}
+    # An apposition or a predicative has no entity. As in GUM, it joins the one that it describes.
     for _, first, second in (row for row in rows if row[0] in ("APPOS", "COP")):
-        kept, merged = _follow(links, second), _follow(links, first)
-        if merged != kept:
-            links[merged] = kept
+        if (joining := _follow(links, first)) != (entity := _follow(links, second)):
+            links[joining] = entity
     numbers: dict[str, int] = {}
     mentions: dict[int, list[Mention]] = defaultdict(list)
     for _, key, line, first, _, last, _, kind, form in (row for row in rows if row[0] == "MENTION"):
@@ -91,6 +116,7 @@ def _read_book(name: str, text: str, annotations: str) -> Iterator[Record]:
 
 
 def _follow(links: dict[str, str], key: str) -> str:
+    """Return the entity at which the links from a mention end."""
     while key in links:
         key = links[key]
     return key
@@ -99,7 +125,8 @@ def _follow(links: dict[str, str], key: str) -> str:
 def read_re_docred(data_dir: Path | None = None) -> list[Record]:
     """Read the dev and test parts of Re-DocRED, which are both for training here."""
     records: list[Record] = []
-    articles = [article for text in RE_DOCRED.read(data_dir).values() for article in json.loads(text)]
+    parts = RE_DOCRED.read(data_dir).values()
+    articles = [article for text in parts for article in json.loads(text)]
     for number, article in enumerate(articles, 1):
         mentions: dict[int, list[Mention]] = defaultdict(list)
         for entity, names in enumerate(article["vertexSet"]):
@@ -139,11 +166,9 @@ def _split_again(
             "id": f"{document}-{number + 1}",
             "document": document,
             "words": [text[start:end] for start, end in bounds],
-            "mentions": [
-                moved[span] | {"start": span.start, "end": span.stop}
-                for span in sorted(moved, key=lambda span: (span.start, -span.stop))
-                if span
-            ],
+            "mentions": in_text_order(
+                [moved[span] | {"start": span.start, "end": span.stop} for span in moved if span]
+            ),
             "labelled_types": list(labelled_types),
         }
         yield record | {"paragraph_start": True} if number == 0 else record
@@ -159,8 +184,8 @@ def _words_at(bounds: Sequence[Bounds], start: int, end: int) -> range:
 
 def read_gap(split: str, data_dir: Path | None = None) -> list[Record]:
     """Read "train", "dev" or "test", which GAP calls development, validation and test."""
-    part = {"train": "development", "dev": "validation", "test": "test"}[split]
-    header, *rows = (line.split("\t") for line in GAP.read(data_dir)[f"gap-{part}.tsv"].splitlines())
+    lines = GAP.read(data_dir)[_GAP_FILES[split]].splitlines()
+    header, *rows = (line.split("\t") for line in lines)
     return [record for row in rows for record in _read_passage(dict(zip(header, row, strict=True)))]
 
 
@@ -169,6 +194,7 @@ def _read_passage(row: dict[str, str]) -> list[Record]:
     for number, record in enumerate(records, 1):
         record |= {"id": f"gap-{row['ID']}-{number}", "document": f"gap-{row['ID']}"}
         record |= {"mentions": [], "labelled_types": []}
+    # The pronoun may refer to neither name.
     referent = 0 if row["A-coref"] == "TRUE" else 1 if row["B-coref"] == "TRUE" else 2
     entities = {"A": 0, "B": 1, "Pronoun": referent}
     for column in sorted(entities, key=lambda column: int(row[f"{column}-offset"])):
@@ -189,4 +215,5 @@ def _read_passage(row: dict[str, str]) -> list[Record]:
 
 
 def _with_plain_quotes(text: str) -> str:
+    """Replace the quotation marks of the Penn Treebank, which GAP has, with those of raw text."""
     return re.sub("``|''", '"', text)

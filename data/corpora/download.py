@@ -4,11 +4,13 @@ import gzip
 import hashlib
 import json
 import logging
+import lzma
 import os
 import re
 import tarfile
 import zlib
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 from zipfile import BadZipFile
@@ -23,15 +25,22 @@ _Content = TypeVar("_Content")
 
 
 def fetch(
-    url: str, corpus: str, data_dir: Path | None, read: Callable[[Path], _Content | None]
+    url: str,
+    corpus: str,
+    data_dir: Path | None,
+    read: Callable[[Path], _Content | None],
+    *,
+    name: str | None = None,
+    save: Callable[[BinaryIO], None] | None = None,
 ) -> _Content:
     """Read the URL's file, first downloading it if need be.
 
-    `read` returns the file's content, or None if that is not the pinned version.
+    `read` returns the file's content, or None if that is not the pinned version. A file that is
+    made from several downloads has a `name` of its own, and a function `save` that writes it.
     """
-    path = find_file(url.rpartition("/")[2], corpus, data_dir)
+    path = find_file(name or url.rpartition("/")[2], corpus, data_dir)
     if not path.exists():
-        return _download(url, path, read)
+        return _download(url, path, read, save)
     if (content := _read_if_intact(path, read)) is None:
         raise InputError(
             f"{path}: the file is damaged or is not the pinned version; "
@@ -56,14 +65,22 @@ def find_file(name: str, corpus: str, data_dir: Path | None) -> Path:
 
 
 def read_members(
-    archive: Path | BinaryIO, names: re.Pattern[str]
+    archive: Path | BinaryIO, names: re.Pattern[str], *, compression: str = "gz"
 ) -> Iterator[tuple[re.Match[str], bytes]]:
-    """Stream the files whose names match out of a `.tar.gz`, without unpacking it."""
-    with gzip.open(archive) as stream, tarfile.open(fileobj=stream, mode="r:") as members:
+    """Stream the files whose names match out of a `.tar.gz` or `.tar.xz`."""
+    opened = lzma.open(archive) if compression == "xz" else gzip.open(archive)  # noqa: SIM115
+    with opened as stream, tarfile.open(fileobj=stream, mode="r:") as members:
         for member in members:
             match = names.fullmatch(member.name)
             if match and member.isfile() and (file := members.extractfile(member)):
                 yield match, file.read()
+
+
+def save_url(url: str, file: BinaryIO) -> None:
+    # `http_get` retries, resumes and checks certificates. It sends no Hub token unless given one.
+    from huggingface_hub.file_download import http_get
+
+    http_get(url, file, displayed_filename=url.rpartition("/")[2])
 
 
 def sha256_of(content: object) -> str:
@@ -80,21 +97,25 @@ def if_pinned(content: _Content, sha256: str) -> _Content | None:
 def _read_if_intact(path: Path, read: Callable[[Path], _Content | None]) -> _Content | None:
     try:
         return read(path)
-    except (tarfile.TarError, gzip.BadGzipFile, BadZipFile, EOFError, zlib.error):
+    except (tarfile.TarError, gzip.BadGzipFile, BadZipFile, EOFError, lzma.LZMAError, zlib.error):
         return None
 
 
-def _download(url: str, path: Path, read: Callable[[Path], _Content | None]) -> _Content:
-    # `http_get` retries, resumes and checks certificates. It sends no Hub token unless given one.
-    from huggingface_hub.file_download import http_get
+def _download(
+    url: str,
+    path: Path,
+    read: Callable[[Path], _Content | None],
+    save: Callable[[BinaryIO], None] | None,
+) -> _Content:
     from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 
     logger.info("Downloading %s to %s", url, path)
-    advice = f"Run the command again, or save that file as {path} yourself"
+    by_hand = f"copy {path} from another machine" if save else f"save that file as {path} yourself"
+    advice = f"Run the command again, or {by_hand}"
     try:
         with replace_file(path) as draft:
             with draft.open("wb") as file:
-                http_get(url, file, displayed_filename=path.name)
+                (save or partial(save_url, url))(file)
             if (content := _read_if_intact(draft, read)) is None:
                 raise InputError(f"{url} was cut off or is not the pinned version. {advice}")
     except (OSError, httpx.HTTPError) as error:

@@ -33,7 +33,7 @@ def is_public(source: str | Path) -> bool:
 def read_public(
     source: str | Path, data_dir: Path | None = None, trees: str = "ud"
 ) -> list[Record]:
-    """Read a split. Every record has an `id`. Only `ewt` and `it-happened` have heads."""
+    """Read a split. Every record has an `id`. Only `ewt`, `it-happened` and `gum` have heads."""
     # These modules are imported only here, since their archive and network libraries load slowly.
     from . import coreference, ewt, factuality, frame_examples, masc
 
@@ -47,7 +47,7 @@ def read_public(
         "masc": partial(masc.read_masc, split),
         "propbank-examples": partial(frame_examples.read_frame_examples),
         "megaveridicality": partial(factuality.read_megaveridicality),
-        "gum": partial(coreference.read_gum, split),
+        "gum": partial(coreference.read_gum, split, trees=trees),
         "litbank": partial(coreference.read_litbank, split),
         "gap": partial(coreference.read_gap, split),
         "re-docred": partial(coreference.read_re_docred),
@@ -57,7 +57,7 @@ def read_public(
 
 def public_files(source: str | Path, data_dir: Path | None = None) -> list[Path]:
     """List the files that `read_public` reads, or would download."""
-    from . import download, ewt, factuality, frame_examples, masc
+    from . import coreference, download, ewt, factuality, frame_examples, masc, repositories
 
     name, _, split = str(source).partition(":")
     # Each file is given by its name or URL, and by its corpus's folder.
@@ -72,5 +72,9 @@ def public_files(source: str | Path, data_dir: Path | None = None) -> list[Path]
         ],
         "propbank-examples": [*ewt_files, (frame_examples.EXAMPLES_URL, "frames")],
         "megaveridicality": [*ewt_files, (factuality.MEGA_URL, "factuality")],
+        **{
+            corpus: [(repository.archive, repositories.FOLDER)]
+            for corpus, repository in coreference.REPOSITORIES.items()
+        },
     }
     return [download.find_file(Path(file).name, folder, data_dir) for file, folder in files[name]]

@@ -89,7 +89,9 @@ def test_mentions_that_the_gold_data_does_not_label_are_no_errors():
 
 NAME = {"form": "name"}
 STORY = "Ann Lee met Bo and a cook . She waved , he bowed , she ate and it rained"
-GOLD = sentence(STORY, (0, 2, 0, NAME), (3, 4, 1, NAME), (5, 7, 2), (8, 9, 0), (11, 12, 1), (14, 15, 2))  # fmt: skip
+GOLD = sentence(
+    STORY, (0, 2, 0, NAME), (3, 4, 1, NAME), (5, 7, 2), (8, 9, 0), (11, 12, 1), (14, 15, 2)
+)
 
 
 @pytest.mark.parametrize(
