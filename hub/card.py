@@ -40,6 +40,7 @@ _FIGURE_TITLES = {
     "uas": "attachment (UAS)",
     "las": "labelled attachment",
     "happened_r": "`happened`, 100 × r",
+    "conll_f1": "entities: CoNLL F1 by head words, without singletons",
 }
 # In the card's lines of Python, group 1 is the text before the model's name.
 _MODEL_NAME = re.compile(
@@ -205,6 +206,7 @@ def _eval_results(evaluation: _Evaluation, method: str) -> list[EvalResult]:
             metric_value=round(float(evaluation.figures[name]), 4),
         )
         for name in ("f1", "precision", "recall")
+        if name in evaluation.figures
     ]
 
 
