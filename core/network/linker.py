@@ -81,6 +81,23 @@ class PassageReader(nn.Module):
         return _normalised(self.project(functional.dropout(words, _DROPOUT, self.training)))
 
 
+class _Features(nn.Linear):
+    """Adds up the embeddings of (..., features) ids. As one product, that trains much faster."""
+
+    def forward(self, ids: Tensor) -> Tensor:
+        is_present = torch.zeros((*ids.shape[:-1], self.in_features), device=ids.device)
+        return super().forward(is_present.scatter(-1, ids.long(), _FEATURE_SCALE))
+
+
+class _Biases(ZeroEmbedding):
+    """Turns (rows, positions, positions) ids into (rows, heads, positions, positions) biases."""
+
+    def forward(self, ids: Tensor) -> Tensor:
+        table = self.weight.T * BIAS_SCALE
+        flat = ids.long().flatten()[None].expand(self.embedding_dim, -1)
+        return table.gather(1, flat).view(self.embedding_dim, *ids.shape).transpose(0, 1)
+
+
 class Linker(nn.Module):
     def __init__(self, hidden: int, depth: int, settings: Settings) -> None:
         super().__init__()
@@ -90,10 +107,10 @@ class Linker(nn.Module):
             if settings.linker_adapters
             else SentenceReader(hidden, width)
         )
-        self.word_features = nn.Embedding(WORD_FEATURES + len(settings.relations) + 1, width)
+        self.word_features = _Features(WORD_FEATURES + len(settings.relations) + 1, width)
         self.neighbours = nn.Linear(2 * width, width)
         self.word_layers = _layers(settings.linker_layers, width, 3 * width)
-        self.distance_bias = ZeroEmbedding(2 * _MAX_DISTANCE + 1, NARROW_HEADS)
+        self.distance_bias = _Biases(2 * _MAX_DISTANCE + 1, NARROW_HEADS)
         self.word_norm = nn.LayerNorm(width)
         self.word_classifier = nn.Sequential(
             nn.Linear(width, width),
@@ -102,10 +119,10 @@ class Linker(nn.Module):
         )
 
         self.mention_layers = _layers(_MENTION_LAYERS, width, 2 * width)
-        self.pair_bias = ZeroEmbedding(ROUGH_FEATURES, NARROW_HEADS + 1)
+        self.pair_bias = _Biases(ROUGH_FEATURES, NARROW_HEADS + 1)
         self.mention_norm = nn.LayerNorm(width)
         self.roles = nn.Linear(width, 5 * width)
-        self.pair_features = nn.Embedding(PAIR_FEATURES, width)
+        self.pair_features = _Features(PAIR_FEATURES, width)
         self.product = nn.Linear(width, width)
         self.ranker = nn.Sequential(
             nn.ReLU(), nn.Linear(width, width // 2), nn.ReLU(), nn.Linear(width // 2, 1)
@@ -121,13 +138,13 @@ class Linker(nn.Module):
             type_logits: (passages, words, 1 + types). The first class is for no mention.
             form_logits: (passages, words, forms).
         """
-        states = word_vectors + self.word_features(word_features).sum(2) * _FEATURE_SCALE
+        states = word_vectors + self.word_features(word_features)
         words = torch.arange(parents.shape[1], device=parents.device)
         arcs = (parents[..., None] == words).to(states.dtype)  # (passages, child, parent)
         children = arcs.mT @ states / (1 + arcs.sum(1)[..., None]).sqrt()
         states = states + self.neighbours(torch.cat([arcs @ states, children], 2))
-        bias = self.distance_bias(distances(words, words, _MAX_DISTANCE)).permute(2, 0, 1)
-        bias = bias * BIAS_SCALE + padding_bias(word_mask, states.dtype)
+        bias = self.distance_bias(distances(words, words, _MAX_DISTANCE)[None])
+        bias = bias + padding_bias(word_mask, states.dtype)
         for layer in self.word_layers:
             states = layer(states, bias)
         states = self.word_norm(states)
@@ -153,14 +170,14 @@ class Linker(nn.Module):
             antecedents: (sections, mentions, ANTECEDENTS), the best by the rough score.
             link_logits: (sections, mentions, ANTECEDENTS).
         """
-        states, biases = mention_states, self.pair_bias(rough_features) * BIAS_SCALE
-        bias = biases[..., 1:].permute(0, 3, 1, 2) + padding_bias(mention_mask, states.dtype)
+        states, biases = mention_states, self.pair_bias(rough_features)
+        bias = biases[:, 1:] + padding_bias(mention_mask, states.dtype)
         for layer in self.mention_layers:
             states = layer(states, bias)
         states = self.mention_norm(states)
         query, as_mention, as_antecedent, factor, other_factor = self.roles(states).chunk(5, 2)
 
-        rough = (query @ states.mT).float() / states.shape[2] ** 0.5 + biases[..., 0]
+        rough = (query @ states.mT).float() / states.shape[2] ** 0.5 + biases[:, 0]
         rough = torch.where(allowed, rough, IMPOSSIBLE)
         best, antecedents = rough.topk(ANTECEDENTS)
         sections = torch.arange(states.shape[0], device=states.device)[:, None, None]
@@ -169,7 +186,7 @@ class Linker(nn.Module):
             self.product((1 + factor[:, :, None]) * other_factor[sections, antecedents])
             + as_mention[:, :, None]
             + as_antecedent[sections, antecedents]
-            + self.pair_features(features).sum(3) * _FEATURE_SCALE
+            + self.pair_features(features)
         )
         logits = best + self.ranker(pairs)[..., 0].float() * BIAS_SCALE
         return {"rough_logits": rough, "antecedents": antecedents, "link_logits": logits}

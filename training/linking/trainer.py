@@ -85,6 +85,8 @@ class LinkerTrainer(SgsrlTrainer):
 
     def train(self, *args: Any, **kwargs: Any) -> Any:
         # This skips the base class's bfloat16 copies of the encoder, as the fast copy has them.
+        # Plain attention then stays in bfloat16 too. The setting also holds on a CPU.
+        torch.backends.cuda.allow_fp16_bf16_reduction_math_sdp(self.args.bf16)
         return super(SgsrlTrainer, self).train(*args, **kwargs)
 
     def training_step(self, *args: Any, **kwargs: Any) -> Tensor:
