@@ -8,7 +8,14 @@ from .labelling import add_model_and_inputs, label_inputs
 
 # The arguments that are the labeller's options.
 _OPTIONS = (
-    *("auxiliaries", "skip_stages", "dependent_roles", "follow_roleset", "min_span_score"),
+    *(
+        "auxiliaries",
+        "entities",
+        "skip_stages",
+        "dependent_roles",
+        "follow_roleset",
+        "min_span_score",
+    ),
     *("parse_penalty", "parse_test", "raw_tags"),
 )
 
@@ -31,6 +38,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--auxiliaries",
         action=argparse.BooleanOptionalAction,
         help="keep, or leave out, found frames such as be.03 and have.01 (default: keep)",
+    )
+    writing.add_argument(
+        "--entities",
+        action=argparse.BooleanOptionalAction,
+        help="link mentions and put names for pronouns, or save the time (default: link them)",
     )
     writing.add_argument(
         "--skip_stage",

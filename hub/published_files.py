@@ -8,10 +8,9 @@ from typing import Any
 from ..core.storage.model_files import (
     CARD,
     CONFIG,
-    EXPORT_FILES,
-    EXPORT_KEY,
     PROCESSOR_FILES,
     WEIGHTS,
+    export_files,
 )
 from ..inference.finding import fetch_model
 
@@ -23,7 +22,7 @@ _PATH_KEY_SUFFIXES = ("_dir", "_file", "_path")
 def copy_published(folder: Path, target: Path) -> None:
     """Copy the card of a model or an export, and the files that `sgsrl.load` reads."""
     _, config = fetch_model(folder)  # It refuses a folder that lacks a file.
-    weights = EXPORT_FILES.get(config.get(EXPORT_KEY, ""), WEIGHTS.values())
+    weights = export_files(config) or WEIGHTS.values()
     target.mkdir(parents=True, exist_ok=True)
     for name in (CARD, CONFIG, *PROCESSOR_FILES, *weights):
         if (folder / name).is_file():

@@ -13,11 +13,11 @@ import torch
 from ..core.storage.model_files import (
     CARD,
     CONFIG,
-    EXPORT_FILES,
     EXPORT_KEY,
     GRAPH_WEIGHTS,
     REQUIREMENTS,
     WEIGHTS,
+    export_files,
     read_json,
 )
 from ..inference.exporting.graphs import place_weights
@@ -56,7 +56,7 @@ def write_repository(
     saved_config = read_json(draft / CONFIG)
     try:
         if EXPORT_KEY in config:  # An existing export is copied, so that its labels do not change.
-            for file in EXPORT_FILES[config[EXPORT_KEY]]:
+            for file in export_files(config):
                 shutil.copyfile(source / file, draft / file)
             place_weights(draft, WEIGHTS[config[EXPORT_KEY]])
         else:

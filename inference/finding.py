@@ -7,7 +7,7 @@ from typing import Any
 
 from ..core.errors import InputError
 from ..core.storage.folder_swap import AnyPath, file_digest
-from ..core.storage.model_files import CONFIG, EXPORT_FILES, EXPORT_KEY, PROCESSOR_FILES, read_json
+from ..core.storage.model_files import CONFIG, PROCESSOR_FILES, export_files, read_json
 from ..core.storage.upgrades import upgrade_config
 
 READY_MODELS = ("english", "english-large")
@@ -37,7 +37,7 @@ def fetch_model(name: AnyPath | None, **hub: Any) -> tuple[Path, dict[str, Any]]
             f"{name} is a bare {config['model_type']} encoder, not an sgsrl model: "
             "fine-tune it with run_srl.py first"
         )
-    weights = EXPORT_FILES.get(config.get(EXPORT_KEY, ""), ("*.safetensors", "*.index.json"))
+    weights = export_files(config) or ("*.safetensors", "*.index.json")
     folder = _local_folder(resolve(name), [CONFIG, *PROCESSOR_FILES, *weights], hub)
     needed = [file for file in (*PROCESSOR_FILES, *weights) if "*" not in file]
     if missing := [file for file in needed if not (folder / file).is_file()]:

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from ..configuration_sgsrl import SgsrlConfig
 from ..core.network.predicate_passes import PairPass, UpperPass, gather
 from ..core.runtime.onnx_scorer import count_cores, open_session, run
-from ..core.storage.model_files import ENCODER_ONLY, EXPORT_FILES
+from ..core.storage.model_files import ENCODER_ONLY_FILES
 from ..core.storage.upgrades import WEIGHT_NAMES
 from ..modeling_sgsrl import SgsrlModel
 
@@ -45,7 +45,7 @@ class Format1Export(SgsrlModel):
         with torch.device("meta"):
             model = cls(SgsrlConfig.from_pretrained(folder))
         model.encoder = None
-        *graphs, layers = EXPORT_FILES[ENCODER_ONLY]
+        *graphs, layers = ENCODER_ONLY_FILES
         predicate_pass: Any = model.predicate_pass
         predicate_pass.__class__ = _UpperGraph if model.config.shared_layers else _PairGraph
         model.session, predicate_pass.session = (

@@ -74,7 +74,6 @@ def label_gold(
     if args.task == "entities":
         return labeller.label(list(map(only_words, gold)))
     options: dict[str, Any] = {
-        "entities": False,
         "heads": _heads_source(labeller, args),
         "predicates": args.predicates,
         "raw_tags": True,
@@ -87,9 +86,14 @@ def label_gold(
 def label_across_processes(
     labeller: Labeller, records: Sequence[Record], **options: Any
 ) -> list[Record]:
-    """Divide the labelling among the processes, and return all records, in order, in each."""
+    """Divide the labelling among the processes, and return all records, in order, in each.
+
+    They get no entities, since a process sees only some sentences of a document.
+    """
     state = PartialState()
-    share = labeller.label(records[state.process_index :: state.num_processes], **options)
+    share = labeller.label(
+        records[state.process_index :: state.num_processes], entities=False, **options
+    )
     shares = gather_object([share])
     return [shares[index % len(shares)][index // len(shares)] for index in range(len(records))]
 

@@ -1,6 +1,6 @@
 """Runs an export for the labeller, in ONNX Runtime on the CPU, without torch.
 
-An export is two graphs, one for each of the network's methods. They hold no weights: both take
+An export has a graph for each of the network's methods. They hold no weights: all take
 theirs by name from one safetensors file, from which the torch model can be made again.
 """
 
@@ -23,11 +23,9 @@ from ..features.subwords import Subwords
 from ..settings import Settings
 from ..storage.model_files import (
     CONFIG,
-    EXPORT_KEY,
     GRAPH_WEIGHTS,
-    GRAPHS,
     PROCESSOR_FILES,
-    WEIGHTS,
+    export_files,
     read_json,
     read_weights,
 )
@@ -52,20 +50,23 @@ class OnnxScorer:
         is_narrow = self.settings.predicate_width > 0
         self.budget = Budget(512, 1024, 16, 96) if is_narrow else Budget(512, 512, 16, 16)
         self.crf = {name: weights[f"crf.{name}"] for name in ("start", "transitions", "end")}
-        self._sentences, self._frames = (
+        self._sentences, self._frames, *linker = (
             open_session(file, graphs[file], {name: weights[name] for name in names})
-            for file, names in zip(GRAPHS, config[GRAPH_WEIGHTS], strict=True)
+            for file, names in zip(graphs, config[GRAPH_WEIGHTS], strict=True)
         )
-        self._outputs = [output.name for output in self._sentences.get_outputs()]
+        self._linker = dict(zip(("score_mentions", "score_links"), linker, strict=False))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._arguments
 
     def score_sentences(self, inputs: Mapping[str, Any]) -> dict[str, Floats]:
-        return dict(zip(self._outputs, run(self._sentences, self._outputs, inputs), strict=True))
+        return _run_whole(self._sentences, inputs)
 
     def score_frames(self, inputs: Mapping[str, Any], output: str) -> Floats:
         return run(self._frames, [output], inputs)[0]
+
+    def run_linker(self, method: str, inputs: Mapping[str, Any]) -> dict[str, Floats]:
+        return _run_whole(self._linker[method], inputs)
 
     def zeros(self, shape: tuple[int, ...]) -> Floats:
         return np.zeros(shape, dtype=np.float32)
@@ -80,9 +81,10 @@ class OnnxScorer:
 def open_export(folder: Path) -> tuple[OnnxScorer, ExampleMaker]:
     """Open a folder that holds an export, as the two parts of a `Labeller`."""
     config = upgrade_config(read_json(folder / CONFIG))
-    graphs = {name: (folder / name).read_bytes() for name in GRAPHS}
+    *graph_files, weights_file = export_files(config)
+    graphs = {name: (folder / name).read_bytes() for name in graph_files}
     try:
-        scorer = OnnxScorer(config, graphs, read_weights(folder / WEIGHTS[config[EXPORT_KEY]]))
+        scorer = OnnxScorer(config, graphs, read_weights(folder / weights_file))
     except KeyError as error:
         raise InputError(f"{folder} is not a whole export: it lacks {error}") from None
     except InputError as error:
@@ -122,6 +124,11 @@ def run(session: Any, outputs: list[str] | None, inputs: Mapping[str, Any]) -> l
     return list(
         session.run(outputs, {node.name: inputs[node.name] for node in session.get_inputs()})
     )
+
+
+def _run_whole(session: Any, inputs: Mapping[str, Any]) -> dict[str, Floats]:
+    names = [output.name for output in session.get_outputs()]
+    return dict(zip(names, run(session, names, inputs), strict=True))
 
 
 def count_cores() -> int:

@@ -12,7 +12,8 @@ HANDLER = "handler.py"
 REQUIREMENTS = "requirements.txt"
 PROCESSOR_FILES = ("processor_config.json", "tokenizer.json", "tokenizer_config.json")
 # These are ONNX files. An Inference Endpoint would not download a file with "onnx" in its name.
-GRAPHS = ("sentences.graph", "frames.graph")
+# Only a model with a linker has the last two.
+GRAPHS = ("sentences.graph", "frames.graph", "mentions.graph", "links.graph")
 WEIGHTS = {"float32": "model.safetensors", "int8": "int8.safetensors"}
 
 # Only an export's config has these two keys. The first gives the type of its weights, and the
@@ -21,10 +22,14 @@ EXPORT_KEY = "onnx_weights"
 GRAPH_WEIGHTS = "onnx_initializers"
 # This is the type of a format-1 export, whose graphs hold only the encoder.
 ENCODER_ONLY = "encoder"
-EXPORT_FILES = {
-    **{kind: (*GRAPHS, file) for kind, file in WEIGHTS.items()},
-    ENCODER_ONLY: ("sentences.onnx", "predicates.onnx", "layers.safetensors"),
-}
+ENCODER_ONLY_FILES = ("sentences.onnx", "predicates.onnx", "layers.safetensors")
+
+
+def export_files(config: dict[str, Any]) -> tuple[str, ...]:
+    """Return an export's graphs and then its weights, or nothing if the model is no export."""
+    if (kind := config.get(EXPORT_KEY)) in WEIGHTS:
+        return (*GRAPHS[: 4 if config.get("linker_width") else 2], WEIGHTS[kind])
+    return ENCODER_ONLY_FILES if kind == ENCODER_ONLY else ()
 
 
 def read_json(path: Path) -> dict[str, Any]:

@@ -60,7 +60,7 @@ def place_weights(folder: Path, weights_file: str) -> None:
     with (folder / weights_file).open("rb") as file:
         header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
         data_start = file.tell()
-    for path in (folder / name for name in GRAPHS):
+    for path in filter(Path.exists, (folder / name for name in GRAPHS)):
         model = ModelProto.FromString(path.read_bytes())
         for tensor in model.graph.initializer:
             if tensor.data_location == TensorProto.EXTERNAL:

@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import torch
+from onnx import ModelProto, numpy_helper
 from torch import Tensor, nn
 
 from ...core.arrays import Floats
 from ...core.runtime.torch_scorer import TorchScorer
+from ...core.storage.int8 import FACTORS, SCALES
+from ...core.storage.model_files import GRAPHS, WEIGHTS, read_weights
 from ...data.sources import read_records
 from ...labeller_sgsrl import Labeller
 from ...modeling_sgsrl import SgsrlModel
@@ -65,4 +68,24 @@ def input_ranges(model: SgsrlModel, processor: SgsrlProcessor) -> dict[str, Rang
         low, high = min(float(inputs.min()), 0) * _HEADROOM, max(float(inputs.max()), 0) * _HEADROOM
         if 0 < high - low < _MAX_COARSENESS * 2 * torch.cat(by_word[name]).median():
             ranges[name] = Range(low, high, factors)
+    return ranges
+
+
+def saved_ranges(folder: Path) -> dict[str, Range]:
+    """Read back the ranges that an int8 export was made with."""
+    weights, ranges = read_weights(folder / WEIGHTS["int8"]), {}
+    for path in filter(Path.exists, (folder / name for name in GRAPHS)):
+        nodes = ModelProto.FromString(path.read_bytes()).graph.node
+        constants = {
+            node.output[0]: node.attribute[0].t for node in nodes if node.op_type == "Constant"
+        }
+        for node in nodes:
+            if node.op_type == "MatMulIntegerToFloat" and node.input[2] in constants:
+                step, zero = (
+                    float(numpy_helper.to_array(constants[node.input[at]])) for at in (2, 4)
+                )
+                matrix = node.input[3].removesuffix(SCALES)
+                ranges[matrix] = Range(
+                    -zero * step, (255 - zero) * step, weights.get(matrix + FACTORS)
+                )
     return ranges

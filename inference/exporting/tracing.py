@@ -1,4 +1,4 @@
-"""Writes a model's two methods as ONNX graphs, beside the one file of weights that both read."""
+"""Writes a model's scoring methods as ONNX graphs, beside the one file of weights they read."""
 
 import copy
 import logging
@@ -13,6 +13,8 @@ from onnxscript.optimizer import optimize_ir
 from safetensors.numpy import save_file
 from torch import Tensor, nn
 
+from ...core.entities.pair_features import ANTECEDENTS, describe, link_inputs
+from ...core.entities.word_features import Section, encoder_inputs, passage_inputs
 from ...core.errors import InputError
 from ...core.passes import SENTENCE_INPUTS, predicate_runs, run_passes
 from ...core.runtime.torch_scorer import TorchScorer, on_device
@@ -23,7 +25,7 @@ from ...modeling_sgsrl import SgsrlModel
 from ...processing_sgsrl import SgsrlProcessor
 from .attention import attention, op
 from .graphs import attach_weights, place_weights
-from .ranges import input_ranges
+from .ranges import input_ranges, saved_ranges
 
 # The last dimensions of these inputs are the same in every batch.
 _FIXED_DIMENSIONS = {
@@ -32,6 +34,10 @@ _FIXED_DIMENSIONS = {
     "states": 1,
     "role_functions": 1,
     "role_meanings": 2,
+    "word_vectors": 1,
+    "word_features": 1,
+    "mention_states": 1,
+    "pair_features": 1,
 }
 _ATTENTION = torch.ops.aten.scaled_dot_product_attention.default
 
@@ -50,21 +56,32 @@ class _WithWeights(nn.Module):
         return list(torch.func.functional_call(self.models[0], state, kwargs=named).values())
 
 
-def write_export(model: SgsrlModel, processor: SgsrlProcessor, folder: Path, *, int8: bool) -> None:
+def write_export(
+    model: SgsrlModel,
+    processor: SgsrlProcessor,
+    folder: Path,
+    *,
+    int8: bool,
+    like: Path | None = None,
+) -> None:
     """Put the graphs, their weights and a config that names them into `folder`.
 
     `folder` is a temporary one. The caller adds the processor's files and moves it into place.
+    With `like`, the layers of that int8 export are rounded exactly as they are there.
     """
     model = copy.deepcopy(model).merged().float().cpu().eval().requires_grad_(False)
     weights = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
     kind = "int8" if int8 else "float32"
-    used, ranges = [], input_ranges(model, processor) if int8 else {}
+    used, ranges = (
+        [],
+        saved_ranges(like) if like else input_ranges(model, processor) if int8 else {},
+    )
     weights |= {
         name + FACTORS: factors for name, (_, _, factors) in ranges.items() if factors is not None
     }
     weights = quantize(weights, _levels(model)) if int8 else weights
     save_file(weights, folder / WEIGHTS[kind], {"format": "pt"})
-    for file, (method, inputs) in zip(GRAPHS, _samples(model, processor).items(), strict=True):
+    for file, (method, inputs) in zip(GRAPHS, _samples(model, processor).items(), strict=False):
         vars(model)["forward"] = getattr(model, method)  # The exporter traces only `forward`.
         graph = _trace(model, inputs)
         used.append(attach_weights(graph, weights, ranges))
@@ -113,7 +130,25 @@ def _samples(model: SgsrlModel, processor: SgsrlProcessor) -> dict[str, dict[str
     shared, choices, _ = run_passes(scorer := TorchScorer(model), batch)
     all_rows = np.arange(len(choices.positions))
     [(_, frames)] = predicate_runs(model.config, batch, shared, choices, scorer.budget, all_rows)
-    return {"score_sentences": sentences, "score_frames": on_device(frames, model.device)}
+    samples = {"score_sentences": sentences, "score_frames": on_device(frames, model.device)}
+    return samples | _linker_samples(model, processor) if model.config.linker_width else samples
+
+
+def _linker_samples(model: SgsrlModel, processor: SgsrlProcessor) -> dict[str, dict[str, Tensor]]:
+    config, subwords, size = model.config, processor.examples.subwords, ANTECEDENTS + 3
+    section = Section([{"words": ["a"] * size, "heads": list(range(size))}], subwords, ())
+    passages = [(section, range(5))] * 2
+    words = passage_inputs(passages)
+    if config.linker_adapters:
+        words |= encoder_inputs(passages, subwords.padding_id)
+    else:
+        words["word_vectors"] = torch.zeros(2, 5, config.linker_width)
+    links = link_inputs([[describe(section, word) for word in range(size)]] * 2)
+    links["mention_states"] = torch.zeros(2, size, config.linker_width)
+    return {
+        "score_mentions": on_device(words, model.device),
+        "score_links": on_device(links, model.device),
+    }
 
 
 def _trace(model: SgsrlModel, inputs: dict[str, Tensor]) -> ModelProto:

@@ -5,7 +5,7 @@ import { loadPyodide } from "./lib/pyodide.mjs";
 import { get_sentence_boundaries, initSync } from "./lib/sentencex_wasm.js";
 import { Tokenizer } from "./lib/tokenizers.min.mjs";
 
-const ARRAYS = { int64: BigInt64Array, float32: Float32Array, bool: Uint8Array };
+const ARRAYS = { int64: BigInt64Array, int32: Int32Array, float32: Float32Array, bool: Uint8Array };
 const hex = (bytes) => Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 async function download(files) {

@@ -63,7 +63,7 @@ class Teacher(Labeller):
         teacher gave to its `original`. The tag probabilities of `voters` are averaged with this
         teacher's, for the predicates and senses that this teacher chose.
         """
-        records = self.label([{"words": words} for words in sentences])
+        records = self.label([{"words": words} for words in sentences], entities=False)
         soft = [_for_student(record, soft=True) for record in records]
         if voters:
             self._vote(soft, voters)
@@ -91,7 +91,7 @@ class Teacher(Labeller):
             }
             for record in records
         ]
-        answers: list[Any] = [records, *(voter.label(queries) for voter in voters)]
+        answers: list[Any] = [records, *(voter.label(queries, entities=False) for voter in voters)]
         for sentence in zip(*answers, strict=True):
             for frames in zip(*(record["frames"] for record in sentence), strict=True):
                 by_word = zip(*(frame["tag_scores"] for frame in frames), strict=True)
