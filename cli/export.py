@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     kind.add_argument(
         "--like",
         metavar="EXPORT",
-        help="quantize it exactly as the int8 export to which it adds a linker, for the same frames",
+        help="quantize it as the int8 export to which it adds a linker, to keep the frames",
     )
     kind.add_argument(
         "--adapter", action="store_true", help="pack only what a LoRA run learnt, and no graphs"

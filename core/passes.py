@@ -19,7 +19,7 @@ SENTENCE_INPUTS: Final = (
 
 
 class Scorer(Protocol):
-    """The scoring methods of `SgsrlModel`, in torch or in ONNX Runtime. Each returns its own arrays."""
+    """The scoring methods of `SgsrlModel`, in torch or in ONNX Runtime."""
 
     settings: Settings
     budget: Budget

@@ -74,7 +74,7 @@ def name_span(
 
 
 def description_span(sentence: ParsedSentence, head: int, mention: range) -> range:
-    """Return a mention without the clauses that follow its head: `a nurse` in `a nurse who left`."""
+    """Return a mention without the clauses after its head: `a nurse` in `a nurse who left`."""
     clauses = sentence.dependents(head, "acl", "acl:relcl")
     starts = (sentence.extent(clause).start for clause in clauses)
     end = min((start for start in starts if start > head), default=mention.stop)
