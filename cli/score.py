@@ -4,9 +4,10 @@ import argparse
 import json
 
 from ..core.frames.display import escape_controls
+from ..evaluation.coreference import score_entities
 from ..evaluation.metrics import other_figures
 from ..evaluation.scorer import score_records
-from .scoring_inputs import add_gold_arguments, read_aligned
+from .scoring_inputs import add_gold_arguments, has_key, read_aligned
 
 _NAMES = {
     "token_accuracy": "Token accuracy",
@@ -27,6 +28,11 @@ _NAMES = {
     "disagreement_rate": "Disagreement rate (phrase)",
     "disagreement_rate_phrase_or_word": "Disagreement rate (phrase or word)",
     "disagreement_rate_heads": "Disagreement rate (heads)",
+    "conll_f1": "Coreference: CoNLL F1",
+    "muc_f1": "Coreference: MUC F1",
+    "b_cubed_f1": "Coreference: B-cubed F1",
+    "ceaf_e_f1": "Coreference: CEAF-e F1",
+    "mention_f1": "Coreference: F1 of the mentions",
 }
 
 
@@ -38,13 +44,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    gold, (predicted,) = read_aligned(args, [args.predicted])
-    score = score_records(gold, predicted)
-    others = other_figures(gold, predicted, seqeval=args.seqeval)
+    keys = ("frames", "mentions")
+    gold, (predicted,) = read_aligned(args, [args.predicted], keys)
+    has_frames, has_mentions = (has_key(gold, key) and has_key(predicted, key) for key in keys)
+    score = score_records(gold, predicted) if has_frames else None
+    others = other_figures(gold, predicted, seqeval=args.seqeval) if score else {}
+    if has_mentions:
+        others |= score_entities(gold, predicted)
     if args.json:
-        print(json.dumps(score.as_dict() | others, indent=2, ensure_ascii=False))
+        print(json.dumps((score.as_dict() if score else {}) | others, indent=2, ensure_ascii=False))
         return
-    print(escape_controls(score.table()), end="\n\n")
-    for key, value in {"token_accuracy": score.token_accuracy, **others}.items():
+    if score:
+        print(escape_controls(score.table()), end="\n\n")
+        others = {"token_accuracy": score.token_accuracy, **others}
+    for key, value in others.items():
         figure = str(value) if isinstance(value, int) else f"{100 * value:.2f}"
         print(f"{_NAMES[key]:<52}{figure:>8}")

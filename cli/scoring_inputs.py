@@ -4,11 +4,11 @@ import argparse
 from collections.abc import Sequence
 
 from ..core.errors import InputError
-from ..core.schema import Record
+from ..core.schema import Record, without
 from ..data.label_errors import checked_labels
 from ..data.sources import read_located
 from ..data.text_files import STANDARD_INPUT, display_name
-from ..evaluation.pairing import frames_of, is_labelled, pair_located, spans_of
+from ..evaluation.pairing import frames_of, pair_located, spans_of
 from .shared_flags import add_data_dir, add_trees
 
 
@@ -19,21 +19,41 @@ def add_gold_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def read_aligned(
-    args: argparse.Namespace, sources: Sequence[str]
+    args: argparse.Namespace, sources: Sequence[str], keys: Sequence[str] = ("frames",)
 ) -> tuple[list[Record], list[list[Record]]]:
-    """Read the gold records and each source's predictions, which must match them word for word."""
+    """Read the gold records and each source's predictions, which must match them word for word.
+
+    Each source must share one of the `keys` with the gold records.
+    """
     if [args.gold, *sources].count(STANDARD_INPUT) > 1:
         raise InputError("standard input can be given only once")
     gold = list(checked_labels(read_located(args.gold, data_dir=args.data_dir, trees=args.trees)))
-    if not any(is_labelled(record) for _, record in gold):
-        raise InputError(f"{display_name(args.gold)}: no sentence has 'frames' to score against")
+    gold_records = [record for _, record in gold]
+    if not (gold_keys := [key for key in keys if has_key(gold_records, key)]):
+        raise _nothing_to_score(args.gold, keys, "score against")
     systems = []
     gold_frames = (frame for _, record in gold for frame in frames_of(record))
     roles = list(dict.fromkeys(span["role"] for frame in gold_frames for span in spans_of(frame)))
     for source in sources:
         located = read_located(source, data_dir=args.data_dir, trees=args.trees)
-        records = [record for _, record in pair_located(gold, checked_labels(located, roles))]
-        if not any(map(is_labelled, records)):
-            raise InputError(f"{display_name(source)}: no sentence has 'frames' to score")
+        pairs = pair_located(gold, checked_labels(located, roles))
+        records = [_without_given_mentions(record) for _, record in pairs]
+        if not any(has_key(records, key) for key in gold_keys):
+            raise _nothing_to_score(source, gold_keys, "score")
         systems.append(records)
-    return [record for _, record in gold], systems
+    return gold_records, systems
+
+
+def has_key(records: Sequence[Record], key: str) -> bool:
+    return any(record.get(key) is not None for record in records)
+
+
+def _without_given_mentions(record: Record) -> Record:
+    """Drop mentions that a model only passed on from its input, since they would score 100."""
+    supplied = record.get("predicted")
+    return record if supplied is None or "mentions" in supplied else without(record, "mentions")
+
+
+def _nothing_to_score(source: str, keys: Sequence[str], purpose: str) -> InputError:
+    wanted = " or ".join(map(repr, keys))
+    return InputError(f"{display_name(source)}: no sentence has {wanted} to {purpose}")

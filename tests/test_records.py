@@ -66,3 +66,28 @@ def test_tags_survive_as_spans_with_stray_insides_made_beginnings(tags):
         for before, tag in zip(["O", *tags], tags, strict=False)
     ]
     assert spans_to_tags(tags_to_spans(tags), len(tags)) == mended
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"mentions": {}}, "'mentions' must be a list"),
+        ({"mentions": [{"start": 0, "end": 1}]}, "needs 'start', 'end' and 'entity'"),
+        ({"end": 3}, r"mention \[0, 3\) runs past the last of 2 words"),
+        ({"entity": "Ann"}, "'entity' must be a whole number from 0 up, got 'Ann'"),
+        ({"entity": -1}, "'entity' must be a whole number from 0 up"),
+        ({"head": 1}, r"mention \[0, 1\) needs one of its words as 'head', got 1"),
+        ({"type": "PER"}, "'type' must be one of person, organization, place, time, other"),
+        ({"form": ["name"]}, "'form' must be one of name, description, pronoun"),
+        ({"name": 7}, "'name' must be a string"),
+        ({"labelled_types": "person"}, "'labelled_types' must be a list"),
+        ({"labelled_types": ["people"]}, "each of 'labelled_types' must be one of person"),
+    ],
+)
+def test_a_bad_mention_is_refused_with_its_cause(keys, message):
+    mention = {"start": 0, "end": 1, "entity": 0, "name": None}
+    record = {"words": ["Ann", "left"], "mentions": [mention], "labelled_types": []}
+    assert check_record(record) is record
+    (record if keys.keys() <= record.keys() else mention).update(keys)
+    with pytest.raises(InputError, match=message):
+        check_record(record)

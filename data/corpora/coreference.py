@@ -19,7 +19,7 @@ from .repositories import Repository
 
 # GUM's other genres are not free for commercial use, or come from another corpus.
 _GUM_DOCUMENT = r"GUM_(?:academic|bio|court|interview|news|speech|textbook|vlog|voyage)_\w+"
-_GUM_LEFT_OUT = "GUM_court_carpet"  # The pinned checksum does not cover this training document.
+_GUM_LEFT_OUT = "GUM_court_carpet"  # Its text is from the Santa Barbara corpus.
 _GAP_FILES = {"train": "gap-development.tsv", "dev": "gap-validation.tsv", "test": "gap-test.tsv"}
 
 GUM = Repository(

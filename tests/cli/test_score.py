@@ -80,4 +80,31 @@ def test_predictions_that_do_not_fit_are_refused(predicted, parts, gold, tmp_pat
 def test_unlabelled_gold_is_refused(tmp_path, capsys):
     path = write_jsonl(tmp_path / "plain.jsonl", [{"words": ["Hi"]}])
     assert main(["score", path, path]) == 1
-    assert "plain.jsonl: no sentence has 'frames' to score against" in capsys.readouterr().err
+    assert "no sentence has 'frames' or 'mentions' to score against" in capsys.readouterr().err
+
+
+def linked(*entities):
+    mentions = [{"start": n, "end": n + 1, "entity": entity} for n, entity in enumerate(entities)]
+    return {"words": ["Ann", "her", "she"], "mentions": mentions}
+
+
+def test_mentions_are_scored_without_frames(tmp_path, capsys):
+    gold = write_jsonl(tmp_path / "gold.jsonl", [linked(0, 0, 0)])
+    predicted = write_jsonl(tmp_path / "predicted.jsonl", [linked(4, 4, 5) | {"frames": []}])
+    assert main(["score", gold, predicted, "--json"]) == 0
+    expected = {"muc_f1": 2 / 3, "b_cubed_f1": 8 / 13, "ceaf_e_f1": 0.8, "mention_f1": 0.8}
+    assert json.loads(capsys.readouterr().out) == pytest.approx(
+        expected | {"conll_f1": 0.694}, abs=0.001
+    )
+    assert main(["score", gold, predicted]) == 0
+    assert capsys.readouterr().out.split()[:4] == ["Coreference:", "CoNLL", "F1", "69.40"]
+
+
+@pytest.mark.parametrize("supplied", [["heads"], ["heads", "mentions"]])
+def test_mentions_are_scored_beside_frames_unless_they_were_given(tmp_path, capsys, supplied):
+    sentence = GOLD[0] | linked(0, 1, 0)
+    gold = write_jsonl(tmp_path / "gold.jsonl", [sentence])
+    predicted = write_jsonl(tmp_path / "predicted.jsonl", [sentence | {"predicted": supplied}])
+    assert main(["score", gold, predicted, "--json"]) == 0
+    figures = json.loads(capsys.readouterr().out)
+    assert (figures["f1"], figures.get("conll_f1")) == (1, 1 if "mentions" in supplied else None)
