@@ -23,8 +23,15 @@ from sgsrl.evaluation.coreference import score_entities, score_gap, score_names
 
 def given_words(gold: list[Record]) -> list[Record]:
     """Return what a model may see. With an empty `frames`, it spends no time on roles."""
-    keys = ("words", "document", "paragraph_start")
-    return [{key: record[key] for key in keys if key in record} | {"frames": []} for record in gold]
+    return [
+        {
+            "words": record["words"],
+            "document": record["document"],
+            "paragraph_start": record.get("paragraph_start", False),
+            "frames": [],
+        }
+        for record in gold
+    ]
 
 
 def main() -> None:
@@ -35,7 +42,7 @@ def main() -> None:
     parser.add_argument("--news", type=Path, metavar="FILE", help="a .jsonl.gz file of articles")
     args = parser.parse_args()
     srl = sgsrl.load(args.model)
-    figures = {}
+    figures: dict[str, float] = {}
     for corpus, scorers in {"gum": (score_entities, score_names), "gap": (score_gap,)}.items():
         gold = read_public(f"{corpus}:{args.part}", args.data_dir)
         predicted = srl.label(given_words(gold))

@@ -5,7 +5,7 @@ docs/scoring.md defines each figure.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -16,6 +16,8 @@ from ..core.schema import ENTITY_TYPES, Mention, Record
 from ..core.syntax import ParsedSentence
 from .pairing import pair_records
 from .scorer import Counts, share
+
+_COST_SCALE = 10**12  # The solver of flows is exact only with whole numbers.
 
 
 @dataclass(eq=False)
@@ -54,10 +56,10 @@ def score_entities(gold: Sequence[Record], predicted: Sequence[Record]) -> dict[
     precision = share(sum(n * n / predicted_sizes[key] for (_, key), n in shared.items()), count)
     b_cubed = share(2 * precision * recall, precision + recall)
     # CEAF-e (Luo, 2005) pairs entities one to one.
-    similarities = [
-        (("gold", left), ("predicted", right), 2 * n / (gold_sizes[left] + predicted_sizes[right]))
+    similarities = {
+        (left, right): 2 * n / (gold_sizes[left] + predicted_sizes[right])
         for (left, right), n in shared.items()
-    ]
+    }
     ceaf_e = share(2 * _best_pairing(similarities), len(gold_sizes) + len(predicted_sizes))
     return {
         "conll_f1": fmean([muc, b_cubed, ceaf_e]),
@@ -184,16 +186,21 @@ def _match(gold: list[_Placed], predicted: list[_Placed]) -> dict[_Placed, _Plac
     return matches
 
 
-def _best_pairing(similarities: Iterable[tuple[Hashable, Hashable, float]]) -> float:
-    """Return the largest total similarity of pairs in which no entity occurs twice."""
+def _best_pairing(similarities: dict[tuple[Hashable, Hashable], float]) -> float:
+    """Return the largest total similarity of pairs in which no entity occurs twice.
+
+    It is a cheapest flow: each gold entity sends one unit to the end, through its partner or not.
+    """
     import networkx  # It loads slowly, and most scoring does not need it.
 
-    graph = networkx.Graph()
-    graph.add_weighted_edges_from(similarities)
-    # Matching takes cubic time, so each group of overlapping entities is matched by itself.
-    groups = (graph.subgraph(nodes).copy() for nodes in networkx.connected_components(graph))
-    pairs = (pair for group in groups for pair in networkx.max_weight_matching(group))
-    return float(sum(graph.edges[pair]["weight"] for pair in pairs))
+    graph = networkx.DiGraph()
+    for (left, right), similarity in similarities.items():
+        gold, predicted = ("gold", left), ("predicted", right)
+        graph.add_node(gold, demand=-1)
+        graph.add_edge(gold, predicted, capacity=1, weight=-round(similarity * _COST_SCALE))
+        graph.add_edges_from([(gold, "end"), (predicted, "end")], capacity=1)
+    graph.add_node("end", demand=len({left for left, _ in similarities}))
+    return float(-networkx.min_cost_flow_cost(graph) / _COST_SCALE)
 
 
 def _names_by_entity(mentions: list[_Placed]) -> dict[Hashable, list[_Placed]]:

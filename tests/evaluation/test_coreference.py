@@ -59,6 +59,11 @@ def test_the_worked_example_of_pradhan_and_others_2014():
     )
 
 
+def test_with_no_predicted_links_every_figure_is_0():
+    figures = score_entities([words_as_mentions({0: 0, 1: 0})], [words_as_mentions({0: 0})])
+    assert set(figures.values()) == {0}
+
+
 def test_gold_without_heads_takes_them_from_the_predicted_tree():
     text = "The old pilot lost her cap"
     gold = sentence(text, (0, 3, 1), (4, 5, 1))
