@@ -16,10 +16,10 @@ def locate_spans(record: Record) -> Record:
         return record
     for frame in record["frames"]:
         source = frame.get("source")
-        for phrase in (*frame["spans"], *([source] if source and "start" in source else [])):
+        parties = (party for span in frame["spans"] for party in span.get("parties", ()))
+        sources = [source] if source and "start" in source else []
+        for phrase in (*frame["spans"], *parties, *sources):
             start, end = bounds[phrase["start"]][0], bounds[phrase["end"] - 1][1]
             phrase["text"] = text[start:end]
             phrase["char_start"], phrase["char_end"] = offset + start, offset + end
-        for party in (party for span in frame["spans"] for party in span.get("parties", ())):
-            party["text"] = text[bounds[party["start"]][0] : bounds[party["end"] - 1][1]]
     return record

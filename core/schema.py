@@ -7,15 +7,6 @@ In a user's record an optional key may be null, so read optional keys with `get`
 from collections.abc import Mapping
 from typing import Any, Final, Literal, Required, TypeAlias, TypedDict, cast, get_args
 
-
-class Phrase(TypedDict):
-    """Some of a sentence's words, which name someone or something."""
-
-    start: int
-    end: int
-    text: str
-
-
 EntityType: TypeAlias = Literal["person", "organization", "place", "time", "other"]
 ENTITY_TYPES: tuple[EntityType, ...] = get_args(EntityType)
 # How a mention refers: `Maria Delgado`, `the chief` or `she`.
@@ -39,7 +30,25 @@ class Mention(TypedDict, total=False):
     char_end: int
 
 
-class Speaker(TypedDict, total=False):
+class Identity(TypedDict, total=False):
+    """Who a phrase is, according to its mention. Each value is null if it is no mention."""
+
+    entity: int | None
+    type: EntityType | None
+    name: str | None
+
+
+class Phrase(Identity, total=False):
+    """Some of a sentence's words, which name someone or something."""
+
+    start: Required[int]
+    end: Required[int]
+    text: Required[str]
+    char_start: int
+    char_end: int
+
+
+class Speaker(Identity, total=False):
     """A frame's `source`. It has `start` and `end` only if it lies in the frame's own sentence."""
 
     text: str

@@ -6,6 +6,7 @@ A caller can leave any of them out by name, with the option `skip_stages`.
 from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
+from .entities.parties import name_parties
 from .errors import InputError
 from .features.lexicon import Lexicon
 from .frames.glosses import add_first_roles, add_glosses
@@ -62,6 +63,7 @@ SENTENCE_STAGES: list[Stage[SentenceStep]] = [
 ]
 DOCUMENT_STAGES: list[Stage[DocumentStep]] = [
     Stage("speakers", mark_speakers, _names_relations, language="en"),
+    Stage("names", name_parties, _names_relations, language="en"),
 ]
 
 

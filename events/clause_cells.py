@@ -1,14 +1,16 @@
 """The columns that statements and triples share, and the cells that a clause puts in them."""
 
-from collections.abc import Sequence
-from itertools import groupby
+import re
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
-from ..core.frames.display import frame_lemma, least_score, sense_lemma, source_name
+from ..core.frames.display import frame_lemma, least_score, sense_lemma
 from ..core.languages.english.clauses import Clause, Clauses
+from ..core.languages.english.naming import mention_name, put_names, without_article
 from ..core.languages.english.phrases import Argument, by_name, name_words, split_preposition
-from ..core.schema import Record
+from ..core.schema import Mention, Record
 from .rows import Row
-from .wording import Wording
+from .wording import Wording, named_source
 
 COLUMNS: dict[str, type] = {
     **dict.fromkeys(("subject", "action", "object", "head", "relation", "tail"), str),
@@ -24,21 +26,44 @@ class ClauseCells:
     def __init__(self, record: Record) -> None:
         self.record, self.sentence, self.wording = record, Clauses(record), Wording(record)
 
-    def spell(self, words: Sequence[int]) -> str:
-        """Write the words as the text has them. A space stands for any that are left out."""
-        text = ""
-        for _, pairs in groupby(enumerate(words), key=lambda pair: pair[1] - pair[0]):
-            run = [word for _, word in pairs]
-            piece = self.wording.of({"start": run[0], "end": run[-1] + 1, "text": ""})
-            is_closing = self.wording.bounds and piece[:1] in ",;:.)”"
-            text += piece if is_closing or not text else f" {piece}"
-        return text
+    def spell(self, words: Sequence[int], names: Mapping[int, str] | None = None) -> str:
+        """Write the words as the text has them. A space stands for any that are left out.
 
-    def name(self, clause: Clause, argument: Argument) -> str:
-        """Return the phrase to count by. One who is `against the plan` is not the plan."""
-        keeps_preposition = clause.verb.get("lemma") == "be" and not argument.is_clause
-        preposition = split_preposition(self.sentence, argument)[0] * keeps_preposition
-        return self.spell(preposition + name_words(self.sentence, argument))
+        `names` has other text for some of the words.
+        """
+        text, bounds = "", self.wording.bounds
+        for previous, word in pairwise([-2, *words]):
+            piece = (names or {}).get(word, self.wording.words[word])
+            is_next = previous == word - 1
+            is_joined = bounds and (
+                bounds[previous][1] >= bounds[word][0] if is_next else piece[:1] in ",;:.)”"
+            )
+            text += piece if is_joined else f" {piece}"
+        return re.sub(" +", " ", text).strip()
+
+    def find(self, argument: Argument) -> tuple[list[int], Mention | None]:
+        """Return the words to count an argument by, and the mention that they are."""
+        words, mentions = name_words(self.sentence, argument), self.sentence.mentions
+        return words, None if argument.is_clause else mentions.find(words[0], words[-1] + 1)
+
+    def parties(self, column: str, arguments: list[Argument], clause: Clause | None = None) -> Row:
+        """Give the cells of `subject` or `object`, and of its type, for some conjuncts."""
+        mentions, names, types = self.sentence.mentions, [], []
+        for argument in arguments:
+            words, mention = self.find(argument)
+            name = mention_name(mentions, mention)
+            if not (name or argument.is_clause) and (changes := put_names(mentions, words)):
+                name = self.spell(words, changes)  # As in `Acme's plant` for `its plant`.
+            name = without_article(name) if name else self.spell(words)
+            # One who is `against the plan` is not the plan.
+            if clause and clause.verb.get("lemma") == "be" and not argument.is_clause:
+                name = f"{self.spell(split_preposition(self.sentence, argument)[0])} {name}"
+            names.append(name.lstrip())
+            types.append(mention.get("type") if mention else None)
+        return {
+            column: "; ".join(names) or None,
+            f"{column}_type": "; ".join(dict.fromkeys(filter(None, types))) or None,
+        }
 
     def as_written(self, head: Argument | None, relation: list[int], tail: Argument | None) -> Row:
         """Give `head`, `relation` and `tail`. The tail's preposition goes to the relation."""
@@ -61,7 +86,7 @@ class ClauseCells:
             "action": (event.get("pos") == "NOUN" and sense_lemma(event))
             or frame_lemma(self.record, event),
             "status": verb.get("status"),
-            "source": source_name(self.record, verb) or None,
+            "source": named_source(self.record, verb),
             "sense": event.get("sense"),
             "negated": event.get("negated") or verb.get("negated"),
             "happened": verb.get("happened"),

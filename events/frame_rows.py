@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..core.frames.display import frame_lemma, least_score, source_name
+from ..core.entities.parties import MentionIndex
+from ..core.frames.display import frame_lemma, least_score
+from ..core.languages.english.naming import mention_name, without_article
 from ..core.languages.english.senses import is_auxiliary
 from ..core.schema import Frame, Record
+from ..core.syntax import ParsedSentence
 from ..core.tags import (
     CORE_ROLES,
     base_role,
@@ -15,7 +18,7 @@ from ..core.tags import (
     plain_role,
 )
 from .rows import Layout, Results, Row, by_sentence
-from .wording import Wording
+from .wording import Wording, named_source
 
 _CORE_ROLES = [f"ARG{number}" for number in range(CORE_ROLES)]
 # These columns come before those of the roles, and `_LAST` after them. Each has its type.
@@ -42,7 +45,7 @@ def to_rows(records: Results, *, roles: Iterable[str] = ()) -> list[Row]:
     return FRAMES.table(records, roles)
 
 
-def role_cells(frame: Frame, wording: Wording) -> Row:
+def role_cells(frame: Frame, wording: Wording, mentions: MentionIndex) -> Row:
     """Join a `C-X` to its `X` with a space, and two arguments of one role with a semicolon."""
     cells: Row = {}
 
@@ -60,13 +63,15 @@ def role_cells(frame: Frame, wording: Wording) -> Row:
             if span.get("head") is not None:
                 cells.setdefault(f"{numbered}_head", wording.words[span["head"]])
             for party in span.get("parties") or []:
-                add(f"{numbered}_parties", wording.of(party))
+                name = mention_name(mentions, mentions.find(party["start"], party["end"]))
+                add(f"{numbered}_parties", without_article(name) if name else wording.of(party))
     return cells
 
 
 def _events(record: Record) -> Iterator[Row]:
     frames = {frame["predicate"]: frame for frame in record.get("frames") or []}
     wording, offset = Wording(record), record.get("char_start")
+    mentions = MentionIndex(ParsedSentence(record))
     for position, frame in sorted(frames.items()):
         if is_auxiliary(frame):
             continue
@@ -78,14 +83,14 @@ def _events(record: Record) -> Iterator[Row]:
                 key: frame.get(key)
                 for key in ("lemma", "pos", "sense", "negated", "happened", "status")
             },
-            "source": source_name(record, frame) or None,
+            "source": named_source(record, frame),
             "parent": parent and frame_lemma(record, parent),
             "score": least_score(frame),
         }
         if wording.bounds and isinstance(offset, int):
             start, end = (offset + bound for bound in wording.bounds[position])
             event |= {"char_start": start, "char_end": end, "sentence_start": offset}
-        yield role_cells(frame, wording) | event
+        yield role_cells(frame, wording, mentions) | event
 
 
 def _columns(found: set[str]) -> dict[str, type]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from ..core.languages.english.naming import better_name, without_article
+from ..core.languages.english.quotations.first_person import speaker_mention
 from ..core.languages.english.quotations.names import speaker_name
 from ..core.languages.english.quotations.reports import find_reports
 from ..core.languages.english.quotations.speakers import Quotation, find_quotations
@@ -44,6 +46,8 @@ def _row(passage: Passage, quote: Quotation) -> Row:
         phrase = range(cue.speaker["start"], cue.speaker["end"])
         for column, words in ("speaker_text", phrase), ("speaker", speaker_name(cue, phrase)):
             row[column] = " ".join(cue.sentence.locate(words)["text"].split())
+        if name := better_name(speaker_mention(cue), row["speaker_text"]):
+            row["speaker"] = without_article(name)
     return row | {"verb": cue and cue.verb}
 
 

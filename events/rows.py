@@ -18,6 +18,7 @@ ORIGIN_COLUMNS: dict[str, type] = {"table": str, "sheet": str, "row": int}
 _RECORD_KEYS = frozenset(
     {"words", "frames", "heads", "constituents", "text", "char_start", "char_end", "table", "row"}
     | {"relations", "sheet", "partial", "predicted", "fragment", "paragraph_start", "wordless"}
+    | {"mentions", "labelled_types"}
 )
 # An input column may have the name of one of those keys. Its key in the record gets this prefix.
 _ESCAPE = "column:"

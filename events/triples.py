@@ -14,7 +14,6 @@ from ..core.languages.english.phrases import (
     split_conjuncts,
     without_descriptions,
 )
-from ..core.schema import Record
 from ..core.tags import core_number
 from .clause_cells import COLUMNS, ClauseCells
 from .rows import Layout, Results, Row, by_sentence
@@ -32,8 +31,7 @@ def to_triples(records: Results) -> list[Row]:
     return TRIPLES.table(records)
 
 
-def find_triples(record: Record) -> Iterator[Triple]:
-    writer = ClauseCells(record)
+def find_triples(writer: ClauseCells) -> Iterator[Triple]:
     sentence = writer.sentence
     for clause in (clause for clause in sentence.clauses if _is_event(sentence, clause)):
         shared = writer.of_event(clause)
@@ -43,8 +41,8 @@ def find_triples(record: Record) -> Iterator[Triple]:
                 shown = tail if shared["negated"] else tail and without_descriptions(sentence, tail)
                 words = writer.as_written(head, relation, shown)
                 names = {
-                    "subject": subject and writer.name(clause, subject),
-                    "object": object_ and writer.name(clause, object_),
+                    **writer.parties("subject", [subject] if subject else [], clause),
+                    **writer.parties("object", [object_] if object_ else [], clause),
                     "role": object_ and object_.role,
                 }
                 yield Triple(clause, subject, object_, shared | names | words)
@@ -112,7 +110,7 @@ def _choices(
 
 _COLUMNS = dict.fromkeys(("subject", "action", "object", "role"), str) | COLUMNS
 TRIPLES = Layout(
-    by_sentence(lambda record: (triple.cells for triple in find_triples(record))),
+    by_sentence(lambda record: (triple.cells for triple in find_triples(ClauseCells(record)))),
     lambda _: _COLUMNS,
     keeps_empty=False,
 )

@@ -2,8 +2,9 @@
 
 from itertools import pairwise
 
-from ..core.frames.display import one_line, sentence_text
-from ..core.schema import Phrase, Record, Span
+from ..core.frames.display import one_line, sentence_text, source_name
+from ..core.languages.english.naming import better_name, without_article
+from ..core.schema import Frame, Phrase, Record, Span
 from ..words_sgsrl import locate_words
 
 
@@ -15,6 +16,13 @@ def spaced_words(record: Record) -> list[str]:
         return [f"{word} " for word in words]
     gaps = [end < start for (_, end), (start, _) in pairwise(bounds)]
     return [word + " " * gap for word, gap in zip(words, [*gaps, False], strict=True)]
+
+
+def named_source(record: Record, frame: Frame) -> str | None:
+    """Return the name of the frame's source if that is sure, and else its words."""
+    text = source_name(record, frame)
+    name = better_name(frame.get("source"), text)
+    return one_line(without_article(name)) if name else text or None
 
 
 class Wording:

@@ -10,8 +10,9 @@ import re
 import shutil
 import sys
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 
@@ -20,7 +21,7 @@ from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from ..core.documents import Document
 from ..core.errors import InputError
-from ..core.schema import Frame, Record
+from ..core.schema import Frame, Identity, Mention, Record
 from ..core.storage.model_files import CARD, CONFIG, GRAPHS, PROCESSOR_FILES
 from ..core.storage.safe_writing import replace_folder
 from ..core.text.blocks import make_blocks
@@ -34,6 +35,7 @@ Json = dict[str, Any]
 # Frames are kept on a span group, because a `DocBin` always saves those. They point to their words
 # by character offset, because offsets stay the same when tokens are merged.
 _GROUP = "sgsrl"
+_CLUSTER_PREFIX = "coref_clusters_"  # spaCy's own coreference component numbers its groups from 1.
 _MODEL_FILES = (CARD, CONFIG, *GRAPHS, *PROCESSOR_FILES, "*.safetensors", "*.index.json", "*.onnx")
 _OPENING_MARK = re.compile(r"""\s["'“‘](?=\S)""")
 _FRAME_KEYS = (
@@ -49,13 +51,14 @@ class SgsrlComponent:
         self,
         model: str | None,
         *,
+        nlp: Language,
         revision: str | None,
         device: str | None,
         options: dict[str, Any],
     ) -> None:
         folder = Path(model).expanduser() if model else None
         self.model = folder.resolve() if folder and folder.is_dir() else model
-        self.revision, self.device, self.options = revision, device, options
+        self.nlp, self.revision, self.device, self.options = nlp, revision, device, options
         self._labellers: dict[int, Labeller] = {}
         _add_extension()
 
@@ -85,6 +88,9 @@ class SgsrlComponent:
         from ..core.languages.registry import get_language
 
         language = get_language(self.labeller.settings.language)
+        # spaCy leaves span groups unchanged when it merges tokens, and then cannot save the `Doc`.
+        later = dropwhile(lambda named: named[1] is not self, self.nlp.pipeline)
+        keeps_tokens = not any(self.nlp.get_pipe_meta(name).retokenizes for name, _ in later)
         for batch in make_blocks(((doc, 1) for doc in docs), batch_size):
             sentences = [_sentences(doc, language) for doc in batch]
             results = self.labeller(list(map(_as_document, sentences)), **self.options)
@@ -95,6 +101,8 @@ class SgsrlComponent:
                     for frame in record["frames"]
                 ]
                 doc.spans[_GROUP] = SpanGroup(doc, name=_GROUP, attrs={"frames": frames})
+                if keeps_tokens:
+                    _set_clusters(doc, doc_sentences, records)
                 yield doc
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -125,7 +133,7 @@ def make_component(
     device: str | None,
     options: dict[str, Any],
 ) -> SgsrlComponent:
-    return SgsrlComponent(model, revision=revision, device=device, options=options)
+    return SgsrlComponent(model, nlp=nlp, revision=revision, device=device, options=options)
 
 
 def _add_extension() -> None:
@@ -193,6 +201,28 @@ def _words(tokens: list[Token], language: TextRules) -> list[Span]:
     return words
 
 
+def _set_clusters(doc: Doc, sentences: list[list[Span]], records: list[Record]) -> None:
+    """Give each entity that has several mentions a span group, in the place of any earlier ones."""
+    clusters: dict[int, list[Span]] = defaultdict(list)
+    for words, record in zip(sentences, records, strict=True):
+        for mention in sorted(record.get("mentions") or [], key=lambda each: each["start"]):
+            start, end = words[mention["start"]].start_char, words[mention["end"] - 1].end_char
+            clusters[mention["entity"]].append(_span(doc, start, end, *_labels(mention)))
+    for key in [key for key in doc.spans if key.startswith(_CLUSTER_PREFIX)]:
+        if clusters or doc.spans[key].attrs.get("component") == _GROUP:
+            del doc.spans[key]
+    for number, spans in enumerate((each for each in clusters.values() if len(each) > 1), 1):
+        name = next((span.kb_id_ for span in spans if span.kb_id_), None)
+        attrs = {"name": name, "type": spans[0].label_, "component": _GROUP}
+        key = f"{_CLUSTER_PREFIX}{number}"
+        doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=spans)
+
+
+def _labels(phrase: Mention | Identity) -> tuple[str, str]:
+    """Return the type and the sure name, which a `Span` has as its `label_` and its `kb_id_`."""
+    return phrase.get("type") or "", phrase.get("name") or ""
+
+
 def _by_characters(frame: Frame, words: list[Span]) -> Json:
     """Replace a frame's word positions by offsets. A word of several tokens gets its last one's."""
 
@@ -205,7 +235,10 @@ def _by_characters(frame: Frame, words: list[Span]) -> Json:
         if "head" in span:
             details["head"] = words[span["head"]][-1].idx
         if "parties" in span:
-            details["parties"] = [bounds(party["start"], party["end"]) for party in span["parties"]]
+            details["parties"] = [
+                (*bounds(party["start"], party["end"]), *_labels(party))
+                for party in span["parties"]
+            ]
         spans.append((span["role"], *bounds(span["start"], span["end"]), details))
     kept = {key: frame.get(key) for key in _FRAME_KEYS if key in frame}
     if "window" in frame:
@@ -215,7 +248,8 @@ def _by_characters(frame: Frame, words: list[Span]) -> Json:
     if "source" in frame:
         source = frame["source"] or {}
         located = (source["char_start"], source["char_end"]) if "char_start" in source else None
-        kept["source"] = bounds(source["start"], source["end"]) if "start" in source else located
+        located = bounds(source["start"], source["end"]) if "start" in source else located
+        kept["source"] = located and (*located, *_labels(source))
     return {"predicate": words[frame["predicate"]][-1].idx, **kept, "spans": spans}
 
 
@@ -240,9 +274,9 @@ def _by_tokens(saved: Json, doc: Doc) -> Json:
     return frame
 
 
-def _span(doc: Doc, start: int, end: int, role: str = "") -> Span:
+def _span(doc: Doc, start: int, end: int, label: str = "", name: str = "") -> Span:
     # Expanding gives None only for characters outside the document.
-    return cast(Span, doc.char_span(start, end, label=role, alignment_mode="expand"))
+    return cast(Span, doc.char_span(start, end, label=label, kb_id=name, alignment_mode="expand"))
 
 
 def _token(doc: Doc, start: int) -> Token:

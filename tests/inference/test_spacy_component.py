@@ -14,6 +14,7 @@ from spacy.tokens import Doc, DocBin, Span
 
 import sgsrl
 from sgsrl.core.errors import InputError
+from sgsrl.core.stages import DOCUMENT_STAGES, Stage
 from sgsrl.inference.spacy_component import make_component
 from sgsrl.labeller_sgsrl import Labeller
 
@@ -151,3 +152,41 @@ except ValueError as error:
 assert Doc.get_extension("frames") == theirs
 """
     assert "another package" in subprocess.check_output([sys.executable, "-c", script], text=True)
+
+
+def link_by_word(records, _):
+    """Stand in for the linker, with one entity for `Mia`, `She` and an unsure `her`."""
+    names = {"Mia": "Mia", "She": "Mia", "her": None, "Ravi": "Ravi"}
+    for record in records:
+        mentions = [
+            {"start": at, "end": at + 1, "head": at, "entity": int(word == "Ravi")}
+            | {"type": "person", "name": names[word]}
+            for at, word in enumerate(record["words"])
+            if word in names
+        ]
+        yield record | {"mentions": mentions}
+
+
+def test_entities_are_span_groups_that_can_be_saved(ready_model, monkeypatch):
+    later = [stage for stage in DOCUMENT_STAGES if stage.name in ("speakers", "names")]
+    stages = [Stage("entities", link_by_word), *later]
+    monkeypatch.setattr("sgsrl.labeller_sgsrl.DOCUMENT_STAGES", stages)
+    nlp, text = make(ready_model), "Mia met Ravi. She sold her van."
+    earlier = nlp.make_doc(text)
+    earlier.spans["coref_clusters_2"] = [earlier[:1]]
+    doc = nlp(earlier)
+    saved = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(spacy.blank("en").vocab)
+    # The processes are forked, so they have the stand-in too.
+    for copy in doc, *saved, pickle.loads(pickle.dumps(doc)), *nlp.pipe([text], n_process=2):
+        assert set(copy.spans) == {"sgsrl", "coref_clusters_1"}
+        group = copy.spans["coref_clusters_1"]
+        assert (group.attrs["name"], group.attrs["type"]) == ("Mia", "person")
+        assert [(span.text, span.label_, span.kb_id_) for span in group] == [
+            *(("Mia", "person", "Mia"), ("She", "person", "Mia"), ("her", "person", ""))
+        ]
+        (party,) = copy._.frames[-1]["details"][0]["parties"]
+        assert (party.text, party.label_, party.kb_id_) == ("She", "person", "Mia")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "EVENT", "pattern": "Mia met Ravi"}])
+    nlp.add_pipe("merge_entities")
+    merged = nlp(text)
+    assert seen(Doc(nlp.vocab).from_bytes(merged.to_bytes())) == seen(merged)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...entities.parties import MentionIndex
 from ...schema import Frame, Record, without
 from ...syntax import ParsedSentence, positions_of
 from ...tags import core_number, is_predicate_role
@@ -41,7 +42,7 @@ class Clause(NamedTuple):
 
 
 class Clauses(ParsedSentence):
-    """A sentence with its clauses."""
+    """A sentence with its clauses and its mentions."""
 
     def __init__(self, record: Record) -> None:
         super().__init__(record)
@@ -51,6 +52,7 @@ class Clauses(ParsedSentence):
         if not is_english or len(self.subtree(-1)) <= len(self.words):
             super().__init__(without(record, "heads", "relations"))
             self.record = record
+        self.mentions = MentionIndex(self)
         nouns = dict(self._light_verbs())
         taken = {noun["predicate"] for noun in nouns.values()}
         self.clauses = [

@@ -1,4 +1,4 @@
-"""The English pronouns, which name nobody by themselves."""
+"""The English pronouns, which name nobody by themselves, and other small classes of words."""
 
 import re
 
@@ -20,6 +20,18 @@ _RELATIVES = {
     "whereby",
     "why",
 }
+FIRST_SINGULAR = {"i", "me", "my", "mine", "myself"}
+FIRST_PLURAL = {"we", "us", "our", "ours", "ourselves"}
+FIRST_PERSON_FORMS = FIRST_SINGULAR | FIRST_PLURAL
+SECOND_PERSON = {"you", "your", "yours", "yourself", "yourselves"}
+_PLURAL = re.compile(r".*[^siu']s|.*men|people|police|children|they|we|you|these|those|both|many")
+# Without tags, only these words are known to be no names when they begin a sentence.
+_FUNCTION_WORD = re.compile(
+    r"(An?|The|Th[eo]se|This|That|There|He|She|It|We|They|You|His|Her|Its|Our|Their|My|Your|Some"
+    r"|Many|Most|Several|All|Both|Each|Every\w*|Nobody|Nothing|No|More|Other|One|Two|Three|People"
+    r"|To|In|On|At|By|If|When|After|Before|As|For|From|During|Under|With|While|Since|Although|What)"
+    r"(?=[ ,'\u2019]|$)"
+)
 
 
 def is_pronoun(name: str) -> bool:
@@ -34,3 +46,13 @@ def is_relative(word: str) -> bool:
 
 def is_indefinite(name: str) -> bool:
     return name.lower() in ("someone", "somebody", "something")
+
+
+def is_plural(word: str) -> bool:
+    """Guess from its spelling whether a noun or a pronoun is plural."""
+    return bool(_PLURAL.fullmatch(word.lower()))
+
+
+def uncapitalised(text: str) -> str:
+    """Undo the capital of a phrase that began a sentence, if it is surely no name."""
+    return text[0].lower() + text[1:] if _FUNCTION_WORD.match(text) else text

@@ -6,32 +6,26 @@ is given inside the smallest one around it that can be cut loose: `Congress trie
 
 import re
 from bisect import bisect, insort
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from ...schema import Frame
+from ...schema import Frame, Speaker
 from .arguments import is_participant
 from .clauses import Clause, Clauses
 from .complements import SUBJECTS
 from .modality import HEARSAY
+from .naming import as_phrase, better_name, put_names
 from .phrases import Argument, trimmed, without_asides
-from .pronouns import is_pronoun, is_relative
+from .pronouns import FIRST_PERSON_FORMS, is_plural, is_pronoun, is_relative, uncapitalised
 from .saying import ASSERTING
 from .verb_groups import AUXILIARIES
 from .words import QUOTATION_MARKS
 
-Spell = Callable[[Sequence[int]], str]  # Writes out the words at some positions.
+# This writes out the words at some positions, with other text in the place of some of them.
+Spell = Callable[[Sequence[int], Mapping[int, str]], str]
 
 _SUPPOSING = {"if", "unless", "whether", "until", "before", "lest", "so", "or", "nor", "than"}
 _ASKING = {"how", "what", "whatever", "who", "whoever", "why"}
 _AS_OBJECT = {"I": "me", "he": "him", "she": "her", "we": "us", "they": "them"}
-_PLURAL = re.compile(r".*[^siu']s|.*men|people|police|children|they|we|you|these|those|both|many")
-# Without tags, only these words are known to be no names when they begin a sentence.
-_FUNCTION_WORD = re.compile(
-    r"(An?|The|Th[eo]se|This|That|There|He|She|It|We|They|You|His|Her|Its|Our|Their|My|Your|Some"
-    r"|Many|Most|Several|All|Both|Each|Every\w*|Nobody|Nothing|No|More|Other|One|Two|Three|People"
-    r"|To|In|On|At|By|If|When|After|Before|As|For|From|During|Under|With|While|Since|Although|What)"
-    r"(?=[ ,'\u2019]|$)"
-)
 
 
 def makes_statement(sentence: Clauses, clause: Clause) -> bool:
@@ -65,12 +59,23 @@ def write_statement(sentence: Clauses, clause: Clause, spell: Spell) -> str:
     mark = _cut_quotation_mark(sentence, words) if anchor and not frame.get("source") else None
     if mark is not None:
         insort(words, mark)
-    text = _in_order(sentence, anchor, words, spell) if anchor else spell(trimmed(sentence, words))
+    head = [at for at in anchor.head.words if at not in words] if anchor and anchor.head else []
+    is_named = (frame.get("source") or {}).get("start") in head + words
+    source = None if is_named else frame.get("source")
+    is_opened_before = mark is not None and mark < frame["predicate"]
+    # `I` needs no name beside its speaker, as in `Li: I left`.
+    kept = FIRST_PERSON_FORMS if is_named else set()
+    free = [word for word in head + words if sentence.words[word].lower() not in kept]
+    named = source.get("entity") if source else None
+    names = put_names(sentence.mentions, free, named, begins_quoted=is_opened_before)
+    text = (
+        _in_order(sentence, anchor, words, lambda part: spell(part, names))
+        if anchor
+        else spell(trimmed(sentence, words), names)
+    )
     if mark is not None:  # The quotation goes on in another sentence, so it lacks one mark here.
-        text = f'"{text}' if mark < frame["predicate"] else f'{text}."'
-    words += anchor.head.words if anchor and anchor.head else []
-    is_named = (frame.get("source") or {}).get("start") in words
-    source = "" if is_named else _source(frame)
+        text = f'"{text}' if is_opened_before else f'{text}."'
+    words += head
     is_marked = is_named or any(sentence.words[word].lower() in HEARSAY for word in words)
     is_claim = frame.get("status") in ("claimed", "denied")
     return _attributed(text, source, is_claim and not is_marked, "?" if is_question else ".")
@@ -82,19 +87,24 @@ def _cut_quotation_mark(sentence: Clauses, words: list[int]) -> int | None:
     return marks[0] if len(marks) == 1 and words and words[0] < marks[0] < words[-1] else None
 
 
-def write_apposition(name: str, verb: str, description: str, source: str, is_claim: bool) -> str:
-    return _attributed(f"{name} {verb} {_uncapitalised(description)}", source, is_claim, ".")
+def write_apposition(
+    name: str, verb: str, description: str, source: Speaker | None, is_claim: bool
+) -> str:
+    return _attributed(f"{name} {verb} {uncapitalised(description)}", source, is_claim, ".")
 
 
-def _attributed(text: str, source: str, is_claim: bool, end: str) -> str:
+def _attributed(text: str, speaker: Speaker | None, is_claim: bool, end: str) -> str:
     """Make the words a sentence that names their source, or says that they are only a claim."""
+    source = " ".join((speaker or {}).get("text", "").split())
+    if speaker and (name := better_name(speaker, source)) and name not in source:
+        source = as_phrase(name, speaker)
     if source and end == "?":
         text = f"{source} asked: {_capitalised(text)}"
     elif source:
-        source = _uncapitalised(source)
-        text = f"According to {_AS_OBJECT.get(source, source)}, {_uncapitalised(text)}"
+        source = uncapitalised(source)
+        text = f"According to {_AS_OBJECT.get(source, source)}, {uncapitalised(text)}"
     elif is_claim:
-        text = f"Reportedly, {_uncapitalised(text)}"
+        text = f"Reportedly, {uncapitalised(text)}"
     return _capitalised(text) + ("" if re.search(r"[.?!][\"”']?$", text) else end)
 
 
@@ -102,8 +112,8 @@ def form_of_be(sentence: Clauses, subject: Argument, *, is_past: bool) -> str:
     noun = sentence.words[subject.head]
     is_joined = sentence.dependents(subject.head, "conj", within=subject.words)
     is_name = noun.istitle() and subject.head > 0 and not is_pronoun(noun)
-    is_plural = bool(is_joined or (_PLURAL.fullmatch(noun.lower()) and not is_name))
-    return (("is", "are"), ("was", "were"))[is_past][is_plural]
+    is_several = bool(is_joined or (is_plural(noun) and not is_name))
+    return (("is", "are"), ("was", "were"))[is_past][is_several]
 
 
 def _anchor(sentence: Clauses, clause: Clause) -> Clause | None:
@@ -202,7 +212,9 @@ def _clause_words(sentence: Clauses, clause: Clause, needed: int) -> list[int]:
     return trimmed(sentence, without_asides(sentence, sorted(words), needed))
 
 
-def _in_order(sentence: Clauses, clause: Clause, words: list[int], spell: Spell) -> str:
+def _in_order(
+    sentence: Clauses, clause: Clause, words: list[int], spell: Callable[[list[int]], str]
+) -> str:
     """Bring in the subject that a clause shares with another, or the noun that it describes."""
     head, top, relation = clause.head, clause.top, sentence.relations[clause.top]
     has_subject = any(word in words for word in sentence.dependents(top, *SUBJECTS))
@@ -222,7 +234,7 @@ def _in_order(sentence: Clauses, clause: Clause, words: list[int], spell: Spell)
     after_verb = bisect(words, clause.relation[-1])
     if not noun:
         return spell(words)
-    return f"{spell(words[:after_verb])} {_uncapitalised(spell(noun + words[after_verb:]))}"
+    return f"{spell(words[:after_verb])} {uncapitalised(spell(noun + words[after_verb:]))}"
 
 
 def _source(frame: Frame) -> str:
@@ -231,7 +243,3 @@ def _source(frame: Frame) -> str:
 
 def _capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
-
-
-def _uncapitalised(text: str) -> str:
-    return text[0].lower() + text[1:] if _FUNCTION_WORD.match(text) else text

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import cast
 
+from ....entities.parties import identity_of
 from ....features.lexicon import Lexicon
-from ....schema import Record, Span, Speaker, Status
+from ....schema import Mention, Record, Span, Speaker, Status
 from ....text.passages import PlacedSentence
 from .cues import Cue
+from .first_person import forget_names, link_to_speaker, speaker_mention
 from .speakers import FIRST_PERSON, find_quotations
 
 _QUOTED_STATUS: dict[Status | None, Status] = {"fact": "claimed", "untrue": "denied"}
@@ -14,22 +16,34 @@ _QUOTED_STATUS: dict[Status | None, Status] = {"fact": "claimed", "untrue": "den
 
 def mark_speakers(records: Iterable[Record], _: Lexicon) -> Iterator[Record]:
     for passage, quotations in find_quotations(records):
+        for sentence in passage.sentences:
+            forget_names(sentence)
         for quotation in quotations:
+            cue, speaker = quotation.cue, speaker_mention(quotation.cue)
             if quotation.label:
                 _clear_label(passage.sentence_at(quotation.label.start), len(quotation.label))
             for piece in quotation.pieces:
                 for sentence in passage.sentences_in(piece):
-                    _attribute(sentence, sentence.part_of(piece), quotation.cue)
+                    quoted = sentence.part_of(piece)
+                    _attribute(sentence, quoted, cue, speaker)
+                    if cue and speaker:
+                        link_to_speaker(sentence, quoted, cue, speaker)
         yield from (sentence.record for sentence in passage.sentences)
 
 
-def _attribute(sentence: PlacedSentence, quoted: range, cue: Cue | None) -> None:
+def _attribute(
+    sentence: PlacedSentence, quoted: range, cue: Cue | None, speaker: Mention | None
+) -> None:
     """Give the quoted frames their speaker. A source inside the quotation is nearer, and stays."""
     for frame in (frame for position, frame in sentence.frames.items() if position in quoted):
         source = frame.get("source")
         is_nearer = source and source.get("start") in quoted and source["text"] not in FIRST_PERSON
         if cue and cue.speaker and not is_nearer:
-            frame["source"] = _as_source(cue.speaker, cue.sentence, cue.sentence is sentence)
+            frame["source"] = source = _as_source(
+                cue.speaker, cue.sentence, cue.sentence is sentence
+            )
+            if cue.sentence.record.get("mentions") is not None:
+                source.update(identity_of(speaker))
         if status := _QUOTED_STATUS.get(frame.get("status")):
             frame["status"] = status
 
