@@ -1,6 +1,8 @@
 """Finds words again in the text that they came from."""
 
-from .core.schema import Record
+from typing import cast
+
+from .core.schema import Record, Speaker
 from .core.text.offsets import locate_words as locate_words
 
 
@@ -20,6 +22,7 @@ def locate_spans(record: Record) -> Record:
         sources = [source] if source and "start" in source else []
         for phrase in (*frame["spans"], *parties, *sources):
             start, end = bounds[phrase["start"]][0], bounds[phrase["end"] - 1][1]
-            phrase["text"] = text[start:end]
-            phrase["char_start"], phrase["char_end"] = offset + start, offset + end
+            cast(Speaker, phrase).update(
+                {"text": text[start:end], "char_start": offset + start, "char_end": offset + end}
+            )
     return record

@@ -38,7 +38,7 @@ class ClauseCells:
             is_joined = bounds and (
                 bounds[previous][1] >= bounds[word][0] if is_next else piece[:1] in ",;:.)”"
             )
-            text += piece if is_joined else f" {piece}"
+            text += piece if is_joined or not piece else f" {piece}"
         return re.sub(" +", " ", text).strip()
 
     def find(self, argument: Argument) -> tuple[list[int], Mention | None]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..core.entities.parties import MentionIndex
 from ..core.frames.display import frame_lemma, least_score
+from ..core.languages.english.mention_index import MentionIndex
 from ..core.languages.english.naming import mention_name, without_article
 from ..core.languages.english.senses import is_auxiliary
 from ..core.schema import Frame, Record

@@ -122,7 +122,13 @@ class SgsrlComponent:
 
 @Language.factory(
     "sgsrl",
-    default_config={"model": None, "revision": None, "device": None, "options": {}},
+    default_config={
+        "model": None,
+        "revision": None,
+        "device": None,
+        "entities": True,
+        "options": {},
+    },
     assigns=["doc._.frames"],
 )
 def make_component(
@@ -131,8 +137,10 @@ def make_component(
     model: str | None,
     revision: str | None,
     device: str | None,
+    entities: bool,
     options: dict[str, Any],
 ) -> SgsrlComponent:
+    options = {"entities": entities} | options
     return SgsrlComponent(model, nlp=nlp, revision=revision, device=device, options=options)
 
 

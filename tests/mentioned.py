@@ -38,10 +38,14 @@ def _unmarked(marked):
     return text + marked[end:], found
 
 
+def unlinked(srl, records):
+    return srl.label(records, entities=False, skip_stages=["speakers", "names"])
+
+
 def with_mentions(srl, marked, *, has_text=True):
     """Return the records as the linker would give them, before the later document stages."""
     text, found = _unmarked(marked)
-    records = srl.label_block(list(srl.sentences_of(text)))
+    records = unlinked(srl, list(srl.sentences_of(text)))
     for record in records:
         offset, bounds = record["char_start"], locate_words(record["text"], record["words"])
         record["mentions"] = []
@@ -60,7 +64,7 @@ def with_mentions(srl, marked, *, has_text=True):
                 )
     if has_text:
         return records
-    plain = srl.label_block([{"words": record["words"]} for record in records])
+    plain = unlinked(srl, [{"words": record["words"]} for record in records])
     return [
         each | {"mentions": record["mentions"]} for each, record in zip(plain, records, strict=True)
     ]

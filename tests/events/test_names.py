@@ -4,9 +4,9 @@ import io
 
 import networkx
 import pytest
-from mentioned import named
 
 import sgsrl
+from mentioned import named
 from sgsrl.events.counts import EventCounts
 
 

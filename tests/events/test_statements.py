@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sgsrl
-from sgsrl.core.schema import STATUSES
+from sgsrl.core.schema import MENTION_FORMS, STATUSES
 from sgsrl.events.counts import EventCounts
 from support import trees
 
@@ -163,6 +163,22 @@ def test_any_record_gives_rows_of_its_own_words(record):
     for row in sgsrl.to_triples([record]) + sgsrl.to_statements([record]):
         written = " ".join(row[name] or "" for name in ("subject", "object", "head", "tail"))
         assert {*written.replace(";", "").split()} <= {*record["words"]}
+
+
+@given(any_records(), st.data())
+def test_mentions_change_a_statement_only_where_they_have_names(record, data):
+    plain = statements([record])
+    forms, length = st.sampled_from(MENTION_FORMS), len(record["words"])
+    record["mentions"] = [
+        {"start": data.draw(st.integers(0, head)), "end": head + 1, "head": head, "name": None}
+        | {"entity": head % 3, "type": "person", "form": data.draw(forms)}
+        for head in data.draw(st.sets(st.integers(0, length - 1)))
+    ]
+    assert statements([record]) == plain
+    for mention in record["mentions"]:
+        mention["name"] = "Jo Li"
+    list(EventCounts([record]).ranking())
+    assert len(statements([record])) == len(plain)
 
 
 @pytest.mark.parametrize(

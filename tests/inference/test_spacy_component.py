@@ -190,3 +190,15 @@ def test_entities_are_span_groups_that_can_be_saved(ready_model, monkeypatch):
     nlp.add_pipe("merge_entities")
     merged = nlp(text)
     assert seen(Doc(nlp.vocab).from_bytes(merged.to_bytes())) == seen(merged)
+
+
+def test_entities_can_be_left_out(int8_export, monkeypatch):
+    seen_options, call = [], Labeller.__call__
+
+    def spy(labeller, inputs, **options):
+        seen_options.append(options)
+        return call(labeller, inputs, **options)
+
+    monkeypatch.setattr(Labeller, "__call__", spy)
+    assert set(make(int8_export, entities=False)(TEXT).spans) == {"sgsrl"}
+    assert seen_options == [{"entities": False}]

@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...entities.parties import MentionIndex
 from ...schema import Frame, Record, without
 from ...syntax import ParsedSentence, positions_of
 from ...tags import core_number, is_predicate_role
@@ -18,6 +17,7 @@ from .arguments import (
     labelled_arguments,
     unlabelled_arguments,
 )
+from .mention_index import MentionIndex
 from .phrases import Argument
 from .senses import is_auxiliary, is_light
 from .verb_groups import is_past_participle, shared_auxiliaries, verb_group

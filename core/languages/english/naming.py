@@ -5,19 +5,16 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from operator import xor
 
-from ...entities.parties import MentionIndex
 from ...schema import Identity, Mention, Speaker
 from ...syntax import ParsedSentence
 from .complements import SUBJECTS
+from .mention_index import MentionIndex
+from .names import NAME_JOINERS, TITLES
 from .pronouns import FIRST_PERSON_FORMS, is_plural, is_pronoun, uncapitalised
 from .verb_groups import AUXILIARIES
 from .words import QUOTATION_MARKS
 
 _ARTICLE = re.compile("(?:[Aa]n?|[Tt]he) ")
-_INSIDE_NAMES = {
-    *("the", "of", "for", "and", "on", "in", "'s", "\u2019s"),
-    *("al", "bin", "da", "de", "del", "den", "der", "di", "el", "la", "le", "van", "von"),
-}
 _INDEFINITE = re.compile(r"(?:an?|another|any|some|no|one|such|every|each) ", re.IGNORECASE)
 _DEFINITE = {"the", "this", "that", "these", "those", "his", "her", "its", "their", "my", "our"}
 # `Every pupil` cannot stand for `she`, nor can `my wife` outside its quotation.
@@ -41,7 +38,7 @@ _SAME_IN_THE_PAST = {"bet", "cut", "hit", "hurt", "let", "put", "quit", "read", 
 
 def is_proper(name: str) -> bool:
     """Tell a name such as `Bank of Spain` from an entity's first description, such as `a bank`."""
-    words = [word for word in name.split() if word not in _INSIDE_NAMES]
+    words = [word for word in name.split() if word not in NAME_JOINERS]
     return name.lower() != name and not (_INDEFINITE.match(name) or any(map(str.islower, words)))
 
 
@@ -161,7 +158,9 @@ def _full_name(sentence: ParsedSentence, mention: Mention, name: str) -> dict[in
     """Make `Ms Delgado` into `Ms Maria Delgado`, unless the sentence has that name elsewhere."""
     head = mention["head"]
     is_part = sentence.words[head] in name.split() and name not in " ".join(sentence.words)
-    is_alone = not sentence.dependents(head, "flat", "compound", "amod", "nmod", "det")
+    has_title = name.split()[0].lower().strip(".") in TITLES  # Two titles must not meet.
+    beside = ("flat", "compound", "amod", "nmod", "det", *["nmod:desc"] * has_title)
+    is_alone = not sentence.dependents(head, *beside)
     is_phrase = sentence.relations[head] not in ("compound", "flat")
     is_actor = mention.get("type") in ("person", "organization")
     return {head: name} if is_part and is_alone and is_phrase and is_actor else {}
@@ -178,7 +177,8 @@ def _for_description(
         return {}
     if sentence.words[start].lower() not in _DEFINITE or is_followed:
         return {}
-    return dict.fromkeys(range(start, head), "") | {head: name}
+    replaced = [word for word in range(start, head) if word in within] + [head]
+    return dict.fromkeys(replaced, "") | {replaced[0]: name}
 
 
 def _for_pronoun(sentence: ParsedSentence, mention: Mention, name: str) -> dict[int, str]:

@@ -4,11 +4,10 @@ import copy
 import json
 
 import pytest
-from mentioned import named, run_stages, with_mentions
 
-from sgsrl.core.entities.parties import MentionIndex
+from mentioned import named, run_stages, unlinked, with_mentions
+from sgsrl.core.languages.english.mention_index import MentionIndex
 from sgsrl.core.syntax import ParsedSentence
-from sgsrl.records_sgsrl import check_record
 from support import parsed
 
 
@@ -93,7 +92,7 @@ def test_a_relative_pronoun_stands_for_its_noun():
 def test_labelling_again_leaves_no_earlier_name(srl):
     records = named(srl, '"The dam broke. Fish died," [he]r said. [She]m sold the van.')
     assert "Tom Reilly" in json.dumps([record["frames"] for record in records])
-    again = srl.label_block([check_record(record | {"mentions": []}) for record in records])
+    again = unlinked(srl, [record | {"mentions": []} for record in records])
     again = run_stages(srl, [record | {"mentions": []} for record in again])
     assert "Reilly" not in json.dumps(again)
     assert "Delgado" not in json.dumps(again)

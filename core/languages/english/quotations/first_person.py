@@ -2,9 +2,9 @@
 
 from typing import cast
 
-from ....entities.parties import MentionIndex, identity_of
 from ....schema import Mention
 from ....text.passages import PlacedSentence
+from ..mention_index import MentionIndex, identity_of
 from ..pronouns import FIRST_PLURAL, FIRST_SINGULAR, SECOND_PERSON, is_plural, is_pronoun
 from .cues import Cue
 from .marks import MARKS

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import cast
 
-from ....entities.parties import identity_of
 from ....features.lexicon import Lexicon
 from ....schema import Mention, Record, Span, Speaker, Status
 from ....text.passages import PlacedSentence
+from ..mention_index import identity_of
 from .cues import Cue
 from .first_person import forget_names, link_to_speaker, speaker_mention
 from .speakers import FIRST_PERSON, find_quotations
@@ -43,7 +43,7 @@ def _attribute(
                 cue.speaker, cue.sentence, cue.sentence is sentence
             )
             if cue.sentence.record.get("mentions") is not None:
-                source.update(identity_of(speaker))
+                source.update(cast(Speaker, identity_of(speaker)))
         if status := _QUOTED_STATUS.get(frame.get("status")):
             frame["status"] = status
 
