@@ -25,6 +25,8 @@ def join_windows(
 ) -> Record:
     """Return a labelled copy of the record. `given` holds those of its frames that were used."""
     result = record.copy()
+    if "mentions" in (record.get("predicted") or []):
+        result.pop("mentions", None)  # An earlier prediction's links must not pass for gold.
     # What an earlier prediction supplied, and we took as given, is still not gold.
     predicted = {*(record.get("predicted") or [])} & {"heads", "relations", "predicates"}
     if trees := [labelled.heads for labelled in windows if labelled.heads is not None]:

@@ -92,7 +92,7 @@ def test_a_relative_pronoun_stands_for_its_noun():
 def test_labelling_again_leaves_no_earlier_name(srl):
     records = named(srl, '"The dam broke. Fish died," [he]r said. [She]m sold the van.')
     assert "Tom Reilly" in json.dumps([record["frames"] for record in records])
-    again = unlinked(srl, [record | {"mentions": []} for record in records])
-    again = run_stages(srl, [record | {"mentions": []} for record in again])
+    again = srl.label([each | {"predicted": ["mentions"]} for each in records], entities=False)
+    assert not any("mentions" in record for record in again)
     assert "Reilly" not in json.dumps(again)
     assert "Delgado" not in json.dumps(again)
