@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from mentioned import named, run_stages, unlinked, with_mentions
+from mentioned import named, run_stages, with_mentions
 from sgsrl.core.languages.english.mention_index import MentionIndex
 from sgsrl.core.syntax import ParsedSentence
 from support import parsed
