@@ -102,6 +102,14 @@ class SgsrlConfig(SavesCodeItself, PreTrainedConfig, Settings):
                 f"predicate_width must be a multiple of {NARROW_HEADS}, got {self.predicate_width}",
             ),
             (
+                self.linker_width % NARROW_HEADS,
+                f"linker_width must be a multiple of {NARROW_HEADS}, got {self.linker_width}",
+            ),
+            (
+                self.linker_adapters and self.linker_adapters >= (self.shared_layers or layers),
+                f"linker_adapters must be below {self.shared_layers or layers} for this model",
+            ),
+            (
                 self.shared_layers and kind not in SPLITTABLE_ENCODERS,
                 f"shared_layers needs one of {', '.join(SPLITTABLE_ENCODERS)} as the encoder, "
                 f"got {kind}; shared_layers 0 works with any encoder",

@@ -16,22 +16,8 @@ from pathlib import Path
 
 import sgsrl
 from sgsrl.core.languages.english.genders import THIRD_PERSON
-from sgsrl.core.schema import Record
 from sgsrl.data.corpora.public import read_public
-from sgsrl.evaluation.coreference import score_entities, score_gap, score_names
-
-
-def given_words(gold: list[Record]) -> list[Record]:
-    """Return what a model may see. With an empty `frames`, it spends no time on roles."""
-    return [
-        {
-            "words": record["words"],
-            "document": record["document"],
-            "paragraph_start": record.get("paragraph_start", False),
-            "frames": [],
-        }
-        for record in gold
-    ]
+from sgsrl.evaluation.coreference import only_words, score_entities, score_gap, score_names
 
 
 def main() -> None:
@@ -45,7 +31,7 @@ def main() -> None:
     figures: dict[str, float] = {}
     for corpus, scorers in {"gum": (score_entities, score_names), "gap": (score_gap,)}.items():
         gold = read_public(f"{corpus}:{args.part}", args.data_dir)
-        predicted = srl.label(given_words(gold))
+        predicted = srl.label(list(map(only_words, gold)))
         if "mentions" not in predicted[0]:
             parser.error(f"{args.model} has no linker")
         for score in scorers:

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import cast
 
 from ..core.documents import document_name, split_documents
 from ..core.entities.mentions import mention_head
@@ -18,6 +19,12 @@ from .pairing import pair_records
 from .scorer import Counts, share
 
 _COST_SCALE = 10**12  # The solver of flows is exact only with whole numbers.
+
+
+_GIVEN_KEYS = (
+    *("words", "paragraph_start", "id"),
+    *("document", "document_part", "table", "sheet", "row", "line"),
+)
 
 
 @dataclass(eq=False)
@@ -31,6 +38,12 @@ class _Placed:
     words: list[str]
     # False for a predicted mention of a kind that the gold data does not label.
     is_scored: bool = True
+
+
+def only_words(record: Record) -> Record:
+    """Return what a linker may see of a sentence. With no frames, no time goes on roles."""
+    kept = {key: value for key, value in record.items() if key in _GIVEN_KEYS}
+    return cast(Record, kept | {"frames": []})
 
 
 def score_entities(gold: Sequence[Record], predicted: Sequence[Record]) -> dict[str, float]:

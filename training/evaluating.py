@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import torch
 from accelerate import PartialState
@@ -11,7 +11,7 @@ from accelerate.utils import gather_object
 
 from ..core.runtime.torch_scorer import TorchScorer
 from ..core.schema import Frame, Record, target_of, without
-from ..evaluation.coreference import score_entities, score_names
+from ..evaluation.coreference import only_words, score_entities, score_names
 from ..evaluation.metrics import measure
 from ..evaluation.scorer import score_records
 from ..labeller_sgsrl import Labeller
@@ -96,14 +96,6 @@ def label_across_processes(
     )
     shares = gather_object([share])
     return [shares[index % len(shares)][index // len(shares)] for index in range(len(records))]
-
-
-def only_words(record: Record) -> Record:
-    """Return what the linker may see of a sentence. It is to have no frames, which saves time."""
-    keys = ("words", "id", "document", "table", "sheet", "row", "line", "paragraph_start")
-    return cast(
-        Record, {key: value for key, value in record.items() if key in keys} | {"frames": []}
-    )
 
 
 def without_labels(record: Record) -> Record:

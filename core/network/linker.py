@@ -5,7 +5,7 @@ few earlier mentions, and a feed-forward network ranks those.
 """
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -197,4 +197,4 @@ def _layers(count: int, width: int, inner_width: int) -> nn.ModuleList:
 
 
 def _normalised(states: Tensor) -> Tensor:
-    return cast(Tensor, functional.layer_norm(states, states.shape[-1:]))
+    return functional.layer_norm(states, states.shape[-1:])

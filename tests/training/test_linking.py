@@ -32,6 +32,7 @@ def story(number, seller, buyer, pronoun_entity):
 def linking(tmp_path_factory):
     folder = tmp_path_factory.mktemp("linking")
     model, processor = tiny_model(shared_layers=2, relations=["nsubj", "det", "root"])
+    processor.relations = model.config.relations
     model.save_pretrained(folder / "start", processor=processor)
     corpus = write_records(
         folder / "c.jsonl", story(0, "Ravi", "Mia", 2) + story(1, "Mia", "Ravi", 0)

@@ -210,6 +210,9 @@ def count_predicates(records: list[Record]) -> int:
 
 
 def describe(records: list[Record]) -> str:
+    mentions = sum(len(record.get("mentions") or []) for record in records)
+    if mentions and not count_predicates(records):
+        return f"{len(records):,} sentences with {mentions:,} mentions"
     return f"{len(records):,} sentences with {count_predicates(records):,} predicates"
 
 

@@ -9,12 +9,12 @@ from ...core.errors import InputError
 from ...core.schema import Record, without
 from ...core.text.blocks import BLOCK_WORDS, make_blocks
 from ...data.jsonl import read_jsonl
+from ...evaluation.coreference import only_words
 from ...inference.batch.inputs import list_inputs
 from ...inference.batch.reading import Reading, read_documents
 from ...inference.loading import load
 from ...labeller_sgsrl import Labeller
 from ..distilling.teacher_labels import TeacherLabels
-from ..evaluating import only_words
 
 
 def documents_in(records: Iterable[Record]) -> list[list[Record]]:
@@ -64,10 +64,8 @@ class TeacherMentions(TeacherLabels):
         def teach(documents: list[list[Record]]) -> Iterator[Record]:
             for number, document in enumerate(documents):
                 for record in teacher.finish_document(parser.label_block(document)):
-                    mentions = [without(mention, "text", "name") for mention in record["mentions"]]
-                    yield without(record, "frames") | {
-                        "document": str(number),
-                        "mentions": mentions,
+                    yield without(record, "frames", "table", "sheet", "row", "line") | {
+                        "document": str(number)
                     }
 
         return teach

@@ -44,7 +44,7 @@ class FrozenStates:
         reader = cast(PassageReader, self.model.linker.reader)
         passages = [(section, words) for section in sections for words in section.passages]
         sizes = [len(section.encode(words)[0]) for section, words in passages]
-        states = {}
+        states: dict[int, Tensor] = {}
         for rows in group_by_size(sizes, _BATCH_SUBWORDS, padding=_BATCH_PADDING):
             arrays = encoder_inputs(
                 [passages[row] for row in rows], self.examples.subwords.padding_id

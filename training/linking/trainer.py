@@ -2,7 +2,7 @@
 
 import copy
 import logging
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -103,7 +103,7 @@ class LinkerTrainer(SgsrlTrainer):
             weights=self._weights,
         )
         return SeededLoader(
-            self.train_dataset,
+            cast(Any, self.train_dataset),
             batch_sampler=batches,
             collate_fn=_collate,
             generator=torch.Generator(),

@@ -115,6 +115,23 @@ def _conflicts(given: dict[str, Any]) -> list[tuple[str, Any, str]]:
             given.get("train_fraction", 1) == 1,
             "{} needs a train_fraction below 1, to leave a rest",
         ),
+        (
+            "parser words_per_batch new_linker linker_width linker_layers linker_adapters",
+            given.get("task") != "entities",
+            "{} is for training a linker: give --task entities",
+        ),
+        (
+            "rewrites unlabeled_from_rest predicates_per_batch per_device_train_batch_size "
+            "lora_rank predicate_width shared_layers guidance semantic_weight syntactic_weight "
+            "dropout encoder_dropout dataloader_num_workers",
+            given.get("task") == "entities",
+            "{} is for training roles, and not for --task entities",
+        ),
+        (
+            "unlabeled_file",
+            given.get("task") == "entities" and not given.get("teacher"),
+            "a linker learns from {} only through a teacher: give --teacher",
+        ),
         ("lora_from_layer", given.get("lora_rank") is None, "{} needs a lora_rank"),
         (
             "text_column encoding input_format",
