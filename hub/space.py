@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from importlib import resources
 from itertools import chain
 from pathlib import Path
 
@@ -99,6 +100,10 @@ def _write_libraries(folder: Path) -> None:
     for library in SCRIPTS:
         for name, content in library.files():
             (folder / name).write_bytes(content)
+    # ONNX Runtime's npm package lacks its licence, which the installed Python package has.
+    for name in ("LICENSE", "ThirdPartyNotices.txt"):
+        notice = resources.files("onnxruntime") / name
+        (folder / f"onnxruntime.{Path(name).stem}.txt").write_bytes(notice.read_bytes())
     paths = sorted(path for pattern in _DEMO_CODE for path in _PACKAGE.glob(pattern))
     code = [(f"sgsrl/{path.relative_to(_PACKAGE).as_posix()}", path.read_bytes()) for path in paths]
     with zipfile.ZipFile(folder / "python.zip", "w") as archive:

@@ -27,7 +27,10 @@ class Library(NamedTuple):
         )
         archive, names = io.BytesIO(download), re.compile(self.member_pattern)
         if self.url.endswith(".tgz"):
-            yield from ((match[1], content) for match, content in read_members(archive, names))
+            for match, content in read_members(archive, names):
+                name = f"{self.name.split()[0]}.LICENSE.txt" if match[1] == "LICENSE" else match[1]
+                # Stock nginx has no type for `.mjs`, so a browser would refuse to run it.
+                yield name.replace(".mjs", ".js"), content
         else:
             with zipfile.ZipFile(archive) as wheel:
                 yield from (
@@ -55,14 +58,14 @@ SCRIPTS = (
         "Apache-2.0",
         f"{_NPM}/@huggingface/tokenizers/-/tokenizers-0.2.0.tgz",
         "2800014c83b8186b2e4210c20672f1fb65a12cef85d7e95e0f2003e022611b4a",
-        r"package/dist/(tokenizers\.min\.mjs)",
+        r"package/(?:dist/)?(tokenizers\.min\.mjs|LICENSE)",
     ),
     Library(
         "sentencex-wasm 0.1.31",
         "MIT",
         f"{_NPM}/sentencex-wasm/-/sentencex-wasm-0.1.31.tgz",
         "467f7bcb99a5acd3d9eba05b55597e799e792dc39773f306d32bc09809506a1d",
-        r"package/(sentencex_wasm(\.js|_bg\.wasm))",
+        r"package/(sentencex_wasm(\.js|_bg\.wasm)|LICENSE)",
     ),
 )
 WHEELS = (

@@ -21,6 +21,7 @@ _EXAMPLES = {
     "A denial": "The council did not approve the plan, and nobody explained why.",
     "A claim": "Police said that the driver refused to pay the fine.",
     "A passive": "The bridge, which opened in 1932, was closed by the police after the storm.",
+    "Pronouns": "Maria Delgado leads Northfield Energy. She said that the company would close.",
     "Nouns": "Mia made a quick decision after the sale of the house.",
 }
 

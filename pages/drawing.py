@@ -1,7 +1,7 @@
 """Draws frames as HTML, for the frames page, the demo, the report and notebooks alike."""
 
 import html
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from ..core.frames.display import (
     UNSURE_PERCENT,
@@ -12,13 +12,13 @@ from ..core.frames.display import (
     percent,
     role_group,
     shown_spans,
-    source_name,
     span_meaning,
     status_note,
     window_note,
 )
 from ..core.schema import Frame, Record, Span
 from ..events.wording import spaced_words
+from .names import add_notes, named_source, sentence_notes, span_notes
 
 # This styles only `sgsrl-` classes and inherits the colour of text, so it can go into any page.
 CSS = """\
@@ -54,6 +54,7 @@ CSS = """\
 .sgsrl-is-claimed { background: #35589c; color: #fff; }
 .sgsrl-is-fact { box-shadow: inset 0 0 0 1px #8888; }
 .sgsrl-source { background: #8883; }
+.sgsrl-name { font-size: .85em; font-style: italic; opacity: .8; }
 .sgsrl-predicate { --sgsrl: 125 130 140; }
 .sgsrl-predicate > bdi { font-weight: 700; }
 .sgsrl-arg0 { --sgsrl: 40 120 230; }
@@ -82,6 +83,7 @@ _LEGEND = (
     ("span arg0", "R-ARG0", "R- is a word such as “who” that points to that role’s span."),
     ("note", "sell.01", "PropBank’s sense. One that ends in .LV leaves its meaning to a noun."),
     ("note", "<b>bold</b>", "In a sentence, a predicate. In a span, its head word."),
+    ("name", "(Mia)", "Whom a pronoun or a description stands for, if the model is sure."),
     ("note", "98%", "The model’s probability for a span, a predicate or a sense."),
     ("span arg1 unsure", "unsure", f"A dashed span has less than {UNSURE_PERCENT}%."),
     ("not", "negated", "The predicate has a negation, such as “not” or “nobody”."),
@@ -119,7 +121,8 @@ def draw_sentence(record: Record, words: list[str]) -> str:
     """Draw where the sentence came from, its text and its frames. `words` are `spaced_words`."""
     frames = record.get("frames")
     parts = [f'<p class="sgsrl-note">{origin}</p>' if (origin := _origin(record)) else ""]
-    parts.append(draw_text(words, {frame["predicate"] for frame in frames or []}))
+    predicates = {frame["predicate"] for frame in frames or []}
+    parts.append(draw_text(words, predicates, sentence_notes(record)))
     parts += [draw_frame(record, frame, words) for frame in frames or []]
     if not frames:
         note = "Not labelled." if frames is None else "No predicates."
@@ -127,21 +130,21 @@ def draw_sentence(record: Record, words: list[str]) -> str:
     return f'<section class="sgsrl-sentence">{"".join(parts)}</section>\n'
 
 
-def draw_text(words: list[str], predicates: Collection[int]) -> str:
-    """Draw a sentence's `spaced_words`, with its predicates in bold."""
-    text = "".join(
+def draw_text(words: list[str], predicates: Collection[int], names: Mapping[int, str]) -> str:
+    """Draw a sentence's `spaced_words`, with its predicates in bold, and with its `names`."""
+    drawn = [
         _bold(word, f' data-predicate="{position}"')
         if position in predicates
         else html.escape(word)
         for position, word in enumerate(words)
-    )
-    return f'<p class="sgsrl-text" dir="auto">{text.rstrip()}</p>'
+    ]
+    return f'<p class="sgsrl-text" dir="auto">{_with_names(drawn, names)}</p>'
 
 
 def draw_frame(record: Record, frame: Frame, words: list[str]) -> str:
     """Draw the frame's sense beside its spans, in their order. `words` are `spaced_words`."""
     classes = _classes("frame", "negated" if is_negated(frame) else "", status_note(frame))
-    spans = "".join(_draw_span(span, words) for span in shown_spans(frame))
+    spans = "".join(_draw_span(record, span, words) for span in shown_spans(frame))
     return (
         f'\n<div class="{classes}" data-predicate="{frame["predicate"]}">'
         f'<p class="sgsrl-sense">{_describe(record, frame)}</p>'
@@ -156,7 +159,7 @@ def _describe(record: Record, frame: Frame) -> str:
         parts.append('<span class="sgsrl-not">negated</span>')
     if status := status_note(frame):
         parts.append(f'<span class="sgsrl-status sgsrl-is-{status}">{status}</span>')
-    if source := source_name(record, frame):
+    if source := named_source(record, frame):
         parts.append(f'<span class="sgsrl-source">source: <bdi>{html.escape(source)}</bdi></span>')
     share = percent(frame.get("sense_score")) if frame.get("sense") else None
     notes = [frame.get("definition"), None if share is None else f"{share}%", window_note(frame)]
@@ -166,16 +169,25 @@ def _describe(record: Record, frame: Frame) -> str:
     return " ".join(parts)
 
 
-def _draw_span(span: Span, words: list[str]) -> str:
-    text = "".join(
+def _draw_span(record: Record, span: Span, words: list[str]) -> str:
+    drawn = [
         _bold(word) if position == span.get("head") else html.escape(word)
         for position, word in enumerate(words[span["start"] : span["end"]], span["start"])
-    )
+    ]
+    text = _with_names(drawn, span_notes(record, span), span["start"])
     label = f"<b>{_escape(span['role'])}</b> {html.escape(span_meaning(span))}".rstrip()
     if (share := percent(span.get("score"))) is not None:
         label += f" · {share}%"
     classes = _classes("span", role_group(span["role"]), "unsure" if is_unsure(span) else "")
-    return f'<mark class="{classes}"><bdi>{text.rstrip()}</bdi> <small>{label}</small></mark>'
+    return f'<mark class="{classes}"><bdi>{text}</bdi> <small>{label}</small></mark>'
+
+
+def _with_names(drawn: list[str], names: Mapping[int, str], start: int = 0) -> str:
+    notes = {
+        position: f'<span class="sgsrl-name">(<bdi>{html.escape(name)}</bdi>)</span>'
+        for position, name in names.items()
+    }
+    return add_notes(drawn, notes, start)
 
 
 def _origin(record: Record) -> str:

@@ -2,9 +2,11 @@
 
 import html
 import json
+import zlib
 from collections.abc import Iterable
 from typing import Any
 
+from ..core.documents import document_name
 from ..core.frames.display import (
     frame_lemma,
     frame_name,
@@ -15,12 +17,14 @@ from ..core.frames.display import (
     shown_spans,
     source_name,
 )
+from ..core.languages.english.phrases import ARTICLES
 from ..core.languages.english.pronouns import is_pronoun
 from ..core.languages.english.senses import is_auxiliary
-from ..core.schema import Frame, Record, Span
+from ..core.schema import Frame, Mention, Record, Span
 from ..core.tags import plain_role
 from ..events.wording import spaced_words
 from .drawing import draw_sentence
+from .names import head_of, mention_of, name_of, named_mentions, party_bounds, source_entity
 from .rendering import render
 
 
@@ -39,7 +43,10 @@ def _entry(record: Record) -> str:
     # A browser with scripts keeps what is in <noscript> as one string, so a large page opens
     # quickly, and the script builds only the sentences in view. One without scripts shows them all.
     words = spaced_words(record)
-    index = [words, [_frame_index(record, frame) for frame in record.get("frames") or []]]
+    frames = [_frame_index(record, frame) for frame in record.get("frames") or []]
+    mentions = [_mention_index(record, mention) for mention in named_mentions(record)]
+    document = zlib.crc32(ascii(document_name(record)).encode())
+    index = [words, frames, mentions, document]
     packed = json.dumps(index, ensure_ascii=False, separators=(",", ":"))
     attribute = html.escape(packed, quote=False).replace("'", "&#39;")
     return f"<noscript data-index='{attribute}'>{draw_sentence(record, words)}</noscript>\n"
@@ -59,6 +66,8 @@ def _frame_index(record: Record, frame: Frame) -> list[Any]:
         frame_status(frame),
         int(is_negated(frame)),
         source_name(record, frame),
+        _entity_key(source_entity(record, frame)),
+        frame["predicate"],
         spans,
     ]
 
@@ -66,10 +75,30 @@ def _frame_index(record: Record, frame: Frame) -> list[Any]:
 def _span_index(record: Record, span: Span) -> list[Any]:
     """Return the list that `readSpan` in frames.js unpacks. Its flags are 0 or 1, to save space."""
     start, end, head = span["start"], span["end"], span.get("head")
-    bounds = [(party["start"], party["end"]) for party in span.get("parties") or []]
-    parties = [
-        [first, last, int(is_pronoun(" ".join(record["words"][first:last])))]
-        for first, last in bounds
-    ]
+    parties = []
+    for first, last in party_bounds(span):
+        entity = _entity_key(name_of(mention_of(record, first, last)))
+        if entity or "parties" in span:
+            pronoun = is_pronoun(" ".join(record["words"][first:last]))
+            parties.append([first, last, int(pronoun), entity])
     head = head if isinstance(head, int) and start <= head < end else None
     return [one_line(plain_role(span["role"])), start, end, head, int(is_unsure(span)), parties]
+
+
+def _mention_index(record: Record, mention: Mention) -> list[Any]:
+    """Return the mention's head, its entity, and the words by which a search finds that entity."""
+    start, end, head = mention["start"], mention["end"], head_of(mention)
+    name, aliases = name_of(mention), [record["words"][head]]
+    if mention.get("form") == "pronoun" or is_pronoun(aliases[0]):
+        aliases = []
+    elif mention.get("form") == "name":
+        # `Mia's brother Tom` holds another mention, and a search for `Mia` must not find Tom.
+        is_alone = sum(start <= head_of(other) < end for other in record["mentions"]) == 1
+        aliases += [name, " ".join(record["words"][start:end])] if is_alone else [name]
+    return [head, _entity_key(name), *dict.fromkeys(map(one_line, aliases))]
+
+
+def _entity_key(name: str) -> str:
+    """Return the name under which the page lists an entity. Like a party, it has no article."""
+    first, _, rest = name.partition(" ")
+    return rest if rest and first.lower() in ARTICLES else name

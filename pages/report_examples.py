@@ -88,7 +88,7 @@ class ExampleBank:
             self._frames[key] = {
                 "sentence": sentence,
                 "predicate": predicate,
-                "text": self._add_drawing(draw_text(words, {predicate})),
+                "text": self._add_drawing(draw_text(words, {predicate}, {})),
                 "sides": [self._pack_side(record_with_words, frame, words) for frame in frames],
             }
         # Side 0 is the gold. A system's own tree is kept only for the cells of that system.

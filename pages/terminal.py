@@ -8,13 +8,14 @@ from ..core.frames.display import (
     one_line,
     role_group,
     sentence_text,
-    source_name,
     span_meaning,
     status_note,
     window_note,
 )
 from ..core.schema import Record, Span
 from ..core.tags import is_predicate_role
+from ..events.wording import spaced_words
+from .names import add_notes, named_source, span_notes
 
 # A few of PropBank's glosses are whole sentences, so long ones are cut.
 _MAX_MEANING_CHARACTERS = 36
@@ -43,7 +44,7 @@ def format_text(record: Record, *, colour: bool = False) -> str:
             paint(_format_span(record, span), _ANSI_STYLES[role_group(span["role"])])
             for span in sorted(frame.get("spans") or [], key=lambda span: span["start"])
         ]
-        source = source_name(record, frame)
+        source = named_source(record, frame)
         notes = [status_note(frame), source and f"source: {source}"]
         if note := "; ".join(filter(None, [*notes, window_note(frame)])):
             parts.append(paint(f"({note})", "2"))
@@ -55,5 +56,8 @@ def _format_span(record: Record, span: Span) -> str:
     label = one_line(span["role"])
     if not is_predicate_role(span["role"]) and (meaning := span_meaning(span)):
         label += f" {shorten(meaning, _MAX_MEANING_CHARACTERS, placeholder='…')}"
-    text = span.get("text") or " ".join(record["words"][span["start"] : span["end"]])
+    start, end = span["start"], span["end"]
+    text = span.get("text") or " ".join(record["words"][start:end])
+    if notes := {head: f"({name})" for head, name in span_notes(record, span).items()}:
+        text = add_notes(spaced_words(record)[start:end], notes, start)
     return f"[{label}: {one_line(text)}]"

@@ -4,9 +4,12 @@ import threading
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 from sgsrl.serving.app import build_app
 from sgsrl.serving.listening import address_of, listen, make_server
+
+_TYPES = {".html": "text/html", ".js": "application/javascript", ".wasm": "application/wasm"}
 
 
 @contextmanager
@@ -24,10 +27,16 @@ def served(labeller, port=0, **options):
 
 @contextmanager
 def served_files(folder):
-    """Yield the address, and a list that gathers each request's first line."""
+    """Yield the address, and a list that gathers each request's first line.
+
+    Like stock nginx, it has no type for `.mjs`.
+    """
     requests = []
 
     class Handler(SimpleHTTPRequestHandler):
+        def guess_type(self, path):
+            return _TYPES.get(Path(path).suffix, "application/octet-stream")
+
         def log_message(self, *_):
             requests.append(self.requestline)
 

@@ -1,4 +1,5 @@
 // Sends the demo's requests to the server that sent the page.
+const TIMEOUT_SECONDS = 30;
 const ready = Promise.resolve();
 
 async function send(question, body, signal) {

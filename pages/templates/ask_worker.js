@@ -1,5 +1,5 @@
 // Sends the demo's requests to a worker in this browser, once the worker has downloaded the model.
-const STALLED_SECONDS = 120;
+const TIMEOUT_SECONDS = 120; // A slow phone needs a long time, for a download and for a text.
 const replies = new Map();
 let worker;
 let lastId = 0;
@@ -19,7 +19,7 @@ const ready = new Promise((resolve, reject) => {
   }
   function resetWatchdog() {
     clearTimeout(watchdog);
-    watchdog = setTimeout(fail, 1000 * STALLED_SECONDS, `nothing has come for ${STALLED_SECONDS} seconds`);
+    watchdog = setTimeout(fail, 1000 * TIMEOUT_SECONDS, `nothing has come for ${TIMEOUT_SECONDS} seconds`);
   }
   worker = new Worker("worker.js", { type: "module" });
   worker.onerror = () => fail("its scripts did not load");

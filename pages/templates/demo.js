@@ -1,14 +1,11 @@
 // Labels the text, and shows a picked predicate's syntax under its frame.
-const TIMEOUT_SECONDS = 30;
+const MARGIN_PIXELS = 8;
 const form = document.querySelector("form");
-const textBox = document.querySelector("textarea");
 const main = document.querySelector("main");
 const status = document.querySelector("[role=status]");
 const panel = Object.assign(document.createElement("div"), { className: "syntax" });
-const restoreButton = document.getElementById("restore");
-const examples = [...form.querySelectorAll("[type=button]")];
 let pending = new AbortController();
-let labelledText;
+let answeredText; // The text that the frames, or the error, are about.
 
 // Only the latest request is answered, so what is drawn is always what was last asked for.
 async function ask(question, body) {
@@ -32,11 +29,7 @@ function countLength() {
   note.classList.toggle("error", length > limit);
 }
 
-// The text is kept in the history entry, so it survives a reload and never appears in the URL.
-const keepText = () => history.replaceState(textBox.value, "");
-
 async function label() {
-  keepText();
   countLength();
   try {
     await ready;
@@ -44,21 +37,23 @@ async function label() {
     return showStatus(cause, true);
   }
   main.replaceChildren();
+  answeredText = undefined;
   showStatus("Labelling…");
   const text = textBox.value;
   const answer = await ask("label", text);
   if (!answer) return;
+  answeredText = text;
   if (answer.error) return showStatus(`Not labelled: ${answer.error}.`, true);
   main.innerHTML = answer.html;
   answer.records.forEach((record, index) => offerPredicates(main.children[index], record));
-  labelledText = text;
   markIfStale();
 }
 
 function markIfStale() {
-  if (!main.firstChild) return;
-  if (main.classList.toggle("stale", textBox.value !== labelledText)) showStatus("These frames are of the text before your edit. Press Enter to label it again.");
-  else showStatus(main.querySelector("input") ? "Click a predicate to see its tree and its guided attention. The arrow keys move between them." : "");
+  if (answeredText === undefined) return;
+  if (!main.firstChild) showStatus("");
+  else if (main.classList.toggle("stale", textBox.value !== answeredText)) showStatus("These frames are of the text before your edit. Press Enter to label it again.");
+  else showStatus(main.querySelector("input") ? "Click a predicate to see its tree and its guided attention. The arrow keys move between them, and Escape closes the tree." : "");
 }
 
 // Each predicate becomes a radio button, so that a click, a touch and the arrow keys all select it.
@@ -70,6 +65,7 @@ function offerPredicates(section, record) {
     word.replaceWith(button);
     button.append(radio, word);
     radio.onclick = () => pick(row, { words: record.words, heads: record.heads, frames: [frame] });
+    radio.onkeydown = ({ key }) => void (key === "Enter" && radio.click());
     row.onclick = ({ target }) => target.closest(".sgsrl-sense, .sgsrl-predicate") && radio.click();
   }
 }
@@ -77,10 +73,6 @@ function offerPredicates(section, record) {
 async function pick(row, record) {
   main.querySelector(".picked")?.classList.remove("picked");
   row.classList.add("picked");
-  // A sentence stays pinned above its frames only if all of it fits.
-  const sentence = row.parentElement.querySelector(".sgsrl-text");
-  sentence.classList.add("pinned");
-  sentence.classList.toggle("pinned", sentence.offsetHeight < 0.4 * innerHeight);
   row.after(panel);
   panel.textContent = "Drawing…";
   const answer = await ask("syntax", record);
@@ -93,17 +85,30 @@ async function pick(row, record) {
   bringIntoView(row, panel.firstElementChild ?? panel);
 }
 
+function closePanel() {
+  const radio = main.querySelector(":checked");
+  if (!radio) return;
+  pending.abort();
+  panel.remove();
+  main.querySelector(".picked").classList.remove("picked");
+  radio.checked = false;
+  if (document.activeElement !== textBox) radio.focus(), radio.scrollIntoView({ block: "nearest" });
+}
+
 function centreOnPredicate(scroller) {
   const [inner, outer] = [scroller.querySelector(".centre"), scroller].map((node) => node.getBoundingClientRect());
   scroller.scrollLeft += inner.x + inner.width / 2 - (outer.x + outer.width / 2);
   scroller.scrollTop += inner.y + inner.height / 2 - (outer.y + outer.height / 2);
 }
 
-// Shows the frame and its tree under the sentence, which sticks to the top. If both cannot fit, it shows the tree.
+// Shows the frame, and as much of its tree as fits. The sentence sticks above them only if all three fit.
 function bringIntoView(row, tree) {
-  const top = (row.parentElement.querySelector(".pinned")?.offsetHeight ?? 0) + 8;
+  const sentence = row.parentElement.querySelector(".sgsrl-text");
+  const height = tree.getBoundingClientRect().bottom - row.getBoundingClientRect().top + 2 * MARGIN_PIXELS;
+  const isPinned = sentence.classList.toggle("pinned", sentence.offsetHeight + height <= innerHeight);
+  const top = (isPinned ? sentence.offsetHeight : 0) + MARGIN_PIXELS;
+  scrollBy(0, Math.max(tree.getBoundingClientRect().bottom + MARGIN_PIXELS - innerHeight, 0));
   scrollBy(0, Math.min(row.getBoundingClientRect().top - top, 0));
-  scrollBy(0, Math.max(tree.getBoundingClientRect().bottom + 8 - innerHeight, 0));
 }
 
 form.onsubmit = (event) => {
@@ -118,17 +123,8 @@ textBox.oninput = () => {
 main.addEventListener("click", (event) => {
   if (event.detail > 1) event.preventDefault(), event.stopPropagation();
 }, true);
-textBox.onchange = window.onbeforeunload = () => void keepText();
+document.onkeydown = ({ key, isComposing }) => void (key === "Escape" && !isComposing && closePanel());
 textBox.onkeydown = (event) => {
   if (event.key === "Enter" && !event.shiftKey && !event.isComposing) form.onsubmit(event);
 };
-for (const example of examples) {
-  example.onclick = () => {
-    const { value } = example;
-    if (textBox.value.trim() && examples.every((other) => other.value !== textBox.value)) Object.assign(restoreButton, { value: textBox.value, hidden: false });
-    textBox.value = value;
-    label();
-  };
-}
-textBox.value = history.state ?? textBox.value;
 label();

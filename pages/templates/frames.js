@@ -12,33 +12,63 @@ const main = document.querySelector("main");
 const status = document.querySelector("[role=status]");
 const pager = document.querySelector("nav");
 const pagePicker = pager.querySelector("select");
+const clearButton = form.querySelector("button");
+// Unicode does not split these letters into a plain one and an accent.
+const PLAIN_LETTERS = { ø: "o", ł: "l", đ: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe", "’": "'" };
 
-const foldCase = (text) => text.normalize("NFKC").toLowerCase().replaceAll("’", "'");
-const normalise = (text) => foldCase(text).replace(/\s+/g, " ").trim();
+// A search minds neither letter case nor accents.
+const fold = (text) => text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "").replace(/[øłđıßæœ’]/g, (letter) => PLAIN_LETTERS[letter]).normalize();
+const normalise = (text) => fold(text).replace(/\s+/g, " ").trim();
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-// These two unpack the index that frames_page.py writes. `words` are case-folded, and `written` are not.
-function readSpan([role, start, end, head, unsure, parties], words, written) {
-  const named = parties.map(([first, last, isPronoun]) => ({ name: written.slice(first, last).join("").trim(), isPronoun }));
+// These unpack the index that frames_page.py writes. `words` are folded, and `written` are not.
+function readSpan([role, start, end, head, unsure, parties], { words, written, mentions, documentId }) {
+  const named = parties.map(([first, last, isPronoun, entity]) => ({ text: written.slice(first, last).join("").trim(), isPronoun, entity }));
   return {
     role,
     text: words.slice(start, end).join(""),
+    entities: mentions.filter(({ head }) => start <= head && head < end).map(({ entity }) => entity),
     // The filter “The word names the span” searches these: its parties, or else its head word.
-    names: named.length ? named.map(({ name }) => foldCase(name)) : [words[head ?? (end - start === 1 ? start : -1)] ?? ""],
-    agents: named.filter(({ isPronoun }) => !isPronoun).map(({ name }) => name),
+    parties: named.length
+      ? named.map(({ text, entity }) => ({ text: fold(text), entity: entityOf(entity, documentId) }))
+      : [{ text: words[head ?? (end - start === 1 ? start : -1)] ?? "" }],
+    agents: named.filter(({ isPronoun, entity }) => entity || !isPronoun).map(({ text, entity }) => entity || text),
     hasHead: head !== null,
     unsure,
   };
 }
 
-function readFrame([names, pos, status, negated, source, spans], ...words) {
-  return { names: names.map(foldCase), pos, status, negated, source: foldCase(source), spans: spans.map((span) => readSpan(span, ...words)) };
+function readFrame([names, pos, status, negated, source, speaker, predicate, spans], sentence) {
+  const [action, lemma] = [names[0], fold(names[0])];
+  // `Gave` is a form of `give up`, and so is `gave up`.
+  const form = sentence.words[predicate].trim();
+  for (const written of [form, lemma.replace(/^\S+/, () => form)]) getOrAdd(lemmasByForm, written, () => new Set()).add(lemma);
+  return {
+    ...{ action, lemma, pos, status, negated },
+    names: names.map(fold),
+    source: fold(source),
+    speaker: entityOf(speaker, sentence.documentId),
+    spans: spans.map((span) => readSpan(span, sentence)),
+  };
 }
 
+function readMention([head, name, ...aliases], documentId) {
+  const entity = entityOf(name, documentId);
+  for (const alias of aliases) entity?.aliases.add(fold(alias));
+  return { head, entity };
+}
+
+// An entity has one name, and its aliases are what its own document calls it.
+const entityOf = (name, documentId) => (name ? getOrAdd(entitiesByKey, `${documentId} ${name}`, () => ({ name: fold(name), aliases: new Set() })) : null);
+const getOrAdd = (map, key, make) => map.get(key) ?? map.set(key, make()).get(key);
+
+const lemmasByForm = new Map();
+const entitiesByKey = new Map();
 const sentences = [...main.children].map((node) => {
-  const [written, frames] = JSON.parse(node.dataset.index);
-  const words = foldCase(written.join("\n")).split("\n");
-  return { node, text: words.join(""), frames: frames.map((frame) => readFrame(frame, words, written)) };
+  const [written, frames, packedMentions, documentId] = JSON.parse(node.dataset.index);
+  const words = fold(written.join("\n")).split("\n");
+  const mentions = packedMentions.map((mention) => readMention(mention, documentId));
+  return { node, text: words.join(""), mentions, frames: frames.map((frame) => readFrame(frame, { words, written, mentions, documentId })) };
 });
 const allFrames = sentences.flatMap((sentence) => sentence.frames);
 const allSpans = allFrames.flatMap((frame) => frame.spans);
@@ -54,18 +84,31 @@ function wordPattern(text) {
   return new RegExp(`(?<!${letter})${escaped}(?!${letter})`, "u");
 }
 
+// Returns the entities that the pattern finds under any of their mentions. `Mia` is in the name
+// `Mia’s brother` but does not name him, so `mustName` leaves him out.
+function findEntities(pattern, mustName) {
+  const textsOf = ({ name, aliases }) => (pattern.whole ? [name] : mustName ? [...aliases] : [name, ...aliases]);
+  return new Set(pattern ? [...entitiesByKey.values()].filter((entity) => textsOf(entity).some((text) => pattern.test(text))) : []);
+}
+
 // A field that is `ignored` counts as empty.
 function readQuery(ignored) {
   const value = (name) => (fields[name] === ignored ? "" : fields[name].value);
   const isChecked = (name) => fields[name] !== ignored && fields[name].checked;
   const [typed, lemma, source] = ["word", "lemma", "source"].map((name) => normalise(value(name)));
   const [, before, named] = /^(.*) as (\S+)$/.exec(typed) ?? [];
-  const typedRole = roles.find((role) => foldCase(role) === named);
+  const typedRole = roles.find((role) => fold(role) === named);
   const word = typedRole ? before : typed;
+  const pattern = word && wordPattern(word);
   return {
-    word: word && wordPattern(word),
+    word: pattern,
+    entities: findEntities(pattern, isChecked("head")),
+    typedWord: word,
+    wordLemmas: lemmasByForm.get(word),
     role: typedRole ?? value("role"),
     lemma: lemma && wordPattern(lemma),
+    lemmas: lemmasByForm.get(lemma),
+    speakers: findEntities(!ANY_OR_NONE.has(source) && source && wordPattern(source), true),
     source: ANY_OR_NONE.get(source) ?? (source && wordPattern(source)),
     status: value("status"),
     unsure: value("unsure"),
@@ -77,30 +120,36 @@ function readQuery(ignored) {
 
 const seeksSpans = (query) => query.word || query.role || query.unsure === "only";
 
-function spanMatches(span, query) {
+function spanMatches(span, frame, query) {
   if (query.unsure === (span.unsure ? "hide" : "only")) return false;
   if (query.role && span.role !== query.role) return false;
-  return !query.word || (query.head ? span.names : [span.text]).some((text) => query.word.test(text));
+  if (!query.word || (span.role === "V" && hasLemma(frame, query))) return true;
+  const { word, entities } = query;
+  // A whole name finds just what the summary counts under it.
+  if (query.head) return span.parties.some(({ text, entity }) => entities.has(entity) || (!(word.whole && entity) && word.test(text)));
+  return word.test(span.text) || (word.whole ? span.parties.map(({ entity }) => entity) : span.entities).some((entity) => entities.has(entity));
 }
+
+const hasLemma = (frame, query) => query.wordLemmas?.has(frame.lemma) || query.typedWord === frame.lemma;
 
 function frameMatches(frame, query) {
   if (query.hidden.includes(frame.pos) || (query.negated && !frame.negated)) return false;
   if (query.status && frame.status !== query.status) return false;
-  if (query.source && !query.source.test(frame.source)) return false;
-  if (query.lemma && !frame.names.some((name) => query.lemma.test(name))) return false;
+  if (query.source && !query.source.test(frame.source) && !query.speakers.has(frame.speaker)) return false;
+  if (query.lemma && !query.lemmas?.has(frame.lemma) && !frame.names.some((name) => query.lemma.test(name))) return false;
   // Hiding an unsure predicate hides its whole frame.
   if (query.unsure === "hide" && frame.spans.some((span) => span.unsure && span.role === "V")) return false;
-  return !seeksSpans(query) || frame.spans.some((span) => spanMatches(span, query));
+  return !seeksSpans(query) || frame.spans.some((span) => spanMatches(span, frame, query));
 }
 
 function search(query) {
   const seeksFrames = query.role || query.lemma || query.negated || query.status || query.source || query.unsure === "only" || (query.word && (query.head || query.word.whole));
   let frames = 0; // How many frames match, in all sentences.
   const matching = sentences.filter((sentence) => {
-    if (query.word && !seeksFrames && !query.word.test(sentence.text)) return false;
     const matches = sentence.frames.filter((frame) => frameMatches(frame, query)).length;
     frames += matches;
-    return matches || !seeksFrames;
+    if (matches || seeksFrames) return matches;
+    return !query.word || query.word.test(sentence.text) || sentence.mentions.some(({ entity }) => query.entities.has(entity));
   });
   return [matching, frames];
 }
@@ -112,16 +161,17 @@ function draw(sentence, query) {
     const frame = sentence.frames[index];
     if (!frameMatches(frame, query)) return node.remove();
     node.querySelectorAll("mark").forEach((mark, position) => {
-      if (seeksSpans(query) && spanMatches(frame.spans[position], query)) mark.classList.add("found");
+      if (seeksSpans(query) && spanMatches(frame.spans[position], frame, query)) mark.classList.add("found");
     });
   });
   return holder.content;
 }
 
+const filtersInUse = () => [...fields].filter((field) => (field.type === "checkbox" ? field.checked : field.value.trim()));
+
 // Says which one filter, if it were cleared, would let some frames through.
 function suggestFiltersToClear() {
-  const isSet = (field) => (field.type === "checkbox" ? field.checked : field.value.trim());
-  const notes = [...fields].filter(isSet).flatMap((field) => {
+  const notes = filtersInUse().flatMap((field) => {
     const [, frames] = search(readQuery(field));
     const name = [...field.parentElement.childNodes].find((node) => node.nodeType === Node.TEXT_NODE).data.trim();
     return frames ? [`${counted(frames, "frame")} without “${name}”`] : [];
@@ -134,8 +184,8 @@ function listCommonest(list, namesOf, filterFor) {
   const counts = new Map();
   for (const frame of allFrames.filter((frame) => frame.pos === "VERB" && frame.status === "fact")) {
     for (const name of namesOf(frame)) {
-      const [spelling, count] = counts.get(foldCase(name)) ?? [name, 0];
-      counts.set(foldCase(name), [spelling, count + 1]);
+      const [spelling, count] = counts.get(fold(name)) ?? [name, 0];
+      counts.set(fold(name), [spelling, count + 1]);
     }
   }
   for (const [name, count] of [...counts.values()].sort((a, b) => b[1] - a[1]).slice(0, MAX_COMMONEST)) {
@@ -169,6 +219,8 @@ function show(wantedPage) {
   main.replaceChildren(...shown.map((sentence) => draw(sentence, query)));
   main.classList.toggle("hide-unsure", query.unsure === "hide");
 
+  const inUse = filtersInUse().length;
+  Object.assign(clearButton, { hidden: !inUse, textContent: `Clear ${counted(inUse, "filter")}` });
   const extent = matching.length < sentences.length ? `${matching.length.toLocaleString("en")} of ` : "";
   status.textContent = `${counted(frames, "frame")} in ${extent}${counted(sentences.length, "sentence")}`;
   if (!frames) status.append(suggestFiltersToClear());
@@ -216,7 +268,7 @@ fields.role.append(...roles.map((role) => new Option(role, role)));
 const [statuses, agents, actions] = document.querySelectorAll(".commonest dd");
 const agentsOf = (frame) => frame.spans.filter((span) => span.role === "ARG0").flatMap((span) => span.agents);
 listCommonest(agents, agentsOf, (name) => ({ word: `"${name}"`, role: "ARG0", head: "on" }));
-listCommonest(actions, (frame) => frame.names.slice(0, 1), (name) => ({ lemma: `"${name}"` }));
+listCommonest(actions, (frame) => [frame.action.toLowerCase()], (name) => ({ lemma: `"${name}"` }));
 listStatuses(statuses);
 agents.parentElement.hidden = false;
 
@@ -224,6 +276,12 @@ form.onsubmit = (event) => event.preventDefault();
 form.oninput = () => {
   show(1);
   history.replaceState(null, "", address());
+};
+clearButton.onclick = () => {
+  form.reset();
+  show(1);
+  history.pushState(null, "", address());
+  status.focus({ preventScroll: true });
 };
 pagePicker.onchange = () => turnTo(Number(pagePicker.value));
 for (const button of pager.querySelectorAll("button")) {

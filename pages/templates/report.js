@@ -50,6 +50,7 @@ function showCell(button) {
   const count = `${total.toLocaleString("en")} frame${total === 1 ? "" : "s"}`;
   const extent = frames.length < total ? `They lie in ${count}, of which these are the ${frames.length} shortest` : `They lie in ${count}`;
   document.getElementById("caption").textContent = button.title;
+  document.getElementById("system").textContent = `System: ${bank.systems[system]}`;
   document.getElementById("extent").textContent = `${extent}. The spans that this figure is about are outlined.`;
   document.getElementById("examples").replaceChildren(...frames.map((example) => drawExample(example, system)));
   openedBy = button;

@@ -1,9 +1,10 @@
 // Runs sgsrl's Python in Pyodide, for the static demo. It fetches only the files that the page
 // lists, all before the first text arrives, and keeps them in the browser's cache.
-import * as ort from "./lib/ort.wasm.bundle.min.mjs";
-import { loadPyodide } from "./lib/pyodide.mjs";
+import * as ort from "./lib/ort.wasm.bundle.min.js";
+import createPyodideModule from "./lib/pyodide.asm.js";
+import { loadPyodide } from "./lib/pyodide.js";
 import { get_sentence_boundaries, initSync } from "./lib/sentencex_wasm.js";
-import { Tokenizer } from "./lib/tokenizers.min.mjs";
+import { Tokenizer } from "./lib/tokenizers.min.js";
 
 const ARRAYS = { int64: BigInt64Array, float32: Float32Array, bool: Uint8Array };
 const hex = (bytes) => Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -47,7 +48,7 @@ async function start(files) {
     const bytes = contents.get(`lib/${String(address).split("/").pop()}`);
     return bytes ? new Response(bytes, { headers: { "Content-Type": "application/wasm" } }) : fetchFromNetwork(address, ...options);
   };
-  const pyodide = await loadPyodide({ indexURL: new URL("lib/", location).href });
+  const pyodide = await loadPyodide({ indexURL: new URL("lib/", location).href, createPyodideModule });
   initSync({ module: contents.get("lib/sentencex_wasm_bg.wasm") });
   Object.assign(ort.env.wasm, { numThreads: 1, wasmBinary: contents.get("lib/ort-wasm-simd-threaded.wasm") });
   pyodide.unpackArchive(contents.get("lib/python.zip"), "zip");
@@ -61,6 +62,7 @@ async function start(files) {
     encode: (tokenizer, text, add_special_tokens, text_pair) => tokenizer.encode(text, { add_special_tokens, text_pair }).ids,
     open: (graph) => ort.InferenceSession.create(graph, { externalData }),
     async run(session, inputs, outputs) {
+      await stopIfSuperseded();
       const feeds = inputs.map(([name, type, bytes, shape]) => [name, new ort.Tensor(type, new ARRAYS[type](bytes.buffer), shape)]);
       const results = await session.run(Object.fromEntries(feeds), outputs);
       return outputs.map((name) => results[name]);
@@ -71,13 +73,22 @@ async function start(files) {
   return answer;
 }
 
+// The page shows only its latest request's answer, so any other stops before the network's next pass.
+async function stopIfSuperseded() {
+  await new Promise((resolve) => setTimeout(resolve)); // This lets waiting messages arrive.
+  if (runningId !== latestId) throw new Error("a later request took its place");
+}
+
 // Requests are answered one at a time, in order. The first message lists the files to download.
-let answer;
+let answer, latestId, runningId;
 let queue = Promise.resolve();
 onmessage = ({ data: { files, id, question, body } }) => {
+  latestId = id;
   queue = queue.then(async () => {
     try {
+      runningId = id;
       if (files) answer = await start(files);
+      else await stopIfSuperseded();
       postMessage(files ? { isReady: true } : { id, reply: JSON.parse(await answer.callPromising(question, body)) });
     } catch (error) {
       const cause = String(error.message ?? error).trim().split("\n").pop();

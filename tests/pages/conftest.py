@@ -30,19 +30,22 @@ def expect(browser):
 
 @pytest.fixture
 def visit(browser, tmp_path):
-    """Open an address or some HTML. A script's error, an alert or a request elsewhere fails."""
+    """Open an address or some HTML. A script's error, an alert or a request elsewhere fails.
+
+    `embedded` is the address of an iframe that the page may load.
+    """
     contexts, faults = [], []
 
-    def open_page(source, device="desktop", script="", **options):
+    def open_page(source, device="desktop", script="", embedded=None, **options):
         if not source.startswith("http://"):
             (tmp_path / "page.html").write_text(source, encoding="utf-8")
             source = (tmp_path / "page.html").as_uri()
-        contexts.append(browser.new_context(**_DEVICES[device], **options))
+        contexts.append(browser.new_context(**_DEVICES[device] | options))
         page = contexts[-1].new_page()
         page.set_default_timeout(60_000)
         for event in ("pageerror", "dialog"):
             page.on(event, lambda detail: faults.append(detail))
-        elsewhere = re.compile(f"^(?!{re.escape(source)})")
+        elsewhere = re.compile(f"^(?!{re.escape(source)}|{re.escape(embedded or source)})")
         page.route(elsewhere, lambda route: (faults.append(route.request.url), route.abort()))
         page.add_init_script(script)
         page.goto(source)

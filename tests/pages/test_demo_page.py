@@ -21,7 +21,10 @@ LONG = "Mia waited " + "on and " * 20 + "until Ravi waited too."
 
 
 class PastTenses:
-    """Takes each word in -ed or `sold` for a predicate, and hangs each word from the one before."""
+    """Takes each word in -ed or `sold` for a predicate, and hangs each word from the one before.
+
+    `She` is always Mia Chen.
+    """
 
     settings, options = Settings(), Options()
 
@@ -42,7 +45,12 @@ class PastTenses:
             {"predicate": at, "spans": [{"role": "ARG0", "start": at - 1, "end": at}]}
             for at in found
         ]
-        return record | {"heads": list(range(len(words))), "frames": frames}
+        mentions = [
+            {"start": at, "end": at + 1, "entity": 0, "form": "pronoun", "name": "Mia Chen"}
+            for at, word in enumerate(words)
+            if word in ("she", "her")
+        ]
+        return record | {"heads": list(range(len(words))), "frames": frames, "mentions": mentions}
 
     def attention(self, record, predicate):
         self.may_answer.wait(60)
@@ -119,6 +127,9 @@ def test_the_arrow_keys_pick_and_only_the_last_pick_is_drawn(demo, visit, expect
     page.keyboard.press("Enter")
     expect(page.get_by_role("status")).to_contain_text("takes 2,000 characters")
     assert page.locator("main *").count() == 0
+    page.get_by_label("English text").fill("word")
+    expect(page.get_by_role("status")).to_be_empty()
+    assert page.locator(".error").count() == 0
 
 
 def test_a_restart_loses_neither_the_text_nor_the_picks(demo, visit, expect):
@@ -163,6 +174,57 @@ def test_an_edit_marks_the_frames_and_an_example_keeps_what_was_typed(demo, visi
     for name in "A sale", "A passive", "Back to your text":
         page.get_by_role("button", name=name).click()
     expect(page.locator("main:not(.stale)")).to_contain_text("Mia cheered twice.")
+
+
+def test_no_text_of_the_visitors_is_lost_to_an_example_or_a_reload(demo, visit, expect):
+    page = visit(demo.url)
+    box = page.get_by_label("English text")
+    box.fill("Mia cheered.")
+    page.get_by_role("button", name="A denial").click()
+    box.fill(edited := box.input_value().replace("council", "mayor"))
+    page.get_by_role("button", name="A passive").click()
+    page.reload()
+    page.get_by_role("button", name="Back to “The mayor").wait_for()
+    page.get_by_role("button", name="Back to your text").click()
+    expect(box).to_have_value("Mia cheered.")
+    page.get_by_role("button", name="Back to your text").click()
+    expect(box).to_have_value(edited)
+    box.fill("Jo waited.")
+    page.get_by_role("button", name="A sale").click()
+    assert page.locator("#drafts button").all_text_contents() == [
+        "Back to your text",
+        "Back to “Mia cheered.”",
+    ]
+
+
+def test_a_browser_that_forbids_storage_still_keeps_the_text(demo, visit, expect):
+    forbid = "Object.defineProperty(window, 'sessionStorage', { get() { throw new Error() } })"
+    page = visit(demo.url, script=forbid)
+    page.get_by_label("English text").fill("Mia cheered.")
+    page.reload()
+    expect(page.locator("main")).to_contain_text("Mia cheered.")
+
+
+@pytest.mark.parametrize("text", [LONG, "Mia waited " + "on and " * 9 + "until Ravi waited too."])
+def test_on_a_small_phone_enter_shows_the_frame_and_escape_closes_it(demo, visit, expect, text):
+    page = visit(demo.url, "phone", viewport={"width": 375, "height": 560})
+    label(page, text)
+    expect(page.get_by_role("radio", name="waited")).to_have_count(2)
+    for predicate in page.get_by_role("radio").all():
+        predicate.press("Enter")
+        expect(page.locator("#tree .centre")).to_have_text("waited")
+        assert all(map(in_view, page.locator(".picked :is(.sgsrl-sense, mark)").all()))
+        page.keyboard.press("Escape")
+        assert page.locator(".syntax, .picked, :checked").count() == 0
+        expect(predicate).to_be_focused()
+        assert in_view(predicate)
+
+
+def test_a_pronoun_shows_whom_it_stands_for_without_a_mouse(demo, visit, expect):
+    page = visit(demo.url, "phone")
+    label(page, "Then she sold her van.")
+    expect(page.locator(".sgsrl-text")).to_have_text("Then she (Mia Chen) sold her (Mia Chen) van.")
+    expect(page.locator(".sgsrl-arg0 .sgsrl-name").last).to_be_visible()
 
 
 def test_a_question_without_an_answer_times_out(demo, visit, expect):

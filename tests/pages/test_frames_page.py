@@ -1,5 +1,6 @@
 """The frames page in a browser: search, filters and pages."""
 
+from linked_story import STORY, linked
 from scoring_cases import record
 from sgsrl.pages.frames_page import page_ends, render_fragment
 
@@ -123,3 +124,65 @@ def test_events_are_counted_filtered_and_found_by_a_whole_name(visit):
     assert page.locator(".sgsrl-source:visible").all_text_contents() == ["source: Police"]
     page.select_option("[name=status]", "denied")
     assert "1 frame without “Status”" in page.get_by_role("status").text_content()
+
+
+def test_a_search_minds_neither_accents_nor_inflection_and_one_button_clears_it(visit):
+    corpus = [
+        sentence("Álvarez sold it", "B-ARG0 B-V B-ARG1", lemma="sell"),
+        sentence("Alvarez sells it", "B-ARG0 B-V B-ARG1", lemma="sell"),
+        sentence("Wałęsa gave up", "B-ARG0 B-V I-V", lemma="give up"),
+    ]
+    page = visit(page_of(corpus))
+    clear = page.get_by_role("button", name="Clear")
+    assert clear.is_hidden()
+    page.get_by_role("link", name="give up 1").click()
+    page.get_by_text("1 frame in 1 of 3").wait_for()
+    clear.click()
+    assert len(shown(page)) == 3 and clear.is_hidden()
+    assert page.locator("input:checked").count() == 0 and "lemma" not in page.url
+    sellers = ["Álvarez", "Alvarez"]
+    for field, typed, found in [
+        *(("word", typed, sellers) for typed in ("Alvarez", "A\u0301lvarez", "sold", "sell")),
+        ("word", "walesa", ["Wałęsa"]),
+        ("lemma", "sold", sellers),
+        ("lemma", "gave up", ["Wałęsa"]),
+    ]:
+        page.fill(f"[name={field}]", typed)
+        assert shown(page) == found, typed
+        clear.click()
+
+
+def test_a_person_is_found_under_all_their_mentions_and_listed_once(visit):
+    page = visit(page_of(STORY[:2], STORY[2:]))
+    agents = page.locator(".commonest dd").nth(1).locator("a").all_text_contents()
+    assert agents == ["Maria Delgado 4", "Delgado 's brother 2"]
+    page.get_by_role("link", name="Maria Delgado 4").click()
+    page.get_by_text("4 frames in 4 of 8").wait_for()
+    hers = ["Maria", "She", "The", "Delgado"]
+    assert shown(page) == hers
+    page.get_by_role("button", name="Clear").click()
+    page.fill("[name=word]", "Delgado")
+    assert shown(page) == [*hers, "Delgado", "He", "Then"]
+    page.check("[name=head]")
+    for typed in "Delgado", "maria", "mayor":
+        page.fill("[name=word]", typed)
+        assert shown(page) == hers
+    page.fill("[name=word]", "she")
+    assert shown(page) == ["She", "Later"]
+    page.fill("[name=word]", "")
+    page.fill("[name=source]", "delgado")
+    assert page.locator("main .sgsrl-source").all_text_contents() == ["source: she (Maria Delgado)"]
+
+
+def test_what_one_document_calls_a_man_does_not_find_another_documents_man(visit):
+    def about_a_man(text, form, document):
+        return linked(text, "B-ARG0 B-V", (0, 1), (0, 1, 0, form, "a man")) | {"document": document}
+
+    rows = [
+        ("thief ran", "description", "a"),
+        ("He fell", "pronoun", "a"),
+        ("he won", "pronoun", "b"),
+    ]
+    page = visit(page_of([about_a_man(*row) for row in rows]))
+    page.fill("[name=word]", "thief")
+    assert shown(page) == ["thief", "He"]

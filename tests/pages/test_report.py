@@ -123,6 +123,20 @@ def test_a_cell_opens_its_sentences_tree_and_mask(visit, expect):
     page.wait_for_url("**#system=1")
 
 
+def test_long_names_are_in_reach_on_a_phone_and_the_dialog_names_its_system(visit, expect):
+    names = [f"runs/roberta_large_with_guided_attention_{seed}/predictions" for seed in (1, 2)]
+    analysis = analyze([RIGHT], {name: [WRONG] for name in names}, resamples=2)
+    page = visit(render_report(analysis, title="t"), "phone")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    for button in page.locator("nav button").all():
+        box = button.bounding_box()
+        assert 0 <= box["x"] < box["x"] + box["width"] <= 390
+    page.locator("nav button").last.tap()
+    page.locator("article:not([hidden]) .heat button").first.tap()
+    expect(page.get_by_role("dialog", name=names[1])).to_be_visible()
+    assert page.locator("dialog").evaluate("node => node.scrollWidth <= node.clientWidth")
+
+
 def test_on_a_phone(visit, expect):
     roles = [f"ARGM-{number}" for number in range(12)]
     gold = [record(f"B-ARG0 B-V B-{role}", heads=[0, 1, 1]) for role in roles]

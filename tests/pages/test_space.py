@@ -14,6 +14,11 @@ from sgsrl.cli.main import main
 from sgsrl.data.sources import read_records
 
 STARTER = Path(sgsrl.__file__).parent / "data" / "starter" / "train.jsonl"
+# The Hub shows a Space in an iframe with these permissions.
+SANDBOX = (
+    "allow-downloads allow-forms allow-modals allow-pointer-lock allow-popups allow-same-origin "
+    "allow-popups-to-escape-sandbox allow-scripts allow-storage-access-by-user-activation"
+)
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +47,49 @@ def test_it_is_static_links_to_its_model_and_holds_nothing_private(space):
     assert (metadata["sdk"], metadata["models"]) == ("static", ["a/b"])
     content = b"".join(path.read_bytes() for path in space.rglob("*") if path.is_file())
     assert b"A private sentence." not in content and bytes(space.parent) not in content
+
+
+def test_the_libraries_come_with_their_licences(space):
+    for name, words in [
+        ("Tokenizers.js", "Apache License"),
+        ("sentencex-wasm", "Permission is hereby granted"),
+        ("onnxruntime", "Permission is hereby granted"),
+    ]:
+        assert words in (space / "lib" / f"{name}.LICENSE.txt").read_text(encoding="utf-8")
+
+
+def test_in_another_sites_iframe_it_keeps_the_text_and_drops_old_work(
+    space, visit, expect, tmp_path
+):
+    secret = "Zorblat sold the van."
+    with served_files(space) as (url, requests), served_files(tmp_path) as (outer, outer_requests):
+        (tmp_path / "index.html").write_text(
+            '<link rel="icon" href="data:,"><script>heard = []; onmessage = e => heard.push(e.data)'
+            f'</script><iframe src="{url}" sandbox="{SANDBOX}" width="900" height="700"></iframe>'
+        )
+        page = visit(outer.replace("127.0.0.1", "localhost"), embedded=url)
+        inner = page.frame_locator("iframe")
+        box = inner.get_by_label("English text")
+        box.fill(secret)
+        page.reload()
+        expect(box).to_have_value(secret)
+        expect(inner.locator("main")).to_contain_text("Zorblat", timeout=180_000)
+        seen = "[heard, location.href, history.state, {...sessionStorage}, document.cookie]"
+        visible = page.evaluate(seen), page.frames[1].url, page.frames[1].name
+        assert "Zorblat" not in str([visible, requests, outer_requests])
+
+        # The first text has begun when the others come, and the last must wait for none of them.
+        answers = page.frames[1].evaluate(
+            """async ([long, short]) => {
+                const first = send("label", long);
+                await new Promise(resolve => setTimeout(resolve, 50));
+                return Promise.all([first, ...[long, long, short].map(t => send("label", t))]);
+            }""",
+            [json.dumps("Mia sold the van and left. " * 70), json.dumps("Ravi paid.")],
+        )
+    assert [answer.get("error") is None for answer in answers] == [False, False, False, True]
+    assert all("took its place" in answer["error"] for answer in answers[:3])
+    assert answers[3]["records"][0]["frames"][0]["sense"] == "pay.01"
 
 
 def test_it_labels_as_python_does_and_asks_for_nothing_once_it_has_loaded(space, visit, expect):

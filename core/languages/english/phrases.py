@@ -9,7 +9,7 @@ from ...syntax import ParsedSentence
 from .parties import conjuncts_of, is_ruled_out
 from .words import QUOTATION_MARKS
 
-_ARTICLES = {"a", "an", "the"}
+ARTICLES = {"a", "an", "the"}
 _ASIDE_MARKS = {",", "(", "[", "-", "--", "\u2013", "\u2014"}
 _BINDING = {"or", "nor", "and/or", "but", "between"}
 _CLAUSES = ("acl", "acl:relcl", "advcl:relcl", "parataxis")
@@ -142,7 +142,7 @@ def name_words(sentence: ParsedSentence, argument: Argument) -> list[int]:
         if sentence.dependents(head, "flat"):  # Only a full name can do without its title.
             extras += sentence.dependents(head, "nmod:desc", within=range(head))
         words = _without(sentence, words, extras)
-    idle, relation = ({"that"}, "mark") if is_clause else (_ARTICLES, "det")
+    idle, relation = ({"that"}, "mark") if is_clause else (ARTICLES, "det")
     is_idle = sentence.words[words[0]].lower() in idle and sentence.relations[words[0]] == relation
     return words[1:] if is_idle and len(words) > 1 else words
 
@@ -152,7 +152,7 @@ def without_descriptions(sentence: ParsedSentence, argument: Argument) -> Argume
     extras = []
     for noun in [] if argument.is_clause else argument.words:
         before = [sentence.words[word].lower() for word in sentence.children[noun] if word < noun]
-        if not _ARTICLES.isdisjoint(before) and not any(map(_SINGLING_OUT.fullmatch, before)):
+        if not ARTICLES.isdisjoint(before) and not any(map(_SINGLING_OUT.fullmatch, before)):
             extras += sentence.dependents(noun, "acl:relcl")
             clauses = sentence.dependents(noun, "acl")
             extras += [top for top in clauses if not sentence.dependents(top, "mark", "nsubj")]
