@@ -20,6 +20,8 @@ def browser():
     playwright.expect.set_options(timeout=60_000)
     with playwright.sync_playwright() as driver:
         flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+        # This replaces Playwright's list, which denies another site's iframe its usual storage.
+        flags.append("--disable-features=Translate,MediaRouter,OptimizationHints")
         yield driver.chromium.launch(executable_path=chromium, args=flags)
 
 
