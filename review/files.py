@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ..core.errors import InputError
+from ..core.frames.glosses import readable_roleset
 from ..core.schema import Frame, Located, Record
 from ..core.storage.safe_writing import is_stream
 from ..core.tags import is_core_role
@@ -36,7 +37,7 @@ def is_gold(record: Record) -> bool:
 
 def role_meanings(frame: Frame, output: Output) -> str:
     """Return what the frame's core roles mean, one on each line, by the lexicon if it has them."""
-    if roleset := output.lexicon and output.lexicon.roleset(frame.get("sense") or ""):
+    if roleset := output.lexicon and readable_roleset(output.lexicon, frame.get("sense") or ""):
         lines = [f"ARG{number}: {text}" for number, (_, text) in roleset.roles.items()]
         return "\n".join([f"({roleset.definition})", *lines])
     spans = (span for span in frame.get("spans") or [] if is_core_role(span["role"]))

@@ -23,6 +23,7 @@ from ..schema import Frame, Record, Span
 from ..settings import Settings
 from ..tags import CORE_ROLES, bio_tags, core_number, is_predicate_role, path_spans
 from ..text.spelling import spelling
+from .glosses import readable_roleset
 
 
 @dataclass(frozen=True)
@@ -201,7 +202,7 @@ class FrameReader:
             frame["sense"] = sense
         if sense is not None and self.settings.reads_lexicon:
             frame["sense_score"] = round(choices.sense_scores.item(row), 4)
-        if sense is not None and (roleset := self.lexicon.roleset(sense)):
+        if sense is not None and (roleset := readable_roleset(self.lexicon, sense)):
             frame["definition"] = roleset.definition
         if "pos" in head_values:
             particle = None if partner == position else spelling(words[partner])

@@ -1,15 +1,25 @@
 """Adds what the lexicon says of a frame's roles: their meanings, and which comes first."""
 
-from ..features.lexicon import Lexicon
+from ..features.lexicon import Lexicon, Roleset
+from ..languages.english.definitions import tidy_description
 from ..syntax import ParsedSentence
 from ..tags import core_number, is_predicate_role
 from .role_meanings import general_meaning
 
 
+def readable_roleset(lexicon: Lexicon, sense: str) -> Roleset | None:
+    """Return the roleset as users see it. Its lemma stands in for an empty definition."""
+    if (roleset := lexicon.roleset(sense)) is None:
+        return None
+    definition = tidy_description(roleset.definition) or sense.rpartition(".")[0].replace("_", " ")
+    roles = {number: (tag, tidy_description(text)) for number, (tag, text) in roleset.roles.items()}
+    return Roleset(definition, roles)
+
+
 def add_glosses(sentence: ParsedSentence, lexicon: Lexicon) -> None:
     """Gloss a core role from its sense's roleset, and a modifier by its general meaning."""
     for frame in sentence.frames.values():
-        roleset = lexicon.roleset(frame.get("sense") or "")
+        roleset = readable_roleset(lexicon, frame.get("sense") or "")
         for span in frame["spans"]:
             if (number := core_number(span["role"])) is not None:
                 gloss = roleset.roles[number][1] if roleset and number in roleset.roles else None
