@@ -40,8 +40,9 @@ def write_space(name: str | None, folder: Path, model_id: str | None = None) -> 
         raise InputError(f"--hub_model_id must read user/name, got {model_id!r}")
     source, weights = _find_export(name)
     if not Path(resolve(name)).expanduser().is_dir():
-        if model_info(str(name)).private:
-            raise InputError(f"{name} is private, and a Space gives its model to every visitor")
+        if (info := model_info(str(name))).private or info.gated:
+            kind = "private" if info.private else "gated"
+            raise InputError(f"{name} is {kind}, and a Space gives its model to every visitor")
         model_id = model_id or name
     metadata = SpaceCardData(
         title="Semantic roles", sdk="static", models=[model_id] if model_id else None

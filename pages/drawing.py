@@ -54,7 +54,7 @@ CSS = """\
 .sgsrl-is-claimed { background: #35589c; color: #fff; }
 .sgsrl-is-fact { box-shadow: inset 0 0 0 1px #8888; }
 .sgsrl-source { background: #8883; }
-.sgsrl-name { font-size: .85em; font-style: italic; opacity: .8; }
+.sgsrl-name { font-size: .85em; font-style: italic; opacity: .8; user-select: none; }
 .sgsrl-predicate { --sgsrl: 125 130 140; }
 .sgsrl-predicate > bdi { font-weight: 700; }
 .sgsrl-arg0 { --sgsrl: 40 120 230; }

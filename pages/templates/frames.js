@@ -17,7 +17,11 @@ const clearButton = form.querySelector("button");
 const PLAIN_LETTERS = { ø: "o", ł: "l", đ: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe", "’": "'" };
 
 // A search minds neither letter case nor accents.
-const fold = (text) => text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "").replace(/[øłđıßæœ’]/g, (letter) => PLAIN_LETTERS[letter]).normalize();
+function fold(text) {
+  if (!/[^\0-\x7f]/.test(text)) return text.toLowerCase(); // This is much quicker, and is the usual case.
+  const plain = text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "");
+  return plain.replace(/[øłđıßæœ’]/g, (letter) => PLAIN_LETTERS[letter]).normalize();
+}
 const normalise = (text) => fold(text).replace(/\s+/g, " ").trim();
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
@@ -44,7 +48,7 @@ function readFrame([names, pos, status, negated, source, speaker, predicate, spa
   const form = sentence.words[predicate].trim();
   for (const written of [form, lemma.replace(/^\S+/, () => form)]) getOrAdd(lemmasByForm, written, () => new Set()).add(lemma);
   return {
-    ...{ action, lemma, pos, status, negated },
+    action, lemma, pos, status, negated,
     names: names.map(fold),
     source: fold(source),
     speaker: entityOf(speaker, sentence.documentId),

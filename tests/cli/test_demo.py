@@ -43,6 +43,9 @@ def test_mistakes_get_one_message(
     monkeypatch.setattr("sgsrl.hub.space._find_export", lambda _: (int8_export, ""))
     monkeypatch.setattr("sgsrl.hub.space.model_info", lambda _: SimpleNamespace(private=True))
     assert "is private" in refusal("tester/secret", *space)
+    gated = SimpleNamespace(private=False, gated="manual")
+    monkeypatch.setattr("sgsrl.hub.space.model_info", lambda _: gated)
+    assert "is gated" in refusal("tester/secret", *space)
     assert [path.name for path in tmp_path.iterdir()] == ["partial"]
     assert "1 to 65535" in refusal(saved_model, "--port", 70000)
     with socket.create_server(("127.0.0.1", 0)) as busy:

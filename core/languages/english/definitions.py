@@ -27,6 +27,7 @@ _NOTE = re.compile(
         # It names a construction, or is a German translation.
         rf"^(?:often )?{_GRAMMAR}$|^(?:default|basic transitive|(?:with|no) particle)$",
         r"^usually .*(?:prepositional|\bpp\b|\*)|^prepositional compl|phrasal (?:version|variant)",
+        r"^(?:in)?transitive (?:subject|object)$",
         r"^various .*idiom|^nom(?:\b|like)|^(?:kennen|kennenlernen|sterben|erwarten)$",
     ]),
     re.IGNORECASE,
@@ -40,7 +41,11 @@ _JOINED_NOTE = re.compile(
 )
 _BRACKETS = re.compile(r" ?\(([^()]*)(?:\)|$)")
 # In brackets, these too are notes.
-_WARNING = re.compile(r"[!?]$|^(?:not?|if|when) |^rare\b|^unlikely$| only$", re.IGNORECASE)
+_WARNING = re.compile(
+    r"[!?]$|^(?:not?|if|when) |\brare|^unlikely$| only$|not (?:seen|occur)|theory possible"
+    r"|transitive|\bone (?:constituent|mention)",
+    re.IGNORECASE,
+)
 _SEPARATOR = re.compile(r"((?:[,;:]| ?--+| -|(?<=\w)-(?= [^&]))(?![^(]*\)) *)")
 
 
