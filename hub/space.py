@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from importlib import resources
 from itertools import chain
 from pathlib import Path
 
@@ -39,8 +40,9 @@ def write_space(name: str | None, folder: Path, model_id: str | None = None) -> 
         raise InputError(f"--hub_model_id must read user/name, got {model_id!r}")
     source, weights = _find_export(name)
     if not Path(resolve(name)).expanduser().is_dir():
-        if model_info(str(name)).private:
-            raise InputError(f"{name} is private, and a Space gives its model to every visitor")
+        if (info := model_info(str(name))).private or info.gated:
+            kind = "private" if info.private else "gated"
+            raise InputError(f"{name} is {kind}, and a Space gives its model to every visitor")
         model_id = model_id or name
     metadata = SpaceCardData(
         title="Semantic roles", sdk="static", models=[model_id] if model_id else None
@@ -99,6 +101,10 @@ def _write_libraries(folder: Path) -> None:
     for library in SCRIPTS:
         for name, content in library.files():
             (folder / name).write_bytes(content)
+    # ONNX Runtime's npm package lacks its licence, which the installed Python package has.
+    for name in ("LICENSE", "ThirdPartyNotices.txt"):
+        notice = resources.files("onnxruntime") / name
+        (folder / f"onnxruntime.{Path(name).stem}.txt").write_bytes(notice.read_bytes())
     paths = sorted(path for pattern in _DEMO_CODE for path in _PACKAGE.glob(pattern))
     code = [(f"sgsrl/{path.relative_to(_PACKAGE).as_posix()}", path.read_bytes()) for path in paths]
     with zipfile.ZipFile(folder / "python.zip", "w") as archive:
