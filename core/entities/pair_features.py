@@ -19,13 +19,12 @@ _MENTION_GAPS = np.array([0, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89])
 _SENTENCE_GAPS = np.array([0, 1, 2, 4, 8])
 
 # How many values each feature has.
-_MATCHES = 11
-_SIGNED_GAPS = 2 * len(_MENTION_GAPS) + 1
+MATCHES = 11
+SIGNED_GAPS = 2 * len(_MENTION_GAPS) + 1
 _TREE_KINDS = 2 * (len(_RELATIONS) + 1) + 3
 _QUOTE_KINDS = 5
-_SIZES = (_MATCHES, _SIGNED_GAPS, _TREE_KINDS, _QUOTE_KINDS * (len(_SENTENCE_GAPS) + 1))
+_SIZES = (MATCHES, SIGNED_GAPS, _TREE_KINDS, _QUOTE_KINDS * (len(_SENTENCE_GAPS) + 1))
 PAIR_FEATURES = sum(_SIZES)
-ROUGH_FEATURES = _MATCHES * _SIGNED_GAPS
 
 
 class Candidate(NamedTuple):
@@ -83,7 +82,7 @@ def link_inputs(sections: Sequence[Sequence[Candidate]]) -> dict[str, Any]:
     return {
         "mention_mask": mask,
         "allowed": np.tri(size, k=-1, dtype=bool) & mask[:, :, None],
-        "rough_features": features[..., 0] * _SIGNED_GAPS + features[..., 1],
+        "rough_features": features[..., 0] * SIGNED_GAPS + features[..., 1],
         "pair_features": features + np.cumsum([0, *_SIZES[:-1]], dtype=np.int32),
     }
 
@@ -129,6 +128,4 @@ def _match(mentions: Sequence[Candidate]) -> Integers:
     shared, sizes = np.einsum("aw,bw->ab", repeated, repeated), has_word.sum(1)
     overlap = (shared > 0) * (1 + (shared == sizes) + 2 * (shared == sizes[:, None]))
     is_acronym = initials[:, None] == heads
-    return np.where(
-        is_acronym | is_acronym.T, _MATCHES - 1, 2 * overlap + (heads[:, None] == heads)
-    )
+    return np.where(is_acronym | is_acronym.T, MATCHES - 1, 2 * overlap + (heads[:, None] == heads))

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..arrays import IMPOSSIBLE
-from ..entities.pair_features import ANTECEDENTS, PAIR_FEATURES, ROUGH_FEATURES
+from ..entities.pair_features import ANTECEDENTS, MATCHES, PAIR_FEATURES, SIGNED_GAPS
 from ..entities.word_features import WORD_FEATURES
 from ..schema import ENTITY_TYPES, MENTION_FORMS
 from ..settings import NARROW_HEADS, Settings
@@ -25,6 +25,8 @@ _SENTENCE_LAYERS = 4  # How many of the sentence pass's layers are read, evenly 
 _ADAPTER_WIDTH = 192
 _MENTION_LAYERS = 2
 _MAX_DISTANCE = 48  # Words that are further apart share one attention bias.
+_SLOPES = (0.5, 0.15, 0.06, 0.03)  # What each attention head loses for each word of distance.
+_PAIR_BIAS_SCALE = 32.0  # These few weights must reach several units early in training.
 _DROPOUT = 0.1
 # Embeddings start small beside the normalised word vectors, so they are scaled up.
 _FEATURE_SCALE = 8.0
@@ -89,13 +91,33 @@ class _Features(nn.Linear):
         return super().forward(is_present.scatter(-1, ids.long(), _FEATURE_SCALE))
 
 
-class _Biases(ZeroEmbedding):
-    """Turns (rows, positions, positions) ids into (rows, heads, positions, positions) biases."""
+class _PairBiases(ZeroEmbedding):
+    """Biases a pair's rough score and attention, by how its words match and by its distance."""
+
+    def __init__(self) -> None:
+        super().__init__(MATCHES + SIGNED_GAPS, 1 + NARROW_HEADS)
 
     def forward(self, ids: Tensor) -> Tensor:
-        table = self.weight.T * BIAS_SCALE
+        """Turn (sections, mentions, mentions) ids into (sections, 1 + heads, mentions, mentions)."""
+        weight = self.weight.T * _PAIR_BIAS_SCALE
+        table = (weight[:, :MATCHES, None] + weight[:, None, MATCHES:]).flatten(1)
         flat = ids.long().flatten()[None].expand(self.embedding_dim, -1)
         return table.gather(1, flat).view(self.embedding_dim, *ids.shape).transpose(0, 1)
+
+
+class _DistanceBiases(ZeroEmbedding):
+    """Lets words attend to near ones first (Press et al., 2022), and learns to correct that."""
+
+    def __init__(self) -> None:
+        super().__init__(2 * _MAX_DISTANCE + 1, NARROW_HEADS)
+
+    def forward(self, words: Tensor) -> Tensor:
+        """Return (heads, words, words)."""
+        gaps = torch.arange(-_MAX_DISTANCE, _MAX_DISTANCE + 1, device=words.device).abs()
+        slopes = torch.tensor(_SLOPES, device=words.device)[:, None]
+        table = self.weight.T * BIAS_SCALE - slopes * gaps
+        flat = distances(words, words, _MAX_DISTANCE).flatten()[None].expand(NARROW_HEADS, -1)
+        return table.gather(1, flat).view(NARROW_HEADS, words.shape[0], words.shape[0])
 
 
 class Linker(nn.Module):
@@ -110,7 +132,7 @@ class Linker(nn.Module):
         self.word_features = _Features(WORD_FEATURES + len(settings.relations) + 1, width)
         self.neighbours = nn.Linear(2 * width, width)
         self.word_layers = _layers(settings.linker_layers, width, 3 * width)
-        self.distance_bias = _Biases(2 * _MAX_DISTANCE + 1, NARROW_HEADS)
+        self.distance_bias = _DistanceBiases()
         self.word_norm = nn.LayerNorm(width)
         self.word_classifier = nn.Sequential(
             nn.Linear(width, width),
@@ -119,7 +141,7 @@ class Linker(nn.Module):
         )
 
         self.mention_layers = _layers(_MENTION_LAYERS, width, 2 * width)
-        self.pair_bias = _Biases(ROUGH_FEATURES, NARROW_HEADS + 1)
+        self.pair_bias = _PairBiases()
         self.mention_norm = nn.LayerNorm(width)
         self.roles = nn.Linear(width, 5 * width)
         self.pair_features = _Features(PAIR_FEATURES, width)
@@ -143,8 +165,7 @@ class Linker(nn.Module):
         arcs = (parents[..., None] == words).to(states.dtype)  # (passages, child, parent)
         children = arcs.mT @ states / (1 + arcs.sum(1)[..., None]).sqrt()
         states = states + self.neighbours(torch.cat([arcs @ states, children], 2))
-        bias = self.distance_bias(distances(words, words, _MAX_DISTANCE)[None])
-        bias = bias + padding_bias(word_mask, states.dtype)
+        bias = self.distance_bias(words) + padding_bias(word_mask, states.dtype)
         for layer in self.word_layers:
             states = layer(states, bias)
         states = self.word_norm(states)

@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sgsrl.core.entities.pair_features import (
+    MATCHES,
     PAIR_FEATURES,
-    ROUGH_FEATURES,
+    SIGNED_GAPS,
     describe,
     link_inputs,
 )
@@ -36,7 +37,12 @@ def test_passages_cover_each_word_once_and_fit_the_encoder(section):
 @given(sections())
 def test_every_feature_has_a_row_of_its_own_in_its_table(section):
     inputs = link_inputs([[describe(section, word) for word in range(len(section.words))], []])
-    assert 0 <= inputs["rough_features"].min() <= inputs["rough_features"].max() < ROUGH_FEATURES
+    assert (
+        0
+        <= inputs["rough_features"].min()
+        <= inputs["rough_features"].max()
+        < MATCHES * SIGNED_GAPS
+    )
     features = inputs["pair_features"].reshape(-1, 4)
     assert (features.max(0) < [*features.min(0)[1:], PAIR_FEATURES]).all()
     assert not inputs["allowed"][1].any() and not np.triu(inputs["allowed"][0]).any()
