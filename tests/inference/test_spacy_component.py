@@ -56,12 +56,16 @@ def test_frames_are_the_labellers_on_tokens_that_are_not_white_space(int8_export
     for got, (words, frame) in zip(doc._.frames, wanted, strict=True):
         assert got["predicate"].text == words[frame["predicate"]]
         assert (got["sense"], got["lemma"]) == (frame["sense"], frame["lemma"])
-        for span, details, own in zip(got["spans"], got["details"], frame["spans"], strict=True):
+        for span, details, expected in zip(
+            got["spans"], got["details"], frame["spans"], strict=True
+        ):
             assert isinstance(span, Span)
-            assert span.label_ == own["role"]
-            assert [t.text for t in span if not t.is_space] == words[own["start"] : own["end"]]
-            assert details["head"].text == words[own["head"]]
-            assert details["score"] == pytest.approx(own["score"], abs=1e-3)
+            assert span.label_ == expected["role"]
+            assert [t.text for t in span if not t.is_space] == words[
+                expected["start"] : expected["end"]
+            ]
+            assert details["head"].text == words[expected["head"]]
+            assert details["score"] == pytest.approx(expected["score"], abs=1e-3)
 
 
 def test_spacys_sentences_win_and_documents_share_a_batch(nlp, monkeypatch):
@@ -72,8 +76,10 @@ def test_spacys_sentences_win_and_documents_share_a_batch(nlp, monkeypatch):
         return label(self, records, options)
 
     monkeypatch.setattr(Labeller, "_label_sentences", watch)
-    own = Doc(nlp.vocab, words=["Mia", "left", "Jo", "came"], sent_starts=[True, False] * 2)
-    docs = list(nlp.pipe([own, "", " \n", "Ana signed.\n```\nrm x\n```"]))
+    already_split = Doc(
+        nlp.vocab, words=["Mia", "left", "Jo", "came"], sent_starts=[True, False] * 2
+    )
+    docs = list(nlp.pipe([already_split, "", " \n", "Ana signed.\n```\nrm x\n```"]))
     assert blocks == [["Mia left", "Jo came", "Ana signed ."]]
     assert docs[1]._.frames == docs[2]._.frames == []
     assert nlp.make_doc("Mia left.")._.frames is None

@@ -37,12 +37,12 @@ def find_appositions(sentence: ParsedSentence) -> Iterator[tuple[Argument, Argum
                 title._replace(words=before + title.words),
             )
         elif relation == "appos" and _describes(sentence, head, dependent):
-            name, description = (
+            name_head, description_head = (
                 (dependent, head) if is_name_after(sentence, dependent) else (head, dependent)
             )
             yield (
-                _phrase(sentence, name, "ARG1", dependent),
-                _phrase(sentence, description, "ARG2", dependent),
+                _phrase(sentence, name_head, "ARG1", dependent),
+                _phrase(sentence, description_head, "ARG2", dependent),
             )
 
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from ....features.rearranging import Added, Item, rearranged, without_happened
 from ....schema import Frame, Record
 from ....syntax import ParsedSentence
+from ..words import QUOTATION_MARKS
 from .corpus import Corpus
 from .grammar import OBJECT_PRONOUNS
 
-_QUOTES = {'"', "“", "”", "``", "''"}
 # In each of these senses, ARG0 is the speaker and ARG1 is what is said. `said` is the commonest.
 _REPORTING_VERBS = [("said", "say.01")] * 8 + [
     ("added", "add.01"),
@@ -33,7 +33,7 @@ def split_by_speaker(
 ) -> Record | None:
     """Turn `The ferry is late.` into `"The ferry," he said, "is late."`"""
     words, root = sentence.words, sentence.heads.index(-1)
-    if not corpus.speakers or words[-1] != "." or _QUOTES.intersection(words):
+    if not corpus.speakers or words[-1] != "." or QUOTATION_MARKS.intersection(words):
         return None
     cuts = _places_to_cut(sentence, root)
     if not cuts or (cut := corpus.random.choice(cuts)) == len(words):
@@ -61,7 +61,11 @@ def quote_clause(sentence: ParsedSentence, _: Corpus) -> Record | None:
         for head in sentence.dependents(verb, "ccomp")
         if frame.get("sense") in ("say.01", "tell.01") and head > verb
     ]
-    if not heads or _QUOTES.intersection(sentence.words) or sentence.dependents(heads[0], "mark"):
+    if (
+        not heads
+        or QUOTATION_MARKS.intersection(sentence.words)
+        or sentence.dependents(heads[0], "mark")
+    ):
         return None
     clause = sentence.subtree(heads[0])
     opening, closing = (Added('"', heads[0], "punct", (clause[0] - 1, heads[0])) for _ in range(2))
