@@ -67,6 +67,11 @@ def test_the_python_gives_frames(shell):
         assert names.pop("records")[0]["frames"][0]["lemma"] == "sell"
 
 
+def test_the_python_prints_what_is_shown(capsys):
+    exec(blocks("python")[0], {})
+    assert capsys.readouterr().out == blocks("text")[0]
+
+
 def test_the_training_commands_are_accepted():
     for command in commands("accelerate launch run_srl.py"):
         assert parse_arguments(shlex.split(command, comments=True)[3:]).training.do_train
