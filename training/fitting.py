@@ -39,10 +39,7 @@ from .unlabeled import check_constraint_data, freeze_agreeing_spans, freeze_synt
 logger = logging.getLogger(__name__)
 
 # The settings of a config that each say that the model has learnt something.
-_SKILLS = (
-    *("parses", "finds_predicates", "reads_lexicon", "senses_inform_roles", "predicate_width"),
-    *(head.setting for head in OUTPUT_HEADS),
-)
+_SKILLS = ("parses", "finds_predicates", "reads_lexicon", "senses_inform_roles", "predicate_width")
 
 
 def fit(
@@ -157,8 +154,9 @@ def _make_trainer(
             "Taught: %s sentences, %s words.", f"{len(taught):,}", f"{taught.words.sum():,}"
         )
     # The starting weights may be chosen as the best only if they have every skill of the new model.
+    skills = *_SKILLS, *(head.setting for head in OUTPUT_HEADS)
     starts_trained = continues and all(
-        start_config.get(skill) or not getattr(model.config, skill) for skill in _SKILLS
+        start_config.get(skill) or not getattr(model.config, skill) for skill in skills
     )
     return SgsrlTrainer(
         model,

@@ -51,11 +51,12 @@ def trace_once(monkeypatch):
     """A graph holds no weights and is slow to trace, so models of one shape share theirs."""
     trace = exporting._trace
 
-    def shared_trace(method, inputs):
-        shapes = tuple((name, part.shape) for name, part in method.state_dict().items())
-        if (method.name, shapes) not in _GRAPHS:
-            _GRAPHS[method.name, shapes] = trace(method, inputs)
-        return copy.deepcopy(_GRAPHS[method.name, shapes])
+    def shared_trace(model, inputs):
+        shapes = tuple((name, part.shape) for name, part in model.state_dict().items())
+        key = model.forward.__name__, shapes
+        if key not in _GRAPHS:
+            _GRAPHS[key] = trace(model, inputs)
+        return copy.deepcopy(_GRAPHS[key])
 
     monkeypatch.setattr(exporting, "_trace", shared_trace)
 

@@ -29,6 +29,7 @@ NOT_CARRIED = {
     *("names.py", "reports.py", "statements.py", "verb_groups.py"),
     "code_links.py",
     "display.py",
+    "mentions.py",
     "pronouns.py",
     "rearranging.py",
     "safe_writing.py",

@@ -46,7 +46,9 @@ def assert_labels_as_before(folder, record_file):
         if frame["sense"] not in ("cheer.01", "sell.01", "sell.02", "sell_out.03"):
             frame["sense"] = None
     assert any(frame["sense"] for frame in frames)
-    assert sgsrl.load(folder, device="cpu").label(before["inputs"]) == before["labelled"]
+    # These stages are newer than the records, and adjust `happened`.
+    labeller = sgsrl.load(folder, device="cpu", skip_stages=["status", "speakers"])
+    assert labeller.label(before["inputs"]) == before["labelled"]
 
 
 @pytest.mark.parametrize(
@@ -84,7 +86,10 @@ def test_it_labels_the_same_once_saved_in_todays_format(saved, name, tmp_path):
 def test_a_model_from_before_languages_is_english(saved, name):
     config = json.loads((saved / name / "config.json").read_text())
     assert config["format_version"] == 3 and "language" not in config
-    assert sgsrl.load(saved / name, device="cpu").settings.language == "en"
+    labeller = sgsrl.load(saved / name, device="cpu")
+    assert labeller.settings.language == "en"
+    (record,) = labeller({"words": ["Mia", "cheers"], "frames": [{"predicate": 1}]})
+    assert "status" in record["frames"][0]
 
 
 def test_a_form_that_it_never_saw_gets_its_lemmas_senses(saved):
