@@ -1,10 +1,12 @@
 """Fixtures that every test module may use."""
 
+import gc
 import os
 import tempfile
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 # Set before the libraries read them: tests leave nothing in the user's caches, and tiny models
@@ -13,6 +15,9 @@ _CACHES = tempfile.TemporaryDirectory(prefix="sgsrl-tests-")
 os.environ["HF_DATASETS_CACHE"] = f"{_CACHES.name}/datasets"
 os.environ["HF_MODULES_CACHE"] = f"{_CACHES.name}/modules"
 os.environ["OMP_NUM_THREADS"] = "1"
+
+# torch and transformers hold so many objects that frequent garbage collection is slow.
+gc.set_threshold(50_000)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -39,12 +44,15 @@ def saved_model(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def int8_export(saved_model, tmp_path_factory):
-    """The folder of `saved_model`'s int8 export."""
+def int8_export(saved_model, tmp_path_factory, worker_id):
+    """The folder of `saved_model`'s int8 export. It is slow to make, so the workers share one."""
     from sgsrl.cli.main import main
 
-    folder = tmp_path_factory.mktemp("int8_export")
-    assert main(["export", str(saved_model), str(folder), "--int8"]) == 0
+    temporary = tmp_path_factory.getbasetemp()
+    folder = (temporary if worker_id == "master" else temporary.parent) / "int8_export"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            assert main(["export", str(saved_model), str(folder), "--int8"]) == 0
     return folder
 
 
