@@ -84,7 +84,7 @@ class EndpointHandler(Answers):
 
         files = import_saved("core_storage_model_files")
         if files.EXPORT_KEY in files.read_json(folder / files.CONFIG):
-            scorer, examples = import_saved("core_runtime_onnx_scorer").open_export(folder)
+            scorer, examples = import_saved("core_runtime_export_scorer").open_export(folder)
             labeller = import_saved("labeller").Labeller(scorer, examples)
         else:
             from transformers import pipeline

@@ -25,7 +25,7 @@ def start(bridge: Any, folder: str) -> Callable[[str, str], str]:
     os.environ["OMP_NUM_THREADS"] = "1"
     sys.modules.update(_stand_in_libraries(bridge))
     from ..core.errors import InputError
-    from ..core.runtime.onnx_scorer import open_export
+    from ..core.runtime.export_scorer import open_export
     from ..labeller_sgsrl import Labeller
     from ..pages.demo_answers import QUESTIONS
 

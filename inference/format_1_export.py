@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from ..configuration_sgsrl import SgsrlConfig
 from ..core.network.predicate_passes import PairPass, UpperPass, gather
-from ..core.runtime.onnx_scorer import count_cores, open_session, run
+from ..core.runtime.export_scorer import count_cores, open_session, run
 from ..core.storage.model_files import ENCODER_ONLY, EXPORT_FILES
 from ..core.storage.upgrades import WEIGHT_NAMES
 from ..modeling_sgsrl import SgsrlModel

@@ -5,7 +5,7 @@ No code in the model's folder is run.
 
 from typing import Any
 
-from ..core.runtime.onnx_scorer import open_export
+from ..core.runtime.export_scorer import open_export
 from ..core.storage.folder_swap import AnyPath
 from ..core.storage.model_files import EXPORT_KEY, WEIGHTS
 from ..extras import require

@@ -24,7 +24,7 @@ ENTRY_POINTS = {
     "pipeline_sgsrl.py": "SgsrlPipeline",
 }
 # A saved model holds these files and all that they import.
-MODEL_CODE = (*ENTRY_POINTS, "core_runtime_onnx_scorer_sgsrl.py", HANDLER)
+MODEL_CODE = (*ENTRY_POINTS, "core_runtime_export_scorer_sgsrl.py", HANDLER)
 _IMPORT = re.compile(r"^( *from )(\.+)([\w.]+)(?= import)", re.MULTILINE)
 _HERE = Path(__file__)
 _IS_FLAT = _HERE.stem.endswith("_sgsrl")  # True where this file is a saved model's copy.

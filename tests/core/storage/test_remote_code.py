@@ -64,3 +64,10 @@ def test_a_saved_model_holds_no_html_no_output_guard_and_no_training_code(saved_
     imported = {module.partition(".")[0] for module in modules}
     assert "torch" in imported
     assert not imported & {"html", "jinja2", "filelock", "gzip", "accelerate", "datasets", "sgsrl"}
+
+
+def test_an_endpoint_downloads_all_of_the_code(saved_model):
+    """Its container skips the files that it takes for another framework's weights."""
+    skipped = re.compile(".*(onnx|openvino)|pytorch|tf|flax|rust")
+    names = [path.name for path in saved_model.glob("*.py")]
+    assert len(names) > 20 and not list(filter(skipped.match, names))

@@ -5,7 +5,7 @@ import pytest
 
 import sgsrl
 from sgsrl.core.passes import SENTENCE_INPUTS
-from sgsrl.core.runtime import onnx_scorer as exports
+from sgsrl.core.runtime import export_scorer as exports
 
 
 @pytest.mark.parametrize("name", ["ready_model", "int8_export"])
