@@ -1,6 +1,8 @@
 """Finds words again in the text that they came from."""
 
-from .core.schema import Record
+from typing import cast
+
+from .core.schema import Record, Speaker
 from .core.text.offsets import locate_words as locate_words
 
 
@@ -16,10 +18,11 @@ def locate_spans(record: Record) -> Record:
         return record
     for frame in record["frames"]:
         source = frame.get("source")
-        for phrase in (*frame["spans"], *([source] if source and "start" in source else [])):
+        parties = (party for span in frame["spans"] for party in span.get("parties", ()))
+        sources = [source] if source and "start" in source else []
+        for phrase in (*frame["spans"], *parties, *sources):
             start, end = bounds[phrase["start"]][0], bounds[phrase["end"] - 1][1]
-            phrase["text"] = text[start:end]
-            phrase["char_start"], phrase["char_end"] = offset + start, offset + end
-        for party in (party for span in frame["spans"] for party in span.get("parties", ())):
-            party["text"] = text[bounds[party["start"]][0] : bounds[party["end"] - 1][1]]
+            cast(Speaker, phrase).update(
+                {"text": text[start:end], "char_start": offset + start, "char_end": offset + end}
+            )
     return record

@@ -11,6 +11,7 @@ from accelerate.utils import gather_object
 
 from ..core.runtime.torch_scorer import TorchScorer
 from ..core.schema import Frame, Record, target_of, without
+from ..evaluation.coreference import only_words, score_entities, score_names
 from ..evaluation.metrics import measure
 from ..evaluation.scorer import score_records
 from ..labeller_sgsrl import Labeller
@@ -42,15 +43,22 @@ def evaluate(outcome: Outcome, corpus: Corpus, args: SgsrlTrainingArguments) -> 
     for prefix, part in corpus.scored.items():
         gold = [record for _, record in part]
         outcome.predictions[prefix] = predicted = label_gold(outcome.labeller, gold, args)
-        figures = measure_on_gold(gold, predicted) | {"sentences": len(gold)}
+        figures = measure_on_gold(gold, predicted, args) | {"sentences": len(gold)}
         outcome.results |= {f"{prefix}_{name}": value for name, value in figures.items()}
-        outcome.tables[prefix] = score_records(gold, predicted).table()
+        if args.task == "roles":
+            outcome.tables[prefix] = score_records(gold, predicted).table()
 
 
 def measure_on_gold(
-    gold: Sequence[Record], predicted: Sequence[Record], *, seqeval: bool = True
+    gold: Sequence[Record],
+    predicted: Sequence[Record],
+    args: SgsrlTrainingArguments,
+    *,
+    seqeval: bool = True,
 ) -> dict[str, float]:
-    """Return the figures of `measure`, without scoring against trees that a model predicted."""
+    """Return the figures of the run's task, without scoring against a model's own trees."""
+    if args.task == "entities":
+        return score_entities(gold, predicted) | score_names(gold, predicted)
     return measure(list(map(without_predicted_heads, gold)), predicted, seqeval=seqeval)
 
 
@@ -63,6 +71,8 @@ def label_gold(
     labeller: Labeller, gold: Sequence[Record], args: SgsrlTrainingArguments, **changes: Any
 ) -> list[Record]:
     """Label gold sentences as `sgsrl predict` would. `changes` override the run's options."""
+    if args.task == "entities":
+        return labeller.label(list(map(only_words, gold)))
     options: dict[str, Any] = {
         "heads": _heads_source(labeller, args),
         "predicates": args.predicates,
@@ -76,9 +86,14 @@ def label_gold(
 def label_across_processes(
     labeller: Labeller, records: Sequence[Record], **options: Any
 ) -> list[Record]:
-    """Divide the labelling among the processes, and return all records, in order, in each."""
+    """Divide the labelling among the processes, and return all records, in order, in each.
+
+    They get no entities, since a process sees only some sentences of a document.
+    """
     state = PartialState()
-    share = labeller.label(records[state.process_index :: state.num_processes], **options)
+    share = labeller.label(
+        records[state.process_index :: state.num_processes], entities=False, **options
+    )
     shares = gather_object([share])
     return [shares[index % len(shares)][index // len(shares)] for index in range(len(records))]
 

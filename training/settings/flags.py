@@ -50,13 +50,13 @@ _RANGES: dict[str, tuple[Callable[[Any], bool], str]] = {
         "num_train_epochs predicates_per_batch per_device_train_batch_size max_subwords "
         "gradient_accumulation_steps head_learning_rate unlabeled_ratio max_train_samples "
         "max_eval_samples save_total_limit save_steps eval_steps logging_steps adam_epsilon "
-        "dataloader_prefetch_factor ddp_timeout",
+        "dataloader_prefetch_factor ddp_timeout words_per_batch linker_width",
     ),
     "0 or more": (
         lambda value: 0 <= value < math.inf,
         "learning_rate weight_decay warmup_steps max_grad_norm shared_layers bio_penalty "
         "lora_rank lora_from_layer rewrites unlabeled_from_rest dataloader_num_workers eval_delay "
-        "predicate_width *_weight",
+        "predicate_width linker_layers linker_adapters *_weight",
     ),
     "0 or more, or inf": (lambda value: value >= 0, "parse_penalty"),
     "above 0, or -1": (lambda value: value > 0 or value == -1, "max_steps"),
@@ -114,6 +114,23 @@ def _conflicts(given: dict[str, Any]) -> list[tuple[str, Any, str]]:
             "unlabeled_from_rest",
             given.get("train_fraction", 1) == 1,
             "{} needs a train_fraction below 1, to leave a rest",
+        ),
+        (
+            "parser words_per_batch new_linker linker_width linker_layers linker_adapters",
+            given.get("task") != "entities",
+            "{} is for training a linker: give --task entities",
+        ),
+        (
+            "rewrites unlabeled_from_rest predicates_per_batch per_device_train_batch_size "
+            "lora_rank predicate_width shared_layers guidance semantic_weight syntactic_weight "
+            "dropout encoder_dropout dataloader_num_workers",
+            given.get("task") == "entities",
+            "{} is for training roles, and not for --task entities",
+        ),
+        (
+            "unlabeled_file",
+            given.get("task") == "entities" and not given.get("teacher"),
+            "a linker learns from {} only through a teacher: give --teacher",
         ),
         ("lora_from_layer", given.get("lora_rank") is None, "{} needs a lora_rank"),
         (
