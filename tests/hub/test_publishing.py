@@ -25,15 +25,12 @@ NAME = "tester/labeller"
 SOLD = {"words": ["Ravi", "sold", "it"], "frames": [{"predicate": 1}]}
 # A saved model holds all of core/ except these files, which only the commands and training use.
 NOT_CARRIED = {
-    *("appositions.py", "arguments.py", "clauses.py", "phrases.py", "saying.py"),
-    *("names.py", "reports.py", "statements.py", "verb_groups.py"),
-    "code_links.py",
-    "display.py",
-    "mentions.py",
-    "pronouns.py",
-    "rearranging.py",
-    "safe_writing.py",
-    "word_forms.py",
+    *("english/appositions.py", "english/arguments.py", "english/clauses.py"),
+    *("english/genders.py", "english/naming.py", "english/saying.py", "english/statements.py"),
+    *("english/verb_groups.py", "english/word_forms.py"),
+    *("quotations/names.py", "quotations/reports.py", "rewrites/*.py"),
+    *("features/rearranging.py", "frames/display.py"),
+    *("storage/code_links.py", "storage/safe_writing.py"),
 }
 FILES = {
     *("README.md", "config.json", "handler.py", "model.safetensors", "processor_config.json"),
@@ -43,7 +40,7 @@ FILES = {
     *(
         "_".join(path.relative_to(ROOT).with_suffix("").parts) + "_sgsrl.py"
         for path in ROOT.glob("core/**/[a-z]*.py")
-        if path.name not in NOT_CARRIED and path.parent.name != "rewrites"
+        if not any(map(path.match, NOT_CARRIED))
     ),
 }
 
