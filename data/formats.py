@@ -221,7 +221,7 @@ _ROWS = [
     # Its export is JSON, so this reader is given the tasks that `read_jsonl` finds in a file.
     Format(
         "label-studio",
-        reader="review.label_studio:read_tasks",
+        reader="review.label_studio_export:read_tasks",
         writer="review.label_studio:write_tasks",
         check="review.label_studio:check_tasks_file",
         review_ending=".json",

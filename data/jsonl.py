@@ -14,11 +14,16 @@ from ..core.storage.safe_writing import open_output
 from ..core.text.language import Language
 from . import ontonotes
 from .allennlp import from_allennlp
+from .doccano import from_doccano, is_doccano
 from .formats import FORMATS, resolve
 from .offsets import from_offsets, has_offsets
 from .text_files import check_size, display_name, join_pieces, plain_name, read_pieces
 
 MAX_DOCUMENT_BYTES = 250_000_000  # A JSON document is held in memory. JSON lines are not.
+WRONG_EXPORT = (
+    "this is one of Label Studio's short exports, such as JSON-MIN or CSV, which cannot be read. "
+    "Export the project as JSON"
+)
 _DECODER = json.JSONDecoder()
 _VALUE_OR_BRACKET = re.compile(r"[^\s,]")
 # `json.dumps` does not escape these, but `str.splitlines` breaks a line at the first three, and
@@ -50,7 +55,10 @@ def records_in(value: Any, location: str, language: Language = ENGLISH) -> Itera
             return
         if value.get("verbs") == value.get("words") == []:
             return  # This is AllenNLP's answer to an empty input.
+        if "annotation_id" in value or {"predicate", "meanings"} <= value.keys():
+            raise InputError(f"{location}: {WRONG_EXPORT}")
     try:
+        value = from_doccano(value) if is_doccano(value) else value
         if has_offsets(value):
             value = from_offsets(value, language=language)
         elif isinstance(value, dict) and "verbs" in value and "frames" not in value:

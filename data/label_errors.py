@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..core.errors import InputError
 from ..core.frames.role_meanings import MEANINGS
-from ..core.schema import Located, Record, Span
-from ..core.tags import is_core_role
+from ..core.schema import Frame, Located, Record, Span
+from ..core.tags import is_core_role, is_predicate_role
 from ..core.text.spelling import spelling
 from ..words_sgsrl import locate_words
 
@@ -42,6 +42,10 @@ def checked_labels(sentences: Iterable[Located], known: Sequence[str] = ()) -> I
                 f"{first_location[role]}: the role {role!r} is another spelling of {right!r}: "
                 f"rename it ({count:,} in all)"
             )
+
+
+def has_arguments(frame: Frame) -> bool:
+    return any(not is_predicate_role(span["role"]) for span in frame.get("spans") or [])
 
 
 def _standard_roles(roles: Sequence[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 from ..core.errors import InputError
@@ -29,10 +30,7 @@ def from_offsets(
     begins or ends at a punctuation mark inside it, as in `pro-Russian`.
     """
     text, origin = record["text"], record.get("char_start")
-    frames = [
-        (frame, [(span, _characters(span, text, origin)) for span in _spans(frame)])
-        for frame in record["frames"]
-    ]
+    frames = [(frame, _located_spans(frame, text, origin)) for frame in record["frames"]]
     bounds = (words and locate_words(text, words)) or language.split_words(text)
     cuts = sorted({cut for _, spans in frames for _, offsets in spans for cut in offsets})
     bounds = [piece for word in bounds for piece in _cut(word, cuts, text)]
@@ -41,7 +39,6 @@ def from_offsets(
     for frame, spans in frames:
         word_spans = [
             {**without(span, "label", "char_start", "char_end", "head", "parties")}
-            | {"role": span.get("role", span.get("label"))}
             | {"start": bisect_left(starts, start), "end": bisect_left(starts, end)}
             for span, (start, end) in spans
         ]
@@ -52,11 +49,20 @@ def from_offsets(
     return {**record, "words": [text[start:end] for start, end in bounds], "frames": word_frames}
 
 
-def _spans(frame: Mapping[str, Any]) -> list[dict[str, Any]]:
+def _located_spans(
+    frame: Mapping[str, Any], text: str, origin: object
+) -> list[tuple[dict[str, Any], Bounds]]:
+    """Return a frame's spans with their bounds, in order. A span given twice counts once."""
     spans = frame.get("spans")
     if not (isinstance(spans, list) and all(isinstance(span, dict) for span in spans)):
         raise InputError("without 'words', a frame needs 'spans', each with a role and offsets")
-    return spans
+    spans = [span | {"role": span.get("role", span.get("label"))} for span in spans]
+    unique = {(_characters(span, text, origin), str(span["role"])): span for span in spans}
+    for left, right in pairwise(sorted(unique)):
+        if right[0][0] < left[0][1]:
+            names = (f"{role} {text[start:end]!r:.80}" for (start, end), role in (left, right))
+            raise InputError(f"the spans {' and '.join(names)} overlap")
+    return [(unique[key], key[0]) for key in sorted(unique)]
 
 
 def _characters(span: Mapping[str, Any], text: str, origin: object) -> Bounds:

@@ -1,16 +1,17 @@
-"""Writes a Label Studio task for each frame, with a labelling config, and reads its JSON export."""
+"""Writes a Label Studio task for each frame, and a labelling config beside them."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, cast
+from typing import Any
 from xml.etree import ElementTree
 
 from ..core.errors import InputError
 from ..core.frames.display import least_score, one_line, role_group
 from ..core.frames.role_meanings import general_meaning
-from ..core.schema import PART_KEY, Located, Record
+from ..core.languages.english.senses import is_auxiliary
+from ..core.schema import PART_KEY, Frame, Located, Record
 from ..core.storage.safe_writing import open_output
 from ..data.jsonl import format_jsonl
-from ..data.offsets import from_offsets
+from ..data.label_errors import has_arguments
 from ..data.output import Output
 from ..events.wording import Wording
 from ..words_sgsrl import locate_words
@@ -26,7 +27,12 @@ _COLOURS = {
     "modifier": "#d79600",
 }
 # The keys of a record that its tasks carry, each as `sentence_KEY`.
-_CARRIED = ("id", "document", PART_KEY)
+CARRIED = ("id", "document", PART_KEY)
+_NO_ARGUMENTS = "It has no arguments"
+_HOW_TO = (
+    "To draw a span, choose a role and drag over its words. To remove one, click it and press "
+    "Backspace. If the word is no predicate, remove all spans, V too."
+)
 
 Task = dict[str, Any]
 
@@ -61,7 +67,8 @@ def _make_tasks(record: Record, number: int, output: Output) -> Iterator[Task]:
     text = Wording(record).of({"role": "", "start": 0, "end": len(words)})
     bounds = locate_words(text, words) or []
     data = {"text": text, "sentence": number, "words": words, "predicate": "", "meanings": ""}
-    data |= {f"sentence_{key}": record.get(key) for key in _CARRIED if key in record}
+    data |= {f"sentence_{key}": record.get(key) for key in CARRIED if key in record}
+    data["instruction"] = "No predicate was found. If there is one, mark it as V, with its roles."
     if not record.get("frames"):
         yield {"data": data, "annotations": [{"result": []}] if is_gold(record) else []}
     for frame in record.get("frames") or []:
@@ -82,7 +89,17 @@ def _make_tasks(record: Record, number: int, output: Output) -> Iterator[Task]:
             "predicate": words[predicate],
             "predicate_start": bounds[predicate][0],
             "sense": frame.get("sense"),
+            "instruction": _instruction(record, frame),
+            "has_v": any(region["value"]["labels"] == ["V"] for region in result),
         }
+        if (
+            is_gold(record)
+            and record.get(PART_KEY) == "dev"
+            and result
+            and not has_arguments(frame)
+        ):
+            choice = {"type": "choices", "value": {"choices": [_NO_ARGUMENTS]}}
+            result.append({"id": "bare", "from_name": "bare", "to_name": "text"} | choice)
         draft = {"model_version": "sgsrl", "score": least_score(frame) or 1.0, "result": result}
         task = {
             "data": data | predicate_data | {"meanings": role_meanings(frame, output)},
@@ -91,11 +108,26 @@ def _make_tasks(record: Record, number: int, output: Output) -> Iterator[Task]:
         yield task | {"annotations": [{"result": result}]} if is_gold(record) and result else task
 
 
+def _instruction(record: Record, frame: Frame) -> str:
+    if is_auxiliary(frame):
+        return "This is an auxiliary, which has no roles. If that is right, submit it as it is."
+    if record.get(PART_KEY) == "dev" and not is_gold(record):
+        return (
+            "This task has no draft, because it tests the model. Mark every argument of the "
+            f'predicate V, or tick "{_NO_ARGUMENTS}". Then submit.'
+        )
+    return "Correct the arguments of the predicate V, and add any that are missing. Then submit."
+
+
 def _labelling_config(roles: Iterable[str]) -> str:
     view = ElementTree.Element("View")
     ElementTree.SubElement(view, "Header", value="$predicate")
+    ElementTree.SubElement(view, "Header", value="$instruction", size="5")
     ElementTree.SubElement(view, "Text", name="meanings", value="$meanings")
-    ElementTree.SubElement(view, "Text", name="text", value="$text", granularity="word")
+    # The editor's own words are not ours: by words, it could not select `n't` in `don't`.
+    ElementTree.SubElement(
+        view, "Text", name="text", value="$text", granularity="symbol", showLabels="true"
+    )
     labels = ElementTree.SubElement(view, "Labels", name="roles", toName="text")
     for role in sorted({*roles, "V"}, key=lambda role: (role != "V", role[:2] in "C-R-", role)):
         ElementTree.SubElement(
@@ -105,56 +137,8 @@ def _labelling_config(roles: Iterable[str]) -> str:
             hint=general_meaning(role) or "",
             value=one_line(role),
         )
+    choices = ElementTree.SubElement(view, "Choices", name="bare", toName="text")
+    ElementTree.SubElement(choices, "Choice", value=_NO_ARGUMENTS)
+    ElementTree.SubElement(view, "Header", value=_HOW_TO, size="6")
     ElementTree.indent(view)
     return f"{ElementTree.tostring(view, 'unicode')}\n{_CONFIG_MARK}\n"
-
-
-def read_tasks(tasks: Iterable[tuple[str, Task]]) -> Iterator[Located]:
-    """Join the tasks of each sentence. A task that nobody submitted is passed over."""
-    sentences: dict[tuple[str, str], tuple[str, dict[str, Any], list[Any]]] = {}
-    for location, task in tasks:
-        data = task["data"]
-        try:
-            if (frames := _frames(task)) is not None:
-                key = str(data.get("sentence")).zfill(12), str(data["text"])
-                sentences.setdefault(key, (location, data, []))[2].extend(frames)
-        except (AttributeError, KeyError, TypeError, ValueError):
-            raise InputError(
-                f"{location}: this is not a task of Label Studio's JSON export, with a 'text' and "
-                "spans of one label each"
-            ) from None
-    if not sentences:
-        raise InputError(f"{location}: no task has been submitted, and drafts do not teach")
-    for (_, text), (location, data, frames) in sorted(
-        sentences.items(), key=lambda item: item[0][0]
-    ):
-        record = {key: data[f"sentence_{key}"] for key in _CARRIED if f"sentence_{key}" in data}
-        words = data.get("words")
-        is_listed = isinstance(words, list) and all(isinstance(word, str) for word in words)
-        try:
-            record = from_offsets(
-                record | {"text": text, "frames": frames}, words if is_listed else None
-            )
-        except InputError as error:
-            raise InputError(f"{location}: {error}") from None
-        record["frames"].sort(key=lambda frame: frame["predicate"])
-        # A task cannot add a predicate that the model missed.
-        yield location, cast(Record, record | {"partial": True})
-
-
-def _frames(task: Task) -> list[dict[str, Any]] | None:
-    """Return the frame of the task's latest annotation, in a list, or None if it has no annotation.
-
-    The list is empty if the annotation has no spans, which says that the word is not a predicate.
-    """
-    submitted = [entry for entry in task.get("annotations") or [] if not entry.get("was_cancelled")]
-    if not submitted:
-        return None
-    latest = max(reversed(submitted), key=lambda entry: str(entry.get("updated_at") or ""))
-    spans = []
-    for value in (region["value"] for region in latest["result"] if region["type"] == "labels"):
-        (role,) = value["labels"]
-        spans.append({"role": role, **{key: value.get(key) for key in ("start", "end", "text")}})
-    data = task["data"]
-    frame = {"predicate": data.get("predicate_start"), "spans": spans}
-    return [frame | ({"sense": data["sense"]} if data.get("sense") else {})] if spans else []

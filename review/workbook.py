@@ -21,8 +21,9 @@ from ..data.output import Output
 from ..data.tables.excel import INSTRUCTIONS, read_excel
 from ..events.wording import Wording
 from .files import is_gold, reviewable, role_meanings
-from .labelled_rows import ROLE_PREFIX, read_labelled_rows, role_of, words_of
+from .labelled_rows import read_labelled_rows, words_of
 from .role_cells import CellFinder
+from .table_row import ROLE_PREFIX, role_of
 
 _MIN_SCORE = 0.8  # A cell with a lower score is tinted.
 _LINE_POINTS, _MAX_POINTS = 15, 409  # A line's height, and a row's greatest height.
@@ -31,7 +32,7 @@ _MAX_ROWS, _MAX_CHARACTERS = 1_048_576, 32_767  # Excel's limits for a sheet and
 _USUAL_ROLES = """ARG0 ARG1 ARG2 ARG3 ARG4 ARGM-TMP ARGM-LOC ARGM-MNR ARGM-CAU ARGM-PRP ARGM-ADV
 ARGM-MOD ARGM-NEG ARGM-DIS ARGM-DIR ARGM-EXT ARGM-ADJ V R-ARG0 R-ARG1""".split()  # noqa: SIM905
 _WIDTHS = {"sentence": 55, "predicate": 14, "checked": 9, "meanings": 30, "sense": 13, "part": 7}
-_HIDDEN = ("partial", "words")
+_HIDDEN = ("partial", "words", "draft")
 _ROLE_WIDTH = 22
 _TINT = PatternFill("solid", fgColor="FFF2CC")
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
@@ -49,7 +50,9 @@ Put ... between two pieces of one argument (The van ... was old), and ; between 
 A word such as "who" goes under R-ARG0 or the like, beside the phrase that it stands for under ARG0.
 Under "V", give the predicate with its particle if it has one: turned ... down.
 If the word is no predicate, delete the row. For a missed one, add a row with the same sentence.
+If you change a predicate, its drafted sense is dropped. You may type the new one: buy.01.
 For a role that has no column, add one with its name. Name a role of your own {ROLE_PREFIX}BUYER.
+To add another review, paste it into a sheet of its own, with its header.
 Save the file as a workbook, or this sheet as "CSV UTF-8"."""
 
 Row = dict[str, tuple[str, bool]]  # Each cell's text, and whether it is unsure.
@@ -75,6 +78,13 @@ def _make_workbook(sentences: Iterable[Located], output: Output) -> Workbook:
     last = ["sense", "part", "id", "document", *_HIDDEN]
     header = ["sentence", "predicate", "checked", "meanings"]
     roles = _role_columns({name for row in rows for name in row} - {*header, *last})
+    # By this cell, the reader tells a row that was pasted in from a review with other columns, and
+    # a sense that was drafted for another predicate.
+    columns = "\n".join(roles[len(_USUAL_ROLES) :])
+    for row in rows:
+        word, sense = (row.get(name, ("", False))[0] for name in ("draft", "sense"))
+        draft = {"predicate": word, "sense": sense, "columns": columns}
+        row["draft"] = json.dumps(draft, ensure_ascii=False), False
     book = Workbook(write_only=True)
     _write_frames(book.create_sheet("frames"), [*header, *roles, *last], rows)
     sheet = book.create_sheet(INSTRUCTIONS)
@@ -112,6 +122,7 @@ def _rows(record: Record, number: int, output: Output) -> Iterator[Row]:
                 _is_unsure(frame),
             ),
             "meanings": (note, False),
+            "draft": (words[position], False),
             "sense": (frame.get("sense") or "", (frame.get("sense_score") or 1) < _MIN_SCORE),
             **_role_cells(frame, wording, finder),
         }

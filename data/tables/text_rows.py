@@ -139,7 +139,11 @@ def read_below_header(
         if _count_filled(cells[len(header) :]):
             raise InputError(
                 f"{place.location}: this row has {len(cells)} cells, and the header {len(header)}; "
-                "a cell that holds the separator must be in double quotes"
+                + (
+                    "rows from a table with other columns need a sheet of their own"
+                    if place.sheet
+                    else "a cell that holds the separator must be in double quotes"
+                )
             )
         if len(cells) < named:
             short.add(place)

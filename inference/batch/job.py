@@ -72,6 +72,7 @@ def run_job(
             labelled, picked = _finish_documents(journal.outputs(), labeller), ""
             if pick:
                 if not (chosen := pick(labelled)):
+                    journal.discard()  # It holds the text, and there is nothing to resume.
                     raise InputError("no sentence of the input has a frame to review")
                 labelled, picked = iter(chosen), f"{len(chosen):,} of "
             output.write(labelled, labeller.settings.roles, labeller.examples.lexicon)

@@ -77,6 +77,10 @@ class Journal:
         self._file.write(json.dumps([self._pending.popleft(), output]).encode() + b"\n")
         self._file.flush()
 
+    def discard(self) -> None:
+        """Empty the journal, so that it is removed although the run fails."""
+        self._file.truncate(0)
+
     def outputs(self) -> Iterator[Block]:
         """Yield the output of every block, in order."""
         self._file.seek(0)

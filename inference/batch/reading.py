@@ -17,6 +17,7 @@ from ...core.schema import Located, Record
 from ...core.text.language import Language
 from ...core.text.sentences import split_sentences
 from ...data.detection import format_by_name, has_json_name, kind_by_content
+from ...data.doccano import marks_predicate
 from ...data.documents import DOCUMENT_FORMATS, read_document
 from ...data.jsonl import read_values, records_in
 from ...data.offsets import has_offsets
@@ -194,7 +195,8 @@ def _is_record(value: dict[str, Any]) -> bool:
     """Tell a record, or another tool's form of one, from a row of a table of texts."""
     if choose_column(value, None) is None:
         return "words" in value or "sentences" in value
-    return isinstance(value.get("words"), list) or (has_offsets(value) and bool(value["frames"]))
+    has_frames = has_offsets(value) and bool(value["frames"])
+    return isinstance(value.get("words"), list) or has_frames or marks_predicate(value)
 
 
 def _read_corpus(source: str, pieces: Pieces, reading: Reading) -> Iterator[Located]:
