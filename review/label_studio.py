@@ -122,11 +122,12 @@ def _instruction(record: Record, frame: Frame) -> str:
 def _labelling_config(roles: Iterable[str]) -> str:
     view = ElementTree.Element("View")
     ElementTree.SubElement(view, "Header", value="$predicate")
-    ElementTree.SubElement(view, "Header", value="$instruction", size="5")
+    ElementTree.SubElement(view, "Header", value="$instruction")
     ElementTree.SubElement(view, "Text", name="meanings", value="$meanings")
-    # The editor's own words are not ours: by words, it could not select `n't` in `don't`.
+    sentence = ElementTree.SubElement(view, "View", style="font-size: 1.4em; margin: 1em 0")
+    # The editor's words are not ours: if it selected by words, `n't` would become `don't`.
     ElementTree.SubElement(
-        view, "Text", name="text", value="$text", granularity="symbol", showLabels="true"
+        sentence, "Text", name="text", value="$text", granularity="symbol", showLabels="true"
     )
     labels = ElementTree.SubElement(view, "Labels", name="roles", toName="text")
     for role in sorted({*roles, "V"}, key=lambda role: (role != "V", role[:2] in "C-R-", role)):
@@ -139,6 +140,6 @@ def _labelling_config(roles: Iterable[str]) -> str:
         )
     choices = ElementTree.SubElement(view, "Choices", name="bare", toName="text")
     ElementTree.SubElement(choices, "Choice", value=_NO_ARGUMENTS)
-    ElementTree.SubElement(view, "Header", value=_HOW_TO, size="6")
+    ElementTree.SubElement(view, "Header", value=_HOW_TO, style="font-size: 1em")
     ElementTree.indent(view)
     return f"{ElementTree.tostring(view, 'unicode')}\n{_CONFIG_MARK}\n"
