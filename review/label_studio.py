@@ -122,9 +122,9 @@ def _instruction(record: Record, frame: Frame) -> str:
 def _labelling_config(roles: Iterable[str]) -> str:
     view = ElementTree.Element("View")
     ElementTree.SubElement(view, "Header", value="$predicate")
-    ElementTree.SubElement(view, "Header", value="$instruction")
+    ElementTree.SubElement(view, "Header", value="$instruction", size="5")
     ElementTree.SubElement(view, "Text", name="meanings", value="$meanings")
-    sentence = ElementTree.SubElement(view, "View", style="font-size: 1.4em; margin: 1em 0")
+    sentence = ElementTree.SubElement(view, "View", style="margin: 1.5em 0")
     # The editor's words are not ours: if it selected by words, `n't` would become `don't`.
     ElementTree.SubElement(
         sentence, "Text", name="text", value="$text", granularity="symbol", showLabels="true"

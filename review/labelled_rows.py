@@ -83,9 +83,11 @@ def _read_sentence(rows: list[TableRow], faults: list[str]) -> Located | None:
         return None
     finder, frames = CellFinder(words), dict[int, Frame]()
     for row in checked:
-        if (frame := _read_frame(row, words, finder, faults)) and frame != frames.setdefault(
-            frame["predicate"], frame
-        ):
+        if not (frame := _read_frame(row, words, finder, faults)):
+            continue
+        if sense := row.sense(words[frame["predicate"]], rows):
+            frame["sense"] = sense
+        if frame != frames.setdefault(frame["predicate"], frame):
             faults.append(f"{row.where}, column predicate: another row has it, with other labels")
     record: dict[str, Any] = {
         **{key: first.get(key) for key in ("id", "document") if first.get(key)},
@@ -148,8 +150,7 @@ def _read_frame(
         faults.append(f"{row.where}, column predicate: {fault}")
     if len(faults) > faults_before:
         return None
-    frame: Frame = {"predicate": predicate.places[0][0], "spans": spans}
-    return frame | {"sense": sense} if (sense := row.sense(words[frame["predicate"]])) else frame
+    return {"predicate": predicate.places[0][0], "spans": spans}
 
 
 def _narrow_by_offset(row: TableRow, words: list[str], predicate: Piece) -> None:

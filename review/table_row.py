@@ -82,14 +82,19 @@ class TableRow:
     def is_from_workbook(self) -> bool:
         return sum(map(self.has, _WORKBOOK_COLUMNS)) > 1 and not self.is_from_predict
 
-    def sense(self, predicate: str) -> str:
+    def sense(self, predicate: str, neighbours: Sequence["TableRow"]) -> str:
         """Return the sense as PropBank spells it, or "" if it was drafted for another word."""
         sense = self.get("sense")
         if match := _PROPBANK_SENSE.fullmatch(sense):
             sense = f"{'_'.join(match[1].lower().split())}.{match[2] or 'LV'}"
-        drafted_word, drafted_sense = (str(self.draft.get(key)) for key in ("predicate", "sense"))
-        is_drafted = sense.partition(".")[0] == drafted_sense.partition(".")[0]
-        return "" if is_drafted and fold(predicate) != fold(drafted_word) else sense
+        # A row that was filled down has an `id`, but LibreOffice leaves its hidden cells empty.
+        sources = neighbours if self.get("id") and not self.draft else [self]
+        drafted_for = {
+            fold(str(row.draft.get("predicate")))
+            for row in sources
+            if str(row.draft.get("sense")).partition(".")[0] == sense.partition(".")[0]
+        }
+        return "" if drafted_for and fold(predicate) not in drafted_for else sense
 
     def check_header(self) -> None:
         """Refuse a table that lacks a column without which its rows would be misread."""

@@ -16,6 +16,7 @@ from ..data.corpora.public import corpus_name
 from ..processing_sgsrl import SgsrlProcessor
 from .corpus.label_checks import frames_in
 from .corpus.lexicon_building import build_lexicon
+from .corpus.sense_checks import check_senses
 from .corpus.splits import tree_style
 from .settings.arguments import Arguments, SgsrlTrainingArguments
 
@@ -31,6 +32,7 @@ def learn_lexicon(arguments: Arguments, train: list[Record], known: Lexicon) -> 
         if data.lexicon == "propbank" and not known.has_rolesets:
             raise InputError("--lexicon propbank needs senses in the data, and a senses_weight")
         return known
+    check_senses(train, known)
     is_ewt = corpus_name(data.train_file or f"{data.dataset_name}:") in ("ewt", "it-happened")
     wants_rolesets = data.lexicon == "propbank" or (data.lexicon is None and is_ewt)
     rolesets = read_rolesets(data.corpus_folder) if wants_rolesets and not known.reports else {}

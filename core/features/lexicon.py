@@ -146,6 +146,12 @@ class Lexicon:
                     ]
         return candidates
 
+    def senses_of(self, word: str) -> set[str]:
+        """Return every sense that the word may have, with any particle."""
+        form = form_of(word)
+        readings = self._cached_readings(form) if form in self._rows else []
+        return {self.senses[index] for index, _, _ in readings}
+
     def index(self, sense: str) -> int | None:
         return self._ids.get(sense)
 

@@ -194,7 +194,7 @@ def _read_json(pieces: Pieces, name: str, reading: Reading) -> Items:
 def _is_record(value: dict[str, Any]) -> bool:
     """Tell a record, or another tool's form of one, from a row of a table of texts."""
     if choose_column(value, None) is None:
-        return "words" in value or "sentences" in value
+        return "words" in value or "sentences" in value or marks_predicate(value)
     has_frames = has_offsets(value) and bool(value["frames"])
     return isinstance(value.get("words"), list) or has_frames or marks_predicate(value)
 

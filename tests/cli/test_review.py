@@ -62,10 +62,18 @@ def test_label_studio_gets_drafts_that_do_not_teach_and_a_config_with_their_role
     assert "no task has been submitted" in capsys.readouterr().err
 
 
+def test_a_text_without_frames_is_refused_and_leaves_no_copy_of_itself(tmp_path, capsys):
+    (tmp_path / "notes.txt").write_text("Hello!")
+    assert main(["review", "notes.txt", "--output", "review.xlsx"]) == 1
+    assert "no sentence of the input has a frame" in capsys.readouterr().err
+    assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
+
+
 def test_the_table_of_predict_reads_back(tmp_path):
-    (tmp_path / "notes.txt").write_text("@jo sold the van. The van, she said, was too old.")
+    rows = 'title,part,text\nvan,1,"@jo sold the van. The van, she said, was too old."\nHi,2,Hello!'
+    (tmp_path / "notes.csv").write_text(rows)
     for name in "frames.csv", "frames.jsonl":
-        assert main(["predict", "notes.txt", "--output", name]) == 0
+        assert main(["predict", "notes.csv", "--output", name]) == 0
     table, records = (
         [
             (span["role"], span["start"], span["end"])

@@ -1,7 +1,6 @@
-"""Spans by character offset: in records, and in Label Studio's export."""
+"""Spans by character offset: in records, and in doccano's export."""
 
 import json
-from pathlib import Path
 
 import pytest
 
@@ -50,6 +49,7 @@ def test_offsets_become_words(read, key):
     [
         ([span("V", "joi")], "inside the word 'join'"),
         ([span("ARG0", "Zoë")], "needs a span of the role 'V'"),
+        ([span("V", "join"), span("ARG1", "join the")], "V 'join' and ARG1 'join the' overlap"),
         ([span("V", "join", end=99)], "not in the text"),
         ([span("V", "oin ") | {"text": "join"}], "code points"),
     ],
@@ -59,15 +59,50 @@ def test_offsets_that_cannot_be_meant_are_refused(read, spans, message):
         read({"text": TEXT, "frames": [{"spans": spans}]})
 
 
-def test_a_real_export_of_label_studio_gives_its_submitted_tasks(read):
-    tasks = json.loads(Path(__file__).with_name("label_studio_export.json").read_bytes())
-    (record,) = read(tasks)
-    assert phrases(record) == [
-        [("ARG0", "Zoë"), ("V", "sold"), ("ARG1", "the van")],
-        [("ARGM-DIS", "😀"), ("ARG0", "Zoë"), ("V", "left")],
-    ]
-    with pytest.raises(InputError, match="no task has been submitted"):
-        read([task | {"annotations": []} for task in tasks])
+SOLD = [[0, 4, "ARG0"], [5, 9, "V"]]
+ENTITIES = [{"id": 1, "label": role, "start_offset": s, "end_offset": e} for s, e, role in SOLD]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        {"label": SOLD, "Comments": []},
+        {"labels": SOLD * 2},
+        {"entities": ENTITIES, "relations": [{"id": 1, "from_id": 1, "to_id": 2, "type": "of"}]},
+    ],
+)
+@pytest.mark.parametrize("key", ["text", "data"])
+def test_each_form_of_doccanos_export_is_read(read, tmp_path, labels, key):
+    (record,) = read({"id": 1, key: "Ravi sold the van.", **labels})
+    assert phrases(record) == [[("ARG0", "Ravi"), ("V", "sold")]] and record["partial"]
+    assert [record for _, record in read_sentences(str(tmp_path / "in.json"))] == [record]
+
+
+@pytest.mark.parametrize("width", [1, 2])
+def test_doccanos_offsets_may_count_an_emoji_as_one_or_as_two(read, width):
+    labels = [[start + width + 1, end + width + 1, role] for start, end, role in SOLD]
+    (record,) = read({"text": "😀 Ravi sold the van.", "label": labels})
+    assert phrases(record) == [[("ARG0", "Ravi"), ("V", "sold")]]
+
+
+@pytest.mark.parametrize(
+    ("text", "labels", "message"),
+    [
+        ("Ravi sold and left.", [*SOLD, [14, 18, "V"]], "this one has 2"),
+        ("Ravi sold it.", SOLD[:1], "this one has 0"),
+        ("Ravi sold it.", ["positive"], "a start, an end and a role"),
+        ("😀😀😀 go up", [[7, 9, "V"]], "has an emoji"),
+    ],
+)
+def test_doccanos_labels_that_make_no_one_frame_are_refused(read, text, labels, message):
+    with pytest.raises(InputError, match=f"line 1: .*{message}"):
+        read({"text": text, "label": labels})
+
+
+def test_a_text_with_other_labels_is_still_a_text_to_label(tmp_path):
+    value = {"text": "Ravi left. Mia sang.", "label": [[0, 4, "PERSON"]]}
+    (path := tmp_path / "in.jsonl").write_text(json.dumps(value))
+    assert [record["label"] for _, record in read_sentences(str(path))] == [value["label"]] * 2
 
 
 def test_the_models_language_splits_the_words(tmp_path):

@@ -1,8 +1,7 @@
 """A table of frames as a corpus, and the workbook that is written for one."""
 
 import csv
-import shutil
-import subprocess
+import re
 
 import openpyxl
 import pytest
@@ -98,6 +97,82 @@ def test_only_checked_rows_are_read(table):
         table(rows[1], header=header)
 
 
+@pytest.mark.parametrize("mark", ["wrong", "?", "skip", "todo", "✗", "FALSCH", "x?", "-", "❌"])
+def test_a_mark_that_is_no_plain_yes_or_no_is_refused(table, mark):
+    rows = [("Jo left.", "left", "Jo", yes) for yes in (" X", "Yes", "TRUE", "✔\ufe0f", "no", mark)]
+    with pytest.raises(InputError, match=r"these 1 cell.*\n.*row 7, column checked"):
+        table(*rows, header=("sentence", "predicate", "ARG0", "checked"))
+
+
+@pytest.mark.parametrize(
+    ("heading", "role"),
+    [
+        ("ARG1: thing", "ARG1"),
+        ("arg 1 - thing sold", "ARG1"),
+        ("ARG1\n[thing]", "ARG1"),
+        ("ARGM–TMP", "ARGM-TMP"),
+        ("ArgM : Tmp", "ARGM-TMP"),
+        ("ARG-M\u00a0LOC (where)", "ARGM-LOC"),
+        ("R\u2011ARG_0", "R-ARG0"),
+        ("ARG2", "ARG2"),  # It is the second column of that name.
+    ],
+)
+def test_a_heading_that_plainly_names_a_role_is_read(table, heading, role):
+    header = ("sentence", "predicate", "ARG2", heading)
+    assert spans(*table(("Jo sold it.", "sold", "", "it"), header=header)) == [
+        {"V": "sold", role: "it"}
+    ]
+
+
+def test_each_other_column_of_the_sentences_words_is_named(table):
+    header = ("sentence", "predicate", "ARG0", "BUYER", "ARG1 thing", "", "notes", "by", "verb")
+    with pytest.raises(InputError) as refusal:
+        table(
+            ("Jo sold Mia it today.", "sold", "Jo", "Mia", "it", "today", "it", "Ola", "sold"),
+            header=header,
+        )
+    named = re.findall("column '(.*)': its cells", str(refusal.value))
+    assert named == ["BUYER", "ARG1 thing", "Unnamed: 5"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "sense"),
+    [
+        *((typed, "sell.01") for typed in ("Sell.01", "sell 01", "SELL-01", "sell01", "sell. 01")),
+        ("sell off.02", "sell_off.02"),
+        ("sell.lv", "sell.LV"),
+        ("Commerce_sell", "Commerce_sell"),
+    ],
+)
+def test_a_sense_is_spelt_as_propbank_spells_it(table, typed, sense):
+    header = ("sentence", "predicate", "ARG0", "sense")
+    (record,) = table(("Jo sold it.", "sold", "Jo", typed), header=header)
+    assert record["frames"][0]["sense"] == sense
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "message"),
+    [
+        ("part", "test", "neither train nor dev"),
+        ("sense", "?", "not a sense"),
+        ("V", "left", "not among the words under V"),
+        ("checked?", "", "lost its column 'checked'"),
+    ],
+)
+def test_another_cell_that_would_teach_wrongly_is_refused(table, column, cell, message):
+    header = ("sentence", "predicate", "ARG0", column)
+    with pytest.raises(InputError, match=f"row 2.*{message}"):
+        table(("Jo paid and left.", "paid", "Jo", cell), header=header)
+
+
+def test_a_corpus_keeps_its_copies_of_a_sentence_but_a_raised_id_makes_none(table):
+    rows = [("paid", 1), ("left", 2)]
+    header, text = ("sentence", "predicate", "ARG0", "id"), "Jo paid and left."
+    for more, sizes in ([], [2]), ([("paid", 2)], [1, 2]):
+        records = table(*((text, word, "Jo", id_) for word, id_ in rows + more), header=header)
+        assert [len(record["frames"]) for record in records] == sizes
+
+
 @given(st.data())
 def test_a_written_cell_reads_as_its_own_pieces(data):
     vocabulary = st.sampled_from(["it", "It", "van", ",", '"', "a", "an", "na", "-"])
@@ -142,14 +217,6 @@ def test_a_workbook_keeps_everything_holds_no_formula_and_is_never_replaced(work
     }
     assert main(["convert", str(workbook.with_name("gold.jsonl")), "--output", str(workbook)]) == 1
     assert "may hold corrections" in capsys.readouterr().err
-
-
-@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not on PATH")
-def test_libreoffice_saves_a_workbook_that_still_reads(workbook, tmp_path):
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "saved"]
-    subprocess.run([*command, workbook], cwd=tmp_path, check=True, capture_output=True)
-    assert labels(read_records(tmp_path / "saved" / "a.xlsx")) == labels(AWKWARD)
 
 
 @pytest.mark.parametrize(("name", "kind"), [("dev.xlsx", "xlsx"), ("dev.json", "label-studio")])

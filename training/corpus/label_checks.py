@@ -1,10 +1,12 @@
-"""Reports new roles and overlapping splits in a run's data, and removes predicted trees."""
+"""Checks a run's data for new roles and overlapping splits, and removes predicted trees."""
 
 import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from ...core.schema import Frame, Located, Record, without
+from ...core.errors import InputError
+from ...core.schema import PART_KEY, Frame, Located, Record, without
+from ...core.text.spelling import spelling
 
 logger = logging.getLogger(__name__)
 
@@ -18,6 +20,29 @@ def announce_roles(
         logger.info("%s, with their spans: %s.", "New roles" if known else "Roles", new)
     if unknown := _format_counts(_count_roles(scored), without_roles=[*known, *learnt]):
         logger.warning("Roles that the model does not learn, and so will miss: %s.", unknown)
+
+
+def refuse_dev_sentences(train: Sequence[Located], held_out: Sequence[Located]) -> None:
+    """Refuse to learn from a sentence that a review holds out as dev, however it is typed."""
+    dev = {sentence_key(record): where for where, record in held_out if is_dev(record)}
+    leaks = [
+        f"{where} is {dev[key]}"
+        for where, record in (train if dev else [])
+        if (key := sentence_key(record)) in dev
+    ]
+    if leaks:
+        heading = f"{len(leaks):,} training sentence(s) are in dev too. Remove each from one part:"
+        raise InputError("\n".join([heading, *leaks]))
+
+
+def is_dev(record: Record) -> bool:
+    return record.get(PART_KEY) == "dev"
+
+
+def sentence_key(record: Record) -> str:
+    """Return a sentence's letters and digits, which do not depend on how its words were split."""
+    text = "".join(map(spelling, record["words"])).casefold()
+    return "".join(filter(str.isalnum, text)) or text
 
 
 def announce_overlap(train: Sequence[Located], scored: Sequence[Located], name: str) -> None:

@@ -14,14 +14,22 @@ import datasets
 
 from ...core.errors import InputError
 from ...core.languages.english.rewrites import Rewriter
-from ...core.schema import PART_KEY, Located, Record
+from ...core.schema import Located, Record
 from ...data.corpora.public import CORPORA, corpus_name
-from ...data.label_errors import checked_labels
+from ...data.label_errors import checked_labels, has_arguments
 from ...data.ontonotes import records_from_rows
 from ...data.sources import read_located
 from ...inference.batch.reading import read_sentences
 from ..settings.arguments import DataArguments, SgsrlTrainingArguments
-from .label_checks import announce_overlap, announce_roles, frames_in, without_predicted_heads
+from .label_checks import (
+    announce_overlap,
+    announce_roles,
+    frames_in,
+    is_dev,
+    refuse_dev_sentences,
+    sentence_key,
+    without_predicted_heads,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -81,6 +89,10 @@ def load_corpus(
     learnt = train + [sentence for part, _ in mixed for sentence in part]
     held_out = [sentence for part in scored.values() for sentence in part]
     list(checked_labels(learnt + held_out, known_roles))
+    refuse_dev_sentences(learnt, held_out)
+    # The raw text may be the very one from which a review was picked.
+    if dev_keys := {sentence_key(record) for _, record in held_out if is_dev(record)}:
+        unlabeled = [record for record in unlabeled if sentence_key(record) not in dev_keys]
     announce_roles(learnt, held_out, known_roles)
     for prefix, part in scored.items():
         announce_overlap(learnt, part, "dev" if prefix == "eval" else prefix)
@@ -160,7 +172,11 @@ def _read_training(
 
 
 def _without_dev(sentences: list[Located]) -> list[Located]:
-    return [(location, record) for location, record in sentences if record.get(PART_KEY) != "dev"]
+    train = [(location, record) for location, record in sentences if not is_dev(record)]
+    if sentences and not train:
+        raise InputError(f"{sentences[0][0]}: all these sentences are dev, which is never learnt")
+    refuse_dev_sentences(train, sentences)
+    return train
 
 
 def _training_records(sentences: list[Located], training: SgsrlTrainingArguments) -> list[Record]:
@@ -253,8 +269,10 @@ def _read_source(source: str, data: DataArguments) -> list[Located]:
 
 
 def _check_labelled(sentences: list[Located], name: str) -> None:
-    if not any(frame.get("spans") for frame in frames_in(record for _, record in sentences)):
-        raise InputError(f"{name} has no frame with spans, so no roles to learn or to score")
+    if not any(map(has_arguments, frames_in(record for _, record in sentences))):
+        raise InputError(
+            f"{name} has no frame with spans other than V, so no roles to learn or to score"
+        )
 
 
 def _test_prefixes(files: list[str]) -> list[str]:

@@ -56,6 +56,26 @@ def test_new_roles_unlearnt_ones_and_shared_sentences_are_announced(load, caplog
     assert "validation_file.jsonl, line 2 is " in caplog.text
 
 
+def test_a_sentence_that_a_review_holds_out_is_never_learnt(load, tmp_path):
+    dev = sentence(name="Kim") | {"review_part": "dev"}
+    retyped = sentence() | {"words": ["KIM", "left", "."]}
+    with pytest.raises(InputError, match=r"train_file.jsonl, line 1 is .*train_file.jsonl, line 2"):
+        load(train_file=[retyped, dev])
+    with pytest.raises(InputError, match=r"line 1 is .*validation_file.jsonl, line 1"):
+        load(train_file=[retyped], validation_file=[dev])
+    with pytest.raises(InputError, match="all these sentences are dev"):
+        load(train_file=[dev])
+    (raw := tmp_path / "raw.txt").write_text("Kim left. Ana sang.")
+    corpus = load(train_file=[sentence(), dev], unlabeled_file=raw)
+    assert [record["words"][0] for record in corpus.train + corpus.unlabeled] == ["Mia", "Ana"]
+
+
+def test_a_dev_part_that_was_checked_but_never_filled_in_is_refused(load):
+    blank = {"words": ["Kim", "left"], "frames": [frame(1)], "review_part": "dev"}
+    with pytest.raises(InputError, match="dev has no frame with spans other than V"):
+        load(train_file=[sentence(), blank])
+
+
 @pytest.mark.parametrize(
     ("words", "text", "is_kept"),
     [
