@@ -49,7 +49,10 @@ def read_labelled_rows(text_rows: Iterable[TextRow], name: str) -> Iterator[Loca
         [(row, CellFinder(_words(row))) for row in rows if row.is_checked and row.other_cells()]
     )
     if faults:
-        raise InputError("\n".join([f"{name}: correct these {len(faults):,} cell(s):", *faults]))
+        heading = f"{name}: correct these {len(faults):,} cell(s)"
+        if rows[0].is_from_predict:
+            heading += ", or write the frames as .xlsx or .jsonl, which say where each span is"
+        raise InputError("\n".join([f"{heading}:", *faults]))
     if skipped := sum(not row.is_checked for row in rows):
         if not located:
             raise InputError(

@@ -26,7 +26,7 @@ def _copies(rows: list[TableRow]) -> list[list[TableRow]]:
 
     A review holds each sentence once. In a corpus, another `id` alone does not show a copy, because
     a spreadsheet raises the `id` of a row that is filled down. A copy also repeats a predicate,
-    has none, or is from another document.
+    or has none.
     """
     copies: dict[tuple[str, ...], list[TableRow]] = defaultdict(list)
     for row in rows:
@@ -38,8 +38,7 @@ def _copies(rows: list[TableRow]) -> list[list[TableRow]]:
         for predicate in {fold(row.get("predicate")) for row in copy}
     )
     is_repeated = "" in predicates or max(predicates.values(), default=0) > 1
-    has_copies = is_repeated or len({row.get("document") for row in rows} - {""}) > 1
-    if not has_copies or any(row.part in ("train", "dev") for row in rows):
+    if not is_repeated or any(row.part in ("train", "dev") for row in rows):
         return [rows]
     first, *others = copies.values()
     return [first + added, *others]

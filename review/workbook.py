@@ -59,7 +59,7 @@ Row = dict[str, tuple[str, bool]]  # Each cell's text, and whether it is unsure.
 
 
 def read_labelled_workbook(path: Path) -> Iterator[Located]:
-    return read_labelled_rows(read_excel(path, "sentence"), str(path))
+    return read_labelled_rows(read_excel(path, "sentence", strict=True), str(path))
 
 
 def write_workbook(output: Output, sentences: Iterable[Located]) -> None:

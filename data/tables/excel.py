@@ -36,8 +36,8 @@ INSTRUCTIONS = "instructions"  # The sheet that explains a review.
 _UNSAVED = "\uffff"
 
 
-def read_excel(path: Path, text_column: str | None) -> Iterator[TextRow]:
-    """Read each visible sheet that has the text column."""
+def read_excel(path: Path, text_column: str | None, *, strict: bool = False) -> Iterator[TextRow]:
+    """Read each visible sheet that has the text column. With `strict`, every cell needs a value."""
     with refusing_damage(path, "an Excel workbook"):
         surveys = survey_workbook(path)
         with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles that it drops.
@@ -64,7 +64,8 @@ def read_excel(path: Path, text_column: str | None) -> Iterator[TextRow]:
                     )
             for title, rows in chosen.items():
                 filled = _fill_merged(rows, surveyed[title], text_column)
-                yield from _without_unsaved(read_below_header(filled, text_column, str(path)))
+                text_rows = read_below_header(filled, text_column, str(path))
+                yield from _without_unsaved(text_rows, strict)
 
 
 def _rows(sheet: Any, survey: Survey, path: Path) -> Iterator[Cells]:
@@ -101,7 +102,7 @@ def _fill_merged(rows: Iterator[Cells], survey: Survey, text_column: str | None)
         yield place, cells
 
 
-def _without_unsaved(rows: Iterable[TextRow]) -> Iterator[TextRow]:
+def _without_unsaved(rows: Iterable[TextRow], strict: bool) -> Iterator[TextRow]:
     """Refuse a text that is a formula without a saved value, and empty any other such cell."""
     advice = "a formula without a saved value: open the workbook in a spreadsheet, and save it"
     unsaved_rows = FlawCounter(advice)
@@ -109,6 +110,8 @@ def _without_unsaved(rows: Iterable[TextRow]) -> Iterator[TextRow]:
         if row.text == _UNSAVED:
             raise InputError(f"{row.place.location}: the text is {advice}")
         if unsaved := [name for name, cell in row.cells.items() if cell == _UNSAVED]:
+            if strict:
+                raise InputError(f"{row.place.location}: {unsaved[0]!r:.40} is {advice}")
             unsaved_rows.add(row.place)
         yield row._replace(cells=row.cells | dict.fromkeys(unsaved, ""))
     unsaved_rows.report()

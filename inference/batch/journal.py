@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -12,6 +13,8 @@ from typing import BinaryIO, NamedTuple
 from ...core.schema import Record
 from ...core.storage.folder_swap import naming_errors
 from ...core.storage.safe_writing import companion, lock_output
+
+logger = logging.getLogger(__name__)
 
 
 class Sentence(NamedTuple):
@@ -38,6 +41,8 @@ def open_journal(output: Path, settings: str) -> Iterator["Journal"]:
         finally:
             if path.exists() and path.stat().st_size == 0:
                 path.unlink()
+            elif path.exists():
+                logger.info("The work so far is in %s. Run again to resume, or delete it.", path)
 
 
 class Journal:

@@ -9,7 +9,7 @@ Sub Edit(folder)
   sheet.getCellRangeByName("A3").String = sheet.getCellRangeByName("A4").String
   sheet.getCellRangeByName("B3:E3").DataArray = Array(Array("left", "x", "", "Mia"))
 
-  ' Add another with the fill handle, which raises the numbers in the row.
+  ' Add another with the fill handle, which passes over the hidden columns.
   sheet.Rows.insertByIndex(2, 1)
   sheet.getCellRangeByName("A2:AZ3").fillAuto(com.sun.star.sheet.FillDirection.TO_BOTTOM, 1)
   sheet.getCellRangeByName("B3").String = "bought"

@@ -124,6 +124,15 @@ def test_a_review_with_other_columns_is_refused_where_it_is_pasted(review, read,
         read([*review("a.xlsx", FIRST), *pasted])
 
 
+def test_a_label_that_is_a_formula_without_a_value_is_refused(review, tmp_path):
+    review("a.xlsx", FIRST)
+    book = openpyxl.load_workbook(tmp_path / "a.xlsx")
+    book["frames"]["E3"] = "=LEFT(A3, 3)"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(InputError, match="row 3: 'ARG0' is a formula"):
+        summary(tmp_path / "a.xlsx")
+
+
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not on PATH")
 def test_rows_that_were_added_pasted_and_sorted_in_libreoffice_come_back_right(review, tmp_path):
     review("a.xlsx", FIRST)

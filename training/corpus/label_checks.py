@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ...core.errors import InputError
-from ...core.schema import PART_KEY, Frame, Located, Record, without
+from ...core.schema import Frame, Located, Record, without
 from ...core.text.spelling import spelling
 
 logger = logging.getLogger(__name__)
@@ -22,21 +22,17 @@ def announce_roles(
         logger.warning("Roles that the model does not learn, and so will miss: %s.", unknown)
 
 
-def refuse_dev_sentences(train: Sequence[Located], held_out: Sequence[Located]) -> None:
-    """Refuse to learn from a sentence that a review holds out as dev, however it is typed."""
-    dev = {sentence_key(record): where for where, record in held_out if is_dev(record)}
+def refuse_held_out(train: Sequence[Located], held_out: Sequence[Located]) -> None:
+    """Refuse to learn from a sentence that is held out for scoring, however it is typed."""
+    dev = {sentence_key(record): where for where, record in held_out}
     leaks = [
         f"{where} is {dev[key]}"
         for where, record in (train if dev else [])
         if (key := sentence_key(record)) in dev
     ]
     if leaks:
-        heading = f"{len(leaks):,} training sentence(s) are in dev too. Remove each from one part:"
+        heading = f"{len(leaks):,} training sentence(s) are also held out. Keep each in one part:"
         raise InputError("\n".join([heading, *leaks]))
-
-
-def is_dev(record: Record) -> bool:
-    return record.get(PART_KEY) == "dev"
 
 
 def sentence_key(record: Record) -> str:
@@ -46,7 +42,10 @@ def sentence_key(record: Record) -> str:
 
 
 def announce_overlap(train: Sequence[Located], scored: Sequence[Located], name: str) -> None:
-    """Warn if sentences of the split `name` are also in the training data."""
+    """Warn if sentences of the split `name` are also in the training data.
+
+    Published splits share a few short sentences, and must stay as they are to be comparable.
+    """
     seen = {tuple(record["words"]): location for location, record in train}
     shared = [
         (location, seen[words])

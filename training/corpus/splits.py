@@ -14,7 +14,7 @@ import datasets
 
 from ...core.errors import InputError
 from ...core.languages.english.rewrites import Rewriter
-from ...core.schema import Located, Record
+from ...core.schema import PART_KEY, Located, Record
 from ...data.corpora.public import CORPORA, corpus_name
 from ...data.label_errors import checked_labels, has_arguments
 from ...data.ontonotes import records_from_rows
@@ -25,8 +25,7 @@ from .label_checks import (
     announce_overlap,
     announce_roles,
     frames_in,
-    is_dev,
-    refuse_dev_sentences,
+    refuse_held_out,
     sentence_key,
     without_predicted_heads,
 )
@@ -89,10 +88,11 @@ def load_corpus(
     learnt = train + [sentence for part, _ in mixed for sentence in part]
     held_out = [sentence for part in scored.values() for sentence in part]
     list(checked_labels(learnt + held_out, known_roles))
-    refuse_dev_sentences(learnt, held_out)
-    # The raw text may be the very one from which a review was picked.
-    if dev_keys := {sentence_key(record) for _, record in held_out if is_dev(record)}:
-        unlabeled = [record for record in unlabeled if sentence_key(record) not in dev_keys]
+    if reviewed := [(location, record) for location, record in held_out if record.get(PART_KEY)]:
+        refuse_held_out(learnt, reviewed)
+        # The raw text may be the very one from which the review was picked.
+        keys = {sentence_key(record) for _, record in reviewed}
+        unlabeled = [record for record in unlabeled if sentence_key(record) not in keys]
     announce_roles(learnt, held_out, known_roles)
     for prefix, part in scored.items():
         announce_overlap(learnt, part, "dev" if prefix == "eval" else prefix)
@@ -172,10 +172,11 @@ def _read_training(
 
 
 def _without_dev(sentences: list[Located]) -> list[Located]:
-    train = [(location, record) for location, record in sentences if not is_dev(record)]
-    if sentences and not train:
-        raise InputError(f"{sentences[0][0]}: all these sentences are dev, which is never learnt")
-    refuse_dev_sentences(train, sentences)
+    dev = [located for located in sentences if located[1].get(PART_KEY) == "dev"]
+    train = [located for located in sentences if located[1].get(PART_KEY) != "dev"]
+    if dev and not train:
+        raise InputError(f"{dev[0][0]}: all these sentences are dev, which is never learnt")
+    refuse_held_out(train, dev)
     return train
 
 

@@ -45,6 +45,13 @@ def test_a_journal_cut_at_any_byte_loses_and_repeats_nothing(tmp_path):
         assert run(tmp_path, "aab") == ("aab"[whole[:size].count(b"\n") :], "AAB")
 
 
+def test_a_run_that_stops_says_where_its_text_is_kept(tmp_path, caplog):
+    caplog.set_level("INFO", "sgsrl")
+    run(tmp_path, "a", interrupted=True)
+    (path,) = tmp_path.iterdir()
+    assert str(path) in caplog.text
+
+
 def test_a_second_run_on_one_output_is_refused(tmp_path):
     with (
         open_journal(tmp_path / "out", ""),
