@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from ..configuration_sgsrl import SgsrlConfig
 from ..core.network.predicate_passes import PairPass, UpperPass, gather
 from ..core.runtime.onnx_scorer import count_cores, open_session, run
-from ..core.storage.model_files import ENCODER_ONLY, EXPORT_FILES
+from ..core.storage.model_files import ENCODER_ONLY_FILES
 from ..core.storage.upgrades import WEIGHT_NAMES
 from ..modeling_sgsrl import SgsrlModel
 
@@ -45,7 +45,7 @@ class Format1Export(SgsrlModel):
         with torch.device("meta"):
             model = cls(SgsrlConfig.from_pretrained(folder))
         model.encoder = None
-        *graphs, layers = EXPORT_FILES[ENCODER_ONLY]
+        *graphs, layers = ENCODER_ONLY_FILES
         predicate_pass: Any = model.predicate_pass
         predicate_pass.__class__ = _UpperGraph if model.config.shared_layers else _PairGraph
         model.session, predicate_pass.session = (
@@ -57,8 +57,8 @@ class Format1Export(SgsrlModel):
         model.load_state_dict(weights, assign=True)
         return cast(Self, model.train(False))
 
-    def _encode_sentences(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
-        return _run(self.session, input_ids=input_ids, attention_mask=attention_mask)
+    def _encode_sentences(self, input_ids: Tensor, attention_mask: Tensor) -> list[Tensor]:
+        return [_run(self.session, input_ids=input_ids, attention_mask=attention_mask)]
 
     def get_input_embeddings(self) -> Any:
         # This is None after loading. Only layers that format 1 does not have would then read it.

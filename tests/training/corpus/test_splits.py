@@ -72,7 +72,7 @@ def test_a_sentence_that_a_review_holds_out_is_never_learnt(load, tmp_path):
 
 def test_a_dev_part_that_was_checked_but_never_filled_in_is_refused(load):
     blank = {"words": ["Kim", "left"], "frames": [frame(1)], "review_part": "dev"}
-    with pytest.raises(InputError, match="dev has no frame with spans other than V"):
+    with pytest.raises(InputError, match="no dev sentence has its roles filled in"):
         load(train_file=[sentence(), blank])
 
 
