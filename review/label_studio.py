@@ -90,7 +90,7 @@ def _make_tasks(record: Record, number: int, output: Output) -> Iterator[Task]:
             "predicate_start": bounds[predicate][0],
             "sense": frame.get("sense"),
             "instruction": _instruction(record, frame),
-            "has_v": any(region["value"]["labels"] == ["V"] for region in result),
+            "has_v": any(span["role"] == "V" for span in frame.get("spans") or []),
         }
         if (
             is_gold(record)
