@@ -1,10 +1,12 @@
-"""Reports new roles and overlapping splits in a run's data, and removes predicted trees."""
+"""Checks a run's data for new roles and overlapping splits, and removes predicted trees."""
 
 import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from ...core.errors import InputError
 from ...core.schema import Frame, Located, Record, without
+from ...core.text.spelling import spelling
 
 logger = logging.getLogger(__name__)
 
@@ -20,8 +22,30 @@ def announce_roles(
         logger.warning("Roles that the model does not learn, and so will miss: %s.", unknown)
 
 
+def refuse_held_out(train: Sequence[Located], held_out: Sequence[Located]) -> None:
+    """Refuse to learn from a sentence that is held out for scoring, however it is typed."""
+    dev = {sentence_key(record): where for where, record in held_out}
+    leaks = [
+        f"{where} is {dev[key]}"
+        for where, record in (train if dev else [])
+        if (key := sentence_key(record)) in dev
+    ]
+    if leaks:
+        heading = f"{len(leaks):,} training sentence(s) are also held out. Keep each in one part:"
+        raise InputError("\n".join([heading, *leaks]))
+
+
+def sentence_key(record: Record) -> str:
+    """Return a sentence's letters and digits, which do not depend on how its words were split."""
+    text = "".join(map(spelling, record["words"])).casefold()
+    return "".join(filter(str.isalnum, text)) or text
+
+
 def announce_overlap(train: Sequence[Located], scored: Sequence[Located], name: str) -> None:
-    """Warn if sentences of the split `name` are also in the training data."""
+    """Warn if sentences of the split `name` are also in the training data.
+
+    Published splits share a few short sentences, and must stay as they are to be comparable.
+    """
     seen = {tuple(record["words"]): location for location, record in train}
     shared = [
         (location, seen[words])

@@ -16,12 +16,19 @@ from ...core.errors import InputError
 from ...core.languages.english.rewrites import Rewriter
 from ...core.schema import PART_KEY, Located, Record
 from ...data.corpora.public import CORPORA, corpus_name
-from ...data.label_errors import checked_labels
+from ...data.label_errors import checked_labels, has_arguments
 from ...data.ontonotes import records_from_rows
 from ...data.sources import read_located
 from ...inference.batch.reading import read_sentences
 from ..settings.arguments import DataArguments, SgsrlTrainingArguments
-from .label_checks import announce_overlap, announce_roles, frames_in, without_predicted_heads
+from .label_checks import (
+    announce_overlap,
+    announce_roles,
+    frames_in,
+    refuse_held_out,
+    sentence_key,
+    without_predicted_heads,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -81,6 +88,13 @@ def load_corpus(
     learnt = train + [sentence for part, _ in mixed for sentence in part]
     held_out = [sentence for part in scored.values() for sentence in part]
     list(checked_labels(learnt + held_out, known_roles))
+    if reviewed := [(location, record) for location, record in held_out if record.get(PART_KEY)]:
+        if not any(map(has_arguments, frames_in(record for _, record in reviewed))):
+            raise InputError(f"{reviewed[0][0]}: no dev sentence has its roles filled in")
+        refuse_held_out(learnt, reviewed)
+        # The raw text may be the very one from which the review was picked.
+        keys = {sentence_key(record) for _, record in reviewed}
+        unlabeled = [record for record in unlabeled if sentence_key(record) not in keys]
     announce_roles(learnt, held_out, known_roles)
     for prefix, part in scored.items():
         announce_overlap(learnt, part, "dev" if prefix == "eval" else prefix)
@@ -160,7 +174,12 @@ def _read_training(
 
 
 def _without_dev(sentences: list[Located]) -> list[Located]:
-    return [(location, record) for location, record in sentences if record.get(PART_KEY) != "dev"]
+    dev = [located for located in sentences if located[1].get(PART_KEY) == "dev"]
+    train = [located for located in sentences if located[1].get(PART_KEY) != "dev"]
+    if dev and not train:
+        raise InputError(f"{dev[0][0]}: all these sentences are dev, which is never learnt")
+    refuse_held_out(train, dev)
+    return train
 
 
 def _training_records(sentences: list[Located], training: SgsrlTrainingArguments) -> list[Record]:
