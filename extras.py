@@ -11,7 +11,7 @@ _MODULES = {
     "train": ("torch", "transformers", "accelerate", "datasets", "onnxscript"),
     **dict.fromkeys(("serve", "demo"), ("fastapi", "fastapi_offline", "uvicorn")),
     "tables": ("pyarrow", "openpyxl"),
-    "documents": ("lxml", "pdfminer", "docx"),
+    "documents": ("lxml", "pdfminer", "docx", "webvtt", "tinycss2", "cssselect2"),
 }
 
 

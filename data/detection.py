@@ -10,6 +10,7 @@ from ..core.storage.safe_writing import is_stream
 from .columns.blocks import split_cells
 from .columns.brackets import parse_cell
 from .columns.conll2005 import is_pasted_row
+from .columns.conll2009 import is_conll2009_row
 from .columns.deep_srl import is_deep_srl
 from .formats import FORMATS, OUTPUT_FORMATS, Format
 from .text_files import Pieces, plain_name, read_pieces, suffix_of
@@ -23,6 +24,11 @@ _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 # long that its end is not among the characters that are looked at.
 _JSON_START = re.compile(
     rf'(\[\s*)?\{{\s*{_STRING}\s*:|\[\s*({_STRING}\s*(,\s*("|$)|\]?$)|"[^"]{{9999}})'
+)
+_TIME = r"(?:\d+:){1,2}\d+[,.]\d+"
+_SUBTITLES_START = re.compile(
+    rf"\s*+(?:(?P<vtt>WEBVTT)(?:\s|\Z)|(?:\d++\s++)?(?P<srt>{_TIME} *--> *{_TIME})"
+    rf"|(?P<sbv>{_TIME},{_TIME})[ \t]*[\r\n])"
 )
 # The index of the cell that holds a row's part of the parse tree.
 _PARSE_COLUMN = {"conll2005": 2, "conll2012": 5}
@@ -71,22 +77,30 @@ def corpus_format(path: Path) -> Format:
     if by_row is None:
         raise InputError(
             f"{path}, line {number}: this is not a corpus in a known format: JSONL, .props, "
-            "CoNLL-2005, CoNLL-2012, PropBank, CoNLL-U or deep_srl's"
+            "CoNLL-2005, CoNLL-2009, CoNLL-2012, PropBank, CoNLL-U or deep_srl's"
         )
     return FORMATS[by_row]
 
 
 def kind_by_content(pieces: Pieces) -> tuple[str, Pieces]:
-    """Return "json", "corpus" or "text" by a stream's first row, and the stream from its start."""
+    """Return "json", "corpus", "subtitles" or "text", and the stream again from its start."""
     head, start = [], ""
     for number, piece in islice(pieces, _MAX_HEAD_PIECES):
         head.append((number, piece))
         start += piece if start or _is_row(piece) else ""
-        if start.strip("[{ \t\r\n"):
+        # A bracket alone may open JSON, and a number alone may be that of a subtitle.
+        if not re.fullmatch(r"[\[{\s]*|\s*\d+\s*", start):
             break
+    if subtitle_format(start):
+        return "subtitles", chain(head, pieces)
     if _JSON_START.match(start.strip()):
         return "json", chain(head, pieces)
     return "corpus" if _has_columns(start) else "text", chain(head, pieces)
+
+
+def subtitle_format(start: str) -> str | None:
+    """Return "vtt", "srt" or "sbv" if a text begins as such a file does."""
+    return match.lastgroup if (match := _SUBTITLES_START.match(start)) else None
 
 
 def _is_row(line: str) -> bool:
@@ -100,6 +114,7 @@ def _format_of_row(line: str) -> str | None:
     cells = split_cells(line.strip())
     fits = {
         "deep_srl": is_deep_srl(line),
+        "conll2009": is_conll2009_row(line),
         "conll2012": len(cells) >= 8 and (cells[1] + cells[2]).isdigit() and cells[5] != "_",
         "props": all(map(parse_cell, cells[1:])) and (len(cells) > 1 or cells == ["-"]),
         "conll2005": len(cells) >= 5 and parse_cell(cells[3]),
@@ -114,4 +129,4 @@ def _has_columns(line: str) -> bool:
     name, cells = _format_of_row(line), split_cells(line.strip())
     if name in _PARSE_COLUMN:
         return "*" in cells[_PARSE_COLUMN[name]] and bool(parse_cell(cells[_PARSE_COLUMN[name]]))
-    return name == "deep_srl" or (name == "conllu" and line.count("\t") == 9)
+    return name in ("deep_srl", "conll2009") or (name == "conllu" and line.count("\t") == 9)

@@ -178,6 +178,13 @@ _ROWS = [
         formatter="data.corpus_writing:as_conll2012",
         needs_words=True,
     ),
+    Format(
+        "conll2009",
+        "corpus",
+        (".conll09",),
+        other_names=r".*\.conll2009",
+        reader="data.columns.conll2009:read_conll2009",
+    ),
     Format("propbank", formatter="data.corpus_writing:as_propbank", needs_words=True),
     Format(
         "allennlp",
@@ -246,6 +253,15 @@ _ROWS = [
         extra=("documents", "docx"),
         text_reader="data.documents.word:read_word",
     ),
+    Format(
+        "subtitles",
+        "text",
+        (".srt", ".vtt", ".sbv"),
+        description="a file of subtitles",
+        extra=("documents", "webvtt"),
+        text_reader="data.documents.subtitles:read_subtitles",
+        is_markup=True,
+    ),
 ]
 FORMATS = {row.name: row for row in _ROWS}
 OUTPUT_FORMATS = {row.name: row for row in _ROWS if row.formatter or row.writer or row.layout}
@@ -255,7 +271,7 @@ _AS_TEXT = "save its text as .txt"
 UNSUPPORTED = {
     ending: advice
     for endings, advice in {
-        ".srt .vtt .ass .ssa .sbv": f"subtitles; {_AS_TEXT}, without the times",
+        ".ass .ssa .ttml": "this kind of subtitles; save them as .srt or .vtt",
         ".eml .mbox .msg .pst": f"raw mail; {_AS_TEXT}, without the headers",
         ".doc .odt .rtf .pages": "this word processor's files; save it as .docx or .txt",
         ".xls .xlsb .ods .numbers": "this kind of workbook; save it as .xlsx or .csv",

@@ -80,6 +80,16 @@ def join_pieces(pieces: Iterable[tuple[int, str]], name: str) -> Iterator[tuple[
         yield number, "".join(held)
 
 
+def read_whole(pieces: Pieces, limit: int, what: str) -> bytes:
+    """Join a document's pieces, as UTF-8. It is refused as soon as it passes `limit` characters."""
+    whole, characters = io.BytesIO(), 0
+    for _, piece in pieces:
+        whole.write(piece.encode())
+        if (characters := characters + len(piece)) > limit:
+            raise InputError(f"{what} may have {limit:,} characters")
+    return whole.getvalue()
+
+
 def read_lines(path: str | Path) -> Iterator[tuple[int, str]]:
     """Yield each line's number, from 1, and its text without the ending."""
     for number, line in join_pieces(read_pieces(path), display_name(path)):

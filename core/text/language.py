@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -56,6 +56,14 @@ class Language:
 
     def reads_as_opening(self, line: str) -> bool:
         """Tell from its first words alone whether a line begins a sentence."""
+        return False
+
+    def reads_as_captions(self, lines: Sequence[str]) -> bool:
+        """Tell from their wording whether lines in lower case were cut in mid-phrase."""
+        return False
+
+    def reads_as_clause(self, line: str) -> bool:
+        """Tell from its wording whether a line in lower case begins as a sentence does."""
         return False
 
     def reads_as_headline(self, line: str) -> bool:

@@ -18,7 +18,7 @@ _LINE = re.compile(r"[^\r\n\f\v\x85\u2028]+")
 # A heading, a table's row, a horizontal rule or a code fence.
 _STANDS_ALONE = re.compile(r"#{1,6}\s|\|.*\|\Z|[-=_*~+#|: ]{3,}\Z|```")
 _ITEM = re.compile(
-    r"(?P<bullet>[•◦▪■●○‣\u2043·➤✓✔☐\uf0b7\uf0a7])|(?P<dash>[-*+–—])\s"
+    r"(?P<bullet>[•◦▪■●○‣\u2043·➤✓✔☐☒☑\uf0b7\uf0a7])|(?P<dash>[-*+–—])\s"
     r"|(?P<number>\(?(?:\d{1,3}(?:\.\d\d?){0,3}|[a-z]|[ivx]{2,4})[.)])\s"
 )
 _FIELD = re.compile(r"[A-Z][\w-]*(?: [\w-]+)?:\s")  # "Subject: ", or a speaker's name.
@@ -84,6 +84,10 @@ def _is_unwrapped(
     if words[-1][-1] in ",;":  # Only a greeting or a farewell ends with these marks.
         return len(words) <= 3 and not is_full and not below.is_lower
     is_linked = words[-1] in language.linking_words
+    is_uncased = not has_stops and 2 * sum(line.is_lower for line in near) > len(near)
+    if is_uncased and language.reads_as_captions([line.text for line in near]):
+        # Captions are ragged, so a line with room left ends a sentence only before a clause.
+        return not (is_full or is_linked) and language.reads_as_clause(below.text)
     if below.is_lower:  # It begins a sentence only if the writer uses no capitals and no stops.
         is_informal = above.is_lower and not has_stops and " " in below.text
         return is_informal and not is_linked and (not is_full or column < _MIN_COLUMN_WIDTH)

@@ -2,8 +2,6 @@
 
 import logging
 import math
-import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
@@ -12,21 +10,18 @@ from pathlib import Path
 from statistics import median
 
 from ...core.errors import InputError
-from .pdf_layout import Line, Page, read_pages
+from .pdf_layout import read_pages
+from .pdf_lines import Line
+from .running_heads import MAX_SPACING, SENTENCE_END, without_running_heads
 
 logger = logging.getLogger(__name__)
 
-_MARGIN_SHARE = 0.13  # Running heads and feet lie within this share of the page's height.
-_MAX_SPACING = 1.3  # A gap of more than this many times the usual one ends a paragraph.
 _SIZE_TOLERANCE = 0.08  # Font sizes that differ by less than this share count as the same.
 # A page is taken for a scan if a picture covers more than this share, and it has little text.
 _SCAN_SHARE, _MAX_SCAN_CHARACTERS = 0.5, 200
 # This many notes, captions and cells may lie between the two parts of a sentence.
 _MAX_INTERRUPTIONS = 40
 _BULLETS = "•◦▪‣●■*-"
-_NUMBER = r"(?:\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))"
-_PAGE_NUMBER = re.compile(rf"(?i)\W*(?:page |p\. ?)?{_NUMBER}(?: ?(?:of|/) ?\d+)?\W*")
-_ENDED = re.compile(r"""[.!?:…]["'”’)\]]*\Z""")
 
 
 @dataclass
@@ -39,19 +34,30 @@ class _Paragraph:
     @property
     def is_unfinished(self) -> bool:
         words = sum(len(line.text.split()) for line in self.lines[-2:])
-        return words >= 3 and not _ENDED.search(self.lines[-1].text)
+        return words >= 3 and not SENTENCE_END.search(self.lines[-1].text)
+
+    @property
+    def is_aside(self) -> bool:
+        return all(line.is_aside for line in self.lines)
 
     @property
     def is_heading_or_cells(self) -> bool:
         """Tell whether each line has only a word or two, and no full stop."""
         return all(
-            len(line.text.split()) < 3 and not _ENDED.search(line.text) for line in self.lines
+            len(line.text.split()) < 3 and not SENTENCE_END.search(line.text) for line in self.lines
         )
 
 
 def read_pdf(path: Path) -> list[str]:
     pages = list(read_pages(path))
-    bodies = _without_running_heads(pages, path)
+    bodies, heads = without_running_heads(pages)
+    if heads:
+        logger.info(
+            "%s: left out %d running heads and feet, such as %r",
+            path,
+            len(heads),
+            heads[0].text[:80],
+        )
     lengths = [sum(len(line.text) for line in lines) for lines in bodies]
     if not any(lengths):
         raise InputError(f"{path}: this PDF file has no text; if it is a scan, run OCR on it first")
@@ -81,58 +87,6 @@ def read_pdf(path: Path) -> list[str]:
     return ["\n".join(line.text for line in paragraph.lines) for paragraph in joined]
 
 
-def _without_running_heads(pages: list[Page], path: Path) -> list[list[Line]]:
-    """Leave out page numbers, and lines that are repeated in the margins of several pages."""
-
-    def pattern_of(line: Line) -> tuple[str, int]:
-        return re.sub(r"\d+", "0", line.text), round(line.baseline / 10)
-
-    marginal = list(map(_marginal, pages))
-    counts = Counter(key for lines in marginal for key in set(map(pattern_of, lines)))
-    bodies, heads = [], []
-    for page, lines in zip(pages, marginal, strict=True):
-        numbers = {line for line in lines if _PAGE_NUMBER.fullmatch(line.text)}
-        running = [line for line in lines if counts[pattern_of(line)] > 1 and line not in numbers]
-        bodies.append([line for line in page.lines if line not in numbers and line not in running])
-        heads += running
-    if heads:
-        logger.info("%s: left out running heads and feet, such as %r", path, heads[0].text[:80])
-    return bodies
-
-
-def _marginal(page: Page) -> list[Line]:
-    """Return the one or two lines at the top and at the foot that a gap separates from the rest."""
-    levels = sorted({round(line.baseline) for line in page.lines})
-    if len(levels) <= 1:
-        return [line for line in page.lines if _PAGE_NUMBER.fullmatch(line.text)]
-    size = median(line.size for line in page.lines)
-    gaps = list(pairwise(levels))
-    wide = _MAX_SPACING * min(max(median(upper - lower for lower, upper in gaps), size), 2 * size)
-    feet = [
-        low for low, high in gaps[:2] if high - low > wide and low < _MARGIN_SHARE * page.height
-    ]
-    tops = [
-        high
-        for low, high in gaps[-2:]
-        if high - low > wide and high > (1 - _MARGIN_SHARE) * page.height
-    ]
-    foot, top = max(feet, default=-math.inf), min(tops, default=math.inf)
-    return [
-        line
-        for line in page.lines
-        if not foot < round(line.baseline) < top and not _is_prose(line, page)
-    ]
-
-
-def _is_prose(line: Line, page: Page) -> bool:
-    """Tell whether the line ends a sentence and is at least an inch from the page's edge.
-
-    Slides and forms may repeat such a line on every page, but it is not a running head.
-    """
-    inset = min(line.baseline, page.height - line.baseline)
-    return inset >= 72 and _ENDED.search(line.text) is not None
-
-
 def _paragraphs(lines: list[Line], page: int, usual_size: float) -> Iterator[_Paragraph]:
     """Split each text box where its line spacing widens or its font size changes."""
     for _, group in groupby(lines, attrgetter("box")):
@@ -142,7 +96,7 @@ def _paragraphs(lines: list[Line], page: int, usual_size: float) -> Iterator[_Pa
         cuts = [
             index
             for index, step in enumerate(steps, 1)
-            if step > _MAX_SPACING * usual or not _same_size(box[index - 1], box[index])
+            if step > MAX_SPACING * usual or not _same_size(box[index - 1], box[index])
         ]
         left, right = min(line.left for line in box), max(line.right for line in box)
         for start, end in pairwise([0, *cuts, len(box)]):
@@ -155,8 +109,10 @@ def _paragraphs(lines: list[Line], page: int, usual_size: float) -> Iterator[_Pa
 
 def _start_of(paragraph: _Paragraph, earlier: list[_Paragraph]) -> _Paragraph | None:
     """Find the paragraph whose last sentence this one finishes, if there is one."""
+    if paragraph.is_aside:
+        return None
     first = paragraph.lines[0]
-    for distance, other in enumerate(reversed(earlier)):
+    for distance, other in enumerate(other for other in reversed(earlier) if not other.is_aside):
         last = other.lines[-1]
         if not _same_size(first, last) or other.is_heading_or_cells:
             continue  # A note, a caption or a table may interrupt a sentence.

@@ -17,7 +17,7 @@ from ...core.schema import Located, Record
 from ...core.text.language import Language
 from ...core.text.sentences import split_sentences
 from ...data.detection import format_by_name, has_json_name, kind_by_content
-from ...data.documents import DOCUMENT_FORMATS, read_document
+from ...data.documents import DOCUMENT_FORMATS, read_document, read_unnamed_subtitles
 from ...data.jsonl import read_values, records_in
 from ...data.offsets import has_offsets
 from ...data.sources import checked, read_located
@@ -79,13 +79,14 @@ def _read_file(file: Input, reading: Reading) -> Items:
     # `--input_format text` asks for a page's markup, unless it only chose among a folder's files.
     wants_markup = reading.input_format == "text" and named.is_markup and not file.in_folder
     if named in DOCUMENT_FORMATS and not wants_markup:
-        lines = read_document(source, reading.encoding).splitlines(keepends=True)
-        return _read_text(enumerate(lines, 1), name, reading)
+        return _read_document(read_document(source, reading.encoding), name, reading)
     if named.kind == "table" and named.text_reader:
         rows = named.read(named.text_reader, Path(source), text_column=reading.text_column)
         return _read_rows(rows, name, reading)
     pieces = read_pieces(source, newline="", encoding=reading.encoding)
-    kind, pieces = _choose_kind(source, pieces, reading)
+    kind, pieces = _choose_kind(file, pieces, reading)
+    if kind == "subtitles":
+        return _read_document(read_unnamed_subtitles(pieces, name), name, reading)
     if kind == "table":
         return _read_rows(read_csv(pieces, name, reading.text_column), name, reading)
     if kind == "corpus":
@@ -98,9 +99,12 @@ def is_typed(source: str) -> bool:
     return source == STANDARD_INPUT and sys.stdin.isatty()
 
 
-def _choose_kind(source: str, pieces: Pieces, reading: Reading) -> tuple[str, Pieces]:
-    """Return "text", "table", "json" or "corpus", and the pieces again from the first one."""
-    named = kind_by_name(source)
+def _choose_kind(file: Input, pieces: Pieces, reading: Reading) -> tuple[str, Pieces]:
+    """Return "table" or a kind of `kind_by_content`, and the pieces again from the first one."""
+    source, named = file.name, kind_by_name(file.name)
+    if reading.input_format == "text" and file.in_folder:
+        kind, pieces = kind_by_content(pieces)
+        return kind if kind == "subtitles" else "text", pieces
     if reading.input_format == "text" or (is_typed(source) and not reading.input_format):
         return "text", pieces
     if has_json_name(source):
@@ -111,6 +115,10 @@ def _choose_kind(source: str, pieces: Pieces, reading: Reading) -> tuple[str, Pi
     if kind != "json" and (reading.input_format or reading.text_column is not None):
         kind = reading.input_format or "table"
     return kind, pieces
+
+
+def _read_document(text: str, name: str, reading: Reading) -> Items:
+    return _read_text(enumerate(text.splitlines(keepends=True), 1), name, reading)
 
 
 def _read_text(pieces: Pieces, name: str, reading: Reading) -> Items:

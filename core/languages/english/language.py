@@ -3,6 +3,7 @@
 import re
 
 from ...text.language import Language
+from .captions import reads_as_captions, reads_as_clause
 from .hyphens import is_known_compound, is_suspended_hyphen
 from .lemmas import guess_lemma
 from .sentence_ends import LINKING_WORDS, OPENING_WORDS, sentence_starts
@@ -27,6 +28,8 @@ class English(Language):
     split_words = staticmethod(split_words)
     sentence_starts = staticmethod(sentence_starts)
     is_suspended_hyphen = staticmethod(is_suspended_hyphen)
+    reads_as_captions = staticmethod(reads_as_captions)
+    reads_as_clause = staticmethod(reads_as_clause)
     guess_lemma = staticmethod(guess_lemma)
 
     def is_compound(self, left: str, right: str) -> bool:

@@ -6,7 +6,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 import sgsrl
 from documents import SCAN, column, sentences, write_pdf
-from sgsrl.data.documents import pdf_layout, read_document
+from sgsrl.data.documents import pdf_glyphs, read_document
 
 
 def prose(seed, count):
@@ -118,7 +118,7 @@ def test_a_whole_scan_is_refused(tmp_path):
     ],
 )
 def test_each_limit_is_named(tmp_path, monkeypatch, limit, message):
-    monkeypatch.setattr(pdf_layout, limit, 2)
+    monkeypatch.setattr(pdf_glyphs, limit, 2)
     with pytest.raises(sgsrl.InputError, match=message):
         sentences(write_pdf(tmp_path / "a.pdf", *[column("Mia left.")] * 3))
 

@@ -16,7 +16,8 @@ def texts(source, **options):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("a.srt", "does not read subtitles; save its text"),
+        ("a.ass", r"this kind of subtitles; save them as \.srt"),
+        ("a.srt", r"a file of subtitles needs webvtt.*sgsrl\[documents\]"),
         ("a.eml.gz", "does not read raw mail"),
         ("a.xls", r"save it as \.xlsx"),
         ("a.pdf", r"a PDF file needs pdfminer.*sgsrl\[documents\]"),
