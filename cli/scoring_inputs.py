@@ -2,9 +2,12 @@
 
 import argparse
 from collections.abc import Sequence
+from pathlib import Path
 
 from ..core.errors import InputError
 from ..core.schema import Record
+from ..data.detection import corpus_format
+from ..data.folders import corpus_files
 from ..data.label_errors import checked_labels
 from ..data.sources import read_located
 from ..data.text_files import STANDARD_INPUT, display_name
@@ -24,6 +27,12 @@ def read_aligned(
     """Read the gold records and each source's predictions, which must match them word for word."""
     if [args.gold, *sources].count(STANDARD_INPUT) > 1:
         raise InputError("standard input can be given only once")
+    for path in filter(Path.exists, map(Path, [args.gold, *sources])):
+        for file in corpus_files(path) if path.is_dir() else [path]:
+            if corpus_format(file).name == "conll2009":
+                raise InputError(
+                    f"{file}: CoNLL-2009's arguments are head words, and only spans can be scored"
+                )
     gold = list(checked_labels(read_located(args.gold, data_dir=args.data_dir, trees=args.trees)))
     if not any(is_labelled(record) for _, record in gold):
         raise InputError(f"{display_name(args.gold)}: no sentence has 'frames' to score against")

@@ -51,7 +51,7 @@ def corpus_files(folder: Path, among: Iterable[Path] | None = None) -> list[Path
     if not files:
         raise InputError(
             f"{folder}: the folder has no corpus files (.jsonl, .json, .props, .conllu, "
-            ".gold_conll or .conll, gzipped or not)"
+            ".gold_conll, .conll09 or .conll, gzipped or not)"
         )
     best = min(map(_rank, files))
     files = [path for path in files if _rank(path) == best]

@@ -71,6 +71,7 @@ def read_pdf(path: Path) -> list[str]:
         "have characters that their fonts do not name, which are read as \ufffd": [
             any("\ufffd" in line.text for line in lines) for lines in bodies
         ],
+        "have comments, which are not read": [page.has_comments for page in pages],
     }
     for flaw, marks in flaws.items():
         if numbers := [str(number) for number, has_flaw in enumerate(marks, 1) if has_flaw]:

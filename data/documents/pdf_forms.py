@@ -34,6 +34,15 @@ def field_glyphs(page: PDFPage, angle: int, size: float) -> Iterator[Glyph]:
                 yield left, right, first - number * step, size, f" {line} "
 
 
+def has_comments(page: PDFPage) -> bool:
+    """Tell whether the page has a note that opens only in a window of its own."""
+    return any(
+        _as_text(annotation.get("Contents")).strip()
+        and literal_name(resolve1(annotation.get("Subtype"))) not in ("FreeText", "Link", "Widget")
+        for annotation in map(dict_value, list_value(page.annots or []))
+    )
+
+
 def _shown_text(annotation: dict[str, Any]) -> str:
     if literal_name(resolve1(annotation.get("Subtype"))) == "FreeText":
         return _as_text(annotation.get("Contents"))

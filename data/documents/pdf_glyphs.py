@@ -27,8 +27,8 @@ MAX_PAGE_CHARACTERS = 100_000
 
 _MAX_SKEW = 5  # A scan's text may lean by this many degrees, and still count as straight.
 
-# A character's left edge, right edge, baseline, font size and text. It is a plain tuple, for speed.
-# The page is turned so that the text runs from left to right.
+# A character's left edge (0), right edge (1), baseline (2), font size (3) and text (4), on a page
+# that is turned so that the text runs from left to right. It is a plain tuple, for speed.
 Glyph = tuple[float, float, float, float, str]
 
 

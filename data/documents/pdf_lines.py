@@ -1,4 +1,7 @@
-"""Joins a PDF page's characters into words and lines, by their positions."""
+"""Joins a PDF page's characters into words and lines, by their positions.
+
+A glyph's items are its left edge (0), right edge (1), baseline (2), font size (3) and text (4).
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -18,7 +21,7 @@ _MAX_WORD_GAP = 1.25  # A wider gap separates cells or columns.
 _MAX_PIECE_GAP = 0.6  # The same, between texts that were not drawn one after the other.
 _MAX_SHIFT = 0.6  # A subscript or a superscript lies within this distance of the baseline.
 _MAX_OVERPRINT_SHIFT = 0.15
-_MAX_SUPERSCRIPT_SIZE, _MIN_SUPERSCRIPT_RISE = 0.85, 0.2
+_MAX_SUPERSCRIPT_SIZE, _MIN_SUPERSCRIPT_RISE = 0.9, 0.2
 
 _MAX_SIZE_RATIO = 2.1  # A still larger text is a stamp or an initial, which is no part of the line.
 _MAX_INITIALS = 50  # A page with more large letters is a chart of them.
@@ -35,10 +38,7 @@ class Line(NamedTuple):
 
 
 def find_lines(glyphs: Sequence[Glyph]) -> list[Line]:
-    lines = [
-        _line(pieces[0] if len(pieces) == 1 else _overlaid(list(chain(*pieces))))
-        for pieces in _group_pieces(list(_pieces(glyphs)))
-    ]
+    lines = map(_line, _group_pieces(list(_pieces(glyphs))))
     return _with_initials_joined([line for line in lines if line.text.strip()])
 
 
@@ -107,7 +107,9 @@ def _overlaid(glyphs: list[Glyph]) -> list[Glyph]:
     return list(chain(*sorted(words))) or glyphs
 
 
-def _line(glyphs: Sequence[Glyph]) -> Line:
+def _line(parts: list[Sequence[Glyph]]) -> Line:
+    is_overlaid = len(parts) > 1
+    glyphs = _overlaid(list(chain(*parts))) if is_overlaid else parts[0]
     lefts, rights, baselines, sizes, characters = zip(*glyphs, strict=True)
     texts = list(characters)
     for index in _word_starts(glyphs):
@@ -120,7 +122,7 @@ def _line(glyphs: Sequence[Glyph]) -> Line:
         baseline = median(glyph[2] for glyph in glyphs if round(glyph[3], 1) == size)
         small, high = _MAX_SUPERSCRIPT_SIZE * size, baseline + _MIN_SUPERSCRIPT_RISE * size
         # A space that was added before a character is not raised with it.
-        text = join_raised(
+        pieces = (
             piece
             for glyph, spaced in zip(glyphs, texts, strict=True)
             for piece in (
@@ -128,6 +130,8 @@ def _line(glyphs: Sequence[Glyph]) -> Line:
                 (glyph[3] < small and glyph[2] > high, glyph[4]),
             )
         )
+        # Where texts overlap, a small raised word may be an answer that was written into a form.
+        text = join_raised(pieces, keeps_words=is_overlaid)
     return Line(" ".join(text.split()), lefts[0], max(rights), baseline, size or 1)
 
 

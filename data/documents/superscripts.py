@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from operator import itemgetter
 
-_MARK = re.compile(r"(?:[\d*†‡§¶,–\s-]|\[[^\]]*\]|\([\d, ]+\))+|\s*(?:[a-z]|[ivx]+)\s*")
+_MARK = re.compile(r"(?:[\d*†‡§¶,–\s-]|\[[^\]]*\]|\([\d*, ]+\))+|\s*(?:[a-z]|[ivx]+)\s*")
 _MAX_MARK_LENGTH = 60
 # No mark of a note is a number with a sign, as in `kg⁻¹` or `Ca²⁺`.
 _SIGNED = re.compile(r"[-−–+]\d*(?:\.\d+)?|\d[-−–+]")
@@ -17,7 +17,7 @@ _BASE = re.compile(
       (?<![\d,])(?!(?:1[5-9]|20)\d\d)\d+(?:,\d{3})*  # A number that is not a year.
     | (?<![^\W\d])(?<!['’])(?:[kcdmµμn]?[mgsL]|ft|yd|mi|mol|sec|Hz|sin|cos|tan|log)  # A unit.
     | \d\ ?in
-    | (?<![^\W\d])(?<!['’])[b-zB-HJ-Zα-ω\U0001d400-\U0001d7cb]  # A letter that stands for a number.
+    | (?<![^\W\d])(?<!['’])[a-zA-HJ-Zα-ω\U0001d400-\U0001d7cb]  # A letter that stands for a number.
     | (?:[=+×]\ ?|π)[^\W\d]{1,2}  # A product, as in `E = mc`.
     | (?:[+−×*/]\ ?|\ [-–]\ |\(\w[-–])[\w.]{1,4}\)  # A formula in brackets.
     )\Z""",
@@ -28,14 +28,19 @@ _RAISED = str.maketrans("0123456789-−–+n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻�
 _CONTEXT = 16  # This many characters before a superscript are read.
 
 
-def join_raised(pieces: Iterable[tuple[bool, str]]) -> str:
-    """Join a line's pieces. Each is a flag that says whether it is raised, and a text."""
+def join_raised(pieces: Iterable[tuple[bool, str]], *, keeps_words: bool = False) -> str:
+    """Join a line's pieces. Each is a flag that says whether it is raised, and a text.
+
+    With `keeps_words`, a raised text after a space is never taken for the mark of a note.
+    """
     parts = [""]  # Plain and raised texts take turns.
     for is_raised, group in groupby(filter(itemgetter(1), pieces), itemgetter(0)):
         text = "".join(map(itemgetter(1), group))
         parts += [text, ""] if is_raised else [parts.pop() + text]
     for index in range(1, len(parts), 2):
-        parts[index] = _superscript(parts[index - 1][-_CONTEXT:], parts[index], parts[index + 1])
+        before, raised, after = parts[index - 1 : index + 2]
+        if not (keeps_words and " " in before[-1:] + raised[0]):
+            parts[index] = _superscript(before[-_CONTEXT:], raised, after)
     return "".join(parts)
 
 

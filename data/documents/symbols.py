@@ -24,7 +24,7 @@ _FONTS = {
     ),
 }
 # A PDF file puts a tag before the name of a font that it holds in part.
-_FONT_NAME = re.compile(r"(?:[a-z]{6}\+)?(symbol|wingdings)(?:mt|-regular)?")
+_FONT_NAME = re.compile(r"(?:[a-z]{6}\+)?(?:open|standard)?(symbol|wingdings)(?:mt|sps|-regular)?")
 
 
 def symbol_text(text: str, font: str, *, has_plain_codes: bool = False) -> str:
@@ -36,5 +36,6 @@ def symbol_text(text: str, font: str, *, has_plain_codes: bool = False) -> str:
     if not name:
         return text
     table = _FONTS[name[1]]
+    has_plain_codes = has_plain_codes and "open" not in name[0]  # OpenSymbol is a Unicode font.
     codes = "[\x21-\xff\uf020-\uf0ff]" if has_plain_codes else "[\uf020-\uf0ff]"
     return re.sub(codes, lambda char: table.get(ord(char[0]) % _FIRST_CODE, "\ufffd"), text)

@@ -10,6 +10,7 @@ from lxml import etree
 
 from ..text_files import read_pieces, read_whole
 from .superscripts import join_raised
+from .symbols import symbol_text
 
 logger = logging.getLogger(__name__)
 
@@ -25,8 +26,9 @@ _NO_TEXT = frozenset(
     """script style template del s strike rt rp iframe noembed noframes datalist audio video canvas
     desc annotation annotation-xml""".split()  # noqa: SIM905
 )
+_WITH_A_LOOK = _NO_TEXT | {"dialog", "sup", "pre", "textarea"}
 _DECLARATION = re.compile(
-    r"(?<![\w-])(display|visibility|opacity|font-size|vertical-align|text-decoration(?:-line)?"
+    r"(?<![\w-])(display|visibility|opacity|font-size|font-family|vertical-align|text-decoration(?:-line)?"
     r"|clip(?:-path)?|left|text-indent|mso-hide)\s*:\s*([^;!]*)(!)?",
     re.IGNORECASE,
 )
@@ -40,7 +42,8 @@ _STYLE_SHEET = re.compile(
 )
 _MEDIA = re.compile(r"""(?i)(?<![\w-])media\s*=\s*["']?([^"'=]*)""")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
-_MAX_NOTE_MARK = 3  # A raised link of so many characters leads to a note.
+_NOTE_NUMBER = re.compile(r"\w{1,3}")
+_MATH_SIGNS = {"msup": "^", "mfrac": "/"}  # What stands between the two parts of MathML's elements.
 
 
 class _Look(NamedTuple):
@@ -53,6 +56,7 @@ class _Look(NamedTuple):
     is_raised: bool = False
     is_link: bool = False  # It leads to a place within a page.
     is_preformatted: bool = False
+    font: str = ""
 
     @property
     def is_hidden(self) -> bool:
@@ -77,8 +81,8 @@ class _Paragraphs:
             attributes.get("style") or "",
         ]
         look = _look_of(tag, attributes, _style(blocks), look)
-        if parent == self._closed_in == "msup":  # This is MathML's exponent.
-            look = look._replace(is_raised=True)
+        if parent == self._closed_in and parent in _MATH_SIGNS and not look.is_hidden:
+            self._pieces.append((False, _MATH_SIGNS[parent]))
         self._open.append((tag, look))
         self._closed_in = ""
         if tag in _BLOCKS and not look.is_hidden:
@@ -99,13 +103,14 @@ class _Paragraphs:
         if look.is_hidden:
             self.hidden_words += 0 if look.is_code else len(text.split())
             text = " " * (look.is_invisible and not look.is_removed)  # It still takes up room.
-        elif look.is_raised and look.is_link and len(text.strip()) <= _MAX_NOTE_MARK:
-            return
+        elif look.is_raised and look.is_link and _NOTE_NUMBER.fullmatch(text):
+            text = "*"  # This cannot be taken for an exponent.
         if not look.is_preformatted:
             text = _SPACES.sub(" ", text)
             if self._pieces and self._pieces[-1][1].endswith((" ", "\n")):
                 text = text.lstrip(" ")
         if text:
+            text = symbol_text(text, look.font, has_plain_codes=text.isascii())
             self._pieces.append((look.is_raised, text))
 
     def close(self) -> None:
@@ -121,7 +126,10 @@ def _style(blocks: list[str]) -> dict[str, str]:
 
 
 def _look_of(tag: str, attributes: Mapping[str, str], style: dict[str, str], outer: _Look) -> _Look:
-    if tag in ("html", "body"):  # A page may hide itself until its scripts have run.
+    # The whole page is never taken as hidden, for it may only be waiting for its scripts.
+    if tag in ("html", "body") or not (
+        style or attributes or outer.is_sizeless or tag in _WITH_A_LOOK
+    ):
         return outer
     is_closed = attributes.get("hidden", "until-found") != "until-found" or (
         tag == "dialog" and "open" not in attributes
@@ -137,6 +145,7 @@ def _look_of(tag: str, attributes: Mapping[str, str], style: dict[str, str], out
         )
     )
     size, visibility = style.get("font-size"), style.get("visibility")
+    font = style.get("font-family") or attributes.get("face") or ""
     return _Look(
         is_code=outer.is_code or tag in _NO_TEXT,
         is_removed=outer.is_removed or bool(is_removed),
@@ -152,6 +161,7 @@ def _look_of(tag: str, attributes: Mapping[str, str], style: dict[str, str], out
         or style.get("vertical-align") == "super",
         is_link=outer.is_link or is_note_mark or (tag == "a" and "#" in attributes.get("href", "")),
         is_preformatted=outer.is_preformatted or tag in ("pre", "textarea"),
+        font=font.partition(",")[0].strip("\"' ").lower() or outer.font,
     )
 
 

@@ -134,6 +134,13 @@ def test_stops_end_sentences_only_where_a_reader_would(sentences):
         ["Mia left", "Ravi stayed"],
         ["The dog barked at the postman all morning", "Ravi let him in", "Jo made tea for them"],
         ["i went home", "she left early", "we ate pizza"],
+        ["mia left", "ravi stayed"],
+        ["buy milk", "call the bank", "fix the door"],
+        ["fixed login bug", "added new tests"],
+        ["the regional water\ncompany raised household\nbills"],
+        ["police said the driver\nfailed to stop after\nhitting a parked car"],
+        ["local farmers sold\nfresh milk to nearby\nLeith schools"],
+        ["we went to see\nthe new house that\nmy brother bought"],
         ["Hi Sam,", "Mia sent the report.", "Best wishes,", "Jo"],
         ["From: Jo Roy", "Subject: the van", "| a | b |", "| 1 | 2 |"],
         ["She sent the letter to\nMaria yesterday."],
@@ -165,6 +172,15 @@ def test_wrapping_real_prose_moves_few_sentence_starts(shared, width):
             moved += len(plain ^ wrapped)
     assert before_capitals > 200
     assert moved < breaks / 300
+
+
+@pytest.mark.parametrize("width", [24, 32, 42])
+def test_real_sentences_set_as_captions_are_seldom_cut(shared, width):
+    with gzip.open(shared / "text" / "news.txt.gz", "rt", encoding="utf-8") as file:
+        whole = [text for line in itertools.islice(file, 200) for text in texts(line)]
+    captions = [textwrap.wrap(re.sub("[^a-z ]", "", text.lower()), width) for text in whole]
+    cuts = sum(len(texts("\n".join(lines))) - 1 for lines in captions if lines)
+    assert cuts < sum(len(lines) - 1 for lines in captions if lines) / 25
 
 
 @pytest.mark.parametrize("size", [1, 7, 1000])
