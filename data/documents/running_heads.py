@@ -37,11 +37,10 @@ def without_running_heads(pages: list[Page]) -> tuple[list[list[Line]], list[Lin
                 left_out.add(line)
                 heads.append(line)
         lines = [line for layer in page.layers for line in layer.lines if line not in left_out]
+        body = [line for line in lines if line not in patterns and not line.is_aside]
         bodies.append(
             [
-                line._replace(is_aside=True)
-                if line in patterns and _is_stamp(line, lines)
-                else line
+                line._replace(is_aside=True) if line in patterns and _is_stamp(line, body) else line
                 for line in lines
             ]
         )
@@ -63,9 +62,8 @@ def _patterns(line: Line, page: int) -> set[tuple[str, int]]:
     return {(text, round(line.baseline / 10)) for text in [line.text, *texts]}
 
 
-def _is_stamp(line: Line, lines: list[Line]) -> bool:
+def _is_stamp(line: Line, body: list[Line]) -> bool:
     """Tell whether a line in the margin neither begins a long sentence nor finishes one."""
-    body = [other for other in lines if other != line and not other.is_aside]
     if not body or line.text[0].islower():
         return False
     is_short = line.right - line.left < 0.8 * max(

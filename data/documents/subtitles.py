@@ -84,7 +84,7 @@ def _read_cues(source: str, path: Path) -> list[tuple[list[str], int]]:
     captions = webvtt.from_string(source.lstrip(), format=kind)
     skipped = [issue.lines[0] for issue in captions.parse_issues]
     cues, end = [], 0
-    for caption in captions:
+    for caption in captions.captions:
         marked_up = caption.raw_text if kind == "vtt" else caption.text
         text = html.unescape(_TAG.sub("", _VOICE.sub(r"\n\0\1\0", marked_up)))
         lines = [" ".join(line.split()) for line in re.split(r"\n|\\N|\[br\]", text)]

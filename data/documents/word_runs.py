@@ -94,7 +94,7 @@ def _chosen(field: Any) -> str:
 
 def _equation(element: Any) -> str:
     """Write an equation, or a part of one, on one line: `(a+b)/2`, `x²`, `√(x+1)`."""
-    name = element.tag.rpartition("}")[2]
+    name: str = element.tag.rpartition("}")[2]
     if name == "t":
         return str(element.text or "")
     texts = [text for child in element if (text := _equation(child))]
