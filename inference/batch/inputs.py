@@ -14,7 +14,6 @@ from ...data.folders import corpus_files, visible_files
 from ...data.formats import UNSUPPORTED
 from ...data.sources import split_part
 from ...data.text_files import STANDARD_INPUT, plain_name, suffix_of
-from ...pages.drawing import CSS
 
 logger = logging.getLogger(__name__)
 
@@ -63,6 +62,8 @@ def list_inputs(
 def _is_our_page(path: Path) -> bool:
     if path.suffix.lower() not in (".html", ".htm") or not path.is_file():
         return False
+    from ...pages.drawing import CSS  # It loads numpy, which reading does not need.
+
     with path.open("rb") as file:
         return CSS.partition("{")[0].encode() + b"{" in file.read(_PAGE_HEAD_BYTES)
 
