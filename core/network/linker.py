@@ -98,7 +98,7 @@ class _PairBiases(ZeroEmbedding):
         super().__init__(MATCHES + SIGNED_GAPS, 1 + NARROW_HEADS)
 
     def forward(self, ids: Tensor) -> Tensor:
-        """Turn (sections, mentions, mentions) ids into (sections, 1 + heads, mentions, mentions)."""
+        """Take `rough_features`, and return (sections, 1 + heads, mentions, mentions)."""
         weight = self.weight.T * _PAIR_BIAS_SCALE
         table = (weight[:, :MATCHES, None] + weight[:, None, MATCHES:]).flatten(1)
         flat = ids.long().flatten()[None].expand(self.embedding_dim, -1)
