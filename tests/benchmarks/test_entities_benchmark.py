@@ -13,7 +13,7 @@ def test_a_model_that_knows_the_answers_gets_full_marks(shared, monkeypatch, cap
 
     def label(records):
         keys = {key for record in records for key in record}
-        assert keys == {"words", "document", "paragraph_start", "frames"}
+        assert keys == {"words", "id", "document", "paragraph_start", "frames"}
         return next(corpora)
 
     monkeypatch.setattr(sgsrl, "load", lambda _: SimpleNamespace(label=label))
