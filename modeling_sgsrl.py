@@ -29,6 +29,7 @@ from .core.network.senses import RolesetGuide, SenseScorer, ZeroEmbedding, ZeroL
 from .core.options import Options, check_request
 from .core.passes import run_passes
 from .core.runtime.torch_scorer import TorchScorer
+from .core.storage.model_files import ENCODER_HUB_OPTIONS, naming_encoder
 from .core.storage.remote_code import SavesCodeItself
 from .core.storage.saving import complete_repository, saving
 from .core.storage.upgrades import WEIGHT_NAMES
@@ -135,9 +136,10 @@ class SgsrlModel(SavesCodeItself, Publishable, PreTrainedModel):
         loaded = load_whole(load, name_or_path, "sgsrl model", **kwargs)
         model = loaded[0] if isinstance(loaded, tuple) else loaded
         if model.config.encoder_name:
-            hub = {key: kwargs[key] for key in ("cache_dir", "local_files_only") if key in kwargs}
-            revision = model.config.encoder_revision
-            model._load_encoder(model.config.encoder_name, revision=revision, **hub)
+            hub = {key: kwargs[key] for key in ENCODER_HUB_OPTIONS if key in kwargs}
+            name, revision = model.config.encoder_name, model.config.encoder_revision
+            with naming_encoder(name, revision):
+                model._load_encoder(name, revision=revision, **hub)
         return loaded
 
     def save_pretrained(  # type: ignore[override]
@@ -171,7 +173,8 @@ class SgsrlModel(SavesCodeItself, Publishable, PreTrainedModel):
 
     def _load_encoder(self, name_or_path: str, **options: Any) -> None:
         options |= encoder_options(self.config.encoder_config) | {"dtype": torch.float32}
-        load = partial(AutoModel.from_pretrained, name_or_path)
+        # `AutoModel` would ask the Hub for an adapter, whatever `local_files_only` says.
+        load = partial(type(self.encoder).from_pretrained, name_or_path)
         weights = load_whole(load, name_or_path, "encoder", **options).state_dict()
         renamed = {name: weights[plain] for plain, name in frozen_names(self.encoder).items()}
         self.encoder.load_state_dict(renamed, strict=False)

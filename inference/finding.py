@@ -7,7 +7,14 @@ from typing import Any
 
 from ..core.errors import InputError
 from ..core.storage.folder_swap import AnyPath, file_digest
-from ..core.storage.model_files import CONFIG, EXPORT_FILES, EXPORT_KEY, PROCESSOR_FILES, read_json
+from ..core.storage.model_files import (
+    CONFIG,
+    EXPORT_FILES,
+    EXPORT_KEY,
+    PROCESSOR_FILES,
+    naming_encoder,
+    read_json,
+)
 from ..core.storage.upgrades import upgrade_config
 
 READY_MODELS = ("english", "english-large")
@@ -43,6 +50,24 @@ def fetch_model(name: AnyPath | None, **hub: Any) -> tuple[Path, dict[str, Any]]
     if missing := [file for file in needed if not (folder / file).is_file()]:
         raise InputError(f"{name} is not a whole saved model: it lacks {', '.join(missing)}")
     return folder, config
+
+
+def check_encoder(config: dict[str, Any], hub: dict[str, Any]) -> None:
+    """Refuse a model with adapters if its encoder is neither in the cache nor within reach.
+
+    Loading would find that out only after importing torch, and after half a minute of retries.
+    """
+    name, revision = config.get("encoder_name"), config.get("encoder_revision")
+    if not name or Path(name).is_dir():
+        return
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
+
+    with naming_encoder(name, revision):
+        if try_to_load_from_cache(name, CONFIG, hub.get("cache_dir"), revision):
+            return
+        if hub.get("local_files_only"):
+            raise FileNotFoundError("it is not in the cache, and local_files_only is set")
+        get_hf_file_metadata(hf_hub_url(name, CONFIG, revision=revision), token=hub.get("token"))
 
 
 def read_config(name: AnyPath | None, **hub: Any) -> dict[str, Any]:

@@ -11,11 +11,18 @@ from ..configuration_sgsrl import SgsrlConfig
 from ..core.errors import InputError
 from ..core.runtime.torch_scorer import TorchScorer, has_bfloat16
 from ..core.storage.folder_swap import AnyPath
-from ..core.storage.model_files import ENCODER_ONLY, EXPORT_KEY, PROCESSOR_FILES, WEIGHTS, read_json
+from ..core.storage.model_files import (
+    ENCODER_HUB_OPTIONS,
+    ENCODER_ONLY,
+    EXPORT_KEY,
+    PROCESSOR_FILES,
+    WEIGHTS,
+    read_json,
+)
 from ..labeller_sgsrl import Labeller
 from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
-from .finding import fetch_model, resolve
+from .finding import check_encoder, fetch_model, resolve
 from .format_1_export import Format1Export
 
 # Loading a tokenizer reads the config. Without this, it would ask to run the folder's code.
@@ -30,17 +37,20 @@ def load_model(name: AnyPath, **hub: Any) -> tuple[SgsrlModel, SgsrlProcessor]:
             f"{name} is an export of format 1, which can only label: "
             "give the model that it was made from"
         )
-    model = _open_model(folder)
+    check_encoder(config, hub)
+    model = _open_model(folder, hub)
     model.config.name_or_path = os.fspath(resolve(name))
     return model, _open_processor(folder)
 
 
-def torch_labeller(folder: Path, config: dict[str, Any], device: Any, **options: Any) -> Labeller:
+def torch_labeller(
+    folder: Path, config: dict[str, Any], device: Any, hub: dict[str, Any], **options: Any
+) -> Labeller:
     device = choose_device(device)
     if config.get(EXPORT_KEY) == ENCODER_ONLY:
         model: SgsrlModel = Format1Export.from_folder(folder)  # It stays on the CPU.
     else:
-        model = _open_model(folder).merged().to(device)
+        model = _open_model(folder, hub).merged().to(device)
     # A model with adapters has a large encoder, for which float32 is too slow on a CPU.
     use_bfloat16 = config.get("lora_rank") and device.type == "cpu" and has_bfloat16(device)
     scorer = TorchScorer(model, dtype=torch.bfloat16 if use_bfloat16 else None)
@@ -59,10 +69,11 @@ def choose_device(device: Any) -> torch.device:
         raise InputError(f"the device {name!r} cannot be used: {cause}") from None
 
 
-def _open_model(folder: Path) -> SgsrlModel:
+def _open_model(folder: Path, hub: dict[str, Any]) -> SgsrlModel:
     if not any(folder.glob("model*.safetensors")) and not (folder / WEIGHTS["int8"]).exists():
         raise InputError(f"{folder} is not a whole saved model: it lacks model.safetensors")
-    return cast(SgsrlModel, SgsrlModel.from_pretrained(str(folder), dtype=torch.float32))
+    options = {key: hub[key] for key in ENCODER_HUB_OPTIONS if key in hub}
+    return cast(SgsrlModel, SgsrlModel.from_pretrained(str(folder), dtype=torch.float32, **options))
 
 
 def _open_processor(folder: Path) -> SgsrlProcessor:

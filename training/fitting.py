@@ -174,7 +174,7 @@ def _make_trainer(
 def _reopen(arguments: Arguments) -> SgsrlTrainer:
     """Return a trainer for a run that stopped between saving its weights and evaluating them."""
     args = arguments.training
-    model, processor = load_model(args.output_folder)
+    model, processor = load_model(args.output_folder, cache_dir=arguments.model.cache_dir)
     args.eval_strategy = "no"
     trainer = SgsrlTrainer(model, args, processing_class=processor, provenance=trace(arguments))
     trainer.state = trainer.state.load_from_json(str(args.output_folder / TRAINER_STATE_NAME))

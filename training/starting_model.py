@@ -75,8 +75,8 @@ def saved_labeller(arguments: Arguments) -> Labeller:
     if EXPORT_KEY in config:
         if "max_subwords" in arguments.flags:
             raise InputError("an export is evaluated as it is: leave out --max_subwords")
-        return load(folder, device="cpu")
-    model, processor = load_model(folder)
+        return load(folder, device="cpu", cache_dir=model_args.cache_dir)
+    model, processor = load_model(folder, cache_dir=model_args.cache_dir)
     processor.max_subwords = _max_subwords(
         model_args, model.config.encoder_config, processor.max_subwords
     )

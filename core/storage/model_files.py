@@ -1,6 +1,8 @@
 """Names a saved model's files, and reads them without torch."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,8 @@ CARD = "README.md"
 CONFIG = "config.json"
 HANDLER = "handler.py"
 REQUIREMENTS = "requirements.txt"
+# The Hub's options that also hold for a model's encoder. The encoder has its own revision.
+ENCODER_HUB_OPTIONS = ("token", "cache_dir", "local_files_only")
 PROCESSOR_FILES = ("processor_config.json", "tokenizer.json", "tokenizer_config.json")
 # These are ONNX files. An Inference Endpoint would not download a file with "onnx" in its name.
 GRAPHS = ("sentences.graph", "frames.graph")
@@ -25,6 +29,22 @@ EXPORT_FILES = {
     **{kind: (*GRAPHS, file) for kind, file in WEIGHTS.items()},
     ENCODER_ONLY: ("sentences.onnx", "predicates.onnx", "layers.safetensors"),
 }
+
+
+@contextmanager
+def naming_encoder(name: str, revision: str | None) -> Iterator[None]:
+    """Turn a failure to get an encoder's files into a message that says what to download."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # The Hub's client and its HTTP library have no common error class.
+        cause, revision = " ".join(str(error).split())[:300], revision or "main"
+        raise InputError(
+            f"the model needs the encoder {name} at revision {revision}, which could not be "
+            f"opened. With a network, `hf download {name} --revision {revision}` puts it in the "
+            f"cache. The cause: {cause}"
+        ) from error
 
 
 def read_json(path: Path) -> dict[str, Any]:

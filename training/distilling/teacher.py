@@ -49,8 +49,8 @@ class Teacher(Labeller):
     reader_class = _SoftReader
 
     @classmethod
-    def open(cls, folder: Path, device: torch.device) -> "Teacher":
-        labeller = load(folder, device=device)
+    def open(cls, folder: Path, device: torch.device, cache_dir: str | None = None) -> "Teacher":
+        labeller = load(folder, device=device, cache_dir=cache_dir)
         # A student must learn the network's `happened`, and not what the rules make of it.
         return cls(labeller.scorer, labeller.examples, skip_stages=["status", "speakers"])
 

@@ -49,8 +49,8 @@ class TeacherLabels:
     def __init__(self, arguments: Arguments, *, trees: str) -> None:
         data, self._args = arguments.data, arguments.training
         self._source, self._data = str(data.unlabeled_file), data
-        cache_dir = arguments.model.cache_dir
-        fetched = [fetch_model(name, cache_dir=cache_dir) for name in data.teachers]
+        self._cache_dir = arguments.model.cache_dir
+        fetched = [fetch_model(name, cache_dir=self._cache_dir) for name in data.teachers]
         self._teacher_folders, config = [folder for folder, _ in fetched], fetched[0][1]
         self.roles: list[str] = config["roles"]
         self.folder = Path(data.teacher_labels or self._args.output_folder / LABELS_FOLDER)
@@ -88,7 +88,8 @@ class TeacherLabels:
             return
         logger.info("The teacher's labels go to %s, where a later run finds them.", self.folder)
         teacher, *voters = (
-            Teacher.open(folder, self._args.device) for folder in self._teacher_folders
+            Teacher.open(folder, self._args.device, self._cache_dir)
+            for folder in self._teacher_folders
         )
         is_quiet = self._args.disable_tqdm or self._args.process_index > 0
         blocks = ((file, sentences) for file, sentences in self._blocks() if file in missing)
