@@ -17,7 +17,7 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from sgsrl.hub.handler import MAX_CHARACTERS, to_entities
+from sgsrl.hub.handler import to_entities
 from sgsrl.inference.batch.reading import read_sentences
 
 COMMAND = [sys.executable, "-m", "sgsrl"]
@@ -91,7 +91,7 @@ def main() -> None:
         )
         print(f"sgsrl serve: {rate:,.0f} words a second; {same} of {len(texts)} match predict")
         for _ in range(2):
-            flood = ask_all(url, [" ".join(texts)[: MAX_CHARACTERS // 10]] * 400, 400)
+            flood = ask_all(url, [" ".join(texts)[:2000]] * 400, 400)
             statuses, megabytes = (
                 Counter(status for status, _ in flood),
                 server.memory_info().rss / 1e6,

@@ -4,6 +4,7 @@ import argparse
 
 from ..core.errors import InputError
 from ..extras import require
+from ..hub.handler import MAX_CHARACTERS
 from .shared_flags import add_model
 
 LOOPBACK = "127.0.0.1"
@@ -16,14 +17,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--port", type=int, default=8000, help="default: 8000")
     parser.add_argument("--device", help="such as cpu or cuda:1 (default: as for predict)")
+    parser.add_argument(
+        "--max_characters",
+        type=int,
+        default=MAX_CHARACTERS,
+        metavar="N",
+        help=f"how much text one request may hold (default: {MAX_CHARACTERS})",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
-    serve(args.model, args.host, range(args.port, args.port + 1), device=args.device)
+    if args.max_characters < 1:
+        raise InputError(f"--max_characters must be at least 1, got {args.max_characters}")
+    ports = range(args.port, args.port + 1)
+    serve(args.model, args.host, ports, device=args.device, max_characters=args.max_characters)
 
 
 def serve(
-    model: str | None, host: str, ports: range, *, device: str | None, demo: bool = False
+    model: str | None,
+    host: str,
+    ports: range,
+    *,
+    device: str | None,
+    demo: bool = False,
+    max_characters: int = MAX_CHARACTERS,
 ) -> None:
     if not 0 < ports[0] < 65536:
         raise InputError(f"--port must be from 1 to 65535, got {ports[0]}")
@@ -34,6 +51,7 @@ def serve(
     from ..serving.listening import address_of, listen, make_server
 
     with listen(host, ports) as listener:
-        server = make_server(build_app(load(model, device=device), demo=demo), listener)
+        app = build_app(load(model, device=device), demo=demo, max_characters=max_characters)
+        server = make_server(app, listener)
         print(f"The {what} is at {address_of(listener)} until you press Ctrl-C.", flush=True)
         server.run([listener])

@@ -6,18 +6,21 @@ folder. If the folder holds an export, the handler needs neither torch nor trans
 
 import sys
 import uuid
+from collections.abc import Callable, Collection, Mapping
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-MAX_CHARACTERS = 20_000
+MAX_CHARACTERS = 100_000  # About 16,000 words.
 MAX_TEXTS = 256
 
-# Hub clients send `aggregation_strategy` to get whole spans. Ours always are, so it is ignored.
-_PARAMETERS = ("predicate", "records", "aggregation_strategy")
+# Hub clients send these. `options` is for the Hub's proxy, and `aggregation_strategy` asks for
+# whole spans, which ours always are. So both are accepted, and have no effect.
+_HUB_KEY, _HUB_PARAMETER = "options", "aggregation_strategy"
 
 Json = dict[str, Any]
+View = Callable[[list[Json]], list[Any]]  # Makes an answer from one text's records.
 
 
 class Answers:
@@ -26,36 +29,60 @@ class Answers:
     `inputs` may also be a list of texts. The optional `parameters` are:
         predicate: a word, or the offset of one of its characters, to label as the predicate.
         records: true for whole records in place of entities.
+        The name of one of `tables`: true for its rows in place of entities.
 
+    If several are true, a text's answer is an object with a key for each.
     A bad request raises `ValueError`, with a message for the caller.
     """
 
-    def __init__(self, labeller: Any, package: str) -> None:
-        self.labeller = labeller
+    def __init__(
+        self,
+        labeller: Any,
+        package: str,
+        tables: Mapping[str, View] | None = None,
+        max_characters: int = MAX_CHARACTERS,
+    ) -> None:
+        self.labeller, self._max_characters = labeller, max_characters
+        self._views: dict[str, View] = {"records": list, **(tables or {})}
         self._locate_words = import_module(f"{package}.words_sgsrl").locate_words
 
-    def __call__(self, data: object) -> list[Any]:
-        inputs, parameters = _parse_request(data)
-        texts = [inputs] if isinstance(inputs, str) else inputs
-        if (predicate := parameters.get("predicate")) is None:
+    def __call__(self, data: object) -> Any:
+        if not isinstance(data, dict) or "inputs" not in data:
+            raise ValueError('a request must be a JSON object such as {"inputs": "Mia left."}')
+        texts = _read_texts(data["inputs"], self._max_characters)
+        predicate, asked = _read_parameters(data, self._views)
+        if predicate is None:
             results = self.labeller(texts)
         else:
             results = [self._label_predicate(text, predicate) for text in texts]
-        if not parameters.get("records"):
-            results = [to_entities(records) for records in results]
-        return list(results[0] if isinstance(inputs, str) else results)
+        answers = [self._answer(records, asked) for records in results]
+        return answers[0] if isinstance(data["inputs"], str) else answers
+
+    def _answer(self, records: list[Json], asked: list[str]) -> Any:
+        if len(asked) > 1:
+            return {name: self._views[name](records) for name in asked}
+        return self._views[asked[0]](records) if asked else to_entities(records)
 
     def _label_predicate(self, text: str, predicate: str | int) -> list[Json]:
         """Label the named word, whether or not the model would take it for a predicate."""
-        records = [
-            record | {"frames": [{"predicate": position}], "partial": True}
-            for record in self.labeller.sentences_of(text)
-            if (position := self._find_word(record, predicate)) is not None
-        ]
-        if not records:
+        sentences = list(self.labeller.sentences_of(text))
+        positions = [self._find_word(record, predicate) for record in sentences]
+        if all(position is None for position in positions):
             place = "" if isinstance(predicate, str) else "at character "
             raise ValueError(f"'predicate': the text has no word {place}{predicate!r:.80}")
-        return [record for (record,) in self.labeller(records, predicates="given")]
+        # A frame's status and source depend on the other frames and sentences, so all of them are
+        # labelled. The document's name is unique, since a server labels several requests at once.
+        shared = {"document": uuid.uuid4().hex, "partial": True}
+        queries = [
+            record | shared | {"frames": [] if position is None else [{"predicate": position}]}
+            for record, position in zip(sentences, positions, strict=True)
+        ]
+        named = []
+        for (record,), position in zip(self.labeller(queries), positions, strict=True):
+            if frames := [frame for frame in record["frames"] if frame["predicate"] == position]:
+                del record["document"]
+                named.append(record | {"frames": frames, "partial": True})
+        return named
 
     def _find_word(self, record: Json, predicate: str | int) -> int | None:
         """Return the position of the first word that `predicate` names, if there is one."""
@@ -123,32 +150,40 @@ def main_frame(record: Json) -> Json:
     return max(frames, key=rank)
 
 
-def _parse_request(data: object) -> tuple[str | list[str], Json]:
-    """Return the request's inputs and parameters, or raise `ValueError` with what is wrong."""
-    if not isinstance(data, dict) or "inputs" not in data:
-        raise ValueError('a request must be a JSON object such as {"inputs": "Mia left."}')
-    inputs = data["inputs"]
+def _read_texts(inputs: object, max_characters: int) -> list[str]:
     texts = inputs if isinstance(inputs, list) else [inputs]
     if not all(isinstance(text, str) for text in texts):
         raise ValueError("'inputs' must be a text or a list of texts")
     if len(texts) > MAX_TEXTS:
         raise ValueError(f"'inputs' has {len(texts):,} texts, and the limit is {MAX_TEXTS}")
-    if (size := sum(map(len, texts))) > MAX_CHARACTERS:
+    if (size := sum(map(len, texts))) > max_characters:
         raise ValueError(
-            f"'inputs' has {size:,} characters, and the limit is {MAX_CHARACTERS:,}: "
-            "send it in parts"
+            f"'inputs' has {size:,} characters, and the limit is {max_characters:,}: "
+            "send it in parts, or to `sgsrl serve` with a larger --max_characters"
         )
+    return texts
 
+
+def _read_parameters(data: Json, views: Collection[str]) -> tuple[str | int | None, list[str]]:
+    """Return the predicate that a request names, and those of the `views` that it asks for."""
+    known = ("predicate", *views)
+    choices = ", ".join(map(repr, known))
+    if misplaced := [key for key in data if key not in ("inputs", "parameters", _HUB_KEY)]:
+        raise ValueError(
+            f"{misplaced[0]!r:.80} cannot stand beside 'inputs': only 'parameters' can, "
+            f"which is an object that may hold {choices}"
+        )
     parameters = {} if data.get("parameters") is None else data["parameters"]
     if not isinstance(parameters, dict):
         raise ValueError("'parameters' must be a JSON object")
-    if unknown := [name for name in parameters if name not in _PARAMETERS]:
-        raise ValueError(
-            f"unknown parameter {unknown[0]!r:.80}: there are 'predicate' and 'records'"
-        )
+    if unknown := [name for name in parameters if name not in (*known, _HUB_PARAMETER)]:
+        raise ValueError(f"unknown parameter {unknown[0]!r:.80}: there are {choices}")
     predicate = parameters.get("predicate")
     if isinstance(predicate, bool) or not isinstance(predicate, str | int | None):
         raise ValueError("'predicate' must be a word, or the offset of one of its characters")
-    if not isinstance(parameters.get("records"), bool | None):
-        raise ValueError("'records' must be true or false")
-    return inputs, parameters
+    if wrong := [name for name in views if not isinstance(parameters.get(name), bool | None)]:
+        raise ValueError(f"{wrong[0]!r} must be true or false")
+    asked = [name for name in views if parameters.get(name)]
+    if predicate is not None and "quotes" in asked:
+        raise ValueError("a quote may run over several sentences, so leave out 'predicate'")
+    return predicate, asked

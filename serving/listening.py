@@ -1,15 +1,17 @@
 """Runs the app on uvicorn."""
 
+import re
 import socket
 from ipaddress import ip_address
 
 import uvicorn
 from fastapi import FastAPI
-from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..core.errors import InputError
-
-_MAX_CONNECTIONS = 1000
+from .app import error_response
+from .connections import Connection
 
 
 def listen(host: str, ports: range) -> socket.socket:
@@ -17,7 +19,7 @@ def listen(host: str, ports: range) -> socket.socket:
     for port in ports:
         try:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
-            return socket.create_server((host, port), family=family)
+            return socket.create_server((host.strip("[]"), port), family=family)
         except OSError as error:
             cause = error.strerror
     raise InputError(f"cannot listen on {host}, port {ports[0]}: {cause}")
@@ -25,16 +27,31 @@ def listen(host: str, ports: range) -> socket.socket:
 
 def address_of(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+    return f"http://{_as_in_url(host)}:{port}/"
 
 
 def make_server(app: FastAPI, listener: socket.socket) -> uvicorn.Server:
     """Return a server whose `run([listener])` serves until `should_exit` is set, or Ctrl-C."""
     host = listener.getsockname()[0]
-    if ip_address(host).is_loopback and ":" not in host:
-        # This stops DNS rebinding, in which a web page points its own host name at this machine.
-        app.add_middleware(TrustedHostMiddleware, allowed_hosts=["localhost", host])
+    if ip_address(host).is_loopback:
+        app.add_middleware(_refuse_other_hosts, host=_as_in_url(host))
     options = uvicorn.Config(
-        app, access_log=False, log_level="error", limit_concurrency=_MAX_CONNECTIONS, workers=1
+        app, http=Connection, ws="none", access_log=False, log_level="error", workers=1
     )
     return uvicorn.Server(options)
+
+
+def _refuse_other_hosts(app: ASGIApp, host: str) -> ASGIApp:
+    """Stop DNS rebinding, in which a web page points its own host name at this machine."""
+    allowed = re.compile(rf"(localhost|{re.escape(host)})(:\d+)?", re.IGNORECASE)
+    refusal = error_response(400, f"the Host header must name localhost or {host}")
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        is_ours = scope["type"] != "http" or allowed.fullmatch(Headers(scope=scope).get("host", ""))
+        await (app if is_ours else refusal)(scope, receive, send)
+
+    return guarded
+
+
+def _as_in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host

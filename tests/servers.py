@@ -10,8 +10,8 @@ from sgsrl.serving.listening import address_of, listen, make_server
 
 
 @contextmanager
-def served(labeller, port=0, **options):
-    with listen("127.0.0.1", range(port, port + 1)) as listener:
+def served(labeller, port=0, host="127.0.0.1", **options):
+    with listen(host, range(port, port + 1)) as listener:
         server = make_server(build_app(labeller, **options), listener)
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

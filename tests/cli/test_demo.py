@@ -24,6 +24,15 @@ def test_the_commands_listen_on_loopback(command, has_page, monkeypatch, capsys)
     assert seen == [(("127.0.0.1", port), has_page)]
 
 
+def test_a_flag_sets_the_servers_limit(monkeypatch, capsys):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    monkeypatch.setattr("uvicorn.Server.run", lambda server, _: print(server.config.app.openapi()))
+    assert main(["serve", "--port", str(port), "--max_characters", "1234"]) == 0
+    assert "may hold 1,234 characters" in capsys.readouterr().out
+    assert main(["serve", "--max_characters", "0"]) == 1
+
+
 def test_mistakes_get_one_message(
     saved_model, int8_export, tiny_encoder, tmp_path, capsys, monkeypatch
 ):

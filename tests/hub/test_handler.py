@@ -30,6 +30,7 @@ def test_entities_index_the_text_and_do_not_overlap(handler):
         assert 0 <= entity["score"] <= 1
     assert all(left["end"] <= right["start"] for left, right in pairwise(entities))
     assert ask(handler, aggregation_strategy="simple") == entities
+    assert handler({"inputs": TEXT, "options": {"wait_for_model": True}}) == entities
 
 
 def test_a_list_of_texts_gets_a_list_of_answers(handler):
@@ -75,10 +76,11 @@ def test_the_main_predicate_is_the_highest_one_with_arguments():
         ({"text": "Mia left."}, "JSON object"),
         ({"inputs": None}, "text or a list"),
         ({"inputs": ["Mia left.", 3]}, "text or a list"),
-        ({"inputs": "a" * (MAX_CHARACTERS + 1)}, "20,001 characters"),
-        ({"inputs": ["a" * MAX_CHARACTERS, "a"]}, "20,001 characters"),
+        ({"inputs": "a" * (MAX_CHARACTERS + 1)}, "100,001 characters"),
+        ({"inputs": ["a" * MAX_CHARACTERS, "a"]}, "100,001 characters"),
         ({"inputs": [""] * (MAX_TEXTS + 1)}, "257 texts"),
         ({"inputs": "Mia \ud83d left."}, "surrogate"),
+        ({"inputs": "Mia left.", "records": True}, "'records' cannot stand beside"),
         ({"inputs": "Mia left.", "parameters": []}, "'parameters' must"),
         ({"inputs": "Mia left.", "parameters": {"verb": "left"}}, "unknown parameter 'verb'"),
         ({"inputs": "Mia left.", "parameters": {"records": "no"}}, "true or false"),
