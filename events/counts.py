@@ -12,6 +12,7 @@ from ..core.languages.english.phrases import Argument
 from ..core.languages.english.pronouns import is_indefinite, is_pronoun
 from ..core.languages.english.saying import is_saying
 from ..core.schema import Record
+from .graph_files import write_gexf, write_graphml
 from .triples import find_triples
 
 GRAPHS = ("gexf", "graphml")
@@ -99,15 +100,7 @@ class EventCounts:
                     "sentence": sentence,
                 }
                 graph.add_edge(*ends, number, **data, label=label, weight=float(count), kind=label)
-        is_gexf = kind == "gexf"
-        writer = (networkx.readwrite.gexf.GEXFWriter if is_gexf else networkx.GraphMLWriter)(graph)
-        # Gephi merges the edges of a pair unless they differ in an attribute of <edge> itself,
-        # which networkx does not write.
-        for element, (*_, label) in zip(
-            writer.xml.iter("edge"), graph.edges(data="label"), strict=True
-        ):
-            element.set("kind" if is_gexf else "label", label)
-        (writer.write if is_gexf else writer.dump)(file)
+        (write_gexf if kind == "gexf" else write_graphml)(graph, file)
 
     def _key(self, argument: Argument | None, name: str) -> str:
         """Return what a name is counted under. A pronoun or a clause names nobody."""

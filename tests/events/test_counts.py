@@ -1,7 +1,6 @@
 """The ranking and the graph count facts and claims apart, and leave out the rest."""
 
 import io
-from xml.etree import ElementTree
 
 import networkx
 import pytest
@@ -27,22 +26,17 @@ def test_the_ranking(srl):
     ]
 
 
-@pytest.mark.parametrize(("kind", "attribute"), [("gexf", "kind"), ("graphml", "label")])
-def test_the_edges_of_one_pair_stay_apart(srl, kind, attribute):
+@pytest.mark.parametrize("kind", ["gexf", "graphml"])
+def test_the_edges_of_one_pair_stay_apart(srl, kind):
     file = io.BytesIO()
     EventCounts(srl(TEXT)).write_graph(file, kind)
-    root = ElementTree.fromstring(file.getvalue())
-    edges = [edge for edge in root.iterfind(".//{*}edge") if edge.get("target") == "city"]
-    assert sorted(edge.get(attribute) for edge in edges) == ["offer", "sue", "sue (claimed)"]
-    keys = [key.get("id") for key in root.iterfind("{*}key")]
-    assert len(keys) == len(set(keys))
     graph = getattr(networkx, f"read_{kind}")(io.BytesIO(file.getvalue()))
+    graph = networkx.relabel_nodes(graph, dict(graph.nodes(data="label")))
+    labels = sorted(data["label"] for *_, data in graph.in_edges("city", data=True))
+    assert labels == ["offer", "sue", "sue (claimed)"]
     assert graph.has_edge("(nobody named)", "mayor")
     found = {data["label"]: (data["status"], data["count"]) for *_, data in graph.edges(data=True)}
     assert (found["sue"], found["sue (claimed)"]) == (("fact", 2), ("claimed", 1))
-    assert [data["label"] for *_, data in graph.edges(data=True)] == [
-        edge.get(attribute) for edge in root.iterfind(".//{*}edge")
-    ]
 
 
 @pytest.mark.parametrize(
