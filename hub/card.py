@@ -20,7 +20,7 @@ from ..pages.terminal import format_text
 from ..processing_sgsrl import SgsrlProcessor
 from .handler import to_entities
 from .markdown import MARKDOWN_FILTERS
-from .provenance import EWT, MASC, STARTER, Credit, Provenance
+from .provenance import EWT, MASC, OTHER_CORPORA, STARTER, Credit, Provenance
 
 # Each sentence has a predicate beside it, for a model that cannot find predicates.
 EXAMPLES = {
@@ -93,11 +93,12 @@ def write_card(
         language="en",
         license=licence,
         base_model=provenance.base_model,
-        datasets=list(provenance.datasets) or None,
+        datasets=[name for name in provenance.datasets if "/" in name] or None,
         model_name="sgsrl",
         eval_results=[row for part in evaluations for row in _eval_results(part, method)] or None,
         widget=[_widget(record) for record in examples if "text" in record] or None,
     )
+    metadata[OTHER_CORPORA] = [name for name in provenance.datasets if "/" not in name] or None
     return render(
         "card.md",
         package=__package__,

@@ -4,13 +4,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 UNKNOWN_LICENCE = "unknown"
+# A card's `datasets` may hold only ids on the Hub. This key lists the other public corpora, so
+# that a model which is trained further inherits their credits and limits.
+OTHER_CORPORA = "other_corpora"
 
 
 class Credit(NamedTuple):
     """A corpus, as a card names it."""
 
     name: str
-    dataset_id: str | None = None
+    dataset_id: str | None = None  # Its `owner/name` on the Hub, or else a name without a slash.
     licence: str = UNKNOWN_LICENCE
 
 

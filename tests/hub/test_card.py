@@ -101,6 +101,19 @@ def test_further_training_keeps_the_earlier_models_terms(tmp_path, earlier, lice
     assert "tester/first" in run.datasets
 
 
+def test_only_hub_ids_are_datasets_and_the_other_corpora_are_still_inherited(ready_model, tmp_path):
+    model, processor = tiny_model()
+    model.save_pretrained(tmp_path)
+    for start in ready_model, tmp_path:
+        run = trace(parse_arguments(["starter", "--model_name_or_path", str(start)]))
+        card = ModelCard(write_card(model, processor, run, {}, step=1))
+        assert "universal-dependencies/universal_dependencies" in card.data.datasets
+        assert "cannot be fairly scored on CoNLL-2005" in card.text
+        card.save(tmp_path / "README.md")
+    for path in tmp_path / "README.md", *ready_model.parent.glob("*/README.md"):
+        assert all(name.count("/") == 1 for name in ModelCard.load(path).data.datasets)
+
+
 def test_propbanks_rolesets_bring_their_credit_and_licence():
     run = Provenance(train=STARTER, licence=STARTER.licence)
     card = ModelCard(write_card(*tiny_model(), run, {}, step=1))

@@ -19,6 +19,7 @@ from ...hub.provenance import (
     IT_HAPPENED,
     MASC,
     MEGA,
+    OTHER_CORPORA,
     STARTER,
     UNKNOWN_LICENCE,
     UNPUBLISHED,
@@ -68,8 +69,8 @@ def trace(arguments: Arguments) -> Provenance:
     for model in filter(None, [start if continues else None, *data.teachers]):
         metadata = _read_metadata(model, cache_dir)
         licences.append(metadata["license"] if metadata.get("license") in _LICENCES else "unknown")
-        listed = metadata.get("datasets")
-        datasets += map(_hub_name, listed if isinstance(listed, list) else [listed])
+        for listed in map(metadata.get, ("datasets", OTHER_CORPORA)):
+            datasets += map(_hub_name, listed if isinstance(listed, list) else [listed])
         if model == start:
             base_model = base_model or _hub_name(metadata.get("base_model"))
     return Provenance(
