@@ -4,6 +4,7 @@ Many quote the Wall Street Journal and OntoNotes, so a model that has learnt fro
 fairly scored on CoNLL-2005 or CoNLL-2012.
 """
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
@@ -18,6 +19,8 @@ from .ewt import read_ewt
 from .frame_files import read_rolesets, roleset_elements
 from .masc import read_masc
 
+logger = logging.getLogger(__name__)
+
 # Version 3.1's examples have no word offsets, so we take them from a later commit.
 EXAMPLES_URL = (
     "https://github.com/propbank/propbank-frames/archive/"
@@ -25,6 +28,7 @@ EXAMPLES_URL = (
 )
 # GitHub may pack an archive differently each time, so this checksum covers only the rolesets' ids.
 EXAMPLES_SHA256 = "c2c7082d7a9ebb1e35e841b695359b8dc10d0c8d62f83fe521491b58c783c50b"
+EXAMPLE_COUNT = 23_407  # How many examples the whole archive holds.
 # An example that shares this many words in a row with a dev or test split is left out.
 SHARED_WORDS = 7
 
@@ -44,6 +48,11 @@ def read_frame_examples(data_dir: Path | None = None) -> list[Record]:
         for run in _runs(record["words"])
     }
     examples = fetch(EXAMPLES_URL, "frames", data_dir, _read_archive)
+    if len(examples) != EXAMPLE_COUNT:
+        logger.warning(
+            "This copy of PropBank's frame files has %s examples, and the whole has %s: see %s",
+            *(f"{len(examples):,}", f"{EXAMPLE_COUNT:,}", EXAMPLES_URL),
+        )
     records = [
         record
         for name, sense, element in examples

@@ -40,7 +40,7 @@ def test_an_unsound_example_is_left_out(changes):
     assert parsed(**{"arguments": KILN} | changes) is None
 
 
-def test_no_example_shares_seven_words_with_a_benchmark(shared):
+def test_no_example_shares_seven_words_with_a_benchmark_and_a_short_copy_is_noted(shared, caplog):
     def runs(source):
         records = list(read_records(source, data_dir=shared / "ewt"))
         words = (record["words"] for record in records)
@@ -53,5 +53,6 @@ def test_no_example_shares_seven_words_with_a_benchmark(shared):
 
     count, examples = runs("propbank-examples:train")
     assert count == 19_511
+    assert "has 21,209 examples, and the whole has 23,407" in caplog.text
     for benchmark in ("ewt:dev", "ewt:test", "masc:dev", "masc:test"):
         assert examples.isdisjoint(runs(benchmark)[1])
