@@ -133,9 +133,19 @@ def read_below_header(
     short = FlawCounter(
         f"fewer cells than the header's {named}, so cells may be in the wrong column"
     )
+    text_position, footer = names.index(column), None
     for place, cells in islice(rows, index + 1, None):
         if not _count_filled(cells) or cells == header:
             continue
+        # Words before a missing text cell may be the text, which would go unlabelled. Only a last
+        # row of one cell, such as `(3 rows)`, is taken for a footer.
+        loses_text = len(cells) <= text_position and any(" " in cell.strip() for cell in cells)
+        if footer or (loses_text and len(cells) > 1):
+            raise InputError(
+                f"{(footer or place).location}: this row ends before the column {column!r}; add "
+                "the missing cells, and put a cell that holds a line break in double quotes"
+            )
+        footer = place if loses_text else None
         if _count_filled(cells[len(header) :]):
             raise InputError(
                 f"{place.location}: this row has {len(cells)} cells, and the header {len(header)}; "

@@ -154,8 +154,8 @@ def test_a_value_that_is_a_columns_name_makes_no_header(content):
 @pytest.mark.parametrize(
     ("name", "content", "note"),
     [
-        ("a.csv", "id,day,text\n1,May,Hi\n2,Mia left\n3,Jo came\n", "2 row(s) have fewer cells"),
-        ("a.tsv", "id\tday\ttext\n1\tMay\tHi\n2\tMia left\n", "1 row(s) have fewer cells"),
+        ("a.csv", "id,day,text\n1,May,Hi\n2,June\n(2 rows)\n", "2 row(s) have fewer cells"),
+        ("a.tsv", "id\tday\ttext\n1\tMay\tHi\n2\tJune\n", "1 row(s) have fewer cells"),
         (
             "a.jsonl",
             '{"text": "Hi"}\n{"text": null}\n{"body": "Mia left"}\n',
@@ -167,6 +167,12 @@ def test_a_value_that_is_a_columns_name_makes_no_header(content):
 def test_a_note_counts_the_rows_that_lost_their_text(read, caplog, name, content, note):
     assert len(read(content, name)) == 1
     assert note in caplog.text and f"{name}, line 3" in caplog.text
+
+
+@pytest.mark.parametrize("rows", ["2,Mia left\n", "and then Jo came\n3,June,Bye\n"])
+def test_a_text_that_may_have_slipped_out_of_its_column_is_refused(read, rows):
+    with pytest.raises(InputError, match="line 3: this row ends before the column 'text'"):
+        read(f"id,day,text\n1,May,Mia left\n{rows}")
 
 
 def test_a_row_has_the_number_that_a_spreadsheet_shows(read):
