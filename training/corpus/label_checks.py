@@ -1,10 +1,12 @@
-"""Reports new roles and overlapping splits in a run's data, and removes predicted trees."""
+"""Reports a run's new roles, and keeps scored sentences and predicted trees out of training."""
 
 import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from ...core.errors import InputError
 from ...core.schema import Frame, Located, Record, without
+from ...data.corpora.public import is_public
 
 logger = logging.getLogger(__name__)
 
@@ -18,6 +20,29 @@ def announce_roles(
         logger.info("%s, with their spans: %s.", "New roles" if known else "Roles", new)
     if unknown := _format_counts(_count_roles(scored), without_roles=[*known, *learnt]):
         logger.warning("Roles that the model does not learn, and so will miss: %s.", unknown)
+
+
+def without_scored(train: list[Located], scored: Sequence[Located]) -> list[Located]:
+    """Leave out the training sentences that are also scored, since they would flatter the figures.
+
+    The public corpora keep their published splits, so that figures compare with other people's.
+    """
+    places = {tuple(record["words"]): place for place, record in scored if record.get("frames")}
+    kept, pairs = [], []
+    for location, record in train:
+        place = places.get(tuple(record["words"]))
+        if place is None or (is_public(location) and is_public(place)):
+            kept.append((location, record))
+        else:
+            pairs.append(f"{location} is {place}")
+    if pairs and not kept:
+        raise InputError(
+            f"every training sentence is also scored: {pairs[0]}. "
+            "Score on other sentences, or pass --train_on_scored"
+        )
+    if pairs:
+        logger.info("%s scored sentence(s) are not trained on: %s.", f"{len(pairs):,}", pairs[0])
+    return kept
 
 
 def announce_overlap(train: Sequence[Located], scored: Sequence[Located], name: str) -> None:

@@ -21,7 +21,13 @@ from ...data.ontonotes import records_from_rows
 from ...data.sources import read_located
 from ...inference.batch.reading import read_sentences
 from ..settings.arguments import DataArguments, SgsrlTrainingArguments
-from .label_checks import announce_overlap, announce_roles, frames_in, without_predicted_heads
+from .label_checks import (
+    announce_overlap,
+    announce_roles,
+    frames_in,
+    without_predicted_heads,
+    without_scored,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -78,8 +84,13 @@ def load_corpus(
             _check_labelled(scored[prefix], file or "the test data")
 
     mixed = [_read_mixed(item, data) for item in data.mix or [] if training.do_train]
-    learnt = train + [sentence for part, _ in mixed for sentence in part]
     held_out = [sentence for part in scored.values() for sentence in part]
+    if not data.train_on_scored:
+        train = without_scored(train, held_out)
+        mixed = [(without_scored(part, held_out), weight) for part, weight in mixed]
+    if train:
+        logger.info("Training on %s.", describe([record for _, record in train]))
+    learnt = train + [sentence for part, _ in mixed for sentence in part]
     list(checked_labels(learnt + held_out, known_roles))
     announce_roles(learnt, held_out, known_roles)
     for prefix, part in scored.items():
@@ -155,7 +166,6 @@ def _read_training(
         if not (raw_records := [record for _, record in raw]):
             raise InputError(f"{data.unlabeled_file} holds no sentence")
         unlabeled += raw_records
-    logger.info("Training on %s.", describe(chosen))
     return train, unlabeled
 
 

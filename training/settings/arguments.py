@@ -95,6 +95,7 @@ class DataArguments:
     rewrites: float = _option(0.0, "Each epoch adds this share of rewritten sentences.")
     validation_file: str | None = _option(None, "Dev data, which is evaluated after each epoch.")
     test_file: list[str] | None = _option(None, "Test data, evaluated at the end.")  # noqa: RUF009
+    train_on_scored: bool = _option(False, "Train even on sentences that dev or a test has too.")
     unlabeled_file: str | None = _option(None, "Text or records, for a teacher or a constraint.")
     text_column: str | None = _option(None, "The column of unlabeled_file, if it is a table.")
     encoding: str = _option("utf-8", "The encoding of unlabeled_file, such as cp1252.")

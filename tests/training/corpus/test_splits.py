@@ -7,6 +7,7 @@ import pytest
 
 from runs import flags, starter, write_records
 from sgsrl.core.errors import InputError
+from sgsrl.training.corpus.label_checks import without_scored
 from sgsrl.training.corpus.splits import load_corpus
 from sgsrl.training.settings.recipes import parse_arguments
 from support import frame
@@ -54,6 +55,21 @@ def test_new_roles_unlearnt_ones_and_shared_sentences_are_announced(load, caplog
     assert "will miss: ROUTE 1." in caplog.text
     assert "1 of the 2 sentences of dev" in caplog.text
     assert "validation_file.jsonl, line 2 is " in caplog.text
+
+
+def test_a_scored_sentence_is_not_trained_on(load, tmp_path):
+    mia, kim, ana, joe = (sentence(name=name) for name in ("Mia", "Kim", "Ana", "Joe"))
+    scored = {"validation_file": [kim], "test_file": [ana], "train_on_scored": None}
+    mix = write_records(tmp_path / "more.jsonl", [ana, joe])
+    corpus = load(train_file=[mia, kim, ana], mix=mix, do_train=True, **scored, do_predict=True)
+    assert corpus.labelled == [mia, joe] and corpus.dev == [kim]
+    with pytest.raises(InputError, match=r"train_file.jsonl, line 1 is .*--train_on_scored"):
+        load(train_file=[kim], **scored)
+
+
+def test_only_the_public_corpora_keep_their_repeated_sentences():
+    public, private = ("ewt:train, sentence 1", sentence()), ("mine.jsonl, line 1", sentence())
+    assert without_scored([public, private], [("ewt:dev, sentence 1", sentence())]) == [public]
 
 
 @pytest.mark.parametrize(
