@@ -20,7 +20,7 @@ MAX_TEXTS = 256
 _HUB_KEY, _HUB_PARAMETER = "options", "aggregation_strategy"
 
 Json = dict[str, Any]
-View = Callable[[list[Json]], list[Any]]  # Makes an answer from one text's records.
+View = Callable[[Any], list[Any]]  # Makes an answer from one text's records.
 
 
 class Answers:
@@ -150,7 +150,7 @@ def main_frame(record: Json) -> Json:
     return max(frames, key=rank)
 
 
-def _read_texts(inputs: object, max_characters: int) -> list[str]:
+def _read_texts(inputs: Any, max_characters: int) -> list[str]:
     texts = inputs if isinstance(inputs, list) else [inputs]
     if not all(isinstance(text, str) for text in texts):
         raise ValueError("'inputs' must be a text or a list of texts")

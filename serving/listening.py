@@ -13,6 +13,10 @@ from ..core.errors import InputError
 from .app import error_response
 from .connections import Connection
 
+# asyncio accepts this many connections at a time, before any can be dropped. With uvicorn's 2,048,
+# a burst would use up the files that the process may open.
+_BACKLOG = 100
+
 
 def listen(host: str, ports: range) -> socket.socket:
     """Listen on the first free port. Call this before loading a model, so that it fails early."""
@@ -36,7 +40,13 @@ def make_server(app: FastAPI, listener: socket.socket) -> uvicorn.Server:
     if ip_address(host).is_loopback:
         app.add_middleware(_refuse_other_hosts, host=_as_in_url(host))
     options = uvicorn.Config(
-        app, http=Connection, ws="none", access_log=False, log_level="error", workers=1
+        app,
+        http=Connection,
+        ws="none",
+        backlog=_BACKLOG,
+        access_log=False,
+        log_level="error",
+        workers=1,
     )
     return uvicorn.Server(options)
 

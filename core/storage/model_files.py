@@ -38,7 +38,7 @@ def export_files(config: dict[str, Any]) -> tuple[str, ...]:
 
 @contextmanager
 def naming_encoder(name: str, revision: str | None) -> Iterator[None]:
-    """Turn a failure to get an encoder's files into a message that says what to download."""
+    """Turn a failure to get an encoder's files into a message that names it and its revision."""
     try:
         yield
     except InputError:
@@ -47,8 +47,7 @@ def naming_encoder(name: str, revision: str | None) -> Iterator[None]:
         cause, revision = " ".join(str(error).split())[:300], revision or "main"
         raise InputError(
             f"the model needs the encoder {name} at revision {revision}, which could not be "
-            f"opened. With a network, `hf download {name} --revision {revision}` puts it in the "
-            f"cache. The cause: {cause}"
+            f"opened. Load the model once with a network, to put it in the cache. ({cause})"
         ) from error
 
 

@@ -59,7 +59,7 @@ def test_a_table_reads_the_same_however_it_was_saved(read, content):
     records = read(content)
     assert [(record["id"], record["words"]) for record in records] == EXPECTED
     assert {key for record in records for key in record} == {
-        *("id", "table", "row", "text", "words", "char_start", "char_end")
+        *("id", "table", "row", "text", "words", "char_start", "char_end", "paragraph_start")
     }
 
 
