@@ -17,6 +17,7 @@ from .arguments import (
     labelled_arguments,
     unlabelled_arguments,
 )
+from .mention_index import MentionIndex
 from .phrases import Argument
 from .senses import is_auxiliary, is_light
 from .verb_groups import is_past_participle, shared_auxiliaries, verb_group
@@ -41,7 +42,7 @@ class Clause(NamedTuple):
 
 
 class Clauses(ParsedSentence):
-    """A sentence with its clauses."""
+    """A sentence with its clauses and its mentions."""
 
     def __init__(self, record: Record) -> None:
         super().__init__(record)
@@ -51,6 +52,7 @@ class Clauses(ParsedSentence):
         if not is_english or len(self.subtree(-1)) <= len(self.words):
             super().__init__(without(record, "heads", "relations"))
             self.record = record
+        self.mentions = MentionIndex(self)
         nouns = dict(self._light_verbs())
         taken = {noun["predicate"] for noun in nouns.values()}
         self.clauses = [
