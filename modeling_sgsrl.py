@@ -129,6 +129,8 @@ class SgsrlModel(SavesCodeItself, Publishable, PreTrainedModel):
     def from_pretrained(cls, name_or_path: Any, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         """Load a saved model or an export, and refuse one that lacks any weights."""
         source, kwargs["key_mapping"] = name_or_path, WEIGHT_NAMES
+        # These are copied first, because reading the config takes them out of `kwargs`.
+        hub = {key: kwargs[key] for key in ENCODER_HUB_OPTIONS if key in kwargs}
         if name_or_path and (weights := int8_weights(name_or_path, kwargs)):
             if kwargs.get("config") is None:
                 config, kwargs = SgsrlConfig.from_pretrained(
@@ -140,7 +142,6 @@ class SgsrlModel(SavesCodeItself, Publishable, PreTrainedModel):
         loaded = load_whole(load, name_or_path, "sgsrl model", **kwargs)
         model = loaded[0] if isinstance(loaded, tuple) else loaded
         if model.config.encoder_name:
-            hub = {key: kwargs[key] for key in ENCODER_HUB_OPTIONS if key in kwargs}
             name, revision = model.config.encoder_name, model.config.encoder_revision
             with naming_encoder(name, revision):
                 model._load_encoder(name, revision=revision, **hub)

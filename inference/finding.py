@@ -59,17 +59,15 @@ def check_encoder(config: dict[str, Any], hub: dict[str, Any]) -> None:
     name, revision = config.get("encoder_name"), config.get("encoder_revision")
     if not name or Path(name).is_dir():
         return
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
 
+    cache = hub.get("cache_dir") and Path(hub["cache_dir"]).expanduser()
     with naming_encoder(name, revision):
-        try:
-            cache = hub.get("cache_dir")
-            hf_hub_download(name, CONFIG, revision=revision, cache_dir=cache, local_files_only=True)
-        except FileNotFoundError:
-            if hub.get("local_files_only"):
-                raise
-            url = hf_hub_url(name, CONFIG, revision=revision)
-            get_hf_file_metadata(url, token=hub.get("token"))
+        if try_to_load_from_cache(name, CONFIG, cache, revision):
+            return
+        if hub.get("local_files_only"):
+            raise FileNotFoundError("it is not in the cache, and local_files_only is set")
+        get_hf_file_metadata(hf_hub_url(name, CONFIG, revision=revision), token=hub.get("token"))
 
 
 def read_config(name: AnyPath | None, **hub: Any) -> dict[str, Any]:

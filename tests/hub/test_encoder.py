@@ -1,5 +1,6 @@
 """The Hub's options also hold for the encoder that a model with adapters names."""
 
+import shutil
 import socket
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 from huggingface_hub import constants
 
 import sgsrl
+from sgsrl.cli.main import main
 from stand_in_hub import READ_TOKEN, Repository
 
 
@@ -19,11 +21,15 @@ def adapters(hub, train, tiny_encoder, tmp_path):
 
 
 def test_the_cache_and_token_are_used_and_nothing_is_asked_offline(adapters, hub, train, tmp_path):
+    assert main(["export", str(adapters), str(tmp_path / "packed"), "--adapter"]) == 0
+    shutil.rmtree(constants.HF_HUB_CACHE)
     hub.repositories["tester/encoder"].private = True
-    expected = sgsrl.load(adapters, cache_dir=tmp_path / "second", token=READ_TOKEN)("Mia left.")
-    hub.received.clear()
-    srl = sgsrl.load(adapters, cache_dir=tmp_path / "second", local_files_only=True)
-    assert srl("Mia left.") == expected and not hub.received
+    for model, cache in (adapters, tmp_path / "first"), (tmp_path / "packed", tmp_path / "second"):
+        expected = sgsrl.load(model, cache_dir=cache, token=READ_TOKEN)("Mia left.")
+        shutil.rmtree(next(cache.glob("*/.no_exist")))  # The cache's list of absent files.
+        hub.received.clear()
+        srl = sgsrl.load(model, cache_dir=cache, local_files_only=True)
+        assert srl("Mia left.") == expected and not hub.received
     cache = {"cache_dir": tmp_path / "cache"}
     train("scored", model_name_or_path=adapters, do_train=False, do_eval=True, **cache)
     train("student", teacher=adapters, unlabeled_file=tmp_path / "clinic-train.jsonl", **cache)
