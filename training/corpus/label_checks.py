@@ -1,4 +1,4 @@
-"""Reports a run's new roles, and keeps scored sentences and predicted trees out of training."""
+"""Checks a run's data for new roles and overlapping splits, and removes predicted trees."""
 
 import logging
 from collections import Counter
@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from ...core.errors import InputError
 from ...core.schema import Frame, Located, Record, without
+from ...core.text.spelling import spelling
 from ...data.corpora.public import is_public
 
 logger = logging.getLogger(__name__)
@@ -27,10 +28,10 @@ def without_scored(train: list[Located], scored: Sequence[Located]) -> list[Loca
 
     The public corpora keep their published splits, so that figures compare with other people's.
     """
-    places = {tuple(record["words"]): place for place, record in scored if record.get("frames")}
+    places = {sentence_key(record): place for place, record in scored if record.get("frames")}
     kept, pairs = [], []
     for location, record in train:
-        place = places.get(tuple(record["words"]))
+        place = places.get(sentence_key(record))
         if place is None or (is_public(location) and is_public(place)):
             kept.append((location, record))
         else:
@@ -45,8 +46,30 @@ def without_scored(train: list[Located], scored: Sequence[Located]) -> list[Loca
     return kept
 
 
+def refuse_held_out(train: Sequence[Located], held_out: Sequence[Located]) -> None:
+    """Refuse to learn from a sentence that is held out for scoring, however it is typed."""
+    dev = {sentence_key(record): where for where, record in held_out}
+    leaks = [
+        f"{where} is {dev[key]}"
+        for where, record in (train if dev else [])
+        if (key := sentence_key(record)) in dev
+    ]
+    if leaks:
+        heading = f"{len(leaks):,} training sentence(s) are also held out. Keep each in one part:"
+        raise InputError("\n".join([heading, *leaks]))
+
+
+def sentence_key(record: Record) -> str:
+    """Return a sentence's letters and digits, which do not depend on how its words were split."""
+    text = "".join(map(spelling, record["words"])).casefold()
+    return "".join(filter(str.isalnum, text)) or text
+
+
 def announce_overlap(train: Sequence[Located], scored: Sequence[Located], name: str) -> None:
-    """Warn if sentences of the split `name` are also in the training data."""
+    """Warn if sentences of the split `name` are also in the training data.
+
+    Published splits share a few short sentences, and must stay as they are to be comparable.
+    """
     seen = {tuple(record["words"]): location for location, record in train}
     shared = [
         (location, seen[words])
