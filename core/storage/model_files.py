@@ -1,6 +1,8 @@
 """Names a saved model's files, and reads them without torch."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,8 @@ CARD = "README.md"
 CONFIG = "config.json"
 HANDLER = "handler.py"
 REQUIREMENTS = "requirements.txt"
+# The Hub's options that also hold for a model's encoder. The encoder has its own revision.
+ENCODER_HUB_OPTIONS = ("token", "cache_dir", "local_files_only")
 PROCESSOR_FILES = ("processor_config.json", "tokenizer.json", "tokenizer_config.json")
 # These are ONNX files. An Inference Endpoint would not download a file with "onnx" in its name.
 # Only a model with a linker has the last two.
@@ -30,6 +34,21 @@ def export_files(config: dict[str, Any]) -> tuple[str, ...]:
     if (kind := config.get(EXPORT_KEY)) in WEIGHTS:
         return (*GRAPHS[: 4 if config.get("linker_width") else 2], WEIGHTS[kind])
     return ENCODER_ONLY_FILES if kind == ENCODER_ONLY else ()
+
+
+@contextmanager
+def naming_encoder(name: str, revision: str | None) -> Iterator[None]:
+    """Turn a failure to get an encoder's files into a message that names it and its revision."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # The Hub's client and its HTTP library have no common error class.
+        cause, revision = " ".join(str(error).split())[:300], revision or "main"
+        raise InputError(
+            f"the model needs the encoder {name} at revision {revision}, which could not be "
+            f"opened. Load the model once with a network, to put it in the cache. ({cause})"
+        ) from error
 
 
 def read_json(path: Path) -> dict[str, Any]:

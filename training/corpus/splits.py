@@ -28,6 +28,7 @@ from .label_checks import (
     refuse_held_out,
     sentence_key,
     without_predicted_heads,
+    without_scored,
 )
 
 logger = logging.getLogger(__name__)
@@ -85,8 +86,8 @@ def load_corpus(
             _check_labelled(scored[prefix], file or "the test data", training.task)
 
     mixed = [_read_mixed(item, data) for item in data.mix or [] if training.do_train]
-    learnt = train + [sentence for part, _ in mixed for sentence in part]
     held_out = [sentence for part in scored.values() for sentence in part]
+    learnt = train + [sentence for part, _ in mixed for sentence in part]
     list(checked_labels(learnt + held_out, known_roles))
     if reviewed := [(location, record) for location, record in held_out if record.get(PART_KEY)]:
         if not any(map(has_arguments, frames_in(record for _, record in reviewed))):
@@ -95,6 +96,12 @@ def load_corpus(
         # The raw text may be the very one from which the review was picked.
         keys = {sentence_key(record) for _, record in reviewed}
         unlabeled = [record for record in unlabeled if sentence_key(record) not in keys]
+    if not data.train_on_scored:
+        train = without_scored(train, held_out)
+        mixed = [(without_scored(part, held_out), weight) for part, weight in mixed]
+        learnt = train + [sentence for part, _ in mixed for sentence in part]
+    if train:
+        logger.info("Training on %s.", describe([record for _, record in train]))
     announce_roles(learnt, held_out, known_roles)
     for prefix, part in scored.items():
         announce_overlap(learnt, part, "dev" if prefix == "eval" else prefix)
@@ -169,7 +176,6 @@ def _read_training(
         if not (raw_records := [record for _, record in raw]):
             raise InputError(f"{data.unlabeled_file} holds no sentence")
         unlabeled += raw_records
-    logger.info("Training on %s.", describe(chosen))
     return train, unlabeled
 
 

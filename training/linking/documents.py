@@ -56,10 +56,12 @@ class TeacherMentions(TeacherLabels):
         return make_blocks(sized, BLOCK_WORDS)
 
     def _open_teacher(self) -> Callable[[Any], Iterable[Record]]:
-        teacher = parser = load(self._teacher_folders[0], device=self._args.device)
+        teacher = parser = load(
+            self._teacher_folders[0], device=self._args.device, cache_dir=self._cache_dir
+        )
         # A linker that runs the encoder itself needs nothing from its own model but the trees.
         if teacher.settings.linker_adapters and self._data.parser:
-            parser = load(self._data.parser, entities=False)
+            parser = load(self._data.parser, entities=False, cache_dir=self._cache_dir)
 
         def teach(documents: list[list[Record]]) -> Iterator[Record]:
             for number, document in enumerate(documents):

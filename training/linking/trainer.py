@@ -50,7 +50,11 @@ class LinkerTrainer(SgsrlTrainer):
         fast.encoder.to(dtype)
         self._scorer = TorchScorer(fast.eval(), dtype=dtype)
 
-        parser = load(data.parser or arguments.model.model_name_or_path, entities=False)
+        parser = load(
+            data.parser or arguments.model.model_name_or_path,
+            entities=False,
+            cache_dir=arguments.model.cache_dir,
+        )
         gold_weight = args.gold_weight if teacher else 1
         parts = [
             (documents_in(with_trees(records, parser)), weight * gold_weight)
