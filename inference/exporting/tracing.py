@@ -19,8 +19,15 @@ from ...core.errors import InputError
 from ...core.passes import SENTENCE_INPUTS, predicate_runs, run_passes
 from ...core.runtime.torch_scorer import TorchScorer, on_device
 from ...core.schema import Record
-from ...core.storage.int8 import FACTORS, LOOKUP_LEVELS, PRODUCT_LEVELS, quantize
-from ...core.storage.model_files import CONFIG, EXPORT_KEY, GRAPH_WEIGHTS, GRAPHS, WEIGHTS
+from ...core.storage.int8 import FACTORS, LOOKUP_LEVELS, PRODUCT_LEVELS, dequantize, quantize
+from ...core.storage.model_files import (
+    CONFIG,
+    EXPORT_KEY,
+    GRAPH_WEIGHTS,
+    GRAPHS,
+    WEIGHTS,
+    read_weights,
+)
 from ...modeling_sgsrl import SgsrlModel
 from ...processing_sgsrl import SgsrlProcessor
 from .attention import attention, op
@@ -76,10 +83,11 @@ def write_export(
         [],
         saved_ranges(like) if like else input_ranges(model, processor) if int8 else {},
     )
+    kept = _unchanged_weights(like, weights) if like else {}
     weights |= {
         name + FACTORS: factors for name, (_, _, factors) in ranges.items() if factors is not None
     }
-    weights = quantize(weights, _levels(model)) if int8 else weights
+    weights = quantize(weights, _levels(model)) | kept if int8 else weights
     save_file(weights, folder / WEIGHTS[kind], {"format": "pt"})
     for file, (method, inputs) in zip(GRAPHS, _samples(model, processor).items(), strict=False):
         vars(model)["forward"] = getattr(model, method)  # The exporter traces only `forward`.
@@ -101,6 +109,16 @@ def write_adapter(model: SgsrlModel, folder: Path) -> None:
     levels = dict.fromkeys(_levels(model).keys() & weights.keys(), LOOKUP_LEVELS)
     save_file(quantize(weights, levels), folder / WEIGHTS["int8"], {"format": "pt"})
     model.config.to_json_file(folder / CONFIG)
+
+
+def _unchanged_weights(export: Path, weights: dict[str, Any]) -> dict[str, Any]:
+    """Return an export's arrays outside its linker. Rounding them again would move a last digit."""
+    arrays = read_weights(export / WEIGHTS["int8"])
+    arrays = {name: array for name, array in arrays.items() if not name.startswith("linker.")}
+    for name, array in dequantize(arrays).items():
+        if not np.array_equal(array, weights.get(name, ())):
+            raise InputError(f"more than the linker differs from {export}: use --int8, not --like")
+    return arrays
 
 
 def _levels(model: SgsrlModel) -> dict[str, int]:
