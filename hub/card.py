@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import torch
-from huggingface_hub import EvalResult, ModelCardData
+from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
 from .. import __version__
 from ..core.frames.role_meanings import general_meaning
@@ -40,12 +40,12 @@ _FIGURE_TITLES = {
     "uas": "attachment (UAS)",
     "las": "labelled attachment",
     "happened_r": "`happened`, 100 × r",
-    "conll_f1": "entities: CoNLL F1 by head words, without singletons",
 }
 # In the card's lines of Python, group 1 is the text before the model's name.
 _MODEL_NAME = re.compile(
     r'^(srl = (?:pipeline\("token-classification", model=|sgsrl\.load\()")[^"\n]*', re.MULTILINE
 )
+_LINKER_SECTION = re.compile(r"^## Entities$.*?(?=^## |\Z)", re.MULTILINE | re.DOTALL)
 # This matches an existing link to the Space, or else the place where one belongs.
 _SPACE_LINK = re.compile(r"\[Try it in the browser\]\([^)\n]*\)\n\n|(?=^## Use$)", re.MULTILINE)
 
@@ -130,6 +130,25 @@ def write_card(
     )
 
 
+def add_linker(
+    card_text: str, provenance: Provenance, results: Mapping[str, Any], *, step: int | None = None
+) -> str:
+    """Return a model's card with a section on its new linker. All else in it still holds."""
+    card = ModelCard(card_text, ignore_metadata_errors=True)
+    card.data["license"] = provenance.licence
+    card.data[OTHER_CORPORA] = [name for name in provenance.datasets if "/" not in name] or None
+    section = render(
+        "linker.md",
+        package=__package__,
+        filters=MARKDOWN_FILTERS,
+        run=provenance,
+        step=step,
+        evaluations=_evaluations(provenance, results),
+    )
+    card.text = f"{_LINKER_SECTION.sub('', card.text).rstrip()}\n\n{section}"
+    return str(card.content)
+
+
 def address_card(card: str, model_id: str | None, space_id: str | None) -> str:
     """Put the model's Hub name and a link to its Space into a card, keeping the user's edits."""
     if model_id:
@@ -186,7 +205,7 @@ def _evaluations(provenance: Provenance, results: Mapping[str, Any]) -> list[_Ev
             results[f"{prefix}_sentences"],
             {
                 name: results[key]
-                for name in _FIGURE_TITLES
+                for name in (*_FIGURE_TITLES, "conll_f1")
                 if (key := f"{prefix}_{name}") in results
             },
         )
@@ -207,7 +226,6 @@ def _eval_results(evaluation: _Evaluation, method: str) -> list[EvalResult]:
             metric_value=round(float(evaluation.figures[name]), 4),
         )
         for name in ("f1", "precision", "recall")
-        if name in evaluation.figures
     ]
 
 

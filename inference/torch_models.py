@@ -53,6 +53,10 @@ def torch_labeller(
         model = _open_model(folder, hub).merged().to(device)
     # A model with adapters has a large encoder, for which float32 is too slow on a CPU.
     use_bfloat16 = config.get("lora_rank") and device.type == "cpu" and has_bfloat16(device)
+    if use_bfloat16:  # Convert each matrix once. Autocast would convert it for every batch.
+        for layer in model.encoder.modules():
+            if isinstance(layer, torch.nn.Linear):
+                layer.bfloat16()
     scorer = TorchScorer(model, dtype=torch.bfloat16 if use_bfloat16 else None)
     return Labeller(scorer, _open_processor(folder).examples, **options)
 

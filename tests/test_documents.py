@@ -170,13 +170,20 @@ def test_memory_stays_flat_however_long_a_document_is(add_stage, tmp_path, monke
 
     add_stage(note_memory)
     monkeypatch.setattr(Labeller, "label_block", label_quickly)
-    srl = sgsrl.load()
+    srl = sgsrl.load(entities=False)  # tests/test_linker.py has the linker's own bound.
     monkeypatch.setattr("sgsrl.inference.batch.job.load", lambda *_, **__: srl)
     for sentences in (500, 500, 5000):  # The first run also imports what the command needs.
         (tmp_path / "long.txt").write_text('"Ravi sold the van. ' * sentences)
         peaks.append(0)
         tracemalloc.start()
-        status = predict(tmp_path / "long.txt", "--block_words", 500, "--output", tmp_path / "out")
+        status = predict(
+            tmp_path / "long.txt",
+            "--block_words",
+            500,
+            "--no-entities",
+            "--output",
+            tmp_path / "out",
+        )
         tracemalloc.stop()
         assert status == 0
     # To hold the longest text's records would take more than 10 MB.

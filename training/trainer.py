@@ -15,7 +15,7 @@ from transformers import Trainer
 
 from ..core.errors import InputError
 from ..core.storage.model_files import CARD
-from ..hub.card import address_card, write_card
+from ..hub.card import add_linker, address_card, write_card
 from ..hub.provenance import Provenance
 from ..hub.published_files import drop_local_paths
 from ..labeller_sgsrl import Labeller
@@ -207,7 +207,11 @@ class SgsrlTrainer(Trainer):
         model.save_pretrained(draft, processor=processor)
         drop_local_paths(draft)
         step = None if finished else self.state.global_step
-        card = write_card(model, processor, self.provenance, results or {}, step=step)
+        if self.args.task == "entities":
+            earlier_card = (draft / CARD).read_text(encoding="utf-8")
+            card = add_linker(earlier_card, self.provenance, results or {}, step=step)
+        else:
+            card = write_card(model, processor, self.provenance, results or {}, step=step)
         card = address_card(card, self.hub_model_id, self.args.hub_space_id)
         (draft / CARD).write_text(card, encoding="utf-8")
 

@@ -13,15 +13,18 @@ SURE = 0.7
 # A name that does not fit an entity's name, such as `America` beside `United States`, joins that
 # entity only with this probability.
 _ALIAS_PROBABILITY = 0.9
+_GENDER_PROBABILITY = 0.8  # A pronoun or a title that is this sure fixes its entity's gender.
+_MIN_LEFT = 0.05  # Sharing out a smaller remainder would turn noise into certainty.
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Entity:
     number: int
     type_votes: list[float] = field(default_factory=lambda: [0.0] * len(ENTITY_TYPES))
     names: dict[tuple[str, ...], Name] = field(default_factory=dict)
     fullest: Name | None = None
     description: str | None = None
+    gender: str = ""  # From a sure pronoun or a title.
     # The mentions before its first name are only as sure as that name's link to them.
     named_at: int = 0
     early_confidence: float = 1.0
@@ -86,6 +89,7 @@ class Clusters:
         type_probabilities: list[float],
         name: Name | None,
         description: str | None,
+        gender: str = "",
     ) -> Link:
         """Put the next mention into the entity whose mentions have most probability together."""
         totals: dict[Entity, float] = defaultdict(float)
@@ -93,22 +97,28 @@ class Clusters:
         for antecedent, probability in antecedents:
             totals[antecedent.entity.whole] += probability
             confidences[antecedent.entity.whole] += probability * antecedent.confidence
+        gender = name.gender if name else gender
+        # `he` is not the one who was `she`. The other choices share that entity's probability.
+        excluded = [other for other in totals if gender and other.gender not in ("", gender)]
+        left = max(1 - sum(map(totals.pop, excluded)), _MIN_LEFT)
         for other in [other for other in totals if name and not other.accepts(name)]:
-            if totals[other] < _ALIAS_PROBABILITY:
+            if totals[other] / left < _ALIAS_PROBABILITY:
                 del totals[other]
-        alone = 1 - sum(totals.values())
+        alone = left - sum(totals.values())
         entity = max(totals, key=totals.__getitem__, default=None)
         if entity is None or totals[entity] < alone:
-            link = Link(self._count, Entity(next(self._numbers)), alone, 1.0)
+            link = Link(self._count, Entity(next(self._numbers)), alone / left, 1.0)
         else:
-            total = totals[entity]
-            link = Link(self._count, entity, total, min(total, confidences[entity] / total))
+            score, before = totals[entity] / left, confidences[entity] / totals[entity]
+            link = Link(self._count, entity, score, min(score, before))
         self._count += 1
 
         entity = link.entity
         votes = zip(entity.type_votes, type_probabilities, strict=True)
         weight = 3 if name else 1  # A name tells the type best.
         entity.type_votes = [total + weight * vote for total, vote in votes]
+        if gender and link.score >= _GENDER_PROBABILITY:
+            entity.gender = gender
         if name:
             self._name(link, name)
         elif not entity.description and link.confidence >= SURE:

@@ -126,8 +126,9 @@ class _DocumentLinker:
             description = None
             if form != "pronoun" and not name:
                 description = sentence.locate(description_span(sentence, head, span))["text"]
+            gender = self.language.pronoun_genders.get(sentence.words[head].lower(), "")
             weighted = ((links[index], probability) for index, probability in choices)
-            links.append(link := self.clusters.add(weighted, votes, name, description))
+            links.append(link := self.clusters.add(weighted, votes, name, description, gender))
             mention = {"start": span.start, "end": span.stop, "head": head, **sentence.locate(span)}
             mention |= {"form": form, "score": round(link.score, 4)}
             sentence.record["mentions"].append(cast(Mention, mention))

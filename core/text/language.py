@@ -22,6 +22,7 @@ class Language:
     linking_words: ClassVar[frozenset[str]] = frozenset()
     # Titles before a name, with the gender that each tells, and the words inside and after a name.
     titles: ClassVar[Mapping[str, str]] = {}
+    pronoun_genders: ClassVar[Mapping[str, str]] = {}
     name_joiners: ClassVar[frozenset[str]] = frozenset("&-")
     name_endings: ClassVar[frozenset[str]] = frozenset()
     # The end of a sentence, with the citation marks that follow it as group 1: `1920.[12][13]`.

@@ -4,8 +4,9 @@ import pytest
 import torch
 
 import sgsrl
-from runs import assert_same_weights, last_error, results, weights, write_records
+from runs import assert_same_weights, flags, last_error, results, weights, write_records
 from sgsrl.core.entities.word_features import Section
+from sgsrl.run_srl import main
 from sgsrl.training.linking.labels import word_labels
 from sgsrl.training.linking.trainer import LinkerTrainer
 from support import parsed, tiny_model
@@ -74,6 +75,18 @@ def test_a_student_learns_from_a_teachers_mentions(train, linking, linked, tmp_p
     taught = {"teacher": linked, "unlabeled_file": text, "gold_weight": 0, "validation_file": dev}
     _, second = sgsrl.load(train(**linking | taught))("Ravi sold the van to Mia. She kept it.")
     assert [mention["entity"] for mention in second["mentions"]] == [2, 1]
+
+
+@pytest.mark.parametrize("recipe", ["english-entities", "english-large-entities"])
+def test_each_recipe_trains_for_a_step(recipe, linking, linked, tmp_path):
+    corpus, start = linking["train_file"], linking["model_name_or_path"]
+    changes = {"model_name_or_path": start, "parser": start, "train_file": corpus, "mix": corpus}
+    if recipe == "english-entities":
+        changes |= {"teacher": linked, "unlabeled_file": corpus}
+    else:
+        changes["linker_adapters"] = 1
+    assert main([recipe, *flags(**changes, max_steps=1, output_dir=tmp_path / "out")]) == 0
+    assert results(tmp_path / "out")["train_loss"] > 0
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(train, linking, monkeypatch):

@@ -67,7 +67,9 @@ def test_a_role_that_training_never_had_is_missed(train, trained, tmp_path):
     assert (score.roles["NEVER_SEEN"].missed, score.roles["NEVER_SEEN"].correct) == (1, 0)
 
 
-@pytest.mark.parametrize("recipe", sorted(path.stem for path in RECIPES.glob("*.yaml")))
+@pytest.mark.parametrize(
+    "recipe", sorted(path.stem for path in RECIPES.glob("*.yaml") if "entities" not in path.stem)
+)
 def test_every_recipe_trains_for_a_step(recipe, settings, trained, tmp_path):
     changes = {name: settings[name] for name in settings if name.endswith(("_file", "_path"))}
     if "teacher" in (given := yaml.safe_load((RECIPES / f"{recipe}.yaml").read_bytes())):

@@ -1,7 +1,8 @@
 """Prepares the linker's documents: parses the labelled ones, and has a teacher label a text."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
 from typing import Any
 
 from ...core.documents import document_name, split_documents
@@ -63,12 +64,16 @@ class TeacherMentions(TeacherLabels):
         if teacher.settings.linker_adapters and self._data.parser:
             parser = load(self._data.parser, entities=False, cache_dir=self._cache_dir)
 
+        def link(document: list[Record]) -> list[Record]:
+            return list(teacher.finish_document(document))
+
         def teach(documents: list[list[Record]]) -> Iterator[Record]:
-            for number, document in enumerate(documents):
-                for record in teacher.finish_document(parser.label_block(document)):
-                    yield without(record, "frames", "table", "sheet", "row", "line") | {
-                        "document": str(number)
-                    }
+            parsed = iter(parser.label_block(list(chain(*documents))))
+            documents = [list(islice(parsed, len(document))) for document in documents]
+            with ThreadPoolExecutor(teacher.scorer.workers) as pool:
+                for number, records in enumerate(pool.map(link, documents)):
+                    for record in records:
+                        yield without(record, "frames", "table", "line") | {"document": str(number)}
 
         return teach
 

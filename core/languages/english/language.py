@@ -4,6 +4,7 @@ import re
 
 from ...text.language import Language
 from .captions import reads_as_captions, reads_as_clause
+from .genders import GENDERS
 from .hyphens import is_known_compound, is_suspended_hyphen
 from .lemmas import guess_lemma
 from .names import NAME_ENDINGS, NAME_JOINERS, TITLES
@@ -21,6 +22,7 @@ _SELDOM_IN_HEADLINES = re.compile(
 class English(Language):
     linking_words = LINKING_WORDS
     titles, name_joiners, name_endings = TITLES, NAME_JOINERS, NAME_ENDINGS
+    pronoun_genders = GENDERS
     # This also takes `[note 3]` and `[citation needed]`, but no mark after `et al.` or an initial.
     citation_marks = re.compile(
         r"""(?<!\bal)(?<!\b[A-Z])[.!?]["'”’)]?"""

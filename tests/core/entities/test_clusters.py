@@ -2,6 +2,7 @@ import pytest
 
 from sgsrl.core.entities.clusters import Clusters
 from sgsrl.core.entities.names import read_name
+from sgsrl.core.languages.english.genders import GENDERS
 from sgsrl.core.languages.english.language import ENGLISH
 
 PERSON = [1.0, 0, 0, 0, 0]
@@ -13,7 +14,8 @@ def link(*mentions):
     for text, antecedents in mentions:
         name = read_name(text, text.split(), ENGLISH) if text[0].isupper() else None
         weighted = [(links[index], probability) for index, probability in antecedents.items()]
-        links.append(clusters.add(weighted, PERSON, name, text if text[:4] == "the " else None))
+        description, gender = text if text[:4] == "the " else None, GENDERS.get(text, "")
+        links.append(clusters.add(weighted, PERSON, name, description, gender))
     return links
 
 
@@ -38,6 +40,11 @@ def test_an_entity_without_a_name_has_its_first_description():
 def test_an_unsure_link_gives_no_name_and_nor_does_a_sure_link_to_it():
     assert names(("Ann", {}), ("she", {0: 0.55}), ("her", {1: 0.99})) == ["Ann", None, None]
     assert names(("she", {}), ("Ann", {0: 0.55}), ("her", {1: 0.99})) == [None, "Ann", "Ann"]
+
+
+def test_he_is_not_the_one_who_was_she():
+    mentions = ("Jo", {}), ("her", {0: 0.99}), ("Kim", {}), ("he", {0: 0.5, 2: 0.45})
+    assert names(*mentions) == ["Jo", "Jo", "Kim", "Kim"]
 
 
 def test_a_shared_surname_does_not_join_two_people():
