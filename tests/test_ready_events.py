@@ -79,7 +79,7 @@ def news(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("kind", ["gexf", "graphml"])
 def test_a_graph_holds_what_happened_between_named_parties(news, kind):
-    assert news(f"graph.{kind}") == 0
+    assert news(f"graph.{kind}", "--no-entities") == 0
     graph = getattr(networkx, f"read_{kind}")(f"graph.{kind}")
     edges = {(a.lower(), data["action"], b): data for a, b, data in graph.edges(data=True)}
     assert {edge: data["count"] for edge, data in edges.items()} == {

@@ -187,7 +187,9 @@ def test_no_speaker_crosses_to_another_document(srl):
 
 def test_a_corpus_needs_only_words(srl):
     lines = ["`` The dam broke .", "Fish died , '' Ana Ruiz said .", "Rain fell ."]
-    records = srl.label([{"words": line.split(), "document": "a"} for line in lines])
+    records = srl.label(
+        [{"words": line.split(), "document": "a"} for line in lines], entities=False
+    )
     frames = frames_by_word(records)
     assert frames["broke"]["source"] == {"text": "Ana Ruiz"}
     assert frames["died"]["source"] == {"start": 4, "end": 6, "text": "Ana Ruiz"}
@@ -202,7 +204,7 @@ def test_spacy_gives_a_source_in_another_sentence_as_a_span(ready_model, before)
     nlp.add_pipe("sgsrl", config={"model": str(ready_model)})
     doc = nlp('Al said hello. "The dam broke.\n\n"Fish died," said Ana Ruiz.')
     frame = next(frame for frame in doc._.frames if frame["predicate"].text == "broke")
-    assert (frame["source"], frame["status"]) == (doc[-3:-1], "claimed")
+    assert (list(frame["source"]), frame["status"]) == (list(doc[-3:-1]), "claimed")
 
 
 def quotes(results):
@@ -243,7 +245,7 @@ def test_saved_records_give_the_same_table(srl, tmp_path):
 
 
 def test_the_table_has_a_row_for_each_turn_and_says_which_input(srl):
-    results = srl(["It rained.", "Dr. Li: We met. You left.\nTom: I did."])
+    results = srl(["It rained.", "Dr. Li: We met. You left.\nTom: I did."], entities=False)
     assert quotes(results) == [
         ("Li", "Dr. Li", None, "We met. You left.", True),
         ("Tom", "Tom", None, "I did.", True),

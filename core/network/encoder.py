@@ -26,11 +26,11 @@ def padding_bias(mask: Tensor, dtype: torch.dtype) -> Tensor:
 def run_lower(encoder: Any, input_ids: Tensor, attention_mask: Tensor, split: int) -> list[Tensor]:
     """Run the embeddings and the layers below `split`, and return the states after each.
 
-    Each is (sentences, subwords, hidden). A `split` of 0 runs the whole encoder.
+    Each is (sentences, subwords, hidden). A `split` of 0 runs the whole encoder, and gives only
+    its output.
     """
     if not split:
-        output = encoder(input_ids, attention_mask=attention_mask, output_hidden_states=True)
-        return [*output.hidden_states[:-1], output.last_hidden_state]
+        return [encoder(input_ids=input_ids, attention_mask=attention_mask)[0]]
     states = encoder.embeddings(input_ids=input_ids)
     bias = padding_bias(attention_mask, states.dtype)
     return run_layers(encoder, layers_of(encoder)[:split], states, bias)

@@ -86,7 +86,7 @@ def test_a_descriptor_such_as_dev_stdout_is_appended_to(predict):
 
 
 @pytest.mark.parametrize("output", ["out.jsonl", "out.parquet"])
-def test_a_disk_that_fills_is_one_message_and_keeps_the_old_output(predict, output):
+def test_a_disk_that_fills_is_one_error_and_keeps_the_old_output(predict, output):
     resource = pytest.importorskip("resource")
     assert signal.getsignal(signal.SIGXFSZ) == signal.SIG_IGN
     Path(output).write_text("old")
@@ -98,7 +98,9 @@ def test_a_disk_that_fills_is_one_message_and_keeps_the_old_output(predict, outp
         ).err
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert message == f"sgsrl: error: {output}: {os.strerror(27)}\n"
+    where_the_work_is, error = message.splitlines()
+    assert "journal" in where_the_work_is
+    assert error == f"sgsrl: error: {output}: {os.strerror(27)}"
     assert Path(output).read_text() == "old"
 
 

@@ -17,7 +17,7 @@ TEXT = (
 
 
 def test_the_ranking(srl):
-    assert [row[:5] for row in EventCounts(srl(TEXT)).ranking()] == [
+    assert [row[:5] for row in EventCounts(srl(TEXT, entities=False)).ranking()] == [
         (2, "Acme", "sue", "city", "fact"),
         (1, "Acme", "sue", "city", "claimed"),
         (1, "Acme", "offer", "loan; city", "fact"),
@@ -29,7 +29,7 @@ def test_the_ranking(srl):
 @pytest.mark.parametrize("kind", ["gexf", "graphml"])
 def test_the_edges_of_one_pair_stay_apart(srl, kind):
     file = io.BytesIO()
-    EventCounts(srl(TEXT)).write_graph(file, kind)
+    EventCounts(srl(TEXT, entities=False)).write_graph(file, kind)
     graph = getattr(networkx, f"read_{kind}")(io.BytesIO(file.getvalue()))
     graph = networkx.relabel_nodes(graph, dict(graph.nodes(data="label")))
     labels = sorted(data["label"] for *_, data in graph.in_edges("city", data=True))

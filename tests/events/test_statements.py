@@ -16,7 +16,9 @@ def statements(records):
 
 def test_a_statement_has_its_columns(srl):
     text = "It rained. Governor Tom Reilly offered a loan to the company."
-    (row,) = (row for row in sgsrl.to_statements(srl(text)) if row["action"] == "offer")
+    (row,) = (
+        row for row in sgsrl.to_statements(srl(text, entities=False)) if row["action"] == "offer"
+    )
     assert text[row["char_start"] : row["char_end"]] == "offered"
     assert list(row.items())[:12] == [
         ("statement", "Governor Tom Reilly offered a loan to the company."),

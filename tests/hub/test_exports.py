@@ -87,7 +87,7 @@ def test_a_pushed_export_keeps_its_card_and_goes_when_other_weights_come(hub, ex
     assert sgsrl.load("tester/english", token=WRITE_TOKEN)(TEXT) == sgsrl.load(export)(TEXT)
     assert {"int8.safetensors", "model.safetensors"} <= files.keys()
     train(**push, hub_model_id="english", hub_strategy="end")
-    assert "int8.safetensors" not in files and set(GRAPHS) <= files.keys()
+    assert "int8.safetensors" not in files and set(GRAPHS[:2]) <= files.keys()
 
 
 def test_a_copy_for_a_space_labels_and_holds_nothing_else(export, tmp_path):

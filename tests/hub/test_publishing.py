@@ -26,7 +26,7 @@ SOLD = {"words": ["Ravi", "sold", "it"], "frames": [{"predicate": 1}]}
 # A saved model holds all of core/ except these files, which only the commands and training use.
 NOT_CARRIED = {
     *("english/appositions.py", "english/arguments.py", "english/clauses.py"),
-    *("english/genders.py", "english/naming.py", "english/saying.py", "english/statements.py"),
+    *("english/naming.py", "english/saying.py", "english/statements.py"),
     *("english/verb_groups.py", "english/word_forms.py"),
     *("quotations/names.py", "quotations/reports.py", "rewrites/*.py"),
     *("features/rearranging.py", "frames/display.py"),
@@ -84,7 +84,7 @@ def test_every_push_is_the_fixed_files_with_nothing_private(
 
     repository = hub.repositories[NAME]
     assert repository.private
-    assert [set(commit) for commit in repository.commits] == [FILES, FILES, {*FILES, *GRAPHS}]
+    assert [set(commit) for commit in repository.commits] == [FILES, FILES, {*FILES, *GRAPHS[:2]}]
     cards = [commit["README.md"].decode() for commit in repository.commits]
     assert ["had not finished" in card for card in cards] == [True, True, False]
     assert_is_the_folders_model(repository, folder)
@@ -188,7 +188,7 @@ def test_a_trainer_made_by_hand_pushes_the_same_files_privately(hub, train, tmp_
     arguments = SgsrlTrainingArguments(str(tmp_path / "labeller"), eval_strategy="no", use_cpu=True)
     SgsrlTrainer(model, arguments, processing_class=processor).push_to_hub(token=WRITE_TOKEN)
     repository = hub.repositories[NAME]
-    assert repository.private and set(repository.files) == {*FILES, *GRAPHS}
+    assert repository.private and set(repository.files) == {*FILES, *GRAPHS[:2]}
     assert ModelCard(repository.files["README.md"].decode()).data.license == "unknown"
 
 

@@ -23,6 +23,7 @@ def story(number, seller, buyer, pronoun_entity):
         {
             "document": str(number),
             "words": text.split(),
+            "paragraph_start": "sold" in text,
             "mentions": [dict(zip(keys, span, strict=True)) for span in spans],
         }
         for text, spans in sentences
