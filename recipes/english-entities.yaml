@@ -10,7 +10,7 @@ mix: [litbank:train=0.5, gap:train=0.7, re-docred:train=0.2]
 gold_weight: 2
 output_dir: outputs/english-entities
 
-num_train_epochs: 6
+num_train_epochs: 4
 words_per_batch: 1800
 warmup_steps: 150
 head_learning_rate: 8e-4

@@ -101,7 +101,10 @@ class _DocumentLinker:
     def _link_section(self, section: Section, scores: dict[str, Floats]) -> list[Link]:
         """Add mentions to the section's records, and return their links in the same order."""
         types = _softmax(scores["type_logits"])
-        if not (heads := np.flatnonzero(types[:, 0] < 0.5).tolist()):
+        is_head = types[:, 0] < 0.5
+        # The later words of a name, such as `Berg` in `Karl Berg`, are no mention by themselves.
+        is_flat = [name == "flat" for sentence in section.sentences for name in sentence.relations]
+        if not (heads := np.flatnonzero(is_head & ~(is_head[section.parents] & is_flat)).tolist()):
             return []
         earlier = self.remembered
         candidates = [item.candidate for item in earlier]
