@@ -1,4 +1,4 @@
-# The linker of `english`, which reads the states that its sentence pass has computed anyway.
+# A linker for `english`, which reads the states that its sentence pass has computed anyway.
 # Give whole documents for the teacher to label: --unlabeled_file DOCUMENTS --text_column text
 task: entities
 model_name_or_path: english
