@@ -80,8 +80,8 @@ class Clusters:
 
     def __init__(self) -> None:
         self._count, self._numbers = 0, count()
-        # For each word of a name, the entities that have it, with the latest one last.
-        self._by_word: dict[str, dict[Entity, None]] = defaultdict(dict)
+        # For each word of a name, the entities that have it.
+        self._by_word: dict[str, set[Entity]] = defaultdict(set)
 
     def add(
         self,
@@ -140,8 +140,7 @@ class Clusters:
         if link.confidence >= SURE:
             entity.add_name(name)
             for word in name.words:
-                self._by_word[word].pop(entity, None)
-                self._by_word[word][entity] = None
+                self._by_word[word].add(entity)
 
     def _namesake(self, name: Name, kind: EntityType) -> Entity | None:
         """Return the one earlier entity that the name must stand for, however far back it lies.

@@ -76,7 +76,7 @@ class _DocumentLinker:
             section = Section(copies, self.subwords, self.settings.relations)
             links = self._link_section(section, self._score_words(section, originals))
             self.first_word += (words := len(section.words))
-            # The full sections of a long document wait compressed, at a tenth of their size.
+            # The full sections of a long document wait compressed, to save memory.
             is_full = words >= SECTION_WORDS
             yield (zlib.compress(pickle.dumps(copies), 1) if is_full else copies, links), words
 
