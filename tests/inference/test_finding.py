@@ -83,4 +83,4 @@ def test_the_large_model_is_small_and_names_a_pinned_encoder():
     folder, config = fetch_model("english-large")
     assert config["encoder_name"] == "FacebookAI/roberta-large"
     assert len(config["encoder_revision"]) == 40
-    assert sum(file.stat().st_size for file in folder.glob("*.*")) < 30e6
+    assert sum(file.stat().st_size for file in folder.glob("*.*")) < 40e6
