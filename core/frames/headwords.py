@@ -1,7 +1,39 @@
-"""Finds the head word of a span in a dependency tree."""
+"""Finds the head words of spans in a dependency tree."""
 
 from collections import Counter
 from collections.abc import Sequence
+
+from ..errors import InputError
+from ..schema import Frame, Record, Span
+
+
+def with_head_arguments(record: Record) -> Record:
+    """Return a copy whose roles are on head words. A head-word record is returned as it is.
+
+    As in Universal PropBank, a span's role goes to every word of it whose head lies outside it.
+    So a span that is not one subtree gives its role to several words.
+    """
+    if record.get("argument_kind") == "heads":
+        return record
+    converted: Record = {**record, "argument_kind": "heads"}
+    if frames := record.get("frames"):
+        converted["frames"] = [_on_head_words(frame, record.get("heads")) for frame in frames]
+    return converted
+
+
+def _on_head_words(frame: Frame, heads: list[int] | None) -> Frame:
+    if not frame.get("spans"):
+        return frame
+    if not heads:
+        raise InputError("the sentence has no dependency tree ('heads') to find head words by")
+    spans: list[Span] = [
+        {"role": span["role"], "start": word, "end": word + 1}
+        for span in frame["spans"]
+        for word in _top_words(heads, span["start"], span["end"])
+    ]
+    converted: Frame = {**frame, "spans": spans}
+    converted.pop("raw_tags", None)  # They are the tags of spans.
+    return converted
 
 
 def span_head(heads: Sequence[int], start: int, end: int) -> int:
@@ -10,13 +42,17 @@ def span_head(heads: Sequence[int], start: int, end: int) -> int:
     If the span is not a subtree, several of its words have heads outside it. We take the one with
     the most words of the span below it. A tie goes to the highest in the tree, then to the last.
     """
-    tops = [word for word in range(start, end) if not start < heads[word] <= end]
+    tops = _top_words(heads, start, end)
     if len(tops) == 1:
         return tops[0]
     top_of = {top: top for top in tops}
     sizes = Counter(_climb(heads, word, top_of, step=0) for word in range(start, end))
     depths = {-1: 0}
     return max(tops, key=lambda top: (sizes[top], -_climb(heads, top, depths, step=1), top))
+
+
+def _top_words(heads: Sequence[int], start: int, end: int) -> list[int]:
+    return [word for word in range(start, end) if not start < heads[word] <= end]
 
 
 def _climb(heads: Sequence[int], word: int, known: dict[int, int], *, step: int) -> int:
