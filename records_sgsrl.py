@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, cast
 
 from .core.errors import InputError
-from .core.schema import ENTITY_TYPES, MENTION_FORMS, STATUSES, Record
+from .core.schema import ARGUMENT_KINDS, ENTITY_TYPES, MENTION_FORMS, STATUSES, Record
 
 _TEXT = ((str,), "a string")
 _NUMBER = ((int, float), "a number")
@@ -54,8 +54,9 @@ def _check_record(record: dict[str, Any]) -> Record:
         raise InputError(f"'relations' must have a name for each word, got {_show(relations)}")
     if record.get("constituents") is not None:
         _check_constituents(record["constituents"], len(words))
+    _check_choice("'argument_kind'", record.get("argument_kind"), ARGUMENT_KINDS)
     if record.get("frames") is not None:
-        _check_frames(record["frames"], len(words))
+        _check_frames(record["frames"], len(words), record.get("argument_kind") == "heads")
     if record.get("mentions") is not None:
         _check_mentions(record["mentions"], len(words))
     if (types := record.get("labelled_types")) is not None:
@@ -63,7 +64,7 @@ def _check_record(record: dict[str, Any]) -> Record:
             raise InputError(f"'labelled_types' must be a list of types, got {_show(types)}")
         for kind in types:
             _check_choice("each of 'labelled_types'", kind, ENTITY_TYPES)
-    _check_types(record, {"partial": _FLAG})
+    _check_types(record, {"partial": _FLAG, "language": _TEXT})
     predicted = record.get("predicted")
     if predicted is not None and not _is_list_of(str, predicted):
         raise InputError(f"'predicted' must be a list such as ['heads'], got {_show(predicted)}")
@@ -101,7 +102,7 @@ def _check_constituents(constituents: object, length: int) -> None:
         _check_bounds("constituent", bounds[0], bounds[1], length)
 
 
-def _check_frames(frames: object, length: int) -> None:
+def _check_frames(frames: object, length: int, on_heads: bool) -> None:
     if not isinstance(frames, list):
         raise InputError(f"'frames' must be a list, got {_show(frames)}")
     seen = set()
@@ -138,10 +139,10 @@ def _check_frames(frames: object, length: int) -> None:
                 raise InputError(f"'window' must be [start, end], got {_show(window)}")
             _check_bounds("window", window[0], window[1], length)
         if frame.get("spans") is not None:
-            _check_spans(frame["spans"], length)
+            _check_spans(frame["spans"], length, on_heads)
 
 
-def _check_spans(spans: object, length: int) -> None:
+def _check_spans(spans: object, length: int, on_heads: bool) -> None:
     if not isinstance(spans, list):
         raise InputError(f"'spans' must be a list, got {_show(spans)}")
     for span in spans:
@@ -150,12 +151,18 @@ def _check_spans(spans: object, length: int) -> None:
         if not isinstance(span["role"], str) or not span["role"].strip():
             raise InputError(f"a role must be a name such as 'ARG0', got {_show(span['role'])}")
         _check_bounds(f"span {span['role']}", span["start"], span["end"], length)
+        if on_heads and span["end"] != span["start"] + 1:
+            raise InputError(
+                f"span {span['role']} [{span['start']}, {span['end']}) must be one word, "
+                "since the record's 'argument_kind' is 'heads'"
+            )
         _check_types(span, _SPAN_KEYS)
         _check_position("a span's 'head'", span.get("head"), length)
         if span.get("parties") is not None:
             _check_phrases("parties", span["parties"], length)
     for left, right in pairwise(sorted(spans, key=lambda span: span["start"])):
-        if right["start"] < left["end"]:
+        # A head word may have several roles.
+        if right["start"] < left["end"] and not on_heads:
             raise InputError(
                 f"spans {left['role']} [{left['start']}, {left['end']}) and "
                 f"{right['role']} [{right['start']}, {right['end']}) overlap"

@@ -62,6 +62,10 @@ class Speaker(Identity, total=False):
 Status: TypeAlias = Literal["fact", "untrue", "claimed", "denied", "open"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 
+# Whether a role marks a whole phrase, or only the phrase's head word.
+ArgumentKind: TypeAlias = Literal["spans", "heads"]
+ARGUMENT_KINDS: tuple[ArgumentKind, ...] = get_args(ArgumentKind)
+
 
 class Span(TypedDict, total=False):
     """An argument, or the predicate's own words."""
@@ -106,6 +110,8 @@ class Record(TypedDict, total=False):
 
     words: Required[list[str]]
     frames: list[Frame]
+    argument_kind: ArgumentKind
+    language: str
     partial: bool
     heads: list[int]
     relations: list[str]
@@ -137,6 +143,11 @@ PART_KEY: Final = "review_part"
 PARTS_OF_SPEECH = ("VERB", "AUX", "NOUN", "ADJ")
 # The lexicon keeps a set of parts of speech as the sum of these bits.
 VERB, NOUN, ADJECTIVE = 1, 2, 4
+
+
+def argument_kind(record: Record) -> ArgumentKind:
+    """Return the kind of the record's arguments. They are spans unless the record says not."""
+    return record.get("argument_kind") or "spans"
 
 
 def target_of(frame: Frame) -> str | None:
