@@ -13,6 +13,7 @@ from transformers import AutoConfig, PreTrainedConfig
 
 from .core.errors import InputError
 from .core.heads.table import default_loss_weights
+from .core.schema import ARGUMENT_KINDS
 from .core.settings import GUIDANCES, NARROW_HEADS, Settings
 from .core.storage.remote_code import SavesCodeItself
 from .core.storage.upgrades import upgrade_config
@@ -31,6 +32,7 @@ _AUTO_CLASSES = {
     },
 }
 _CHOICES = {
+    "argument_kind": ARGUMENT_KINDS,
     "guidance": GUIDANCES,
     "guidance_softmax": ("all", "allowed"),
     "guidance_heads": ("tree", "distribution"),

@@ -208,6 +208,9 @@ def label_sentences(
         given = given_frames(record, options.predicates)
         labelled = list(islice(windows, len(examples)))
         result = join_windows(record, given, examples, labelled)
+        result.pop("argument_kind", None)  # It was the kind of the input's labels.
+        if settings.argument_kind == "heads":
+            result["argument_kind"] = "heads"
         if options.entities and labelled[0].word_vectors is not None:
             carry_vectors(result, [part.window.middle_of(part.word_vectors) for part in labelled])
         if settings.has_ud_heads and result.get("heads"):

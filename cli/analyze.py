@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> None:
     check_corpus_output(args.output or "-", [args.gold, *args.predicted], data_dir=args.data_dir)
     gold, predictions = read_aligned(args, args.predicted)
     systems = dict(zip(_short_names(args.predicted), predictions, strict=True))
-    analysis = analyze(gold, systems, resamples=args.resamples, seed=args.seed)
+    analysis = analyze(gold, systems, resamples=args.resamples, seed=args.seed, match=args.match)
     if args.output:
         (title,) = _short_names([args.gold])
         with open_output(args.output) as file:

@@ -1,14 +1,19 @@
-"""Score predictions against gold labels, as the official CoNLL scorer does."""
+"""Score predictions against gold labels, as the official CoNLL scorers do."""
 
 import argparse
 import json
 
 from ..core.frames.display import escape_controls
 from ..evaluation.coreference import score_entities
+from ..evaluation.matching import matched, rests_on_gold_trees
 from ..evaluation.metrics import other_figures
-from ..evaluation.scorer import score_records
+from ..evaluation.scorer import HeadScore, score_records
 from .scoring_inputs import add_gold_arguments, has_key, read_aligned
 
+_GOLD_TREES = (
+    "These figures rest on the GOLD trees, which the predictions carry and new text lacks. "
+    "`sgsrl predict --heads predicted` uses the model's own."
+)
 _NAMES = {
     "token_accuracy": "Token accuracy",
     "seqeval_strict_f1": "seqeval strict F1 (not the official F1)",
@@ -47,12 +52,16 @@ def run(args: argparse.Namespace) -> None:
     keys = ("frames", "mentions")
     gold, (predicted,) = read_aligned(args, [args.predicted], keys)
     has_frames, has_mentions = (has_key(gold, key) and has_key(predicted, key) for key in keys)
-    score = score_records(gold, predicted) if has_frames else None
-    others = other_figures(gold, predicted, seqeval=args.seqeval) if score else {}
+    sides = matched(gold, predicted, args.match) if has_frames else None
+    score = score_records(*sides) if sides else None
+    others = other_figures(*sides, seqeval=args.seqeval) if sides else {}
+    figures = score.as_dict() if score else {}
+    if isinstance(score, HeadScore):
+        figures |= {"match": "heads", "gold_trees": rests_on_gold_trees(gold, predicted)}
     if has_mentions:
         others |= score_entities(gold, predicted)
     if args.json:
-        print(json.dumps((score.as_dict() if score else {}) | others, indent=2, ensure_ascii=False))
+        print(json.dumps(figures | others, indent=2, ensure_ascii=False))
         return
     if score:
         print(escape_controls(score.table()), end="\n\n")
@@ -60,3 +69,5 @@ def run(args: argparse.Namespace) -> None:
     for key, value in others.items():
         figure = str(value) if isinstance(value, int) else f"{100 * value:.2f}"
         print(f"{_NAMES[key]:<52}{figure:>8}")
+    if figures.get("gold_trees"):
+        print(f"\n{_GOLD_TREES}")

@@ -2,12 +2,9 @@
 
 import argparse
 from collections.abc import Sequence
-from pathlib import Path
 
 from ..core.errors import InputError
-from ..core.schema import Record, without
-from ..data.detection import corpus_format
-from ..data.folders import corpus_files
+from ..core.schema import ARGUMENT_KINDS, Record, without
 from ..data.label_errors import checked_labels
 from ..data.sources import read_located
 from ..data.text_files import STANDARD_INPUT, display_name
@@ -17,6 +14,12 @@ from .shared_flags import add_data_dir, add_trees
 
 def add_gold_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("gold", metavar="GOLD", help="a corpus file, a folder, or ewt:dev")
+    parser.add_argument(
+        "--match",
+        choices=ARGUMENT_KINDS,
+        help="heads compares arguments by their head words, as CoNLL-2009 does; a file's spans "
+        "become head words by its own trees (default: the kind that both sides have)",
+    )
     add_data_dir(parser)
     add_trees(parser)
 
@@ -30,12 +33,6 @@ def read_aligned(
     """
     if [args.gold, *sources].count(STANDARD_INPUT) > 1:
         raise InputError("standard input can be given only once")
-    for path in filter(Path.exists, map(Path, [args.gold, *sources])):
-        for file in corpus_files(path) if path.is_dir() else [path]:
-            if corpus_format(file).name == "conll2009":
-                raise InputError(
-                    f"{file}: CoNLL-2009's arguments are head words, and only spans can be scored"
-                )
     gold = list(checked_labels(read_located(args.gold, data_dir=args.data_dir, trees=args.trees)))
     gold_records = [record for _, record in gold]
     if not (gold_keys := [key for key in keys if has_key(gold_records, key)]):

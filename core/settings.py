@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
+from .schema import ArgumentKind
+
 FORMAT_VERSION = 4
 GUIDANCES = ("none", "full", "parent", "tree", "predicate", "subclause", "path")
 TREELESS_GUIDANCES = ("none", "full")
@@ -46,6 +48,7 @@ class Settings:
 
     # What the model was trained to do.
     language: str = "en"  # An ISO 639 code. Only this language's rules are run.
+    argument_kind: ArgumentKind = "spans"  # With "heads", every argument is one word.
     roles: list[str] = field(default_factory=list)
     num_senses: int = 0  # The senses seen in training. Each has its own weights.
     parses: bool = True

@@ -37,12 +37,17 @@ def _reads_lexicon(settings: Settings) -> bool:
     return settings.reads_lexicon
 
 
+def _reads_spans(settings: Settings) -> bool:
+    """A head word alone would mislead the rules: `student` is the head of `no student`."""
+    return settings.reads_lexicon and settings.argument_kind == "spans"
+
+
 def _knows_negation(settings: Settings) -> bool:
-    return settings.reads_lexicon and not NEGATION_ROLES.isdisjoint(settings.roles)
+    return _reads_spans(settings) and not NEGATION_ROLES.isdisjoint(settings.roles)
 
 
 def _names_relations(settings: Settings) -> bool:
-    return settings.has_ud_heads and bool(settings.relations)
+    return _reads_spans(settings) and settings.has_ud_heads and bool(settings.relations)
 
 
 class Stage(NamedTuple, Generic[Step]):

@@ -6,8 +6,9 @@ from itertools import combinations
 from typing import Any
 
 from ..core.errors import InputError
-from ..core.schema import Record
+from ..core.schema import ArgumentKind, Record, without
 from .breakdown import Breakdown, Cell, FramePlace, Marks
+from .matching import has_head_words, matched, rests_on_gold_trees
 from .metrics import other_figures
 from .pairing import frames_of, spans_of
 from .scorer import Score, score_records
@@ -19,6 +20,9 @@ from .significance import (
     f1_interval,
     verdict,
 )
+
+# These figures say nothing where every argument is one word, and a role may repeat.
+_SPAN_FIGURES = ("violations", "frames_without_raw_tags", "disagreement", "by_length")
 
 
 @dataclass(frozen=True)
@@ -37,25 +41,34 @@ def analyze(
     *,
     resamples: int = RESAMPLES,
     seed: int = 0,
+    match: ArgumentKind | None = None,
 ) -> Analysis:
     """Analyse each named system's predictions, and compare each with every one before it."""
-    scores = {name: score_records(gold, predicted) for name, predicted in systems.items()}
+    scores = {name: score_records(gold, records, match=match) for name, records in systems.items()}
     if not any(score.propositions for score in scores.values()):
         raise InputError(
             "there is nothing to analyse: it takes a system, and gold frames with spans"
         )
+    inputs = {name: _input_sources(gold, predicted) for name, predicted in systems.items()}
+    if on_heads := match == "heads" or any(map(has_head_words, (gold, *systems.values()))):
+        for name, predicted in systems.items():
+            if rests_on_gold_trees(gold, predicted):
+                inputs[name]["heads"] = "gold"
+        systems = {name: matched([], records, "heads")[1] for name, records in systems.items()}
+        gold, _ = matched(gold, [], "heads")
     breakdowns = {name: Breakdown(gold, predicted) for name, predicted in systems.items()}
     roles = {role for spans in _spans_by_sentence(gold) for _, role, _, _ in spans}
     tags = 2 * len(roles) + 1  # Each role has a `B-` and an `I-` tag, and there is `O`.
     figures = {
+        "match": "heads" if on_heads else "spans",
         "bootstrap": {"resamples": resamples, "seed": seed, "confidence": 0.95},
         "systems": {
             name: {
                 **score.as_dict(),
                 **other_figures(gold, systems[name], seqeval=False),
                 "f1_interval": f1_interval(score, resamples=resamples, seed=seed)._asdict(),
-                "inputs": _input_sources(gold, systems[name]),
-                **breakdowns[name].as_dict(),
+                "inputs": inputs[name],
+                **without(breakdowns[name].as_dict(), *(_SPAN_FIGURES if on_heads else ())),
             }
             for name, score in scores.items()
         },

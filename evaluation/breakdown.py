@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeAlias
 from ..core.options import AGREEMENT_TESTS
 from ..core.schema import Frame, Record
 from .metrics import mean_of_known
-from .pairing import FramePair, argument_spans, labelled_frames, pair_frames, pair_records, spans_of
-from .scorer import Argument, Counts, join_arguments, share
+from .pairing import FramePair, argument_spans, labelled_frames, pair_frames, pair_records
+from .scorer import Argument, Counts, paired_arguments, share
 from .violations import (
     bio_violations,
     core_role_violations,
@@ -96,7 +96,7 @@ class Breakdown:
         }
 
     def _count_arguments(self, example: FramePlace, pair: FramePair) -> None:
-        gold, predicted = (join_arguments(spans_of(frame)) for frame in (pair.gold, pair.predicted))
+        gold, predicted = paired_arguments(pair)
         outcomes = {
             "correct": gold & predicted,
             "excess": predicted - gold,
@@ -117,13 +117,14 @@ class Breakdown:
                         self._mark(cell, example, [side], starts)
 
     def _count_confusions(self, example: FramePlace, pair: FramePair) -> None:
-        roles = {(span["start"], span["end"]): span["role"] for span in argument_spans(pair.gold)}
-        for span in argument_spans(pair.predicted):
-            gold_role = roles.get((span["start"], span["end"]))
-            if gold_role is not None and gold_role != span["role"]:
-                self._mark(
-                    ("confusion", gold_role, span["role"]), example, _BOTH_SIDES, [span["start"]]
-                )
+        gold, predicted = (
+            {(span["start"], span["end"], span["role"]) for span in argument_spans(frame)}
+            for frame in (pair.gold, pair.predicted)
+        )
+        missed = {(start, end): role for start, end, role in sorted(gold - predicted)}
+        for start, end, role in sorted(predicted - gold):
+            if gold_role := missed.get((start, end)):
+                self._mark(("confusion", gold_role, role), example, _BOTH_SIDES, [start])
 
     def _count_tokens(
         self, example: FramePlace, pair: FramePair, length: int, heads: list[int] | None

@@ -6,8 +6,9 @@ from statistics import StatisticsError, correlation, fmean
 from typing import TypeAlias
 
 from ..core.frames.headwords import span_head
-from ..core.schema import Frame, Record, Span
+from ..core.schema import ArgumentKind, Frame, Record, Span
 from ..extras import require
+from .matching import has_head_words, matched
 from .pairing import (
     argument_spans,
     frames_by_predicate,
@@ -34,27 +35,25 @@ _DISAGREEMENT_RATES = {
 
 
 def measure(
-    gold: Sequence[Record], predicted: Sequence[Record], *, seqeval: bool = True
+    gold: Sequence[Record],
+    predicted: Sequence[Record],
+    *,
+    seqeval: bool = True,
+    match: ArgumentKind | None = None,
 ) -> dict[str, float]:
     """Return the official figures and `other_figures`. docs/scoring.md defines each."""
-    score = score_records(gold, predicted)
-    return {
-        "f1": score.f1,
-        "precision": score.overall.precision,
-        "recall": score.overall.recall,
-        "token_accuracy": score.token_accuracy,
-        "perfect_propositions": score.perfect_propositions,
-        **other_figures(gold, predicted, seqeval=seqeval),
-    }
+    gold, predicted = matched(gold, predicted, match)
+    return score_records(gold, predicted).shares() | other_figures(gold, predicted, seqeval=seqeval)
 
 
 def other_figures(
     gold: Sequence[Record], predicted: Sequence[Record], *, seqeval: bool = True
 ) -> dict[str, float]:
     """Return the figures that `Score` lacks, leaving out those that the records cannot measure."""
-    pairs = list(pair_records(gold, predicted))
+    gold, predicted = matched(gold, predicted)
+    pairs, on_spans = list(pair_records(gold, predicted)), not has_head_words(gold)
     figures = {
-        "seqeval_strict_f1": seqeval_strict_f1(gold, predicted) if seqeval else None,
+        "seqeval_strict_f1": seqeval_strict_f1(gold, predicted) if seqeval and on_spans else None,
         "predicate_f1": _predicate_f1(pairs),
         "uas": _attachment_score(pairs, _heads),
         "las": _attachment_score(pairs, _labelled_arcs),
@@ -62,11 +61,11 @@ def other_figures(
         "sense_accuracy": mean_of_known(_agreements(pairs, "sense")),
         "lemma_accuracy": mean_of_known(_agreements(pairs, "lemma")),
         "pos_accuracy": mean_of_known(_agreements(pairs, "pos")),
-        "head_accuracy": _head_word_accuracy(pairs),
+        "head_accuracy": _head_word_accuracy(pairs) if on_spans else None,
         "span_ece": expected_calibration_error(span_outcomes(gold, predicted)),
         "sense_ece": expected_calibration_error(sense_outcomes(gold, predicted)),
         "predicate_ece": expected_calibration_error(predicate_outcomes(gold, predicted)),
-        **_constraint_figures(pairs),
+        **(_constraint_figures(pairs) if on_spans else {}),
     }
     return {name: value for name, value in figures.items() if value is not None}
 

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from ..core.errors import InputError
-from ..core.schema import Frame, Located, Record, Span
+from ..core.schema import Frame, Located, Record, Span, argument_kind
 from ..core.tags import spans_to_tags
 
 
@@ -15,6 +15,7 @@ class FramePair(NamedTuple):
     predicate: int
     gold: Frame | None
     predicted: Frame | None
+    on_heads: bool  # Whether the roles are on head words.
 
     def tags(self, length: int) -> list[list[str]]:
         """Return the gold tags and the predicted tags. A missing frame's tags are all `O`."""
@@ -84,8 +85,9 @@ def pair_frames(gold: Record, predicted: Record) -> list[FramePair]:
     scored = {frame["predicate"] for frame in labelled_frames(gold)}
     if not gold.get("partial"):
         scored |= predicted_frames.keys() - gold_frames.keys()
+    on_heads = argument_kind(gold) == "heads"
     return [
-        FramePair(position, gold_frames.get(position), predicted_frames.get(position))
+        FramePair(position, gold_frames.get(position), predicted_frames.get(position), on_heads)
         for position in sorted(scored)
     ]
 

@@ -9,7 +9,7 @@ from ..core.languages.english.clauses import Clause, Clauses
 from ..core.languages.english.naming import mention_name, put_names, without_article
 from ..core.languages.english.phrases import Argument, by_name, name_words, split_preposition
 from ..core.schema import Mention, Record
-from .rows import Row
+from .rows import Row, with_whole_phrases
 from .wording import Wording, named_source
 
 COLUMNS: dict[str, type] = {
@@ -24,7 +24,8 @@ class ClauseCells:
     """Writes out the parts of one sentence's clauses."""
 
     def __init__(self, record: Record) -> None:
-        self.record, self.sentence, self.wording = record, Clauses(record), Wording(record)
+        self.record = with_whole_phrases(record)
+        self.sentence, self.wording = Clauses(record), Wording(record)
 
     def spell(self, words: Sequence[int], names: Mapping[int, str] | None = None) -> str:
         """Write the words as the text has them. A space stands for any that are left out.

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ..core.documents import document_name
 from ..core.errors import InputError
-from ..core.schema import Record
+from ..core.schema import Record, argument_kind
 
 Row: TypeAlias = dict[str, Any]
 Results: TypeAlias = Iterable[Record] | Iterable[Iterable[Record]]
@@ -95,6 +95,16 @@ def by_sentence(
 ) -> Callable[[Iterable[Record]], Iterable[tuple[Record, Row]]]:
     """Make a layout's `events` from a function that needs only one sentence at a time."""
     return lambda document: ((record, row) for record in document for row in events(record))
+
+
+def with_whole_phrases(record: Record) -> Record:
+    """Return the record, unless it has head words, which would misreport who did what."""
+    if argument_kind(record) == "heads":
+        raise InputError(
+            "these roles are on head words, and statements, triples, quotes, rankings and graphs "
+            "need whole phrases: use a model of spans, or write the table of frames"
+        )
+    return record
 
 
 def as_keys(cells: Mapping[str, Any]) -> dict[str, Any]:

@@ -8,11 +8,12 @@ from ..core.frames.display import (
     one_line,
     role_group,
     sentence_text,
+    shown_spans,
     span_meaning,
     status_note,
     window_note,
 )
-from ..core.schema import Record, Span
+from ..core.schema import Record, Span, argument_kind
 from ..core.tags import is_predicate_role
 from ..events.wording import spaced_words
 from .names import add_notes, named_source, span_notes
@@ -40,9 +41,11 @@ def format_text(record: Record, *, colour: bool = False) -> str:
     width = min(max(map(len, names), default=0), 24)
     lines = [paint(one_line(sentence_text(record)), "1")]
     for name, frame in zip(names, frames, strict=True):
+        # Head-word frames have no `V`, and their predicate would not show.
+        spans = shown_spans(frame) if argument_kind(record) == "heads" else frame.get("spans") or []
         parts = [
             paint(_format_span(record, span), _ANSI_STYLES[role_group(span["role"])])
-            for span in sorted(frame.get("spans") or [], key=lambda span: span["start"])
+            for span in sorted(spans, key=lambda span: span["start"])
         ]
         source = named_source(record, frame)
         notes = [status_note(frame), source and f"source: {source}"]

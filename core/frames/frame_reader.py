@@ -182,6 +182,8 @@ class FrameReader:
         fixed_rows, words, tags = np.array(fixed, dtype=np.int64).reshape(-1, 3).T
         is_barred = lacks @ self.core_tags
         is_barred[fixed_rows] |= self.is_v
+        if self.settings.argument_kind == "heads":  # No I- tag may lengthen an argument.
+            is_barred[:, self.transitions.dense :] = True
         allowed: Floats = emissions + (barred * is_barred)[:, None]
         if self.settings.predicate_in_v:
             allowed[rows, choices.positions] += barred * ~self.is_v

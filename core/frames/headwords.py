@@ -2,38 +2,45 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import cast
 
 from ..errors import InputError
-from ..schema import Frame, Record, Span
+from ..schema import Frame, Record, Span, argument_kind, without
+from ..tags import is_predicate_role
+
+# These keys describe a whole span, and would be wrong for one word of it.
+_PHRASE_KEYS = ("text", "char_start", "char_end", "head", "parties")
 
 
-def with_head_arguments(record: Record) -> Record:
-    """Return a copy whose roles are on head words. A head-word record is returned as it is.
+def with_head_arguments(record: Record, place: str = "a record") -> Record:
+    """Return a copy whose roles are on head words, and which has no `V`.
 
     As in Universal PropBank, a span's role goes to every word of it whose head lies outside it.
-    So a span that is not one subtree gives its role to several words.
+    So a span that is not one subtree gives its role to several words. An error names the `place`.
     """
-    if record.get("argument_kind") == "heads":
-        return record
     converted: Record = {**record, "argument_kind": "heads"}
     if frames := record.get("frames"):
-        converted["frames"] = [_on_head_words(frame, record.get("heads")) for frame in frames]
+        converted["frames"] = [_on_head_words(frame, record, place) for frame in frames]
     return converted
 
 
-def _on_head_words(frame: Frame, heads: list[int] | None) -> Frame:
+def _on_head_words(frame: Frame, record: Record, place: str) -> Frame:
     if not frame.get("spans"):
         return frame
-    if not heads:
-        raise InputError("the sentence has no dependency tree ('heads') to find head words by")
-    spans: list[Span] = [
-        {"role": span["role"], "start": word, "end": word + 1}
-        for span in frame["spans"]
-        for word in _top_words(heads, span["start"], span["end"])
+    arguments = [span for span in frame["spans"] if not is_predicate_role(span["role"])]
+    if argument_kind(record) == "heads":
+        return frame | {"spans": arguments}
+    if not record.get("heads"):
+        raise InputError(
+            f"{place} has no dependency tree, which turns spans into head words: "
+            "`sgsrl convert --heads_from` adds one"
+        )
+    spans = [
+        cast(Span, without(span, *_PHRASE_KEYS)) | {"start": word, "end": word + 1}
+        for span in arguments
+        for word in _top_words(record["heads"], span["start"], span["end"])
     ]
-    converted: Frame = {**frame, "spans": spans}
-    converted.pop("raw_tags", None)  # They are the tags of spans.
-    return converted
+    return cast(Frame, without(frame, "raw_tags")) | {"spans": spans}
 
 
 def span_head(heads: Sequence[int], start: int, end: int) -> int:

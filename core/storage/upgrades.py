@@ -5,7 +5,7 @@
 | 1 | 0.1.0 | Senses by word forms alone. An export has only its encoder in graphs. |
 | 2 | 0.2.0 | The lexicon and its layers, parts of speech, saved decoding, and whole exports. |
 | 3 | 0.4.0 | Relations, `happened`, adapters, and a dictionary of lemmas. |
-| 4 | 0.5.0 | `language` and the linker. An earlier model is English, and has no linker. |
+| 4 | 0.5.0 | `language`, head words and the linker. An earlier model has English spans. |
 """
 
 from importlib import import_module

@@ -50,7 +50,7 @@ def test_a_role_goes_to_every_word_whose_head_is_outside_its_span():
         ("ARGM-TMP", 4, 5),
     ]
     assert converted["argument_kind"] == "heads"
-    assert with_head_arguments(converted) is converted
+    assert with_head_arguments(converted) == converted
     assert record["frames"][0]["spans"] == spans
     with pytest.raises(InputError, match="no dependency tree"):
         with_head_arguments(record | {"heads": None})
