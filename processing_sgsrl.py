@@ -36,12 +36,14 @@ class SgsrlProcessor(SavesCodeItself, Publishable, ProcessorMixin):
         lexicon: dict[str, Any] | None = None,
         max_subwords: int = 512,
         relations: list[str] | None = None,
+        drops_word_marks: bool = False,
     ) -> None:
         super().__init__(tokenizer)  # type: ignore[no-untyped-call]
         self.roles = list(roles or [])
         self.relations = list(relations or [])
         self.lexicon = lexicon
         self.max_subwords = max_subwords
+        self.drops_word_marks = drops_word_marks
 
     @classmethod
     def get_processor_dict(cls, *args: Any, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -64,6 +66,7 @@ class SgsrlProcessor(SavesCodeItself, Publishable, ProcessorMixin):
             unknown=self.tokenizer.unk_token,
             padding=self.tokenizer.pad_token,
             max_subwords=self.max_subwords,
+            drops_word_marks=self.drops_word_marks,
         )
         return ExampleMaker(
             subwords, self.roles, Lexicon(self.lexicon), {"relations": self.relations}

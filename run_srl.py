@@ -51,10 +51,15 @@ def _print_figures(outcome: Outcome, *, trained: bool) -> None:
     results = outcome.results
     for prefix, table in outcome.tables.items():
         print(escape_controls(f"\n{table}"))
+        figure = (
+            f"on {'dev' if prefix == 'eval' else prefix}: {100 * results[f'{prefix}_f1']:.2f} "
+            f"(predicates: {results['predicates']}, heads: {results['heads']})"
+        )
+        if f"{prefix}_f1_with_senses" in results:
+            print(f"F1 of the arguments by their head words, without senses, {figure}")
+            continue
         print(
-            f"Official F1 on {'dev' if prefix == 'eval' else prefix}: "
-            f"{100 * results[f'{prefix}_f1']:.2f} "
-            f"(predicates: {results['predicates']}, heads: {results['heads']})\n"
+            f"Official F1 {figure}\n"
             f"Not the official measure: token accuracy "
             f"{100 * results[f'{prefix}_token_accuracy']:.2f}, "
             f"seqeval strict F1 {100 * results[f'{prefix}_seqeval_strict_f1']:.2f}"

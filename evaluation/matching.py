@@ -19,7 +19,7 @@ def matched(
     gold, predicted = list(gold), list(predicted)
     if match not in (None, *ARGUMENT_KINDS):
         raise InputError(f"match must be one of {', '.join(ARGUMENT_KINDS)}, got {match!r}")
-    if match != "heads" and not has_head_words(chain(gold, predicted)):
+    if match != "heads" and match_for(gold, predicted) == "spans":
         return gold, predicted
     if match == "spans":
         raise InputError("some roles are on head words, so there are no spans to match")
@@ -29,6 +29,11 @@ def matched(
             'are: pass --match heads, or match="heads" in Python'
         )
     return _on_head_words("gold", gold), _on_head_words("predicted", predicted)
+
+
+def match_for(gold: Iterable[Record], predicted: Iterable[Record]) -> ArgumentKind:
+    """Return the one way in which the two sides can be compared."""
+    return "heads" if has_head_words(chain(gold, predicted)) else "spans"
 
 
 def has_head_words(records: Iterable[Record]) -> bool:

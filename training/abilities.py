@@ -13,6 +13,7 @@ from ..core.settings import UNCALIBRATED
 from ..core.tags import is_predicate_role
 from ..data.corpora.frame_files import read_rolesets
 from ..data.corpora.public import corpus_name
+from ..evaluation.matching import has_head_words
 from ..processing_sgsrl import SgsrlProcessor
 from .corpus.label_checks import frames_in
 from .corpus.lexicon_building import build_lexicon
@@ -63,12 +64,17 @@ def abilities(
     has_heads = any(record.get("heads") for record in train)
     learns_heads = has_heads and args.heads_weight > 0
     learns_predicates = has_complete_sentences(train) and args.predicates_weight > 0
-    in_v = all(_is_in_v(frame) for frame in frames if frame.get("spans") is not None)
+    on_heads = has_head_words(train)
+    in_v = not on_heads and all(
+        _is_in_v(frame) for frame in frames if frame.get("spans") is not None
+    )
     saved_trees = saved.trees if saved else None
     is_new = saved is None or not saved.reads_lexicon
+    keeps_decoding = saved and not is_new and on_heads == (saved.argument_kind == "heads")
     return {
         "parses": learns_heads or (saved is not None and saved.parses),
         "finds_predicates": learns_predicates or (saved is not None and saved.finds_predicates),
+        "argument_kind": "heads" if on_heads else "spans",
         "roles": processor.roles,
         **{
             head.setting: head.learnt_setting(train, head.weight_in(args), processor, saved)
@@ -80,11 +86,13 @@ def abilities(
         "bare_senses": _bare_senses(frames, lexicon, saved) if in_v else [],
         "reads_lexicon": True,
         "senses_follow_pos": True,
-        "keeps_pieces": True,
+        "keeps_pieces": not on_heads,
         "senses_inform_roles": lexicon.has_rolesets
         if is_new
         else saved and saved.senses_inform_roles,
-        "decoding": _decoding(arguments, lexicon, None if is_new else saved).to_saved(),
+        "decoding": _decoding(
+            arguments, lexicon, saved if keeps_decoding else None, on_heads
+        ).to_saved(),
         **{f"{kind}_calibration": list(UNCALIBRATED) for kind in ("span", "sense", "predicate")},
     }
 
@@ -130,9 +138,16 @@ def _bare_senses(frames: list[Frame], lexicon: Lexicon, saved: SgsrlConfig | Non
     return sorted(often.union(saved.bare_senses if saved else []) - with_other_spans)
 
 
-def _decoding(arguments: Arguments, lexicon: Lexicon, saved: SgsrlConfig | None) -> Decoding:
+def _decoding(
+    arguments: Arguments, lexicon: Lexicon, saved: SgsrlConfig | None, on_heads: bool
+) -> Decoding:
     """Apply the run's decoding flags to the saved model's options, or to a new model's."""
-    defaults = Decoding(dependent_roles=True, follow_roleset=lexicon.has_rolesets)
+    # On head words a role may repeat, and `C-X` or `R-X` needs no `X`.
+    defaults = Decoding(
+        unique_core_roles=not on_heads,
+        dependent_roles=not on_heads,
+        follow_roleset=lexicon.has_rolesets,
+    )
     start = Options.of_model(saved) if saved else Options(decoding=defaults)
     # A saved `min_span_score` was fitted to the saved weights, so it is reset.
     decoding = start.updated(min_span_score=0.0).updated(**arguments.training.decoding).decoding

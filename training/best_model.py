@@ -65,9 +65,12 @@ class BestModel(TrainerCallback):
         self._keeps_best, self._best, self._start = False, {}, {}
 
     def _copy_weights(self) -> dict[str, Tensor]:
+        """Copy the weights that can change. Frozen word embeddings may be most of a model."""
+        frozen = {name for name, each in self.model.named_parameters() if not each.requires_grad}
         return {
             name: weights.to("cpu", copy=True)
             for name, weights in self.model.saved_weights().items()
+            if name not in frozen
         }
 
     def _restore(self, args: Any, state: Any) -> None:

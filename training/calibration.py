@@ -15,6 +15,7 @@ from ..core.options import Options
 from ..core.schema import Frame, Record
 from ..core.settings import UNCALIBRATED, Settings
 from ..core.tags import RoleSpan
+from ..evaluation.matching import match_for, matched
 from ..evaluation.metrics import predicate_outcomes, sense_outcomes, span_outcomes
 from ..evaluation.scorer import score_records
 
@@ -33,7 +34,8 @@ def calibrate(
     `predicted` is `gold` as the uncalibrated model labels it, with no span left out, and with the
     predicates that it finds if it can.
     """
-    config.span_calibration = fit_calibration(span_outcomes(gold, predicted))
+    sides = matched(gold, predicted, match_for(gold, predicted))
+    config.span_calibration = fit_calibration(span_outcomes(*sides))
     config.sense_calibration = fit_calibration(sense_outcomes(gold, predicted))
     config.predicate_calibration = fit_calibration(predicate_outcomes(gold, predicted))
     if prune and config.span_calibration != list(UNCALIBRATED):
@@ -83,7 +85,7 @@ def fit_min_span_score(
             record | {"frames": list(map(prune, record["frames"], frame_scores))}
             for record, frame_scores in zip(predicted, scores, strict=True)
         ]
-        return score_records(gold, kept).f1
+        return score_records(gold, kept, match=match_for(gold, kept)).f1
 
     return max(_THRESHOLDS, key=f1)
 

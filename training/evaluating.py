@@ -12,6 +12,7 @@ from accelerate.utils import gather_object
 from ..core.runtime.torch_scorer import TorchScorer
 from ..core.schema import Frame, Record, target_of, without
 from ..evaluation.coreference import only_words, score_entities, score_names
+from ..evaluation.matching import match_for, rests_on_gold_trees
 from ..evaluation.metrics import measure
 from ..evaluation.scorer import score_records
 from ..labeller_sgsrl import Labeller
@@ -46,7 +47,12 @@ def evaluate(outcome: Outcome, corpus: Corpus, args: SgsrlTrainingArguments) -> 
         figures = measure_on_gold(gold, predicted, args) | {"sentences": len(gold)}
         outcome.results |= {f"{prefix}_{name}": value for name, value in figures.items()}
         if args.task == "roles":
-            outcome.tables[prefix] = score_records(gold, predicted).table()
+            match = match_for(gold, predicted)
+            outcome.tables[prefix] = score_records(gold, predicted, match=match).table()
+            if match != outcome.labeller.settings.argument_kind and rests_on_gold_trees(
+                gold, predicted
+            ):
+                outcome.results["heads"] = "given"  # They turned its spans into head words.
 
 
 def measure_on_gold(
@@ -59,7 +65,8 @@ def measure_on_gold(
     """Return the figures of the run's task, without scoring against a model's own trees."""
     if args.task == "entities":
         return score_entities(gold, predicted) | score_names(gold, predicted)
-    return measure(list(map(without_predicted_heads, gold)), predicted, seqeval=seqeval)
+    gold, match = list(map(without_predicted_heads, gold)), match_for(gold, predicted)
+    return measure(gold, predicted, seqeval=seqeval, match=match)
 
 
 def float32_labeller(model: SgsrlModel, processor: SgsrlProcessor) -> Labeller:

@@ -136,6 +136,8 @@ def _make_trainer(
     rewritten = corpus.rewritten.records if corpus.rewritten else []
     roles = {*roles_in(rewritten), *(teacher_labels.roles if teacher_labels else [])}
     model, processor = prepare_model(arguments, corpus.labelled, roles)
+    if teacher_labels and teacher_labels.argument_kinds != {kind := model.config.argument_kind}:
+        raise InputError(f"this run's argument_kind is {kind}, and so must every teacher's be")
     check_constraint_data(arguments, corpus.train, corpus.unlabeled, parses=model.config.parses)
     datasets: dict[str, Any] = {
         "train_dataset": build_dataset(corpus.train, processor.examples),
@@ -160,8 +162,11 @@ def _make_trainer(
         )
     # The starting weights may be chosen as the best only if they have every skill of the new model.
     skills = *_SKILLS, *(head.setting for head in OUTPUT_HEADS)
-    starts_trained = continues and all(
-        start_config.get(skill) or not getattr(model.config, skill) for skill in skills
+    keeps_kind = start_config.get("argument_kind", "spans") == model.config.argument_kind
+    starts_trained = (
+        continues
+        and keeps_kind
+        and all(start_config.get(skill) or not getattr(model.config, skill) for skill in skills)
     )
     return SgsrlTrainer(
         model,

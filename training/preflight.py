@@ -8,9 +8,11 @@ from tempfile import TemporaryDirectory
 from transformers.trainer import TRAINER_STATE_NAME
 
 from ..core.errors import InputError
+from ..core.frames.headwords import with_head_arguments
 from ..core.schema import Located
 from ..core.storage.safe_writing import check_output
 from ..data.sources import check_corpus_output
+from ..evaluation.matching import has_head_words
 from ..inference.batch.inputs import kind_by_name
 from ..labeller_sgsrl import Labeller
 from .corpus.splits import Corpus, mixed_source
@@ -87,6 +89,8 @@ def try_evaluation(labeller: Labeller, corpus: Corpus, args: SgsrlTrainingArgume
         try:
             # Each process gets a copy, so that all of them raise the same error.
             labelled = label_gold(labeller, [record] * args.world_size, args)[0]
+            if args.task == "roles" and has_head_words([record]):
+                with_head_arguments(labelled, "it")
         except InputError as error:
             raise InputError(f"{location} cannot be evaluated: {error}") from None
         predicted_keys.update(labelled.get("predicted") or [])

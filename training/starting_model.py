@@ -107,7 +107,9 @@ def _from_encoder(
     _set_dropout(encoder, model_args.encoder_dropout)
     tokenizer = AutoTokenizer.from_pretrained(name, **options)
     bare = SgsrlProcessor(
-        tokenizer, max_subwords=_max_subwords(model_args, encoder, _DEFAULT_MAX_SUBWORDS)
+        tokenizer,
+        max_subwords=_max_subwords(model_args, encoder, _DEFAULT_MAX_SUBWORDS),
+        drops_word_marks=True,
     )
     processor = _with_labels(bare, arguments, train, roles)
     learnt = abilities(arguments, train, processor, None)
@@ -138,6 +140,7 @@ def _with_labels(
         relations=known.relations + sorted(relations - set(known.relations)),
         lexicon=learn_lexicon(arguments, train, known.examples.lexicon).to_saved(),
         max_subwords=known.max_subwords,
+        drops_word_marks=known.drops_word_marks,
     )
 
 

@@ -16,22 +16,32 @@ class Subwords:
     """One model's tokenizer, from the text of its tokenizer.json.
 
     `max_subwords` bounds the encoder's input, special tokens and the predicate's copy included.
+    SentencePiece often splits a word, such as a Chinese one, into a bare `▁` and the rest. The
+    network reads a word at its first subword, so `drops_word_marks` leaves that mark out.
     """
 
     def __init__(
-        self, definition: str, *, unknown: str | None, padding: str | None, max_subwords: int
+        self,
+        definition: str,
+        *,
+        unknown: str | None,
+        padding: str | None,
+        max_subwords: int,
+        drops_word_marks: bool = False,
     ) -> None:
         self._arguments: dict[str, Any] = {
             "definition": definition,
             "unknown": unknown,
             "padding": padding,
             "max_subwords": max_subwords,
+            "drops_word_marks": drops_word_marks,
         }
         tokenizer = Tokenizer.from_str(definition)
         tokenizer.no_padding()
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True  # "[SEP]" in a sentence is text.
-        self._of_word = lru_cache(_CACHED_WORDS)(partial(_encode, tokenizer))
+        word_mark = tokenizer.token_to_id("▁") if drops_word_marks else None
+        self._of_word = lru_cache(_CACHED_WORDS)(partial(_encode, tokenizer, word_mark))
         self.unknown_id: int = (unknown and tokenizer.token_to_id(unknown)) or 0
         self.padding_id: int = (padding and tokenizer.token_to_id(padding)) or 0
 
@@ -58,6 +68,7 @@ class Subwords:
         return [subword for word in text.split(" ") for subword in self._of_word(word)]
 
 
-def _encode(tokenizer: Tokenizer, word: str) -> list[int]:
+def _encode(tokenizer: Tokenizer, word_mark: int | None, word: str) -> list[int]:
     # With the space in front, every tokenizer treats the text as the start of a word.
-    return list(tokenizer.encode(f" {word}", add_special_tokens=False).ids)
+    ids = tokenizer.encode(f" {word}", add_special_tokens=False).ids
+    return [subword for subword in ids if subword != word_mark]

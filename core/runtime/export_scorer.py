@@ -95,6 +95,7 @@ def open_export(folder: Path) -> tuple[OnnxScorer, ExampleMaker]:
         unknown=tokens.get("unk_token"),
         padding=tokens.get("pad_token"),
         max_subwords=processor["max_subwords"],
+        drops_word_marks=processor.get("drops_word_marks", False),
     )
     lexicon = Lexicon(upgrade_processor(processor, inflect=False).get("lexicon"))
     return scorer, ExampleMaker(subwords, processor["roles"], lexicon)

@@ -21,6 +21,7 @@ from ...data.ontonotes import records_from_rows
 from ...data.sources import read_located
 from ...inference.batch.reading import read_sentences
 from ..settings.arguments import DataArguments, SgsrlTrainingArguments
+from .argument_kinds import on_head_words, uses_head_words, without_overlaps
 from .label_checks import (
     announce_overlap,
     announce_roles,
@@ -86,6 +87,11 @@ def load_corpus(
             _check_labelled(scored[prefix], file or "the test data", training.task)
 
     mixed = [_read_mixed(item, data) for item in data.mix or [] if training.do_train]
+    learnt = train + [sentence for part, _ in mixed for sentence in part]
+    if training.task == "roles" and uses_head_words(learnt, data, training, start):
+        train = on_head_words(train)
+        mixed = [(on_head_words(part), weight) for part, weight in mixed]
+        scored = {prefix: on_head_words(part) for prefix, part in scored.items()}
     held_out = [sentence for part in scored.values() for sentence in part]
     learnt = train + [sentence for part, _ in mixed for sentence in part]
     list(checked_labels(learnt + held_out, known_roles))
@@ -189,8 +195,8 @@ def _without_dev(sentences: list[Located]) -> list[Located]:
 
 
 def _training_records(sentences: list[Located], training: SgsrlTrainingArguments) -> list[Record]:
-    """Return the records, without their predicted trees if the run trains the parser."""
-    records = [record for _, record in sentences]
+    """Return the records without overlaps, and without predicted trees if the parser learns."""
+    records = [record for _, record in without_overlaps(sentences)]
     if not training.heads_weight:
         return records
     kept = [without_predicted_heads(record) for record in records]

@@ -53,6 +53,7 @@ class TeacherLabels:
         fetched = [fetch_model(name, cache_dir=self._cache_dir) for name in data.teachers]
         self._teacher_folders, config = [folder for folder, _ in fetched], fetched[0][1]
         self.roles: list[str] = config["roles"]
+        self.argument_kinds = {Settings.from_config(each).argument_kind for _, each in fetched}
         self.folder = Path(data.teacher_labels or self._args.output_folder / LABELS_FOLDER)
         self._check(arguments.given["teacher"][0], config, trees)
         self._identity = [*map(digest_model, self._teacher_folders), TEMPERATURE, data.rewrites]

@@ -13,6 +13,7 @@ from ...core.errors import InputError
 from ...core.heads.table import default_loss_weights
 from ...core.options import AGREEMENT_TESTS, DECODING_OPTIONS
 from ...core.runtime.torch_scorer import has_bfloat16
+from ...core.schema import ARGUMENT_KINDS
 from ...core.settings import GUIDANCES
 from ...inference.batch.inputs import INPUT_FORMATS
 
@@ -91,6 +92,12 @@ class DataArguments:
         "The style of the dependency trees: UD, or with copulas and prepositions as heads. Trees "
         "from EWT and CoNLL-U are converted to it. By default the saved model's, or else ud.",
         ["ud", "thesis"],
+    )
+    argument_kind: str | None = _option(
+        None,
+        "Whether roles mark spans or head words; by default as in the data. With heads, spans "
+        "become head words by their trees.",
+        ARGUMENT_KINDS,
     )
     lexicon: str | None = _option(
         None,
