@@ -64,7 +64,7 @@ def _check_record(record: dict[str, Any]) -> Record:
             raise InputError(f"'labelled_types' must be a list of types, got {_show(types)}")
         for kind in types:
             _check_choice("each of 'labelled_types'", kind, ENTITY_TYPES)
-    _check_types(record, {"partial": _FLAG, "language": _TEXT})
+    _check_types(record, {"partial": _FLAG})
     predicted = record.get("predicted")
     if predicted is not None and not _is_list_of(str, predicted):
         raise InputError(f"'predicted' must be a list such as ['heads'], got {_show(predicted)}")

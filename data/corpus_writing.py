@@ -10,6 +10,7 @@ from ..core.errors import InputError
 from ..core.schema import Located
 from .allennlp import join_sentences, to_allennlp
 from .columns.conll2005 import format_conll2005, format_props
+from .columns.conll2009 import format_conll2009
 from .columns.conllu import format_conllu
 from .columns.gold_conll import END_OF_DOCUMENT, format_conll2012, format_propbank
 from .jsonl import format_jsonl
@@ -29,6 +30,7 @@ def _format_each(
 as_jsonl = partial(_format_each, format_jsonl)
 as_props = partial(_format_each, format_props)
 as_conll2005 = partial(_format_each, format_conll2005)
+as_conll2009 = partial(_format_each, format_conll2009)
 
 
 def as_conllu(sentences: Iterable[Located]) -> Iterator[str]:

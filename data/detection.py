@@ -11,6 +11,7 @@ from .columns.blocks import split_cells
 from .columns.brackets import parse_cell
 from .columns.conll2005 import is_pasted_row
 from .columns.conll2009 import is_conll2009_row
+from .columns.conllu_roles import format_with_roles
 from .columns.deep_srl import is_deep_srl
 from .formats import FORMATS, OUTPUT_FORMATS, Format
 from .text_files import Pieces, plain_name, read_pieces, suffix_of
@@ -67,6 +68,8 @@ def corpus_format(path: Path) -> Format:
     named = format_by_name(path)
     if not path.is_file():  # A pipe can be read only once, so its first row cannot be looked at.
         return named if named.reader else FORMATS["jsonl"]
+    if named.name == "conllu":
+        return FORMATS[format_with_roles(path) or "conllu"]
     if named.reader and named.name != "conll2005":
         return named
     line_starts = (next(pieces) for _, pieces in groupby(read_pieces(path), key=itemgetter(0)))
@@ -74,6 +77,8 @@ def corpus_format(path: Path) -> Format:
     by_row = _format_of_row(line)
     if named.reader:  # People call the scorer's columns "the CoNLL-2005 format" too.
         return FORMATS["props"] if by_row == "props" else named
+    if by_row in ("conllu", None):
+        by_row = format_with_roles(path) or by_row
     if by_row is None:
         raise InputError(
             f"{path}, line {number}: this is not a corpus in a known format: JSONL, .props, "
@@ -129,4 +134,4 @@ def _has_columns(line: str) -> bool:
     name, cells = _format_of_row(line), split_cells(line.strip())
     if name in _PARSE_COLUMN:
         return "*" in cells[_PARSE_COLUMN[name]] and bool(parse_cell(cells[_PARSE_COLUMN[name]]))
-    return name in ("deep_srl", "conll2009") or (name == "conllu" and line.count("\t") == 9)
+    return name in ("deep_srl", "conll2009") or (name == "conllu" and line.count("\t") >= 9)

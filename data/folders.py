@@ -10,6 +10,7 @@ from pathlib import Path
 from ..core.errors import InputError
 from ..records_sgsrl import check_record
 from .columns.conll2005 import find_parallel
+from .columns.conllu_roles import treebanks_of
 from .detection import has_corpus_name
 from .jsonl import read_jsonl
 from .text_files import plain_name, suffix_of
@@ -51,8 +52,10 @@ def corpus_files(folder: Path, among: Iterable[Path] | None = None) -> list[Path
     if not files:
         raise InputError(
             f"{folder}: the folder has no corpus files (.jsonl, .json, .props, .conllu, "
-            ".gold_conll, .conll09 or .conll, gzipped or not)"
+            ".conllup, .gold_conll, .conll09 or .conll, gzipped or not)"
         )
+    treebanks = {path.resolve() for path in treebanks_of(files)}
+    files = [path for path in files if path.resolve() not in treebanks]
     best = min(map(_rank, files))
     files = [path for path in files if _rank(path) == best]
 

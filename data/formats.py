@@ -52,7 +52,8 @@ class Format:
     is_markup: bool = False  # It is a document that can also be read as plain text.
     needs_file: bool = False  # It cannot go to standard output, and is never gzipped.
     needs_words: bool = False  # It holds the words, and may refuse a sentence because of them.
-    holds_heads: bool = False
+    needs_spans: bool = False  # A role on a head word would pass for a whole argument in it.
+    holds_heads: bool = False  # It holds the dependency tree.
     holds_parts: bool = False  # Its sentences may be marked as train or dev.
     holds_empty_inputs: bool = False  # Its formatter is also given the inputs that have no text.
     holds_only_verbs: bool = False
@@ -149,6 +150,7 @@ _ROWS = [
         (".props",),
         reader="data.columns.conll2005:read_props",
         formatter="data.corpus_writing:as_props",
+        needs_spans=True,
     ),
     Format(
         "conllu",
@@ -166,6 +168,7 @@ _ROWS = [
         other_names=r".*\.conll2005|(train|dev|devel)-set|test\.(wsj|brown)",
         reader="data.columns.conll2005:read_pasted",
         formatter="data.corpus_writing:as_conll2005",
+        needs_spans=True,
         needs_words=True,
     ),
     # The PropBank release has the same file names, so this reader takes its columns too.
@@ -176,6 +179,7 @@ _ROWS = [
         other_names=r".*\.(\w+_(conll|skel)|conll(20)?12)",
         reader="data.columns.gold_conll:read_gold_conll",
         formatter="data.corpus_writing:as_conll2012",
+        needs_spans=True,
         needs_words=True,
     ),
     Format(
@@ -184,18 +188,30 @@ _ROWS = [
         (".conll09",),
         other_names=r".*\.conll2009",
         reader="data.columns.conll2009:read_conll2009",
+        formatter="data.corpus_writing:as_conll2009",
+        needs_words=True,
+        holds_heads=True,
     ),
-    Format("propbank", formatter="data.corpus_writing:as_propbank", needs_words=True),
+    Format("conllup", "corpus", (".conllup",), reader="data.columns.conllu_roles:read_conllu_plus"),
+    # These two are named `.conllu`, and their cells tell them from plain CoNLL-U.
+    Format(
+        "universal-propbank", "corpus", reader="data.columns.conllu_roles:read_universal_propbank"
+    ),
+    Format("finnish-propbank", "corpus", reader="data.columns.conllu_roles:read_finnish_propbank"),
+    Format(
+        "propbank", formatter="data.corpus_writing:as_propbank", needs_words=True, needs_spans=True
+    ),
     Format(
         "allennlp",
         formatter="data.corpus_writing:as_allennlp",
+        needs_spans=True,
         needs_words=True,
         holds_empty_inputs=True,
         holds_only_verbs=True,
     ),
-    Format("statements", layout="events.statements:STATEMENTS", saved_as=_TABLES),
+    Format("statements", layout="events.statements:STATEMENTS", saved_as=_TABLES, needs_spans=True),
     Format("triples", layout="events.triples:TRIPLES", saved_as=_TABLES),
-    Format("quotes", layout="events.quotes:QUOTES", saved_as=_TABLES),
+    Format("quotes", layout="events.quotes:QUOTES", saved_as=_TABLES, needs_spans=True),
     Format("ranking", writer="inference.batch.outputs:write_ranking", saved_as=("csv", "tsv")),
     Format(
         "gexf",
@@ -223,6 +239,7 @@ _ROWS = [
         writer="review.workbook:write_workbook",
         check="review.files:check_review_file",
         review_ending=".xlsx",
+        needs_spans=True,
         holds_parts=True,
     ),
     # Its export is JSON, so this reader is given the tasks that `read_jsonl` finds in a file.
@@ -232,6 +249,7 @@ _ROWS = [
         writer="review.label_studio:write_tasks",
         check="review.label_studio:check_tasks_file",
         review_ending=".json",
+        needs_spans=True,
     ),
     Format("words", "corpus", (".words",), reader="data.columns.conll2005:read_parallel"),
     # This ending says only that the file has columns. Its first row decides how it is read.

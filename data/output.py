@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TextIO, cast
 
 from ..core.errors import InputError
 from ..core.frames.display import escape_controls
-from ..core.schema import Located
+from ..core.schema import ArgumentKind, Located, argument_kind
 from ..core.storage.folder_swap import naming_errors
 from ..core.storage.safe_writing import is_stream, open_output
 from .formats import FORMATS, resolve
@@ -50,6 +50,14 @@ class Output:
                 resolve(FORMATS[self.format].formatter)([(located[0], located[1] | {"frames": []})])
             )
 
+    def check_argument_kind(self, kind: ArgumentKind, source: str) -> None:
+        """Refuse roles on head words if the format would pass them off as whole arguments."""
+        if kind == "heads" and FORMATS[name := self.rows or self.format].needs_spans:
+            raise InputError(
+                f"{source}: its roles are on head words, and the {name} format needs whole spans; "
+                "write .jsonl, .conll09 or .csv"
+            )
+
     def write(
         self,
         sentences: Iterable[Located],
@@ -61,6 +69,7 @@ class Output:
         A table has a column for each of `roles`, and for any other role that occurs. A review
         takes the meanings of the roles from `lexicon`.
         """
+        sentences = self._of_right_kind(sentences)
         if writer := FORMATS[self.rows or self.format].writer or FORMATS[self.format].writer:
             resolve(writer)(replace(self, roles=roles, lexicon=lexicon), sentences)
         else:
@@ -95,6 +104,11 @@ class Output:
             yield sentence
             if not is_file:
                 file.flush()
+
+    def _of_right_kind(self, sentences: Iterable[Located]) -> Iterator[Located]:
+        for location, record in sentences:
+            self.check_argument_kind(argument_kind(record), location)
+            yield location, record
 
     def _writable(self, sentences: Iterable[Located]) -> Iterator[Located]:
         row = FORMATS[self.format]

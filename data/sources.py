@@ -10,6 +10,7 @@ from ..core.schema import PART_KEY, Located, Record
 from ..core.storage.safe_writing import check_output
 from ..records_sgsrl import check_record
 from .columns.conll2005 import parallel_files
+from .columns.conllu_roles import treebanks_of
 from .columns.thesis_trees import TREES
 from .corpora.public import is_public, public_files, read_public
 from .detection import corpus_format, format_by_name, has_corpus_name
@@ -80,7 +81,8 @@ def input_files(source: str | Path, *, data_dir: Path | None = None) -> list[str
         return [STANDARD_INPUT]
     path, _ = split_part(source)
     files = corpus_files(path) if path.is_dir() else [path]
-    return [*files, *(other for file in files for other in parallel_files(file))]
+    parallels = (other for file in files for other in parallel_files(file))
+    return [*files, *parallels, *treebanks_of(files)]
 
 
 def check_corpus_output(

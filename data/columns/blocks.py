@@ -71,6 +71,12 @@ def split_cells(line: str) -> list[str]:
     return line.split() if line.isascii() else _CELL.findall(line)
 
 
+def split_tabs(line: str, at_least: int) -> list[str]:
+    """Split at tabs if that gives enough cells, as a word may then hold a space. Else at both."""
+    cells = [cell.strip(" ") for cell in line.strip().split("\t")]
+    return cells if len(cells) >= at_least else split_cells(line.strip())
+
+
 def read_blocks(
     path: str | Path,
     *,

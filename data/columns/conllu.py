@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +14,21 @@ from .blocks import Block, as_cell, format_columns, read_blocks, split_cells
 from .mention_cells import ENTITY_FIELDS, entity_cells, read_entity_cells
 from .thesis_trees import thesis_heads
 
-_LAYOUT = "ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS and MISC"
+COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+# A frame's `pos`, by its predicate's UPOS tag.
+FRAME_POS = {"VERB": "VERB", "AUX": "AUX", "NOUN": "NOUN", "PROPN": "NOUN", "ADJ": "ADJ"}
+
+_LAYOUT = f"{', '.join(COLUMNS[:-1])} and {COLUMNS[-1]}"
 _NOT_A_WORD = re.compile(r"[0-9]+[-.][0-9]+")  # A multiword token or an empty node.
 _MULTIWORD_TOKEN = re.compile(r"[0-9]+-[0-9]+")
 _ROLE = r"\d+:(?:O|[BI]-[^|\s]+|\[prd\])"
 _ROLES = re.compile(rf"{_ROLE}(?:\|{_ROLE})*")
 _COMMENT = re.compile(
-    r"#\s*(sent_id|text|newdoc|newpar|global\.Entity|labelled_types)(?:\s+id)?\s*(?:=\s*(.*))?"
+    r"#\s*(sent_id|text|sentence-text|newdoc|doc-name|newpar|global\.Entity|labelled_types)"
+    r"(?:\s+id)?\s*(?:[=:]\s*(.*))?"
 )
+# Treebanks from before UD 2 have other names for these comments.
+_OLDER_COMMENTS = {"sentence-text": "text", "doc-name": "newdoc"}
 
 
 def read_conllu(
@@ -31,10 +38,20 @@ def read_conllu(
 
     With `tagged`, a record also has each word's lemma and UPOS tag, as `lemmas` and `tags`.
     """
-    document, has_roles = None, text is None and Path(path).is_file() and _has_roles(path)
+    has_roles = text is None and Path(path).is_file() and _has_roles(path)
+    blocks = read_blocks(path, split=_split, text=text)
+    yield from parse_conllu(blocks, trees, tagged=tagged, has_roles=has_roles)
+
+
+def parse_conllu(
+    blocks: Iterable[Block], trees: str, *, tagged: bool, has_roles: bool = False
+) -> Iterator[Located]:
+    """Turn a file's sentences, whose rows have the ten columns, into records."""
+    document = None
     fields, has_mentions, document_count, entities = [""], False, 0, dict[str, int]()
-    for block in read_blocks(path, split=_split, text=text):
-        notes = {match[1]: match[2] for match in map(_COMMENT.fullmatch, block.comments) if match}
+    for block in blocks:
+        matches = filter(None, map(_COMMENT.fullmatch, block.comments))
+        notes = {_OLDER_COMMENTS.get(match[1], match[1]): match[2] for match in matches}
         if "newdoc" in notes:
             document, has_mentions, entities = notes["newdoc"], False, {}
             document_count += 1
@@ -100,9 +117,17 @@ def _document_id(record: Record) -> str | None:
     return ":".join(str(part) for part in document_name(record) or () if part is not None) or None
 
 
+def word_rows(block: Block) -> Block:
+    """Leave out the multiword tokens and the empty nodes, so that each row is a word."""
+    if not (words := _without_rows(block, _NOT_A_WORD)).rows:
+        raise block.error(0, "the sentence has no row with a whole-number ID")
+    return words
+
+
 def _without_rows(block: Block, ids: re.Pattern[str]) -> Block:
     kept = [row for row, cells in enumerate(block.rows) if not ids.fullmatch(cells[0])]
-    return Block(block.name, [block.rows[row] for row in kept], [block.lines[row] for row in kept])
+    rows, lines = [block.rows[row] for row in kept], [block.lines[row] for row in kept]
+    return Block(block.name, rows, lines, block.comments)
 
 
 def _has_roles(path: str | Path) -> bool:
@@ -137,9 +162,7 @@ def _read_tree(block: Block, trees: str, tagged: bool, has_roles: bool) -> dict[
     for row, cells in enumerate(block.rows):
         if len(cells) != 10:
             raise block.error(row, f"expected the 10 columns {_LAYOUT}, but found {len(cells)}")
-    tree = _without_rows(block, _NOT_A_WORD)
-    if not tree.rows:
-        raise block.error(0, "the sentence has no row with a whole-number ID")
+    tree = word_rows(block)
     numbers, words, lemmas, tags, _, _, heads, relations, roles, _ = (
         [cell.strip(" ") for cell in column] for column in zip(*tree.rows, strict=True)
     )

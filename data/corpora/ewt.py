@@ -11,7 +11,7 @@ from typing import Any, cast
 from ...core.schema import Frame, Record
 from ...core.tags import is_predicate_role
 from ..columns.blocks import read_blocks
-from ..columns.conllu import read_conllu
+from ..columns.conllu import FRAME_POS, read_conllu
 from ..columns.gold_conll import parse_propbank
 from .download import fetch, read_members, sha256_of
 
@@ -32,7 +32,6 @@ PROPBANK_DOCUMENTS = 1145
 # GitHub may pack an archive differently each time, so this is the `skeletons_sha256` of its files.
 PROPBANK_SHA256 = "4152e37017db014b98f783d12c1ee6f790f844573d5a7b8dac758ae4cc580530"
 
-_POS = {"VERB": "VERB", "AUX": "AUX", "NOUN": "NOUN", "PROPN": "NOUN", "ADJ": "ADJ"}
 _SKELETON = re.compile(r"[^/]+/data/google/ewt/([^/]+)/00/([^/]+)\.xml\.gold_skel")
 
 
@@ -128,8 +127,8 @@ def _name_predicate(frame: Frame, words: list[str], lemmas: list[str], tags: lis
             if words[position].lower() in sense_particles or tags[position] in ("ADP", "ADV")
         ]
         names["lemma"] = " ".join([lemmas[predicate].lower(), *particles[:1]])
-    if tags[predicate] in _POS:
-        names["pos"] = _POS[tags[predicate]]
+    if tags[predicate] in FRAME_POS:
+        names["pos"] = FRAME_POS[tags[predicate]]
     return cast(Frame, {"predicate": predicate, "sense": frame["sense"], **names, **frame})
 
 

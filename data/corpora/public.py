@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...core.errors import InputError
 from ...core.schema import Record
+from .head_word_corpora import HEAD_WORD_CORPORA, corpus_paths, read_head_word_corpus
 
 # Each corpus, with its splits.
 CORPORA = {
@@ -17,6 +18,7 @@ CORPORA = {
     "litbank": ("train", "dev", "test"),
     "gap": ("train", "dev", "test"),
     "re-docred": ("train",),
+    **{name: corpus.splits for name, corpus in HEAD_WORD_CORPORA.items()},
 }
 
 
@@ -33,7 +35,7 @@ def is_public(source: str | Path) -> bool:
 def read_public(
     source: str | Path, data_dir: Path | None = None, trees: str = "ud"
 ) -> list[Record]:
-    """Read a split. Every record has an `id`. Only `ewt`, `it-happened` and `gum` have heads."""
+    """Read a split. Every record has an `id`."""
     # These modules are imported only here, since their archive and network libraries load slowly.
     from . import coreference, ewt, factuality, frame_examples, masc
 
@@ -41,6 +43,8 @@ def read_public(
     if split not in CORPORA[name]:
         prefix = "MASC is a benchmark only: " if name == "masc" else ""
         raise InputError(f"{prefix}{name}'s splits are {', '.join(CORPORA[name])}; got {split!r}")
+    if name in HEAD_WORD_CORPORA:
+        return read_head_word_corpus(name, split, data_dir, trees=trees)
     readers = {
         "ewt": partial(ewt.read_ewt, split, trees=trees),
         "it-happened": partial(factuality.read_it_happened, split, trees=trees),
@@ -60,6 +64,8 @@ def public_files(source: str | Path, data_dir: Path | None = None) -> list[Path]
     from . import coreference, download, ewt, factuality, frame_examples, masc, repositories
 
     name, _, split = str(source).partition(":")
+    if name in HEAD_WORD_CORPORA:
+        return corpus_paths(name, split, data_dir)
     # Each file is given by its name or URL, and by its corpus's folder.
     propbank = (ewt.PROPBANK_ARCHIVE, "ewt")
     ewt_files = [(ewt.UD_FILE.format(split=split), "ewt"), propbank]

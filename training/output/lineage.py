@@ -12,6 +12,7 @@ from huggingface_hub import ModelCard
 from transformers.utils.hub import cached_file
 
 from ...core.storage.model_files import CARD
+from ...data.corpora.head_word_corpora import HEAD_WORD_CORPORA
 from ...data.corpora.public import CORPORA
 from ...hub.provenance import (
     EWT,
@@ -45,9 +46,10 @@ _CREDITS = {
     "litbank": LITBANK,
     "gap": GAP,
     "re-docred": RE_DOCRED,
+    **{name: Credit(row.title, name, row.licence) for name, row in HEAD_WORD_CORPORA.items()},
 }
 # From the least to the most restrictive. A model gets the most restrictive one of its sources.
-_LICENCES = ("apache-2.0", "cc-by-sa-4.0", UNKNOWN_LICENCE)
+_LICENCES = ("apache-2.0", "cdla-sharing-1.0", "cc-by-sa-4.0", UNKNOWN_LICENCE)
 
 # Prefixes of the flags that do not change the model, and so are left out of the card's command.
 _OMITTED_FLAGS = (
