@@ -33,9 +33,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--output",
-        required=True,
+        default="-",
         metavar="FILE",
-        help="a file such as .jsonl, .conllu or .csv, with .gz if wanted, or - for standard output",
+        help="a file such as .jsonl or .csv, with .gz if wanted (default: - for standard output)",
     )
     parser.add_argument(
         "--format", choices=OUTPUT_FORMATS, help="the output's format (default: by its extension)"
@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> None:
                 counts.update(sentences=1, frames=len(frames), verbs=sum(map(is_verbal, frames)))
                 yield located
 
-    located = checked_labels(read())
+    located = checked_labels(read(), as_conll2009=True)
     if args.heads_from is None:
         _check_trees_convertible(args.sources, args.trees)
     else:

@@ -2,12 +2,14 @@
 
 import argparse
 from collections.abc import Sequence
+from functools import partial
 
 from ..core.errors import InputError
 from ..core.schema import ARGUMENT_KINDS, Record, without
-from ..data.label_errors import checked_labels
+from ..data.label_errors import checked_labels, spelt_like
 from ..data.sources import read_located
 from ..data.text_files import STANDARD_INPUT, display_name
+from ..evaluation.matching import has_head_words
 from ..evaluation.pairing import frames_of, pair_located, spans_of
 from .shared_flags import add_data_dir, add_trees
 
@@ -33,7 +35,8 @@ def read_aligned(
     """
     if [args.gold, *sources].count(STANDARD_INPUT) > 1:
         raise InputError("standard input can be given only once")
-    gold = list(checked_labels(read_located(args.gold, data_dir=args.data_dir, trees=args.trees)))
+    read = partial(read_located, data_dir=args.data_dir, trees=args.trees)
+    gold = list(checked_labels(read(args.gold), as_conll2009=True))
     gold_records = [record for _, record in gold]
     if not (gold_keys := [key for key in keys if has_key(gold_records, key)]):
         raise _nothing_to_score(args.gold, keys, "score against")
@@ -41,8 +44,9 @@ def read_aligned(
     gold_frames = (frame for _, record in gold for frame in frames_of(record))
     roles = list(dict.fromkeys(span["role"] for frame in gold_frames for span in spans_of(frame)))
     for source in sources:
-        located = read_located(source, data_dir=args.data_dir, trees=args.trees)
-        pairs = pair_located(gold, checked_labels(located, roles))
+        # CoNLL-2009 spells `A0` where the other corpora, and so most models, spell `ARG0`.
+        located = spelt_like(read(source), roles) if has_head_words(gold_records) else read(source)
+        pairs = pair_located(gold, checked_labels(located, roles, as_conll2009=True))
         records = [_without_given_mentions(record) for _, record in pairs]
         if not any(has_key(records, key) for key in gold_keys):
             raise _nothing_to_score(source, gold_keys, "score")

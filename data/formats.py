@@ -210,14 +210,20 @@ _ROWS = [
         holds_only_verbs=True,
     ),
     Format("statements", layout="events.statements:STATEMENTS", saved_as=_TABLES, needs_spans=True),
-    Format("triples", layout="events.triples:TRIPLES", saved_as=_TABLES),
+    Format("triples", layout="events.triples:TRIPLES", saved_as=_TABLES, needs_spans=True),
     Format("quotes", layout="events.quotes:QUOTES", saved_as=_TABLES, needs_spans=True),
-    Format("ranking", writer="inference.batch.outputs:write_ranking", saved_as=("csv", "tsv")),
+    Format(
+        "ranking",
+        writer="inference.batch.outputs:write_ranking",
+        saved_as=("csv", "tsv"),
+        needs_spans=True,
+    ),
     Format(
         "gexf",
         endings=(".gexf",),
         description="a graph",
         writer="inference.batch.outputs:write_graph",
+        needs_spans=True,
         needs_file=True,
     ),
     Format(
@@ -225,6 +231,7 @@ _ROWS = [
         endings=(".graphml",),
         description="a graph",
         writer="inference.batch.outputs:write_graph",
+        needs_spans=True,
         needs_file=True,
     ),
     Format(

@@ -1,26 +1,35 @@
 """Finds errors in edited labels that would otherwise be converted, scored or learnt unnoticed."""
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..core.errors import InputError
 from ..core.frames.role_meanings import MEANINGS
-from ..core.schema import Frame, Located, Record, Span
+from ..core.schema import Frame, Located, Record, Span, argument_kind
 from ..core.tags import is_core_role, is_predicate_role
 from ..core.text.spelling import spelling
 from ..words_sgsrl import locate_words
 
+logger = logging.getLogger(__name__)
 
-def checked_labels(sentences: Iterable[Located], known: Sequence[str] = ()) -> Iterator[Located]:
+
+def checked_labels(
+    sentences: Iterable[Located], known: Sequence[str] = (), *, as_conll2009: bool = False
+) -> Iterator[Located]:
     """Pass the sentences on, and refuse two kinds of label error.
 
     One is a span whose `text` is not the words that it covers. The other, which shows only after
     the last sentence, is a role spelt in two ways. `known` are a model's or the gold data's roles.
+    With `as_conll2009`, two spellings on head words only get a warning, since the official scorer
+    takes them for two roles.
     """
+    on_heads = as_conll2009
     counts: Counter[str] = Counter()
     first_location: dict[str, str] = {}
     for location, record in sentences:
+        on_heads &= argument_kind(record) == "heads"
         frames = record.get("frames") or []
         for span in (span for frame in frames for span in frame.get("spans") or []):
             counts[span["role"]] += 1
@@ -38,10 +47,23 @@ def checked_labels(sentences: Iterable[Located], known: Sequence[str] = ()) -> I
     spellings = {_role_key(role): role for role in usual}
     for role, count in counts.most_common():
         if (right := spellings.setdefault(_role_key(role), role)) != role and role not in known:
-            raise InputError(
-                f"{first_location[role]}: the role {role!r} is another spelling of {right!r}: "
-                f"rename it ({count:,} in all)"
-            )
+            fault = f"{first_location[role]}: the role {role!r} is another spelling of {right!r}"
+            if not on_heads:
+                raise InputError(f"{fault}: rename it ({count:,} in all)")
+            logger.warning(f"{fault}, but counts as a different role ({count:,} in all)")
+
+
+def spelt_like(sentences: Iterable[Located], known: Sequence[str]) -> list[Located]:
+    """Respell the roles as `known` does, unless some core role already has that spelling."""
+    sentences = list(sentences)
+    frames = (frame for _, record in sentences for frame in record.get("frames") or [])
+    spans = [span for frame in frames for span in frame.get("spans") or []]
+    usual = _standard_roles(known)
+    if not any(is_core_role(span["role"]) and span["role"] in usual for span in spans):
+        spellings = {_role_key(role): role for role in (*usual, *known)}
+        for span in spans:
+            span["role"] = spellings.get(_role_key(span["role"]), span["role"])
+    return sentences
 
 
 def has_arguments(frame: Frame) -> bool:

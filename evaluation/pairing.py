@@ -102,9 +102,10 @@ def _first_difference(gold: Record, predicted: Record) -> str | None:
         return f"{len(gold_words)} words against {len(predicted_words)}"
     if gold_words == predicted_words or gold.get("wordless") or predicted.get("wordless"):
         return None
+    # A CoNLL-2009 file has `_` for a space inside a word.
     differences = (
         f"word {number} is {gold_word[:40]!r} against {word[:40]!r}"
         for number, (gold_word, word) in enumerate(zip(gold_words, predicted_words, strict=True), 1)
-        if gold_word != word
+        if gold_word.replace("_", " ").split() != word.replace("_", " ").split()
     )
     return next(differences, None)

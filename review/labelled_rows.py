@@ -93,7 +93,7 @@ def _read_sentence(rows: list[TableRow], faults: list[str]) -> Located | None:
         if frame != frames.setdefault(frame["predicate"], frame):
             faults.append(f"{row.where}, column predicate: another row has it, with other labels")
     record: dict[str, Any] = {
-        **{key: first.get(key) for key in ("id", "document") if first.get(key)},
+        **{key: first.get(key) for key in ("id", "document", "argument_kind") if first.get(key)},
         "words": words,
         "text": first.text,
         "frames": [frames[word] for word in sorted(frames)],

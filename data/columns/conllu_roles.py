@@ -35,6 +35,7 @@ _split = partial(split_tabs, at_least=len(COLUMNS))
 _SHORT_ROLE = re.compile(r"^([CR]-)?A(?=[0-9]|M-|A$)")
 _PROPBANK_ROLE = re.compile(r"([CR]-)?(V|ARG[0-9A](-[A-Z]+)?|ARGM-[A-Z]+)")
 _HEADER = re.compile(r"#\s*global\.columns\s*=(.*)")
+_UD_RELEASE = "hdl.handle.net/11234/1-4611"  # UD r2.9, as UP 2.0's published files name it.
 _SOURCE = re.compile(r"#\s*source_sent_id\s*=.* (UD_[\w-]+)/([\w-]+\.conllu) .*")
 
 
@@ -101,7 +102,8 @@ def read_conllu_plus(
         if _has_words(path):
             sentences = _with_trees(blocks, trees, flaws)
         else:
-            sentences = _join(blocks, path, treebank or _find_treebank(path), trees)
+            treebank = treebank or _find_treebank(path)
+            sentences = _join(_without_shifted(blocks, flaws), path, treebank, trees)
         for block, record in sentences:
             yield block.location(), _labelled(record, list(_listed_frames(block, flaws)))
 
@@ -165,6 +167,20 @@ def _join(
                 f"but {len(record['words'])} at {location}. {advice}",
             )
         yield block, record
+
+
+def _without_shifted(blocks: Iterable[Block], flaws: _Flaws) -> Iterator[Block]:
+    """Leave out the published sentences that have an empty node.
+
+    Their labels are reported to count it as a word (mynlp/syntax-aware-cross-lingual-srl), which
+    would put them on the wrong words.
+    """
+    for block in blocks:
+        has_empty_node = any("." in cells[0] for cells in block.rows)
+        if has_empty_node and any(_UD_RELEASE in line for line in block.comments):
+            flaws["sentence(s) with an empty node were skipped"].append(block.location())
+        else:
+            yield block
 
 
 def _in_usual_order(blocks: Iterable[Block]) -> Iterator[Block]:

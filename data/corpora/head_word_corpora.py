@@ -101,7 +101,7 @@ SHA256 = {
     "pt_bosque-ud-train.conllu": "6eb94286b3f258b69f06db3dd45acf4b03558f73fb020163a68b821f25cea8bc",
     "pt_bosque-up-dev.conllup": "1cf22f1e1a5a95242e46c4c1dd9f9940ae54989982b3d42049fd2dcab0c4fcf6",
     "pt_bosque-up-test.conllup": "796be98ed458a4eccf44c0a1db2043f16e7231f014d4cab38ddcc00cb211a960",
-    "pt_bosque-up-train.conllup": "2e47a5c03bab513c54a17ea33e89186855d07683dfdc6ebb5d7307685fe1d934",
+    "pt_bosque-up-train.conllup": "2e47a5c03bab513c54a17ea33e89186855d07683dfdc6ebb5d7307685fe1d934",  # noqa: E501
     "vi_tatoeba-gold.conllup": "7815a23e8a8af14c2e1be873bbeb1c5ed881cd764431e69e4dc56bea25a5c21d",
     "zh_gsd-ud-dev.conllu": "9f63313aaa899b7e696dd094295feba30abafaebc9b38ccb9f8fb293779e4d7c",
     "zh_gsd-ud-test.conllu": "a5d2ff289f1b25f3e31539b333a0221885241ffe8ebfa49253d7b9d38981a8ca",

@@ -48,6 +48,7 @@ def run_job(
     """
     folder, labeller = open_model(model, output, device=device, **options)
     trees = choose_trees(labeller, trees)
+    output.check_argument_kind(labeller.settings.argument_kind, "the model")
 
     def label_block(block: Block) -> Block:
         return list(_map_records(lambda records: labeller.label_block(list(records)), block))
