@@ -15,6 +15,7 @@ from ...core.options import AGREEMENT_TESTS, DECODING_OPTIONS
 from ...core.runtime.torch_scorer import has_bfloat16
 from ...core.settings import GUIDANCES
 from ...inference.batch.inputs import INPUT_FORMATS
+from .flags import standard_code
 
 LOSS_WEIGHTS = default_loss_weights()
 _GIVEN_OR_PREDICTED = ["given", "predicted"]
@@ -35,6 +36,9 @@ class ModelArguments:
 
     model_name_or_path: str = _option(
         "sentence-transformers/all-MiniLM-L6-v2", "An encoder, an sgsrl model, or english."
+    )
+    language: str | None = _option(
+        None, "The language of the text that it will label, such as pt. By default the data's."
     )
     shared_layers: int | None = _option(None, "Lower layers that run once a sentence.")
     predicate_width: int | None = _option(
@@ -69,6 +73,9 @@ class ModelArguments:
     encoder_dropout: float | None = _option(None, "Replaces the encoder's own dropout rates.")
     max_subwords: int | None = _option(None, "Longest encoder input; by default at most 512.")
     cache_dir: str | None = _option(None, "Where to cache downloaded models.")
+
+    def __post_init__(self) -> None:
+        self.language = self.language and standard_code(self.language)
 
 
 @dataclass

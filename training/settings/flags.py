@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+import langcodes
+
 from ...core.errors import InputError
 from ...data.corpora.public import CORPORA
 
@@ -84,6 +86,13 @@ def check_value(name: str, value: Any) -> None:
     for wording, (is_in_range, names) in _RANGES.items():
         if pattern in names.split() and not is_in_range(value):
             raise InputError(f"{name} must be {wording}, got {value}")
+
+
+def standard_code(tag: str) -> str:
+    """Return the language of a BCP 47 tag: `pt` for `pt-BR`, for `PT` and for `por`."""
+    if not (langcodes.tag_is_valid(tag) and (code := langcodes.get(tag).language)):
+        raise InputError(f"language must be a BCP 47 code such as en, pt or pt-BR, got {tag!r}")
+    return code
 
 
 def check_together(given: dict[str, Any]) -> None:
