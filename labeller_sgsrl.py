@@ -2,30 +2,34 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from importlib.util import find_spec
-from itertools import chain, islice, tee
+from itertools import chain, groupby, islice, tee
 from typing import Any, NamedTuple
 
 from .core.arrays import Batch, Example, Floats
 from .core.decoding.predicates import Choices
 from .core.documents import Document, document_name, split_documents
-from .core.entities.linking import carry_vectors, link_entities
+from .core.entities.linking import VECTORS_KEY, carry_vectors, link_entities
 from .core.errors import InputError
 from .core.features.examples import ExampleMaker, given_frames
 from .core.features.grouping import group_by_size
 from .core.features.windows import Window
 from .core.frames.assembly import add_head_words, join_windows
 from .core.frames.frame_reader import FrameReader, Labelled, Passage, passages_of
+from .core.language_codes import ENGLISH_CODE, language_of
 from .core.languages.english.senses import is_auxiliary
+from .core.languages.registry import get_language
 from .core.options import Options, check_sentence
 from .core.passes import Scorer, run_passes
-from .core.schema import Frame, Record
+from .core.schema import COLUMN_PREFIX, Frame, Record, without
+from .core.settings import Settings
 from .core.stages import DOCUMENT_STAGES, SENTENCE_STAGES, choose_steps
 from .core.syntax import ParsedSentence
 from .core.text.blocks import BLOCK_WORDS, label_in_blocks
 from .core.text.containers import map_inputs
+from .core.text.language import Language
 from .core.text.sentences import split_sentences
 from .records_sgsrl import check_record
 from .words_sgsrl import locate_spans
@@ -71,6 +75,7 @@ class Labeller:
         heads, predicates: "given" or "predicted". By default, what a record lacks is predicted.
         auxiliaries: `False` leaves out found frames such as be.03 and have.01.
         entities: `False` leaves out `mentions`, and so the names that come from them.
+        language: a code such as "en", for any input that names none. By default the model's.
         skip_stages: the names of stages to leave out, such as ["negation"].
         block_words: how many words are read ahead, across inputs, to be sorted into batches.
         Any field of `Decoding`, such as `min_span_score`. By default they are the model's own.
@@ -109,15 +114,21 @@ class Labeller:
         def stream(items: Iterable[Any]) -> Iterator[Sentences]:
             label = partial(self._label_sentences, options=chosen)
             size = block_words or self.block_words
-            results = label_in_blocks(items, self.sentences_of, label, size)
+            results = label_in_blocks(
+                items, partial(self.sentences_of, options=chosen), label, size
+            )
             return finish_inputs(results, self.scorer, self.examples, chosen)
 
         return map_inputs(inputs, stream)
 
-    def sentences_of(self, item: Any) -> Iterable[Record]:
+    def text_rules(self, options: Options | None = None) -> Language:
+        """Return the rules by which raw text is split."""
+        return get_language((options or self.options).language_for(self.settings), self.settings)
+
+    def sentences_of(self, item: Any, options: Options | None = None) -> Iterable[Record]:
         """Return the sentences of one input, as records."""
         if isinstance(item, str):
-            return split_sentences(item, self._reader.language)
+            return split_sentences(item, self.text_rules(options))
         if isinstance(item, Mapping):
             return [check_record(dict(item))]
         if isinstance(item, Document):
@@ -148,6 +159,7 @@ class Labeller:
         # Predicted heads are left out, so that the model parses again and is guided as before.
         heads = None if "heads" in (record.get("predicted") or []) else record.get("heads")
         query = {"words": record["words"], "heads": heads, "frames": [{"predicate": predicate}]}
+        query["language"] = language_of(record, self.options.language_for(self.settings))
         check_sentence(sentence := check_record(query), Options(), self.settings)
         (examples,) = self.examples.encode([sentence])
         example = next(example for example in examples if 1 in example["predicate_marks"])
@@ -195,7 +207,9 @@ def label_sentences(
 ) -> list[Record]:
     """Check and encode the records, label their windows, join those and run the sentence stages."""
     settings = reader.settings
-    steps = choose_steps(SENTENCE_STAGES, settings, options.skip_stages)
+    steps_for = cache(partial(choose_steps, SENTENCE_STAGES, settings, options.skip_stages))
+    steps_for(settings.language)  # This refuses an unknown stage before any work is done.
+    records = [_with_language(record, options, settings) for record in records]
     for record in records:
         check_sentence(record, options, settings)
     if not settings.finds_predicates:  # Then even a partial record gets no further frames.
@@ -213,7 +227,7 @@ def label_sentences(
         if settings.has_ud_heads and result.get("heads"):
             add_head_words(result)
         sentence = ParsedSentence(result if settings.has_ud_heads else result | {"heads": []})
-        for step in steps:
+        for step in steps_for(language_of(record)):
             step(sentence, reader.lexicon)
         if not options.auxiliaries:
             _drop_auxiliaries(result, given)
@@ -244,11 +258,28 @@ def finish_records(
 def _run_document_stages(
     records: Iterable[Record], scorer: Scorer, examples: ExampleMaker, options: Options
 ) -> Iterator[Record]:
-    if options.entities and scorer.settings.linker_width:
-        records = link_entities(records, scorer, examples.subwords)
-    for step in choose_steps(DOCUMENT_STAGES, scorer.settings, options.skip_stages):
-        records = step(records, examples.lexicon)
-    return iter(records)
+    """Yield the records again. Sentences that change language are read as separate stretches."""
+    settings, may_link = scorer.settings, options.entities and scorer.settings.linker_width
+    for language, group in groupby(records, language_of):
+        stretch: Iterable[Record] = group
+        if may_link and language == settings.language:
+            # Entities are numbered once for a document, so only one stretch can have them.
+            stretch, may_link = link_entities(stretch, scorer, examples.subwords), False
+        elif settings.linker_width:
+            stretch = (without(record, VECTORS_KEY) for record in stretch)
+        for step in choose_steps(DOCUMENT_STAGES, settings, options.skip_stages, language):
+            stretch = step(stretch, examples.lexicon)
+        yield from stretch
+
+
+def _with_language(record: Record, options: Options, settings: Settings) -> Record:
+    """Make the record name its language, unless it and the model are both English."""
+    language = options.language_for(settings)
+    if language_of(record, "") or language == settings.language == ENGLISH_CODE:
+        return record
+    # A value that is no code, such as a table's `Portuguese`, is kept as one of the input's cells.
+    cell: Any = {f"{COLUMN_PREFIX}language": record["language"]} if record.get("language") else {}
+    return record | {"language": language} | cell
 
 
 def _drop_auxiliaries(record: Record, given: Sequence[Frame]) -> None:

@@ -59,12 +59,16 @@ def _check_record(record: dict[str, Any]) -> Record:
         _check_frames(record["frames"], len(words), record.get("argument_kind") == "heads")
     if record.get("mentions") is not None:
         _check_mentions(record["mentions"], len(words))
+    if (tokens := record.get("multiword_tokens")) is not None:
+        _check_phrases("multiword_tokens", tokens, len(words))
+        if not _is_list_of(str, [token.get("text") for token in tokens]):
+            raise InputError(f"each of 'multiword_tokens' needs its 'text', got {_show(tokens)}")
     if (types := record.get("labelled_types")) is not None:
         if not isinstance(types, list) or None in types:
             raise InputError(f"'labelled_types' must be a list of types, got {_show(types)}")
         for kind in types:
             _check_choice("each of 'labelled_types'", kind, ENTITY_TYPES)
-    _check_types(record, {"partial": _FLAG, "language": _TEXT})
+    _check_types(record, {"partial": _FLAG})
     predicted = record.get("predicted")
     if predicted is not None and not _is_list_of(str, predicted):
         raise InputError(f"'predicted' must be a list such as ['heads'], got {_show(predicted)}")

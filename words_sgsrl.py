@@ -4,6 +4,7 @@ from typing import cast
 
 from .core.schema import Record, Speaker
 from .core.text.offsets import locate_words as locate_words
+from .core.text.offsets import word_bounds as word_bounds
 
 
 def locate_spans(record: Record) -> Record:
@@ -14,7 +15,7 @@ def locate_spans(record: Record) -> Record:
     text, offset = record.get("text"), record.get("char_start")
     if not isinstance(text, str) or not isinstance(offset, int):
         return record
-    if not record["frames"] or (bounds := locate_words(text, record["words"])) is None:
+    if not record["frames"] or (bounds := word_bounds(record)) is None:
         return record
     for frame in record["frames"]:
         source = frame.get("source")

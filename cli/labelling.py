@@ -50,6 +50,11 @@ def add_model_and_inputs(parser: argparse.ArgumentParser) -> None:
         help="of text, CSV, JSON and HTML, such as cp1252 (default: utf-8)",
     )
     reading.add_argument(
+        "--language",
+        metavar="CODE",
+        help="of any input that names none, such as pt (default: the model's)",
+    )
+    reading.add_argument(
         "--lines", action="store_true", help="take each line of text as a document of its own"
     )
     reading.add_argument(
@@ -111,7 +116,11 @@ def label_inputs(args: argparse.Namespace, options: dict[str, Any], **job: Any) 
                     raise
                 unread.append(str(error))
 
-    options = options | {"heads": args.heads, "predicates": args.predicates}
+    options = options | {
+        "heads": args.heads,
+        "predicates": args.predicates,
+        "language": args.language,
+    }
     run_job(
         read,
         model=args.model,

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal, Self
 
 from .errors import InputError
+from .language_codes import language_code
 from .schema import Record, without
 from .settings import Settings
 
@@ -53,6 +54,7 @@ class Options:
     predicates: Source = None
     auxiliaries: bool = True
     entities: bool = True
+    language: str | None = None  # For any input that does not name one. By default the model's.
     skip_stages: Sequence[str] = ()
     decoding: Decoding = field(default_factory=Decoding)
 
@@ -60,6 +62,11 @@ class Options:
         for name, value in ("heads", self.heads), ("predicates", self.predicates):
             if value not in (None, "given", "predicted"):
                 raise InputError(f"{name} must be 'given' or 'predicted', got {value!r}")
+        if self.language is not None and not language_code(self.language):
+            raise InputError(f"language must be a code such as en or pt-BR, got {self.language!r}")
+
+    def language_for(self, settings: Settings) -> str:
+        return language_code(self.language) or settings.language
 
     @classmethod
     def of_model(cls, settings: Settings) -> Self:
@@ -68,7 +75,7 @@ class Options:
 
     def updated(self, **changes: Any) -> Self:
         """Return a copy with some options changed. A decoding option ignores `None`."""
-        names = ("heads", "predicates", "auxiliaries", "entities", "skip_stages", *DECODING_OPTIONS)
+        names = (*(option.name for option in fields(self)[:-1]), *DECODING_OPTIONS)
         if unknown := sorted(changes.keys() - names):
             raise TypeError(f"unknown option {unknown[0]!r}; there are {', '.join(names)}")
         decoding = {name: changes.pop(name, None) for name in DECODING_OPTIONS}

@@ -112,6 +112,7 @@ class Record(TypedDict, total=False):
     frames: list[Frame]
     argument_kind: ArgumentKind
     language: str
+    multiword_tokens: list[Phrase]
     partial: bool
     heads: list[int]
     relations: list[str]
@@ -140,6 +141,8 @@ Located: TypeAlias = tuple[str, Record]
 
 # In a sentence that was picked for review, this key holds "train" or "dev".
 PART_KEY: Final = "review_part"
+# An input column may have the name of one of a record's keys. In the record it gets this prefix.
+COLUMN_PREFIX = "column:"
 PARTS_OF_SPEECH = ("VERB", "AUX", "NOUN", "ADJ")
 # The lexicon keeps a set of parts of speech as the sum of these bits.
 VERB, NOUN, ADJECTIVE = 1, 2, 4

@@ -45,7 +45,10 @@ class Settings:
     encoder_revision: str | None = None
 
     # What the model was trained to do.
-    language: str = "en"  # An ISO 639 code. Only this language's rules are run.
+    language: str = "en"  # An ISO 639 code: the language of any input that does not name one.
+    languages: list[str] = field(default_factory=lambda: ["en"])  # Those of its training data.
+    # For each language, the tokens that its corpus has as several words: "no": ["em", "o"].
+    multiword_tokens: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     roles: list[str] = field(default_factory=list)
     num_senses: int = 0  # The senses seen in training. Each has its own weights.
     parses: bool = True

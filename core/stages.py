@@ -67,8 +67,10 @@ DOCUMENT_STAGES: list[Stage[DocumentStep]] = [
 ]
 
 
-def choose_steps(stages: list[Stage[Step]], settings: Settings, skip: Iterable[str]) -> list[Step]:
-    """Return the steps of those stages that suit the model and its language, less the skipped."""
+def choose_steps(
+    stages: list[Stage[Step]], settings: Settings, skip: Iterable[str], language: str
+) -> list[Step]:
+    """Return the steps of those stages that suit the model and the language, less the skipped."""
     names = [stage.name for stage in SENTENCE_STAGES] + [stage.name for stage in DOCUMENT_STAGES]
     skipped = {skip} if isinstance(skip, str) else set(skip)
     if unknown := skipped.difference(names):
@@ -78,5 +80,5 @@ def choose_steps(stages: list[Stage[Step]], settings: Settings, skip: Iterable[s
         for stage in stages
         if stage.name not in skipped
         and stage.suits(settings)
-        and stage.language in (None, settings.language)
+        and stage.language in (None, language)
     ]

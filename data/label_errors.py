@@ -9,6 +9,7 @@ from ..core.frames.role_meanings import MEANINGS
 from ..core.schema import Frame, Located, Record, Span
 from ..core.tags import is_core_role, is_predicate_role
 from ..core.text.spelling import spelling
+from ..events.wording import Wording
 from ..words_sgsrl import locate_words
 
 
@@ -59,6 +60,8 @@ def _standard_roles(roles: Sequence[str]) -> list[str]:
 
 
 def _matches_words(record: Record, span: Span, text: str) -> bool:
+    if record.get("multiword_tokens") and " ".join(text.split()) == Wording(record).of(span):
+        return True
     words = record["words"][span["start"] : span["end"]]
     spellings = ("".join("".join(forms).split()) for forms in (words, map(spelling, words)))
     # In raw text a word may be broken over two lines, or hold a ligature.

@@ -9,7 +9,7 @@ from ..core.languages.english.clauses import Clause, Clauses
 from ..core.languages.english.naming import mention_name, put_names, without_article
 from ..core.languages.english.phrases import Argument, by_name, name_words, split_preposition
 from ..core.schema import Mention, Record
-from .rows import Row
+from .rows import Row, check_english
 from .wording import Wording, named_source
 
 COLUMNS: dict[str, type] = {
@@ -24,6 +24,7 @@ class ClauseCells:
     """Writes out the parts of one sentence's clauses."""
 
     def __init__(self, record: Record) -> None:
+        check_english(record)
         self.record, self.sentence, self.wording = record, Clauses(record), Wording(record)
 
     def spell(self, words: Sequence[int], names: Mapping[int, str] | None = None) -> str:

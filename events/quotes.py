@@ -9,7 +9,7 @@ from ..core.languages.english.quotations.reports import find_reports
 from ..core.languages.english.quotations.speakers import Quotation, find_quotations
 from ..core.schema import Record
 from ..core.text.passages import Passage
-from .rows import Layout, Results, Row
+from .rows import Layout, Results, Row, check_english
 
 _COLUMNS: dict[str, type] = {
     **dict.fromkeys(("speaker", "speaker_text", "verb", "quote"), str),
@@ -23,7 +23,7 @@ def to_quotes(records: Results) -> list[Row]:
 
 
 def _quote_rows(document: Iterable[Record]) -> Iterator[tuple[Record, Row]]:
-    for passage, quotations in find_quotations(document):
+    for passage, quotations in find_quotations(map(check_english, document)):
         quotes = [(quotation, True) for quotation in quotations if quotation.pieces[0]]
         quotes += [(report, False) for report in find_reports(passage, quotations)]
         for quote, is_direct in sorted(quotes, key=lambda pair: pair[0].pieces[0].start):

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ..core.documents import document_name
 from ..core.errors import InputError
-from ..core.schema import Record
+from ..core.language_codes import is_english, language_of
+from ..core.schema import COLUMN_PREFIX, Record
 
 Row: TypeAlias = dict[str, Any]
 Results: TypeAlias = Iterable[Record] | Iterable[Iterable[Record]]
@@ -18,10 +19,8 @@ ORIGIN_COLUMNS: dict[str, type] = {"table": str, "sheet": str, "row": int}
 _RECORD_KEYS = frozenset(
     {"words", "frames", "heads", "constituents", "text", "char_start", "char_end", "table", "row"}
     | {"relations", "sheet", "partial", "predicted", "fragment", "paragraph_start", "wordless"}
-    | {"mentions", "labelled_types"}
+    | {"mentions", "labelled_types", "multiword_tokens"}
 )
-# An input column may have the name of one of those keys. Its key in the record gets this prefix.
-_ESCAPE = "column:"
 
 
 class LongInteger:
@@ -97,10 +96,23 @@ def by_sentence(
     return lambda document: ((record, row) for record in document for row in events(record))
 
 
+def check_english(record: Record) -> Record:
+    """Refuse a sentence for a table that would take what it denies for a deed."""
+    if not is_english(record):
+        raise InputError(
+            f"{' '.join(record['words'][:8])!r} has the language {language_of(record)}. "
+            "Statements, triples, quotes, rankings and graphs need English rules to tell what "
+            "happened. The records and the table of frames work in any language"
+        )
+    return record
+
+
 def as_keys(cells: Mapping[str, Any]) -> dict[str, Any]:
     """Make an input row's cells into keys that a record can carry."""
     return {
-        _ESCAPE + name if name in _RECORD_KEYS or name.startswith(_ESCAPE) else name: value
+        COLUMN_PREFIX + name
+        if name in _RECORD_KEYS or name.startswith(COLUMN_PREFIX)
+        else name: value
         for name, value in cells.items()
     }
 
@@ -130,5 +142,5 @@ def _document(record: Record) -> tuple[Any, ...]:
 def _origin(record: Record) -> tuple[Row, Row]:
     if not isinstance(record, Mapping) or "words" not in record:
         raise InputError(f"rows are made from labelled records, got {repr(record)[:80]}")
-    cells = {k.removeprefix(_ESCAPE): v for k, v in record.items() if k not in _RECORD_KEYS}
+    cells = {k.removeprefix(COLUMN_PREFIX): v for k, v in record.items() if k not in _RECORD_KEYS}
     return {key: record.get(key) for key in ORIGIN_COLUMNS if key in record}, cells

@@ -44,7 +44,7 @@ class Answers:
     ) -> None:
         self.labeller, self._max_characters = labeller, max_characters
         self._views: dict[str, View] = {"records": list, **(tables or {})}
-        self._locate_words = import_module(f"{package}.words_sgsrl").locate_words
+        self._word_bounds = import_module(f"{package}.words_sgsrl").word_bounds
 
     def __call__(self, data: object) -> Any:
         if not isinstance(data, dict) or "inputs" not in data:
@@ -91,9 +91,7 @@ class Answers:
             matches = [word.casefold() == predicate.casefold() for word in words]
         else:
             offset = predicate - record["char_start"]
-            matches = [
-                start <= offset < end for start, end in self._locate_words(record["text"], words)
-            ]
+            matches = [start <= offset < end for start, end in self._word_bounds(record)]
         return matches.index(True) if any(matches) else None
 
 

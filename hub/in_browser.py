@@ -58,6 +58,7 @@ def _stand_in_libraries(bridge: Any) -> dict[str, Any]:
             InferenceSession=lambda graph, *_: _Session(bridge, graph),
         ),
         "onnxruntime.capi.onnxruntime_pybind11_state": SimpleNamespace(InvalidProtobuf=OSError),
+        "regex": SimpleNamespace(split=lambda _, text: bridge.segments(text).to_py()),
         "safetensors": SimpleNamespace(SafetensorError=OSError),
         "safetensors.numpy": SimpleNamespace(load_file=_read_weights),
         "sentencex": SimpleNamespace(get_sentence_boundaries=boundaries),

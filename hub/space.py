@@ -38,7 +38,7 @@ def write_space(name: str | None, folder: Path, model_id: str | None = None) -> 
         raise InputError(f"{folder} is not an empty folder: choose another for the Space")
     if model_id and not re.fullmatch(r"[\w.-]+/[\w.-]+", model_id, re.ASCII):
         raise InputError(f"--hub_model_id must read user/name, got {model_id!r}")
-    source, weights = _find_export(name)
+    source, weights, language = _find_export(name)
     if not Path(resolve(name)).expanduser().is_dir():
         if (info := model_info(str(name))).private or info.gated:
             kind = "private" if info.private else "gated"
@@ -64,7 +64,7 @@ def write_space(name: str | None, folder: Path, model_id: str | None = None) -> 
             if path.name != CARD
         }
         texts = {
-            "index.html": demo_page(files=files),
+            "index.html": demo_page(language, files=files),
             "worker.js": render("worker.js"),
             CARD: render(
                 "space.md",
@@ -73,6 +73,7 @@ def write_space(name: str | None, folder: Path, model_id: str | None = None) -> 
                 libraries=(*SCRIPTS, *WHEELS),
                 metadata=metadata.to_yaml(),
                 model_id=model_id,
+                language=language,
             ),
         }
         for file, text in texts.items():
@@ -80,19 +81,18 @@ def write_space(name: str | None, folder: Path, model_id: str | None = None) -> 
     return model_id
 
 
-def _find_export(name: str | None) -> tuple[Path, str]:
-    """Return the export's folder and the name of its weights file, if a browser can run it."""
+def _find_export(name: str | None) -> tuple[Path, str, str]:
+    """Return the export's folder, weights file and language, if a browser can run it."""
     source, config = fetch_model(name)
-    check_sentence(
-        {"words": []}, Options(), Settings.from_config(config), "the demo labels raw text"
-    )
+    settings = Settings.from_config(config)
+    check_sentence({"words": []}, Options(), settings, "the demo labels raw text")
     if not (weights := WEIGHTS.get(config.get(EXPORT_KEY, ""))):
         raise InputError(f"a Space runs an export: make one with `sgsrl export {name} OUT --int8`")
     if (source / weights).stat().st_size > MAX_MODEL_BYTES:
         raise InputError(
             f"{name} is too large for a browser, which takes {MAX_MODEL_BYTES:,} bytes"
         )
-    return source, weights
+    return source, weights, settings.language
 
 
 def _write_libraries(folder: Path) -> None:

@@ -21,11 +21,13 @@ from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from ..core.documents import Document
 from ..core.errors import InputError
+from ..core.language_codes import ENGLISH_CODE
 from ..core.schema import Frame, Identity, Mention, Record
 from ..core.storage.model_files import CARD, CONFIG, GRAPHS, PROCESSOR_FILES
 from ..core.storage.safe_writing import replace_folder
 from ..core.text.blocks import make_blocks
 from ..core.text.language import Language as TextRules
+from ..core.text.language import split_tokens
 from ..core.text.sentences import split_sentences
 
 if TYPE_CHECKING:
@@ -85,16 +87,16 @@ class SgsrlComponent:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """Label the documents, with the sentences of each `batch_size` of them batched together."""
-        from ..core.languages.registry import get_language
-
-        language = get_language(self.labeller.settings.language)
+        language = self.labeller.text_rules(self.labeller.options.updated(**self.options))
         # spaCy leaves span groups unchanged when it merges tokens, and then cannot save the `Doc`.
         later = dropwhile(lambda named: named[1] is not self, self.nlp.pipeline)
         keeps_tokens = not any(self.nlp.get_pipe_meta(name).retokenizes for name, _ in later)
         for batch in make_blocks(((doc, 1) for doc in docs), batch_size):
             sentences = [_sentences(doc, language) for doc in batch]
-            results = self.labeller(list(map(_as_document, sentences)), **self.options)
-            for doc, doc_sentences, records in zip(batch, sentences, results, strict=True):
+            documents = [_as_document(tokens, language) for tokens in sentences]
+            results = self.labeller(documents, **self.options)
+            for doc, tokens, records in zip(batch, sentences, results, strict=True):
+                doc_sentences = [_repeated(sentence, language) for sentence in tokens]
                 frames = [
                     _by_characters(frame, words)
                     for words, record in zip(doc_sentences, records, strict=True)
@@ -154,14 +156,19 @@ def _add_extension() -> None:
         )
 
 
-def _as_document(sentences: list[list[Span]]) -> Document:
+def _repeated(tokens: list[Span], language: TextRules) -> list[Span]:
+    """Return a token for each word, so a multiword token comes once for each of its words."""
+    return [token for token in tokens for _ in language.sentence_of([token.text])["words"]]
+
+
+def _as_document(sentences: list[list[Span]], language: TextRules) -> Document:
     """Return the sentences with their offsets. One that begins a line begins a paragraph."""
     text = sentences[0][0].doc.text if sentences else ""
     records: list[Record] = []
     for words in sentences:
         start, end = words[0].start_char, words[-1].end_char
         record: Record = {
-            "words": [word.text for word in words],
+            **language.sentence_of([word.text for word in words]),
             "text": text[start:end],
             "char_start": start,
             "char_end": end,
@@ -195,9 +202,11 @@ def _words(tokens: list[Token], language: TextRules) -> list[Span]:
     """Return a word for each token, but join the three tokens of `re-elected`, as in training."""
     doc, offset = tokens[0].doc, tokens[0].idx
     text = doc[tokens[0].i : tokens[-1].i + 1].text
+    # Outside English the rule is the same, but `split_words` may refuse a script without spaces.
+    split = language.split_words if language.code == ENGLISH_CODE else split_tokens
     end_of_hyphenated = {
         offset + start: offset + end
-        for start, end in language.split_words(text)
+        for start, end in split(text)
         if "-" in text[start:end] and text[start:end].replace("-", "", 1).isalpha()
     }
     words: list[Span] = []

@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..core.errors import InputError
+from ..core.language_codes import ENGLISH_CODE
+from ..core.schema import without
 from ..events.wording import spaced_words
 from ..labeller_sgsrl import Labeller
 from ..records_sgsrl import check_record
@@ -26,9 +28,12 @@ _EXAMPLES = {
 }
 
 
-def demo_page(*, files: Mapping[str, Any] | None = None) -> str:
+def demo_page(language: str = ENGLISH_CODE, *, files: Mapping[str, Any] | None = None) -> str:
     """Return the page. Given `files` to download, it runs the model itself, without a server."""
-    return render("demo.html", examples=_EXAMPLES, limit=MAX_CHARACTERS, files=files)
+    examples = _EXAMPLES if language == ENGLISH_CODE else {}
+    return render(
+        "demo.html", language=language, examples=examples, limit=MAX_CHARACTERS, files=files
+    )
 
 
 def answer_label(labeller: Labeller, text: object) -> dict[str, Any]:
@@ -48,7 +53,7 @@ def answer_syntax(labeller: Labeller, request: object) -> dict[str, Any]:
         raise InputError("the request must be a sentence of the demo's, with one frame")
     (frame,) = record["frames"]
     # The heads are left out, so the model parses again and attends as it did when it labelled.
-    attention = labeller.attention({"words": record["words"]}, frame["predicate"])
+    attention = labeller.attention(without(record, "heads"), frame["predicate"])
     return {"html": draw_tree(record, frame) + draw_attention(record, frame, attention)}
 
 

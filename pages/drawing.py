@@ -16,8 +16,9 @@ from ..core.frames.display import (
     status_note,
     window_note,
 )
+from ..core.language_codes import is_english, language_of
 from ..core.schema import Frame, Record, Span
-from ..events.wording import spaced_words
+from ..events.wording import Wording, spaced_words
 from .names import add_notes, named_source, sentence_notes, span_notes
 
 # This styles only `sgsrl-` classes and inherits the colour of text, so it can go into any page.
@@ -127,7 +128,8 @@ def draw_sentence(record: Record, words: list[str]) -> str:
     if not frames:
         note = "Not labelled." if frames is None else "No predicates."
         parts.append(f'<p class="sgsrl-note">{note}</p>')
-    return f'<section class="sgsrl-sentence">{"".join(parts)}</section>\n'
+    language = "" if is_english(record) else f' lang="{language_of(record)}"'
+    return f'<section class="sgsrl-sentence"{language}>{"".join(parts)}</section>\n'
 
 
 def draw_text(words: list[str], predicates: Collection[int], names: Mapping[int, str]) -> str:
@@ -175,6 +177,8 @@ def _draw_span(record: Record, span: Span, words: list[str]) -> str:
         for position, word in enumerate(words[span["start"] : span["end"]], span["start"])
     ]
     text = _with_names(drawn, span_notes(record, span), span["start"])
+    if not words[span["end"] - 1]:  # The span ends inside a multiword token.
+        text = _escape(Wording(record).of(span))
     label = f"<b>{_escape(span['role'])}</b> {html.escape(span_meaning(span))}".rstrip()
     if (share := percent(span.get("score"))) is not None:
         label += f" · {share}%"

@@ -17,6 +17,7 @@ from ..core.frames.display import (
     shown_spans,
     source_name,
 )
+from ..core.language_codes import is_english
 from ..core.languages.english.phrases import ARTICLES
 from ..core.languages.english.pronouns import is_pronoun
 from ..core.languages.english.senses import is_auxiliary
@@ -63,7 +64,7 @@ def _frame_index(record: Record, frame: Frame) -> list[Any]:
     return [
         names,
         pos,
-        frame_status(frame),
+        frame_status(frame) if is_english(record) else None,
         int(is_negated(frame)),
         source_name(record, frame),
         _entity_key(source_entity(record, frame)),
@@ -79,7 +80,7 @@ def _span_index(record: Record, span: Span) -> list[Any]:
     for first, last in party_bounds(span):
         entity = _entity_key(name_of(mention_of(record, first, last)))
         if entity or "parties" in span:
-            pronoun = is_pronoun(" ".join(record["words"][first:last]))
+            pronoun = is_english(record) and is_pronoun(" ".join(record["words"][first:last]))
             parties.append([first, last, int(pronoun), entity])
     head = head if isinstance(head, int) and start <= head < end else None
     return [one_line(plain_role(span["role"])), start, end, head, int(is_unsure(span)), parties]

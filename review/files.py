@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ..core.errors import InputError
 from ..core.frames.glosses import readable_roleset
-from ..core.schema import Frame, Located, Record
+from ..core.schema import Frame, Located, Record, without
 from ..core.storage.safe_writing import is_stream
 from ..core.tags import is_core_role
 from ..data.formats import FORMATS
@@ -26,6 +26,8 @@ def reviewable(sentences: Iterable[Located], output: Output) -> Iterator[Located
     for location, record in sentences:
         if record.get("wordless") or not all(word.strip() for word in record["words"]):
             raise InputError(f"{location}: the {output.format} format needs words, and none blank")
+        if record.get("multiword_tokens"):  # A person marks words, so each must be in sight.
+            record = without(record, "text", "multiword_tokens")
         if record["words"]:
             yield location, record
 

@@ -71,7 +71,7 @@ def error_response(status: int, message: str, headers: Any = None) -> JSONRespon
 
 
 def _add_demo(app: FastAPI, labeller: Labeller) -> None:
-    page = demo_page()
+    page = demo_page(labeller.options.language_for(labeller.settings))
     limiter = RequestLimiter(threads=_DEMO_THREADS, max_characters=MAX_CHARACTERS)
 
     @app.get("/", include_in_schema=False)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..core.language_codes import ENGLISH_CODE
 from ..hub.handler import MAX_TEXTS, Answers
 from .admission import MAX_REQUESTS, MAX_SECONDS
 
@@ -64,6 +65,9 @@ def describe_labelling(answers: Answers, max_characters: int) -> dict[str, Any]:
         },
     }
     choices = [[], *([name] for name in _PARAMETERS), ["records", "triples"]]
+    labeller = answers.labeller
+    if labeller.options.language_for(labeller.settings) != ENGLISH_CODE:
+        choices = [[], ["records"]]  # The tables of events need English.
     requests = {
         " and ".join(names) or "roles": {
             "inputs": _EXAMPLE,

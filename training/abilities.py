@@ -7,6 +7,7 @@ from ..configuration_sgsrl import SgsrlConfig
 from ..core.errors import InputError
 from ..core.features.lexicon import Lexicon
 from ..core.heads.table import OUTPUT_HEADS
+from ..core.language_codes import language_of
 from ..core.options import Decoding, Options
 from ..core.schema import Frame, Record
 from ..core.settings import UNCALIBRATED
@@ -15,6 +16,7 @@ from ..data.corpora.frame_files import read_rolesets
 from ..data.corpora.public import corpus_name
 from ..processing_sgsrl import SgsrlProcessor
 from .corpus.label_checks import frames_in
+from .corpus.languages import learn_token_tables
 from .corpus.lexicon_building import build_lexicon
 from .corpus.sense_checks import check_senses
 from .corpus.splits import tree_style
@@ -70,6 +72,8 @@ def abilities(
         "parses": learns_heads or (saved is not None and saved.parses),
         "finds_predicates": learns_predicates or (saved is not None and saved.finds_predicates),
         "roles": processor.roles,
+        "languages": sorted({*map(language_of, train), *(saved.languages if saved else [])}),
+        "multiword_tokens": learn_token_tables(train, saved.multiword_tokens if saved else {}),
         **{
             head.setting: head.learnt_setting(train, head.weight_in(args), processor, saved)
             for head in OUTPUT_HEADS

@@ -11,6 +11,7 @@ from transformers import AutoConfig, AutoTokenizer, PreTrainedConfig
 
 from ..configuration_sgsrl import SgsrlConfig
 from ..core.errors import InputError
+from ..core.language_codes import ENGLISH_CODE
 from ..core.schema import Record
 from ..core.settings import Settings
 from ..core.storage.model_files import CONFIG, EXPORT_KEY
@@ -74,7 +75,7 @@ def saved_labeller(arguments: Arguments) -> Labeller:
     """Open a saved model to evaluate it in float32, or an export to evaluate it as it is."""
     model_args = arguments.model
     folder, config = fetch_model(model_args.model_name_or_path, cache_dir=model_args.cache_dir)
-    check_unchanged(arguments, config, _SETTINGS)
+    check_unchanged(arguments, config, [key for key in _SETTINGS if key != "language"])
     if EXPORT_KEY in config:
         if "max_subwords" in arguments.flags:
             raise InputError("an export is evaluated as it is: leave out --max_subwords")
@@ -132,11 +133,16 @@ def _with_labels(
 ) -> SgsrlProcessor:
     """Return a processor with the new roles, relations and senses added after the known ones."""
     relations = relations_in(train, arguments.training)
+    lexicon = learn_lexicon(arguments, train, known.examples.lexicon).to_saved()
+    if (
+        language := arguments.model.language or ENGLISH_CODE
+    ) != ENGLISH_CODE or "default_language" in lexicon:
+        lexicon["default_language"] = language  # A processor by itself has no config to ask.
     return SgsrlProcessor(
         known.tokenizer,
         roles=known.roles + sorted(roles - set(known.roles)),
         relations=known.relations + sorted(relations - set(known.relations)),
-        lexicon=learn_lexicon(arguments, train, known.examples.lexicon).to_saved(),
+        lexicon=lexicon,
         max_subwords=known.max_subwords,
     )
 

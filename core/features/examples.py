@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import UNKNOWN, Batch, Candidate, Example, Integers
 from ..heads.table import word_label_keys
+from ..language_codes import language_of
 from ..options import Options, Source
 from ..schema import Frame, Record
 from ..tags import bio_tags
@@ -113,9 +114,8 @@ class ExampleMaker:
         """List the senses of each possible predicate. One in `given_senses` gets only that one."""
         words = [spelling(word) for word in record["words"][window.start : window.end]]
         may_be_predicate = window.keep_middle(marks, 0)
-        kept = [
-            option for option in self.lexicon.candidates(words) if may_be_predicate[option.word]
-        ]
+        lexicon = self.lexicon.of_language(language_of(record, self.lexicon.default_language))
+        kept = [option for option in lexicon.candidates(words) if may_be_predicate[option.word]]
         for position, name in given_senses.items():
             if window.middle_start <= position < window.middle_end:
                 word, sense = position - window.start, self.lexicon.index(name)

@@ -6,6 +6,7 @@ from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
 from ..arrays import Candidate
+from ..language_codes import ENGLISH_CODE
 from ..schema import ADJECTIVE, NOUN, VERB
 from ..text.language import Language
 
@@ -64,6 +65,8 @@ class Lexicon:
 
     It is saved as lists of strings, each of which is parsed only when a word needs it.
     The senses that training saw come first, and `counts` says how often it saw each.
+
+    Its words are English. `of_language` gives the same senses by the words of another language.
     """
 
     def __init__(self, saved: Mapping[str, Any] | None = None) -> None:
@@ -78,6 +81,8 @@ class Lexicon:
             sense: Report(*numbers) for sense, numbers in self._saved.get("reports", {}).items()
         }
         self.has_lemmas: bool = self._saved.get("has_lemmas", False)
+        self.default_language: str = self._saved.get("default_language", ENGLISH_CODE)
+        self._cached_language = cache(self._of_language)
         self._cached_readings = cache(self._readings)
         self._cached_entry = cache(self._entry)
 
@@ -117,6 +122,23 @@ class Lexicon:
 
     def to_saved(self) -> dict[str, Any]:
         return dict(self._saved)
+
+    def of_language(self, code: str) -> "Lexicon":
+        """Return a lexicon that knows only the words that training saw in this language."""
+        return self if code == ENGLISH_CODE else self._cached_language(code)
+
+    def with_languages(self, others: Mapping[str, Mapping[str, Entry]]) -> Self:
+        """Return a copy that also has these entries, by the code of their language."""
+        packed = {
+            code: [_pack_entry(lemma, entry, self._ids) for lemma, entry in entries.items()]
+            for code, entries in others.items()
+        }
+        return type(self)(self._saved | {"other_lemmas": packed}) if packed else self
+
+    def other_entries(self) -> dict[str, dict[str, Entry]]:
+        return {
+            code: self.of_language(code).entries() for code in self._saved.get("other_lemmas", {})
+        }
 
     def entries(self) -> dict[str, Entry]:
         """Unpack every lemma, to build a larger lexicon from this one."""
@@ -190,6 +212,10 @@ class Lexicon:
         if not any(best) and form.replace("-", "").isalpha() and part in self._dictionary:
             lemma = language.guess_lemma(form, part, *self._dictionary[part])
         return f"{lemma} {particle.lower()}" if particle else lemma
+
+    def _of_language(self, code: str) -> "Lexicon":
+        lemmas = self._saved.get("other_lemmas", {}).get(code, [])
+        return Lexicon(self._saved | {"lemmas": lemmas, "dictionary": {}})
 
     @cached_property
     def _dictionary(self) -> dict[int, tuple[set[str], dict[str, str]]]:

@@ -17,6 +17,7 @@ from ..features.rolesets import NO_SENSE
 from ..features.windows import Window
 from ..heads.base import FrameHead
 from ..heads.table import OUTPUT_HEADS
+from ..language_codes import language_of
 from ..languages.registry import get_language
 from ..options import Decoding
 from ..passes import Scorer
@@ -37,16 +38,17 @@ class Decisions:
 
 
 class Passage(NamedTuple):
-    """A sentence's words, and the window of them that one row of a batch holds."""
+    """A sentence's words and language, and the window that one row of a batch holds."""
 
     words: list[str]
     window: Window
+    language: str
 
 
 def passages_of(records: Sequence[Record], encoded: Sequence[Sequence[Example]]) -> list[Passage]:
     """Return a passage for each of the records' examples, in order."""
     return [
-        Passage(record["words"], Window(*example["window"]))
+        Passage(record["words"], Window(*example["window"]), language_of(record))
         for record, examples in zip(records, encoded, strict=True)
         for example in examples
     ]
@@ -65,7 +67,6 @@ class Labelled(NamedTuple):
 class FrameReader:
     def __init__(self, settings: Settings, crf: Mapping[str, Floats], lexicon: Lexicon) -> None:
         self.settings, self.lexicon = settings, lexicon
-        self.language = get_language(settings.language)
         self.transitions = Transitions.from_weights(crf)
         penalties = {"learnt": 0.0, "penalised": settings.bio_penalty, "forbidden": None}
         self.training_transitions = Transitions.from_weights(
@@ -91,7 +92,7 @@ class FrameReader:
         """Return one result for each row of the batch. `emissions` is (predicates, words, tags)."""
         word_values = self._decode_heads(choices, np.nonzero(batch["word_ends"]), on_frames=False)
         labelled, first = [], 0
-        for row, (_, window) in enumerate(passages):
+        for row, (_, window, _) in enumerate(passages):
             length = window.end - window.start
             was_parsed = batch["heads"][row, 0] == UNKNOWN and choices.heads[row, 0] != UNKNOWN
             heads = choices.heads[row, :length].tolist() if was_parsed else None
@@ -126,7 +127,7 @@ class FrameReader:
         extras = self.extra_keys(frame_passages, allowed, lengths)
 
         for row, passage in enumerate(frame_passages):
-            words, (start, end, _, _) = passage
+            words, (start, end, _, _), _ = passage
             head_values = {key: values[row] for key, values in frame_values.items()}
             frame = self._new_frame(passage, choices, row, senses[row], head_values)
             frame["spans"] = self._spans(passage, tags[row].tolist(), scores[row], decoder)
@@ -200,7 +201,7 @@ class FrameReader:
         self, passage: Passage, choices: Choices, row: int, sense: str | None, head_values: Any
     ) -> Frame:
         """Return a frame without spans. `head_values` are those that the output heads gave it."""
-        words, window = passage
+        words, window, language = passage
         position = window.start + choices.positions.item(row)
         partner = window.start + choices.partners.item(row)
         frame: Frame = {"predicate": position}
@@ -212,8 +213,12 @@ class FrameReader:
             frame["definition"] = roleset.definition
         if "pos" in head_values:
             particle = None if partner == position else spelling(words[partner])
-            frame["lemma"] = self.lexicon.lemma(
-                spelling(words[position]), self.language, head_values["pos"], sense, particle
+            frame["lemma"] = self.lexicon.of_language(language).lemma(
+                spelling(words[position]),
+                get_language(language),
+                head_values["pos"],
+                sense,
+                particle,
             )
         frame.update(head_values)
         frame["score"] = round(choices.predicate_scores.item(row), 4)

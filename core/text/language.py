@@ -3,13 +3,23 @@
 import re
 from bisect import bisect_left
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import ClassVar
 
 from ..errors import InputError
+from ..schema import Record
+from .multiword import TokenTable, expand_tokens
 from .spelling import LETTER, SPACE, STRAIGHT_QUOTES, Bounds
 
-_WORD = re.compile(rf"\d{{1,20}}(?:[.,:]\d+)+|{LETTER}+|[^{SPACE}]")
+_NOT_SPACE = re.compile(f"[^{SPACE}]+")
+# These languages, and the letters below, are written with no space between words.
+_UNSPACED_LANGUAGES = frozenset({"zh", "cmn", "yue", "lzh", "ja", "th", "lo", "km", "my", "bo"})
+_UNSPACED_LETTER = re.compile(
+    "[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U00020000-\U000323af]"
+)
+_MAX_QUOTED_LETTERS = 8  # So many may be a name, as in a list or a caption.
+_BESIDE_INNER_HYPHEN = re.compile(rf"(?<={LETTER})-(?=\w)|(?<={LETTER}-)\w")
 _OPENING_MARKS = re.compile(r"""(?<= )["'(\[<]+""")
 _QUOTE_OR_BRACKET = re.compile(r"""["()\[\]<>]|(?<!\w)'|'(?!\w)""")
 
@@ -17,6 +27,7 @@ _QUOTE_OR_BRACKET = re.compile(r"""["()\[\]<>]|(?<!\w)'|'(?!\w)""")
 @dataclass(frozen=True)
 class Language:
     code: str  # As in ISO 639, such as "en".
+    multiword_tokens: TokenTable = field(default_factory=dict, hash=False)
 
     # Words that need something after them, so that a sentence seldom ends on one.
     linking_words: ClassVar[frozenset[str]] = frozenset()
@@ -31,8 +42,19 @@ class Language:
     )
 
     def split_words(self, text: str) -> list[Bounds]:
-        """Return the bounds of each word. Only white space lies outside the words."""
-        return [match.span() for match in _WORD.finditer(text)]
+        """Return the bounds of each token. Only white space lies outside the tokens."""
+        unspaced = len(_UNSPACED_LETTER.findall(text))
+        is_quoted = unspaced <= max(_MAX_QUOTED_LETTERS, len(text) / 2)
+        if unspaced and (self.code in _UNSPACED_LANGUAGES or not is_quoted):
+            raise InputError(
+                f"words cannot be found in {text.strip()[:20]!r}, as its script has no spaces. "
+                'Give the words: records such as {"words": [...]}, or a CoNLL-U file'
+            )
+        return split_tokens(text)
+
+    def sentence_of(self, tokens: list[str]) -> Record:
+        """Return a record with the words that a sentence's tokens stand for."""
+        return expand_tokens(tokens, self.multiword_tokens)
 
     def sentence_starts(self, text: str, words: list[Bounds]) -> list[int]:
         """Return the index of each sentence's first word. The text has one space between words."""
@@ -80,6 +102,22 @@ class Language:
     ) -> str:
         """Return a lower-case form's lemma, given the base forms of its part of speech."""
         return irregular.get(form, form)
+
+
+def split_tokens(text: str) -> list[Bounds]:
+    """Split at Unicode's word boundaries (UAX 29), except at a hyphen inside a word."""
+    # It is imported here, so that English text and given words do not need the library.
+    from regex import split
+
+    pieces = split(r"(?V1w)\b", text)
+    tokens: list[Bounds] = []
+    for piece, offset in zip(pieces, accumulate(map(len, pieces), initial=0), strict=False):
+        for match in _NOT_SPACE.finditer(piece):
+            start, end = offset + match.start(), offset + match.end()
+            if tokens and _BESIDE_INNER_HYPHEN.match(text, start):
+                start = tokens.pop()[0]
+            tokens.append((start, end))
+    return tokens
 
 
 def sentencex_starts(text: str, language_code: str) -> set[int]:

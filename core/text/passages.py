@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from ..schema import Record, Speaker
 from ..syntax import ParsedSentence
-from .offsets import locate_words
+from .offsets import word_bounds
 from .spelling import Bounds
 
 # A passage that has the first number of sentences ends before the next paragraph that begins with
@@ -29,8 +29,7 @@ class PlacedSentence(ParsedSentence):
     @cached_property
     def bounds(self) -> list[Bounds] | None:
         """Return each word's characters in the record's `text`, if it has one that they spell."""
-        text = self.record.get("text")
-        return locate_words(text, self.words) if isinstance(text, str) else None
+        return word_bounds(self.record)
 
     def head_of(self, words: range) -> int:
         """Return the first of these words, other than punctuation, that hangs on none of them."""

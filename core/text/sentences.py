@@ -137,6 +137,6 @@ def _split_passage(passage: str, offset: int, column: int, language: Language) -
                 "text": passage[block_start + start : block_start + end],
                 "char_start": offset + block_start + start,
                 "char_end": offset + block_start + end,
-                "words": words,
+                **language.sentence_of(words),
             }
             yield record | {"paragraph_start": True} if starts_paragraph and first == 0 else record

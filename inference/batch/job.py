@@ -12,7 +12,6 @@ from tqdm import tqdm
 
 from ... import __version__
 from ...core.errors import InputError
-from ...core.languages.registry import get_language
 from ...core.options import check_sentence
 from ...core.schema import Located, Record
 from ...core.storage.safe_writing import check_output
@@ -57,7 +56,7 @@ def run_job(
             return
         sentences = (
             Sentence(*_checked(located, labeller, output), ends_document=following is None)
-            for document in read(trees, get_language(labeller.settings.language))
+            for document in read(trees, labeller.text_rules())
             for located, following in pairwise(chain(document, [None]))
             if located
         )

@@ -58,6 +58,7 @@ async function start(files) {
   const externalData = model.filter(([path]) => path.endsWith(".safetensors")).map(([path, data]) => ({ path: path.slice(6), data }));
   const bridge = {
     boundaries: get_sentence_boundaries,
+    segments: (text) => Array.from(new Intl.Segmenter("und", { granularity: "word" }).segment(text), ({ segment }) => segment),
     tokenizer: (definition) => new Tokenizer(JSON.parse(definition), {}),
     encode: (tokenizer, text, add_special_tokens, text_pair) => tokenizer.encode(text, { add_special_tokens, text_pair }).ids,
     open: (graph) => ort.InferenceSession.create(graph, { externalData }),

@@ -3,8 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from itertools import filterfalse
 
 from ...core.features.lexicon import PARTS, Entry, Lexicon, Usage, form_of
+from ...core.language_codes import is_english, language_of
 from ...core.languages.english.word_forms import (
     PART_NAMES,
     british_spellings,
@@ -43,7 +45,7 @@ def build_lexicon(
         table.add_aliases(sense, frame_entry.aliases)
     counts = Counter(
         table.add_frame(record["words"], frame)
-        for record in train
+        for record in filter(is_english, train)
         for frame in record.get("frames") or []
     )
 
@@ -54,7 +56,23 @@ def build_lexicon(
     entries = {lemma: table.entries[lemma] for lemma in lemmas}
     dictionary = packed_dictionary() if meanings else None
     usage, reports = _count_usage(train, known), known.reports | find_reports(rolesets or {})
-    return Lexicon.from_entries(entries, usage, meanings, dictionary=dictionary, reports=reports)
+    english = Lexicon.from_entries(entries, usage, meanings, dictionary=dictionary, reports=reports)
+    return english.with_languages(_other_entries(train, known))
+
+
+def _other_entries(train: list[Record], known: Lexicon) -> dict[str, dict[str, Entry]]:
+    """Return the entries of the languages other than English. They hold only what was seen."""
+    others = known.other_entries()
+    for record in filterfalse(is_english, train):
+        entries = others.setdefault(language_of(record), {})
+        for frame in record.get("frames") or []:
+            form = form_of(spelling(record["words"][frame["predicate"]]))
+            entry = entries.setdefault(form_of(frame.get("lemma") or "") or form, Entry())
+            part = PARTS.get(str(frame.get("pos")), 0)
+            entry.forms[form] = entry.forms.get(form, 0) | part
+            if sense := frame.get("sense"):
+                entry.senses[sense, ""] = entry.senses.get((sense, ""), 0) | part
+    return others
 
 
 class _LemmaTable:

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 
 from ...core.errors import InputError
 from ...core.features.lexicon import Lexicon, form_of
+from ...core.language_codes import is_english
 from ...core.languages.english.word_forms import lemmas_of
 from ...core.schema import Record
 from ...core.text.spelling import spelling
@@ -23,7 +24,7 @@ def check_senses(train: Sequence[Record], known: Lexicon) -> None:
     """
     edited = [
         (record["words"], frame["predicate"], sense)
-        for record in train
+        for record in filter(is_english, train)
         for frame in record.get("frames") or []
         if (sense := frame.get("sense")) and (record.get("predicted") or not frame.get("lemma"))
     ]

@@ -13,14 +13,19 @@ from typing import Any, NamedTuple
 import datasets
 
 from ...core.errors import InputError
+from ...core.language_codes import ENGLISH_CODE, is_english, language_of
 from ...core.languages.english.rewrites import Rewriter
+from ...core.languages.registry import get_language
 from ...core.schema import PART_KEY, Located, Record
+from ...core.settings import Settings
+from ...core.text.language import Language
 from ...data.corpora.public import CORPORA, corpus_name
 from ...data.label_errors import checked_labels, has_arguments
 from ...data.ontonotes import records_from_rows
 from ...data.sources import read_located
 from ...inference.batch.reading import read_sentences
 from ..settings.arguments import DataArguments, SgsrlTrainingArguments
+from ..settings.flags import standard_code
 from .label_checks import (
     announce_overlap,
     announce_roles,
@@ -30,6 +35,7 @@ from .label_checks import (
     without_predicted_heads,
     without_scored,
 )
+from .languages import choose_language
 
 logger = logging.getLogger(__name__)
 
@@ -51,6 +57,7 @@ class Corpus:
     scored: dict[str, list[Located]]  # Dev and test data, by a prefix such as "eval" or "test".
     mixed: list[WeightedRecords]  # The corpora of `--mix`.
     rewritten: WeightedRecords | None
+    language: str = ENGLISH_CODE  # The language of the model, and of any sentence that names none.
 
     @property
     def labelled(self) -> list[Record]:
@@ -68,9 +75,15 @@ class Corpus:
 
 
 def load_corpus(
-    data: DataArguments, training: SgsrlTrainingArguments, start: Mapping[str, Any]
+    data: DataArguments,
+    training: SgsrlTrainingArguments,
+    start: Mapping[str, Any],
+    language: str | None = None,
 ) -> Corpus:
-    """Read every split that the run needs. `start` is the config of its starting model."""
+    """Read every split that the run needs. `start` is the config of its starting model.
+
+    Without `language`, the training data or else the starting model decides it.
+    """
     data = replace(data, trees=tree_style(data, start.get("trees")))
     known_roles = start.get("roles") or []
     train, unlabeled = _read_training(data, training) if training.do_train else ([], [])
@@ -88,6 +101,11 @@ def load_corpus(
     mixed = [_read_mixed(item, data) for item in data.mix or [] if training.do_train]
     held_out = [sentence for part in scored.values() for sentence in part]
     learnt = train + [sentence for part, _ in mixed for sentence in part]
+    saved_language = start.get("language", ENGLISH_CODE)
+    language = language or _language_of_data(learnt, saved_language)
+    if data.unlabeled_file and not data.teacher and training.do_train:
+        unlabeled += _read_raw(data, get_language(language, Settings.from_config(start)))
+    _mark_languages(learnt + held_out, language, saved_language)
     list(checked_labels(learnt + held_out, known_roles))
     if reviewed := [(location, record) for location, record in held_out if record.get(PART_KEY)]:
         if not any(map(has_arguments, frames_in(record for _, record in reviewed))):
@@ -113,7 +131,41 @@ def load_corpus(
         scored,
         [WeightedRecords(_training_records(part, training), weight) for part, weight in mixed],
         _rewritten(records, data.rewrites, training) if data.rewrites and records else None,
+        language,
     )
+
+
+def _named_language(located: Located) -> str | None:
+    """Return a sentence's language if that is known. A named corpus that gives none is English."""
+    location, record = located
+    is_named = corpus_name(location) or location.startswith(str(_STARTER))
+    return language_of(record, ENGLISH_CODE if is_named else "") or None
+
+
+def _language_of_data(sentences: list[Located], saved: str) -> str:
+    codes = list(map(_named_language, sentences))
+    unmarked = [record for (_, record), code in zip(sentences, codes, strict=True) if not code]
+    return choose_language({code for code in codes if code}, unmarked, saved)
+
+
+def _mark_languages(sentences: list[Located], language: str, saved: str) -> None:
+    """Give each record its language's standard code, unless the whole run is in English."""
+    for located in sentences:
+        code = _named_language(located) or language
+        if {code, language, saved} != {ENGLISH_CODE}:
+            located[1]["language"] = standard_code(code)
+
+
+def _read_raw(data: DataArguments, language: Language) -> list[Record]:
+    raw = read_sentences(
+        str(data.unlabeled_file),
+        trees=data.trees,
+        language=language,
+        **data.reading_options,
+    )
+    if not (records := [record for _, record in raw]):
+        raise InputError(f"{data.unlabeled_file} holds no sentence")
+    return records
 
 
 def mixed_source(item: str) -> tuple[str, float]:
@@ -136,12 +188,18 @@ def _rewritten(
     train: list[Record], share: float, training: SgsrlTrainingArguments
 ) -> WeightedRecords | None:
     """Rewrite enough training sentences for each epoch to see different ones."""
-    each_epoch = share * len(train)
+    if not (english := list(filter(is_english, train))):
+        raise InputError(
+            "rewrites follow English grammar, and the data is not English: pass --rewrites 0"
+        )
+    each_epoch = share * len(english)
     wanted = math.ceil(each_epoch * max(training.num_train_epochs, 1))
-    if not (records := Rewriter(train, training.data_order_seed).rewrite(wanted)):
+    if not (records := Rewriter(english, training.data_order_seed).rewrite(wanted)):
         logger.warning("No training sentence is rewritten: that needs heads and UD's relations.")
         return None
     logger.info("Rewritten: %s.", describe(records))
+    if english[0].get("language"):
+        records = [record | {"language": ENGLISH_CODE} for record in records]
     return WeightedRecords(records, each_epoch / len(records))
 
 
@@ -160,7 +218,7 @@ def tree_style(data: DataArguments, known: str | None) -> str:
 def _read_training(
     data: DataArguments, training: SgsrlTrainingArguments
 ) -> tuple[list[Located], list[Record]]:
-    """Return the labelled sentences, and the unlabelled ones."""
+    """Return the labelled sentences, and those of the rest that are used as unlabelled."""
     _refuse_benchmark(data.train_file or f"{data.dataset_name}:")
     _refuse_benchmark(data.unlabeled_file)
     sentences = _without_dev(_read(data, "train", data.train_file, "train_file"))
@@ -170,13 +228,7 @@ def _read_training(
     chosen = chosen[: data.max_train_samples]
     train = [(locations[id(record)], record) for record in chosen]
     _check_labelled(train, data.train_file or "the training data", training.task)
-    unlabeled = rest[: round(data.unlabeled_from_rest * len(train))]
-    if data.unlabeled_file and not data.teacher:
-        raw = read_sentences(data.unlabeled_file, trees=data.trees, **data.reading_options)
-        if not (raw_records := [record for _, record in raw]):
-            raise InputError(f"{data.unlabeled_file} holds no sentence")
-        unlabeled += raw_records
-    return train, unlabeled
+    return train, rest[: round(data.unlabeled_from_rest * len(train))]
 
 
 def _without_dev(sentences: list[Located]) -> list[Located]:

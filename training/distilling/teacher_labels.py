@@ -13,6 +13,8 @@ from tqdm import tqdm
 from ...core.errors import InputError
 from ...core.features.examples import ExampleMaker
 from ...core.features.lexicon import Lexicon
+from ...core.language_codes import ENGLISH_CODE
+from ...core.languages.registry import get_language
 from ...core.options import Options, check_sentence
 from ...core.schema import Record
 from ...core.settings import Settings
@@ -54,6 +56,9 @@ class TeacherLabels:
         self._teacher_folders, config = [folder for folder, _ in fetched], fetched[0][1]
         self.roles: list[str] = config["roles"]
         self.folder = Path(data.teacher_labels or self._args.output_folder / LABELS_FOLDER)
+        self._language = get_language(
+            arguments.model.language or ENGLISH_CODE, Settings.from_config(config)
+        )
         self._check(arguments.given["teacher"][0], config, trees)
         self._identity = [*map(digest_model, self._teacher_folders), TEMPERATURE, data.rewrites]
         self.files = [file for file, _ in self._blocks()]
@@ -115,7 +120,9 @@ class TeacherLabels:
         return lambda sentences: teacher.teach(sentences, self._data.rewrites, voters)
 
     def _read_blocks(self) -> Iterator[list[Any]]:
-        located = read_sentences(self._source, **self._data.reading_options)
+        located = read_sentences(
+            self._source, language=self._language, **self._data.reading_options
+        )
         sentences = (record["words"] for _, record in located if not record.get("wordless"))
         sized = ((words, len(words)) for words in sentences if len(words) <= MAX_WORDS)
         return make_blocks(sized, _BLOCK_WORDS)
@@ -138,5 +145,14 @@ class TeacherLabels:
         check_output(self.folder, [self._source])
         settings = Settings.from_config(config)
         check_sentence({"words": []}, Options(), settings, f"{name} cannot teach from text")
+        if settings.language != self._language.code:
+            raise InputError(
+                f"the teacher {name} has the language {settings.language}, "
+                f"and this run {self._language.code}"
+            )
+        if self._data.rewrites and settings.language != ENGLISH_CODE:
+            raise InputError(
+                "rewrites follow English grammar, and the text is not English: pass --rewrites 0"
+            )
         if settings.parses and settings.trees not in (None, trees):
             raise InputError(f"the teacher {name} has {settings.trees} trees, and this run {trees}")

@@ -56,7 +56,13 @@ _OMITTED_FLAGS = (
     *("project", "teacher_labels"),
 )
 # These flags list no `choices`, but their values are also names that are safe to show.
-_NAMED_CHOICES = ("lr_scheduler_type", "optim", "metric_for_best_model", "dataset_config_name")
+_NAMED_CHOICES = (
+    "lr_scheduler_type",
+    "optim",
+    "metric_for_best_model",
+    "dataset_config_name",
+    "language",
+)
 
 
 def trace(arguments: Arguments) -> Provenance:

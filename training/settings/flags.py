@@ -7,6 +7,7 @@ from typing import Any
 import langcodes
 
 from ...core.errors import InputError
+from ...core.language_codes import language_code
 from ...data.corpora.public import CORPORA
 
 # Every other flag of `TrainingArguments` is refused, so that a new one is never silently ignored.
@@ -90,7 +91,7 @@ def check_value(name: str, value: Any) -> None:
 
 def standard_code(tag: str) -> str:
     """Return the language of a BCP 47 tag: `pt` for `pt-BR`, for `PT` and for `por`."""
-    if not (langcodes.tag_is_valid(tag) and (code := langcodes.get(tag).language)):
+    if not (langcodes.tag_is_valid(tag) and (code := language_code(langcodes.get(tag).language))):
         raise InputError(f"language must be a BCP 47 code such as en, pt or pt-BR, got {tag!r}")
     return code
 
@@ -132,7 +133,7 @@ def _conflicts(given: dict[str, Any]) -> list[tuple[str, Any, str]]:
         (
             "rewrites unlabeled_from_rest predicates_per_batch per_device_train_batch_size "
             "lora_rank predicate_width shared_layers guidance semantic_weight syntactic_weight "
-            "dropout encoder_dropout dataloader_num_workers",
+            "dropout encoder_dropout dataloader_num_workers language",
             given.get("task") == "entities",
             "{} is for training roles, and not for --task entities",
         ),

@@ -2,6 +2,8 @@
 
 import re
 
+from ...language_codes import ENGLISH_CODE
+from ...schema import Record
 from ...text.language import Language
 from .captions import reads_as_captions, reads_as_clause
 from .genders import GENDERS
@@ -36,6 +38,9 @@ class English(Language):
     reads_as_clause = staticmethod(reads_as_clause)
     guess_lemma = staticmethod(guess_lemma)
 
+    def sentence_of(self, tokens: list[str]) -> Record:
+        return {"words": tokens}
+
     def is_compound(self, left: str, right: str) -> bool:
         return super().is_compound(left, right) or is_known_compound(left, right)
 
@@ -51,4 +56,4 @@ class English(Language):
         return len(words) > 3 and words[-1].islower() and not _SELDOM_IN_HEADLINES.search(line)
 
 
-ENGLISH = English("en")
+ENGLISH = English(ENGLISH_CODE)
