@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 from ..core.documents import document_name
 from ..core.errors import InputError
 from ..core.language_codes import is_english, language_of
-from ..core.schema import COLUMN_PREFIX, Record
+from ..core.schema import COLUMN_PREFIX, Record, argument_kind
 
 Row: TypeAlias = dict[str, Any]
 Results: TypeAlias = Iterable[Record] | Iterable[Iterable[Record]]
@@ -96,13 +96,18 @@ def by_sentence(
     return lambda document: ((record, row) for record in document for row in events(record))
 
 
-def check_english(record: Record) -> Record:
-    """Refuse a sentence for a table that would take what it denies for a deed."""
+def checked_for_events(record: Record) -> Record:
+    """Return the record, unless a table of events would misreport who did what in it."""
     if not is_english(record):
         raise InputError(
             f"{' '.join(record['words'][:8])!r} has the language {language_of(record)}. "
             "Statements, triples, quotes, rankings and graphs need English rules to tell what "
             "happened. The records and the table of frames work in any language"
+        )
+    if argument_kind(record) == "heads":
+        raise InputError(
+            "these roles are on head words, and statements, triples, quotes, rankings and graphs "
+            "need whole phrases: use a model of spans, or write the table of frames"
         )
     return record
 

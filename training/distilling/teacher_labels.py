@@ -55,6 +55,7 @@ class TeacherLabels:
         fetched = [fetch_model(name, cache_dir=self._cache_dir) for name in data.teachers]
         self._teacher_folders, config = [folder for folder, _ in fetched], fetched[0][1]
         self.roles: list[str] = config["roles"]
+        self.argument_kinds = {Settings.from_config(each).argument_kind for _, each in fetched}
         self.folder = Path(data.teacher_labels or self._args.output_folder / LABELS_FOLDER)
         self._language = get_language(
             arguments.model.language or ENGLISH_CODE, Settings.from_config(config)
