@@ -59,6 +59,10 @@ def _check_record(record: dict[str, Any]) -> Record:
         _check_frames(record["frames"], len(words), record.get("argument_kind") == "heads")
     if record.get("mentions") is not None:
         _check_mentions(record["mentions"], len(words))
+    if (tokens := record.get("multiword_tokens")) is not None:
+        _check_phrases("multiword_tokens", tokens, len(words))
+        if not _is_list_of(str, [token.get("text") for token in tokens]):
+            raise InputError(f"each of 'multiword_tokens' needs its 'text', got {_show(tokens)}")
     if (types := record.get("labelled_types")) is not None:
         if not isinstance(types, list) or None in types:
             raise InputError(f"'labelled_types' must be a list of types, got {_show(types)}")
