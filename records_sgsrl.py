@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from itertools import pairwise
 from typing import Any, cast
 
 from .core.errors import InputError
@@ -164,13 +163,6 @@ def _check_spans(spans: object, length: int, on_heads: bool) -> None:
         _check_position("a span's 'head'", span.get("head"), length)
         if span.get("parties") is not None:
             _check_phrases("parties", span["parties"], length)
-    for left, right in pairwise(sorted(spans, key=lambda span: span["start"])):
-        # A head word may have several roles.
-        if right["start"] < left["end"] and not on_heads:
-            raise InputError(
-                f"spans {left['role']} [{left['start']}, {left['end']}) and "
-                f"{right['role']} [{right['start']}, {right['end']}) overlap"
-            )
 
 
 def _check_mentions(mentions: object, length: int) -> None:

@@ -4,6 +4,8 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from operator import itemgetter
 
 from ..core.errors import InputError
 from ..core.frames.role_meanings import MEANINGS
@@ -65,6 +67,18 @@ def spelt_like(sentences: Iterable[Located], known: Sequence[str]) -> list[Locat
         for span in spans:
             span["role"] = spellings.get(_role_key(span["role"]), span["role"])
     return sentences
+
+
+def refuse_overlaps(location: str, record: Record) -> None:
+    """Refuse a frame with two roles on one word, for a format that has room for only one."""
+    for frame in record.get("frames") or []:
+        for left, right in pairwise(sorted(frame.get("spans") or [], key=itemgetter("start"))):
+            if right["start"] < left["end"]:
+                raise InputError(
+                    f"{location}: spans {left['role']} [{left['start']}, {left['end']}) and "
+                    f"{right['role']} [{right['start']}, {right['end']}) overlap, "
+                    "which this format cannot hold; use .jsonl"
+                )
 
 
 def has_arguments(frame: Frame) -> bool:

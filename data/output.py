@@ -13,6 +13,7 @@ from ..core.schema import ArgumentKind, Located, argument_kind
 from ..core.storage.folder_swap import naming_errors
 from ..core.storage.safe_writing import is_stream, open_output
 from .formats import FORMATS, resolve
+from .label_errors import refuse_overlaps
 
 if TYPE_CHECKING:
     from ..core.features.lexicon import Lexicon
@@ -108,6 +109,8 @@ class Output:
     def _of_right_kind(self, sentences: Iterable[Located]) -> Iterator[Located]:
         for location, record in sentences:
             self.check_argument_kind(argument_kind(record), location)
+            if FORMATS[self.rows or self.format].needs_spans:
+                refuse_overlaps(location, record)
             yield location, record
 
     def _writable(self, sentences: Iterable[Located]) -> Iterator[Located]:

@@ -19,7 +19,7 @@ ORIGIN_COLUMNS: dict[str, type] = {"table": str, "sheet": str, "row": int}
 _RECORD_KEYS = frozenset(
     {"words", "frames", "heads", "constituents", "text", "char_start", "char_end", "table", "row"}
     | {"relations", "sheet", "partial", "predicted", "fragment", "paragraph_start", "wordless"}
-    | {"mentions", "labelled_types", "multiword_tokens"}
+    | {"mentions", "labelled_types", "multiword_tokens", "argument_kind"}
 )
 
 

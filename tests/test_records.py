@@ -29,7 +29,6 @@ def with_spans(*bounds, **keys):
         ({"frames": [{"predicate": 3}]}, "outside the sentence"),
         ({"frames": [{"predicate": True}]}, "word position"),
         ({"frames": [{"predicate": 1}, {"predicate": 1}]}, "two frames"),
-        (with_spans((1, 3), (0, 2)), "overlap"),
         (with_spans((1, 4)), "past the last"),
         ({"partial": "yes"}, "true or false"),
         ({"predicted": [["x"]]}, "'predicted' must be a list such as"),

@@ -40,7 +40,6 @@ def frame(*spans):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        (json.dumps(frame(span("A0", 0, 2), span("A1", 1, 2))), "overlap"),
         (json.dumps(frame(span("A0", 1, 3))), "past the last"),
         ('{"words": ["a", "b"], "heads": [2, 1]}', "cycle"),
         ('{"words": ["a", "b"], "heads": [0]}', "1 entries for 2 words"),

@@ -87,6 +87,27 @@ def test_the_kind_follows_the_corpus_and_overlaps_are_named(train, tmp_path, cap
     assert "ARGM-CAU" in printed.out  # Dev is scored against in full.
 
 
+def test_overlapping_spans_train_but_are_not_written_as_brackets(train, tmp_path, capsys):
+    records = starter("train", 8)
+    length = len(records[0]["words"])
+    records[0]["frames"][0]["spans"].insert(0, {"role": "ARGM-CAU", "start": 0, "end": length})
+    corpus = write_records(tmp_path / "overlaps.jsonl", records)
+    train(train_file=corpus, validation_file=corpus)
+    assert "The first are: ARGM-CAU of" in capsys.readouterr().err
+    assert main(["convert", str(corpus), "--output", str(tmp_path / "out.props")]) == 1
+    assert "overlaps.jsonl, line 1: spans ARGM-CAU" in last_error(capsys)
+
+
+def test_a_conll2009_corpus_trains_beside_one_that_spells_roles_in_full(train, tmp_path):
+    spans = write_records(tmp_path / "spans.jsonl", starter("train", 8))
+    corpus = tmp_path / "train.conll09"
+    assert main(["convert", str(spans), "--output", str(corpus)]) == 0
+    corpus.write_text(corpus.read_text().replace("ARG", "A"))
+    folder = train(train_file=corpus, mix=spans, argument_kind="heads")
+    roles = json.loads((folder / "config.json").read_text())["roles"]
+    assert "A0" in roles and not any("ARG" in role for role in roles)
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [

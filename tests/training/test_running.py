@@ -123,7 +123,6 @@ def test_a_file_saved_on_windows_trains_the_same_model(train, settings, tmp_path
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ({"words": ["a", "b"], "frames": [frame(1, ARG0=(0, 2))]}, "overlap"),
         ({"words": ["a", "b"], "frames": [frame(0, ARG0=(1, 3))]}, "past the last"),
         ({"words": ["a", "b"], "heads": [2, 1]}, "cycle"),
         ({"words": ["a", "b"], "heads": [0]}, "1 entries for 2 words"),

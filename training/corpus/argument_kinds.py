@@ -8,8 +8,10 @@ from ...core.errors import InputError
 from ...core.frames.headwords import with_head_arguments
 from ...core.schema import Frame, Located, Span
 from ...core.tags import is_core_role, is_predicate_role
+from ...data.label_errors import spelt_like
 from ...evaluation.matching import has_head_words, has_spans
 from ..settings.arguments import DataArguments, SgsrlTrainingArguments
+from .label_checks import frames_in
 
 logger = logging.getLogger(__name__)
 
@@ -48,6 +50,18 @@ def uses_head_words(
 
 def on_head_words(sentences: Sequence[Located]) -> list[Located]:
     return [(place, with_head_arguments(record, place)) for place, record in sentences]
+
+
+def unify_spelling(parts: Sequence[Sequence[Located]], known: Sequence[str]) -> None:
+    """Respell the roles of head-word corpora in place, as the model or else the first part does.
+
+    CoNLL-2009 has `A0` where the other corpora have `ARG0`.
+    """
+    frames = frames_in(record for _, record in parts[0])
+    roles = known or sorted({span["role"] for frame in frames for span in frame.get("spans") or []})
+    for part in parts:
+        if has_head_words(record for _, record in part):
+            spelt_like(part, roles)
 
 
 def without_overlaps(sentences: Sequence[Located]) -> list[Located]:

@@ -26,7 +26,7 @@ from ...data.sources import read_located
 from ...inference.batch.reading import read_sentences
 from ..settings.arguments import DataArguments, SgsrlTrainingArguments
 from ..settings.flags import standard_code
-from .argument_kinds import on_head_words, uses_head_words, without_overlaps
+from .argument_kinds import on_head_words, unify_spelling, uses_head_words, without_overlaps
 from .label_checks import (
     announce_overlap,
     announce_roles,
@@ -105,6 +105,7 @@ def load_corpus(
         train = on_head_words(train)
         mixed = [(on_head_words(part), weight) for part, weight in mixed]
         scored = {prefix: on_head_words(part) for prefix, part in scored.items()}
+    unify_spelling([train, *(part for part, _ in mixed), *scored.values()], known_roles)
     held_out = [sentence for part in scored.values() for sentence in part]
     learnt = train + [sentence for part, _ in mixed for sentence in part]
     saved_language = start.get("language", ENGLISH_CODE)
