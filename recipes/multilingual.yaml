@@ -12,7 +12,7 @@ shared_layers: 9
 predicate_width: 256
 encoder_dropout: 0.0
 
-num_train_epochs: 3
+num_train_epochs: 4
 predicates_per_batch: 96
 learning_rate: 1.5e-4
 layer_decay: 0.85
@@ -24,5 +24,5 @@ bf16_if_native: true
 # A threshold that was fitted to one language's dev data would drop too much in another.
 min_span_score: 0.0
 eval_strategy: "no"
-save_steps: 300 # An epoch takes long on a CPU.
+save_steps: 500 # An epoch takes long on a CPU.
 save_total_limit: 1
