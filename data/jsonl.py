@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import InputError
+from ..core.language_codes import language_of
 from ..core.languages.english.language import ENGLISH
+from ..core.languages.registry import get_language
 from ..core.schema import Located, Record
 from ..core.storage.safe_writing import open_output
 from ..core.text.language import Language
@@ -31,14 +33,16 @@ _VALUE_OR_BRACKET = re.compile(r"[^\s,]")
 _UNSAFE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 
 
-def read_jsonl(path: str | Path) -> Iterator[Located]:
+def read_jsonl(path: str | Path, language: Language = ENGLISH) -> Iterator[Located]:
     """Yield each sentence's location and its record, which the caller checks."""
     values = read_values(read_pieces(path), display_name(path))
     for are_tasks, group in groupby(values, lambda located: _is_task(located[1])):
         if are_tasks:
             yield from resolve(FORMATS["label-studio"].reader)(group)
         else:
-            yield from chain.from_iterable(records_in(value, place) for place, value in group)
+            yield from chain.from_iterable(
+                records_in(value, place, language) for place, value in group
+            )
 
 
 def _is_task(value: Any) -> bool:
@@ -60,7 +64,7 @@ def records_in(value: Any, location: str, language: Language = ENGLISH) -> Itera
     try:
         value = from_doccano(value) if is_doccano(value) else value
         if has_offsets(value):
-            value = from_offsets(value, language=language)
+            value = from_offsets(value, language=get_language(language_of(value, language.code)))
         elif isinstance(value, dict) and "verbs" in value and "frames" not in value:
             value = from_allennlp(value)
     except InputError as error:

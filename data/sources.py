@@ -6,8 +6,10 @@ from itertools import islice
 from pathlib import Path
 
 from ..core.errors import InputError
+from ..core.languages.english.language import ENGLISH
 from ..core.schema import PART_KEY, Located, Record
 from ..core.storage.safe_writing import check_output
+from ..core.text.language import Language
 from ..records_sgsrl import check_record
 from .columns.conll2005 import parallel_files
 from .columns.conllu_roles import treebanks_of
@@ -34,13 +36,20 @@ def read_records(
 
 
 def read_located(
-    source: str | Path, *, data_dir: Path | None = None, trees: str = "ud"
+    source: str | Path,
+    *,
+    data_dir: Path | None = None,
+    trees: str = "ud",
+    language: Language = ENGLISH,
 ) -> Iterator[Located]:
-    """Stream `(location, record)`, where a location reads "file.jsonl, line 12"."""
+    """Stream `(location, record)`, where a location reads "file.jsonl, line 12".
+
+    `language` splits the sentences of a format that gives text without words.
+    """
     if trees not in TREES:
         raise InputError(f"trees must be one of {', '.join(TREES)}, got {trees!r}")
     located = None
-    for located in checked(_read_source(source, data_dir, trees)):
+    for located in checked(_read_source(source, data_dir, trees, language)):
         yield located
     if located is None:
         raise InputError(f"{display_name(source)}: there are no records in it")
@@ -95,12 +104,14 @@ def check_corpus_output(
     )
 
 
-def _read_source(source: str | Path, data_dir: Path | None, trees: str) -> Iterator[Located]:
+def _read_source(
+    source: str | Path, data_dir: Path | None, trees: str, language: Language
+) -> Iterator[Located]:
     if is_public(source):
         for record in read_public(source, data_dir, trees):
             yield f"{source}, sentence {record['id']}", record
     elif str(source) == STANDARD_INPUT:
-        yield from read_jsonl(source)
+        yield from read_jsonl(source, language)
     elif not str(source):
         raise InputError("the name of the file is empty")
     else:
@@ -109,6 +120,8 @@ def _read_source(source: str | Path, data_dir: Path | None, trees: str) -> Itera
             raise InputError(f"{path}: there is no such file or folder")
         for file in corpus_files(path) if path.is_dir() else [path]:
             file_format = corpus_format(file)
-            for location, record in file_format.read(file_format.reader, file, trees=trees):
+            for location, record in file_format.read(
+                file_format.reader, file, trees=trees, language=language
+            ):
                 if part is None or (isinstance(record, dict) and record.get(PART_KEY) == part):
                     yield location, record

@@ -5,14 +5,18 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import langcodes
 import torch
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
 from .. import __version__
 from ..core.frames.role_meanings import general_meaning
+from ..core.language_codes import ENGLISH_CODE
 from ..core.runtime.torch_scorer import TorchScorer
 from ..core.schema import Frame, Record
 from ..core.settings import Settings
+from ..core.text.language import UNSPACED_LANGUAGES
+from ..data.corpora.head_word_corpora import HEAD_WORD_CORPORA
 from ..labeller_sgsrl import Labeller
 from ..modeling_sgsrl import SgsrlModel
 from ..pages.rendering import render
@@ -35,6 +39,7 @@ _FIGURE_TITLES = {
     "f1": "F1",
     "precision": "precision",
     "recall": "recall",
+    "f1_with_senses": "F1 with senses",
     "predicate_f1": "predicate F1",
     "sense_accuracy": "sense accuracy",
     "uas": "attachment (UAS)",
@@ -62,6 +67,11 @@ class _Evaluation(NamedTuple):
     sentences: int
     figures: dict[str, float]
 
+    @property
+    def is_on_heads(self) -> bool:
+        """Tell whether head words were compared. Only their scorer counts senses with roles."""
+        return "f1_with_senses" in self.figures
+
 
 def write_card(
     model: SgsrlModel,
@@ -75,9 +85,11 @@ def write_card(
 
     With `step`, the card is for a checkpoint. It then has no examples, so the model is not run.
     """
-    inputs = _example_inputs(model.config)
+    config = model.config
+    inputs = _example_inputs(config)
+    languages = list(dict.fromkeys([config.language, *config.languages]))
     examples = []
-    if step is None:
+    if step is None and config.language == ENGLISH_CODE:
         labeller = Labeller(TorchScorer(model.eval(), dtype=torch.float32), processor.examples)
         examples = [record for (record,) in labeller(inputs)]
     has_rolesets = processor.examples.lexicon.has_rolesets
@@ -91,7 +103,7 @@ def write_card(
         library_name="transformers",
         pipeline_tag="token-classification",
         tags=["sgsrl", "semantic-role-labeling"],
-        language="en",
+        language=languages if len(languages) > 1 else config.language,
         license=licence,
         base_model=provenance.base_model,
         datasets=[name for name in provenance.datasets if "/" in name] or None,
@@ -106,7 +118,16 @@ def write_card(
         filters=MARKDOWN_FILTERS,
         metadata=metadata.to_yaml(),
         version=__version__,
-        config=model.config,
+        config=config,
+        language=_language_name(config.language),
+        other_languages=[_language_name(code) for code in languages[1:]],
+        needs_words=config.language in UNSPACED_LANGUAGES,
+        named_corpora=[
+            corpus
+            for name, corpus in HEAD_WORD_CORPORA.items()
+            if name in (*provenance.datasets, *(source.dataset_id for source in evaluated_on))
+        ],
+        silver={name for name, corpus in HEAD_WORD_CORPORA.items() if corpus.is_silver},
         run=provenance,
         has_ewt=EWT.dataset_id in provenance.datasets or EWT in evaluated_on,
         has_masc=MASC in evaluated_on,
@@ -119,7 +140,7 @@ def write_card(
             (_format_frame(frame) for record in examples for frame in record["frames"]), None
         ),
         example="".join(map(format_text, examples)),
-        roles=explain_roles(model.config.roles),
+        roles=explain_roles(config.roles),
         results=results,
         evaluations=evaluations,
         columns={
@@ -159,9 +180,20 @@ def address_card(card: str, model_id: str | None, space_id: str | None) -> str:
     return card
 
 
+def _language_name(code: str) -> str:
+    return langcodes.get(code).display_name()
+
+
 def _example_inputs(settings: Settings) -> list[str | Record]:
     """Return the examples as texts, or as records if the model needs predicates or heads."""
     lacks_heads = settings.needs_heads and not settings.parses
+    if settings.language != ENGLISH_CODE:  # These only show the form of an input, and are not run.
+        record: Record = {"words": ["WORD", "WORD"]}
+        if not settings.finds_predicates:
+            record["frames"] = [{"predicate": 1}]
+        if lacks_heads:
+            record["heads"] = [2, 0]
+        return [record if len(record) > 1 or settings.language in UNSPACED_LANGUAGES else "TEXT"]
     if settings.finds_predicates and not lacks_heads:
         return list(EXAMPLES)
     sentences = [text.replace(".", " .").split() for text in EXAMPLES]
@@ -214,6 +246,7 @@ def _evaluations(provenance: Provenance, results: Mapping[str, Any]) -> list[_Ev
 
 
 def _eval_results(evaluation: _Evaluation, method: str) -> list[EvalResult]:
+    measure = "CoNLL-2009 head-word argument" if evaluation.is_on_heads else "CoNLL-2005 span"
     return [
         EvalResult(
             task_type="token-classification",
@@ -222,7 +255,7 @@ def _eval_results(evaluation: _Evaluation, method: str) -> list[EvalResult]:
             dataset_name=evaluation.source.name,
             dataset_split=evaluation.split,
             metric_type=name,
-            metric_name=f"CoNLL-2005 span {_FIGURE_TITLES[name]} ({method})",
+            metric_name=f"{measure} {_FIGURE_TITLES[name]} ({method})",
             metric_value=round(float(evaluation.figures[name]), 4),
         )
         for name in ("f1", "precision", "recall")

@@ -10,6 +10,7 @@ from ..core.errors import InputError
 from ..core.languages.english.language import ENGLISH
 from ..core.schema import PART_KEY, Frame, Located, Record, Span
 from ..core.tags import is_predicate_role
+from ..core.text.language import Language
 from ..core.text.typesetting import Mended
 from ..data.tables.text_rows import TextRow, read_csv
 from ..data.text_files import read_pieces
@@ -21,22 +22,20 @@ from .table_row import TableRow, unread_columns
 logger = logging.getLogger(__name__)
 
 
-def words_of(sentence: str) -> list[str]:
-    """Split a sentence by the English rules, whatever the model's language.
-
-    A workbook stores its words wherever they differ from these, so the writer and the reader must
-    use the same rules.
-    """
-    text = Mended(sentence, ENGLISH).text
-    return [text[start:end] for start, end in ENGLISH.split_words(text)]
+def words_of(sentence: str, language: Language = ENGLISH) -> list[str]:
+    """Split a sentence. A workbook stores its words unless they are English, and just these."""
+    text = Mended(sentence, language).text
+    return [text[start:end] for start, end in language.split_words(text)]
 
 
-def read_labelled_csv(path: Path) -> Iterator[Located]:
+def read_labelled_csv(path: Path, language: Language = ENGLISH) -> Iterator[Located]:
     rows = read_csv(read_pieces(path, newline=""), str(path), "sentence")
-    return read_labelled_rows(rows, str(path))
+    return read_labelled_rows(rows, str(path), language)
 
 
-def read_labelled_rows(text_rows: Iterable[TextRow], name: str) -> Iterator[Located]:
+def read_labelled_rows(
+    text_rows: Iterable[TextRow], name: str, language: Language = ENGLISH
+) -> Iterator[Located]:
     """Yield a record for each sentence, however the rows are sorted. List all faults at once."""
     rows = list(map(TableRow, text_rows))
     _check_layout(rows)
@@ -44,9 +43,13 @@ def read_labelled_rows(text_rows: Iterable[TextRow], name: str) -> Iterator[Loca
     rows = [row for row in rows if row.text or row.get("predicate") or _role_cells(row)]
     groups = group_rows(rows)
     faults = [*(fault for row in rows for fault in row.faults()), *retyped_sentences(groups)]
-    located = [found for group in groups if (found := _read_sentence(group, faults))]
+    located = [found for group in groups if (found := _read_sentence(group, faults, language))]
     faults += unread_columns(
-        [(row, CellFinder(_words(row))) for row in rows if row.is_checked and row.other_cells()]
+        [
+            (row, CellFinder(_words(row, language)))
+            for row in rows
+            if row.is_checked and row.other_cells()
+        ]
     )
     if faults:
         heading = f"{name}: correct these {len(faults):,} cell(s)"
@@ -76,12 +79,12 @@ def _check_layout(rows: list[TableRow]) -> None:
             )
 
 
-def _read_sentence(rows: list[TableRow], faults: list[str]) -> Located | None:
+def _read_sentence(rows: list[TableRow], faults: list[str], language: Language) -> Located | None:
     if not (checked := [row for row in rows if row.is_checked]):
         return None
     # A row that a person added has no `id`, or one that was raised when the row was filled down.
     first = min(rows, key=lambda row: (not any(row.identity), len(row.get("id")), row.get("id")))
-    if not (words := _words(max([first, *rows], key=lambda row: bool(row.get("words"))))):
+    if not (words := _words(max([first, *rows], key=lambda row: bool(row.get("words"))), language)):
         faults += [f"{row.where}, column sentence: it is empty" for row in checked]
         return None
     finder, frames = CellFinder(words), dict[int, Frame]()
@@ -106,10 +109,10 @@ def _read_sentence(rows: list[TableRow], faults: list[str]) -> Located | None:
     return first.where, cast(Record, record)
 
 
-def _words(row: TableRow) -> list[str]:
+def _words(row: TableRow, language: Language) -> list[str]:
     """Take the corpus's own words where the table keeps them, unless the sentence was edited."""
     words = [str(word) for word in row.json("words", list)]
-    return words if fold("".join(words)) == fold(row.text) else words_of(row.text)
+    return words if fold("".join(words)) == fold(row.text) else words_of(row.text, language)
 
 
 def _role_cells(row: TableRow) -> dict[str, tuple[str, str]]:

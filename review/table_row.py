@@ -28,7 +28,7 @@ _IDENTITY = ("id", "document", "table", "sheet", "row", "sentence_start")
 _NOT_ROLES = re.compile(
     "|".join([*_IDENTITY, *_WORKBOOK_COLUMNS])
     + r"|checked|predicate|sense|lemma|pos|negated|happened|source|parent|score|status"
-    + r"|char_start|char_end|arg\d_(head|parties)|(note|comment).*"
+    + r"|language|char_start|char_end|arg\d_(head|parties)|(note|comment).*"
 )
 _PROPBANK_SENSE = re.compile(r"([a-z][a-z\s_-]*?)(?:[\s.,_-]*(\d\d)|[\s.,]+(lv))\.?", re.IGNORECASE)
 

@@ -13,10 +13,13 @@ from openpyxl.utils import get_column_letter
 
 from ..core.errors import InputError
 from ..core.frames.role_meanings import MEANINGS, general_meaning
+from ..core.language_codes import is_english
+from ..core.languages.english.language import ENGLISH
 from ..core.languages.english.senses import is_auxiliary
 from ..core.schema import PART_KEY, Frame, Located, Record, Span
 from ..core.storage.safe_writing import open_binary_output
 from ..core.tags import is_continuation, is_core_role
+from ..core.text.language import Language
 from ..data.output import Output
 from ..data.tables.excel import INSTRUCTIONS, read_excel
 from ..events.wording import Wording
@@ -58,8 +61,8 @@ Save the file as a workbook, or this sheet as "CSV UTF-8"."""
 Row = dict[str, tuple[str, bool]]  # Each cell's text, and whether it is unsure.
 
 
-def read_labelled_workbook(path: Path) -> Iterator[Located]:
-    return read_labelled_rows(read_excel(path, "sentence", strict=True), str(path))
+def read_labelled_workbook(path: Path, language: Language = ENGLISH) -> Iterator[Located]:
+    return read_labelled_rows(read_excel(path, "sentence", strict=True), str(path), language)
 
 
 def write_workbook(output: Output, sentences: Iterable[Located]) -> None:
@@ -107,7 +110,9 @@ def _rows(record: Record, number: int, output: Output) -> Iterator[Row]:
         "id": str(record.get("id") or number),
         "document": str(record.get("document") or record.get("table") or ""),
         "partial": "no" if is_whole else "yes",
-        "words": "" if words_of(text) == words else json.dumps(words, ensure_ascii=False),
+        "words": ""
+        if is_english(record) and words_of(text) == words
+        else json.dumps(words, ensure_ascii=False),
     }
     plain = {name: (cell, False) for name, cell in shared.items()}
     for frame in sorted(record.get("frames") or [], key=lambda frame: frame["predicate"]):

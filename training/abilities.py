@@ -7,7 +7,7 @@ from ..configuration_sgsrl import SgsrlConfig
 from ..core.errors import InputError
 from ..core.features.lexicon import Lexicon
 from ..core.heads.table import OUTPUT_HEADS
-from ..core.language_codes import language_of
+from ..core.language_codes import ENGLISH_CODE, language_of
 from ..core.options import Decoding, Options
 from ..core.schema import Frame, Record
 from ..core.settings import UNCALIBRATED
@@ -78,6 +78,7 @@ def abilities(
         "finds_predicates": learns_predicates or (saved is not None and saved.finds_predicates),
         "argument_kind": "heads" if on_heads else "spans",
         "roles": processor.roles,
+        "language": arguments.data.language or ENGLISH_CODE,
         "languages": sorted({*map(language_of, train), *(saved.languages if saved else [])}),
         "multiword_tokens": learn_token_tables(train, saved.multiword_tokens if saved else {}),
         **{

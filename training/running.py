@@ -36,8 +36,8 @@ def run(arguments: Arguments) -> Outcome | None:
     folder = args.output_folder
     config = read_config(start.model_name_or_path, cache_dir=start.cache_dir)
     with args.main_process_first(desc="reading the corpus"):
-        corpus = load_corpus(arguments.data, args, config, start.language)
-    start.language = corpus.language
+        corpus = load_corpus(arguments.data, args, config)
+    arguments.data.language = corpus.language
     trees = tree_style(arguments.data, config.get("trees"))
     labels_class = TeacherMentions if args.task == "entities" else TeacherLabels
     is_taught = arguments.data.teacher and args.do_train

@@ -75,7 +75,7 @@ def saved_labeller(arguments: Arguments) -> Labeller:
     """Open a saved model to evaluate it in float32, or an export to evaluate it as it is."""
     model_args = arguments.model
     folder, config = fetch_model(model_args.model_name_or_path, cache_dir=model_args.cache_dir)
-    check_unchanged(arguments, config, [key for key in _SETTINGS if key != "language"])
+    check_unchanged(arguments, config, _SETTINGS)
     if EXPORT_KEY in config:
         if "max_subwords" in arguments.flags:
             raise InputError("an export is evaluated as it is: leave out --max_subwords")
@@ -137,7 +137,7 @@ def _with_labels(
     relations = relations_in(train, arguments.training)
     lexicon = learn_lexicon(arguments, train, known.examples.lexicon).to_saved()
     if (
-        language := arguments.model.language or ENGLISH_CODE
+        language := arguments.data.language or ENGLISH_CODE
     ) != ENGLISH_CODE or "default_language" in lexicon:
         lexicon["default_language"] = language  # A processor by itself has no config to ask.
     return SgsrlProcessor(

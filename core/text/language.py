@@ -14,12 +14,13 @@ from .spelling import LETTER, SPACE, STRAIGHT_QUOTES, Bounds
 
 _NOT_SPACE = re.compile(f"[^{SPACE}]+")
 # These languages, and the letters below, are written with no space between words.
-_UNSPACED_LANGUAGES = frozenset({"zh", "cmn", "yue", "lzh", "ja", "th", "lo", "km", "my", "bo"})
+UNSPACED_LANGUAGES = frozenset({"zh", "cmn", "yue", "lzh", "ja", "th", "lo", "km", "my", "bo"})
 _UNSPACED_LETTER = re.compile(
     "[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U00020000-\U000323af]"
 )
 _MAX_QUOTED_LETTERS = 8  # So many may be a name, as in a list or a caption.
-_BESIDE_INNER_HYPHEN = re.compile(rf"(?<={LETTER})-(?=\w)|(?<={LETTER}-)\w")
+# A token goes on before and after a hyphen inside a word, and through `--` or `...`.
+_TOKEN_GOES_ON = re.compile(rf"(?<={LETTER})-(?=\w)|(?<={LETTER}-)\w|(?<=-)-|(?<=\.)\.")
 _OPENING_MARKS = re.compile(r"""(?<= )["'(\[<]+""")
 _QUOTE_OR_BRACKET = re.compile(r"""["()\[\]<>]|(?<!\w)'|'(?!\w)""")
 
@@ -45,7 +46,7 @@ class Language:
         """Return the bounds of each token. Only white space lies outside the tokens."""
         unspaced = len(_UNSPACED_LETTER.findall(text))
         is_quoted = unspaced <= max(_MAX_QUOTED_LETTERS, len(text) / 2)
-        if unspaced and (self.code in _UNSPACED_LANGUAGES or not is_quoted):
+        if unspaced and (self.code in UNSPACED_LANGUAGES or not is_quoted):
             raise InputError(
                 f"words cannot be found in {text.strip()[:20]!r}, as its script has no spaces. "
                 'Give the words: records such as {"words": [...]}, or a CoNLL-U file'
@@ -105,7 +106,7 @@ class Language:
 
 
 def split_tokens(text: str) -> list[Bounds]:
-    """Split at Unicode's word boundaries (UAX 29), except at a hyphen inside a word."""
+    """Split at Unicode's word boundaries (UAX 29), but keep hyphenated words whole."""
     # It is imported here, so that English text and given words do not need the library.
     from regex import split
 
@@ -114,7 +115,7 @@ def split_tokens(text: str) -> list[Bounds]:
     for piece, offset in zip(pieces, accumulate(map(len, pieces), initial=0), strict=False):
         for match in _NOT_SPACE.finditer(piece):
             start, end = offset + match.start(), offset + match.end()
-            if tokens and _BESIDE_INNER_HYPHEN.match(text, start):
+            if tokens and _TOKEN_GOES_ON.match(text, start):
                 start = tokens.pop()[0]
             tokens.append((start, end))
     return tokens

@@ -15,7 +15,7 @@ from ..schema import Phrase, Record
 TokenTable = dict[str, list[str]]
 KEEPS_HYPHENS = "-"
 
-_INNER_HYPHEN = re.compile(r"(?<=.)(-)(?=.)")
+_INNER_HYPHEN = re.compile(r"(?<=[^-])(-)(?=[^-])")
 
 
 def expand_tokens(tokens: Iterable[str], table: TokenTable) -> Record:
@@ -33,7 +33,7 @@ def expand_tokens(tokens: Iterable[str], table: TokenTable) -> Record:
 def words_of_token(token: str, table: TokenTable) -> list[str]:
     if not token.startswith("-") and token.lower() in table:
         first, *rest = words = table[token.lower()]
-        if token.isupper():
+        if token.isupper() and len(token) > 1:
             return [word.upper() for word in words]
         return [first.capitalize() if token[0].isupper() else first, *rest]
     stem, hyphen, ending = token.rpartition("-")

@@ -148,3 +148,19 @@ def test_both_spellings_of_a_role_have_one_meaning():
     assert meanings["A0"] == meanings["ARG0"] != meanings["Agent"]
     assert meanings["AM-TMP"] == meanings["ARGM-TMP"] != meanings["Agent"]
     assert list(meanings)[-2:] == ["Agent", "C-X"]
+
+
+def test_a_model_of_head_words_names_its_metric_and_its_silver_corpora(tiny_encoder):
+    options = ["--dataset_name", "up-chinese", "--test_file", "finnish-propbank:test"]
+    run = trace(parse_arguments([*options, "--model_name_or_path", str(tiny_encoder)]))
+    model, processor = tiny_model(language="zh", languages=["zh"], argument_kind="heads")
+    figures = dict.fromkeys(("f1", "precision", "recall", "f1_with_senses"), 0.5) | {"sentences": 9}
+    scores = {f"{part}_{name}": figures[name] for part in ("eval", "test") for name in figures}
+    method = {"predicates": "given", "heads": "predicted"}
+    card = ModelCard(write_card(model, processor, run, scores | method))
+    assert card.data.language == "zh"
+    assert card.data.eval_results[0].metric_name.startswith("CoNLL-2009 head-word argument F1")
+    assert "Chinese corpus (silver), dev" in card.text and "Finnish PropBank, test" in card.text
+    assert "Haverinen" in card.text and "arguments are head words" in card.text
+    assert "srl-eval.pl" not in card.text and "English" not in card.text.split("## Limits")[0]
+    assert '"words"' in block(card.text, "python")

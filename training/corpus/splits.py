@@ -76,16 +76,13 @@ class Corpus:
 
 
 def load_corpus(
-    data: DataArguments,
-    training: SgsrlTrainingArguments,
-    start: Mapping[str, Any],
-    language: str | None = None,
+    data: DataArguments, training: SgsrlTrainingArguments, start: Mapping[str, Any]
 ) -> Corpus:
-    """Read every split that the run needs. `start` is the config of its starting model.
-
-    Without `language`, the training data or else the starting model decides it.
-    """
-    data = replace(data, trees=tree_style(data, start.get("trees")))
+    """Read every split that the run needs. `start` is the config of its starting model."""
+    asked_language, saved_language = data.language, start.get("language", ENGLISH_CODE)
+    data = replace(
+        data, trees=tree_style(data, start.get("trees")), language=asked_language or saved_language
+    )
     known_roles = start.get("roles") or []
     train, unlabeled = _read_training(data, training) if training.do_train else ([], [])
     scored = {}
@@ -107,8 +104,7 @@ def load_corpus(
         scored = {prefix: on_head_words(part) for prefix, part in scored.items()}
     held_out = [sentence for part in scored.values() for sentence in part]
     learnt = train + [sentence for part, _ in mixed for sentence in part]
-    saved_language = start.get("language", ENGLISH_CODE)
-    language = language or _language_of_data(learnt, saved_language)
+    language = asked_language or _language_of_data(learnt, saved_language)
     if data.unlabeled_file and not data.teacher and training.do_train:
         unlabeled += _read_raw(data, get_language(language, Settings.from_config(start)))
     _mark_languages(learnt + held_out, language, saved_language)
@@ -332,7 +328,10 @@ def _read_hub(data: DataArguments, part: str) -> list[Located]:
 
 
 def _read_source(source: str, data: DataArguments) -> list[Located]:
-    sentences = list(read_located(source, data_dir=data.corpus_folder, trees=str(data.trees)))
+    language = get_language(str(data.language))
+    sentences = list(
+        read_located(source, data_dir=data.corpus_folder, trees=str(data.trees), language=language)
+    )
     if any(record.get("wordless") for _, record in sentences):
         raise InputError(f"{source} has labels but no words, so a model cannot read it")
     return sentences

@@ -57,9 +57,7 @@ class TeacherLabels:
         self.roles: list[str] = config["roles"]
         self.argument_kinds = {Settings.from_config(each).argument_kind for _, each in fetched}
         self.folder = Path(data.teacher_labels or self._args.output_folder / LABELS_FOLDER)
-        self._language = get_language(
-            arguments.model.language or ENGLISH_CODE, Settings.from_config(config)
-        )
+        self._language = get_language(data.language or ENGLISH_CODE, Settings.from_config(config))
         self._check(arguments.given["teacher"][0], config, trees)
         self._identity = [*map(digest_model, self._teacher_folders), TEMPERATURE, data.rewrites]
         self.files = [file for file, _ in self._blocks()]

@@ -38,9 +38,6 @@ class ModelArguments:
     model_name_or_path: str = _option(
         "sentence-transformers/all-MiniLM-L6-v2", "An encoder, an sgsrl model, or english."
     )
-    language: str | None = _option(
-        None, "The language of the text that it will label, such as pt. By default the data's."
-    )
     shared_layers: int | None = _option(None, "Lower layers that run once a sentence.")
     predicate_width: int | None = _option(
         None, "Replace the layers above the shared ones by two new ones of this width."
@@ -75,9 +72,6 @@ class ModelArguments:
     max_subwords: int | None = _option(None, "Longest encoder input; by default at most 512.")
     cache_dir: str | None = _option(None, "Where to cache downloaded models.")
 
-    def __post_init__(self) -> None:
-        self.language = self.language and standard_code(self.language)
-
 
 @dataclass
 class DataArguments:
@@ -93,6 +87,11 @@ class DataArguments:
     dataset_revision: str | None = _option(None, "The Hub data set's branch, tag or commit.")
     data_dir: str | None = _option(
         None, "The folder of a public corpus; missing files are downloaded."
+    )
+    language: str | None = _option(
+        None,
+        "A code such as de or pt-BR: the language of the model's raw text, and of any data that "
+        "names none. By default the training data's, or else the saved model's.",
     )
     trees: str | None = _option(
         None,
@@ -141,6 +140,9 @@ class DataArguments:
     )
     max_train_samples: int | None = _option(None, "Train on only the first N sentences.")
     max_eval_samples: int | None = _option(None, "Evaluate on only the first N sentences of dev.")
+
+    def __post_init__(self) -> None:
+        self.language = self.language and standard_code(self.language)
 
     @property
     def corpus_folder(self) -> Path | None:
