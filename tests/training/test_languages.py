@@ -115,7 +115,8 @@ def test_raw_portuguese_is_labelled_and_not_negated_in_every_interface(
     portuguese, tmp_path, capsys
 ):
     (file := tmp_path / "text.txt").write_text(TEXT)
-    assert main(["export", str(portuguese), str(export := tmp_path / "export")]) == 0
+    export = tmp_path / "export"
+    assert main(["export", str(portuguese), str(export)]) == 0
     answers = pipeline("token-classification", str(portuguese), trust_remote_code=True)(TEXT)
     for model in portuguese, export:
         capsys.readouterr()
