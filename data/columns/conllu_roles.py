@@ -48,7 +48,7 @@ def format_with_roles(path: Path) -> str | None:
         elif cells := _split(line)[_TREE_COLUMNS:]:
             if ":PBArg" in cells[0] or "PBSENSE=" in cells[-1]:
                 return "finnish-propbank"
-            if cells[0] == "Y" or (len(cells) > 2 and re.fullmatch(r"_|\S+\.\w+", cells[2])):
+            if cells[0] == "Y" or (len(cells) > 2 and re.fullmatch(r"\S+\.\w+", cells[2])):
                 return "universal-propbank"
             if re.match(r"A([0-5]|M-[A-Z]+):[0-9]", cells[-1]):
                 return "conllup"
@@ -133,8 +133,11 @@ def _treebank_places(path: Path) -> list[Path]:
     for source in filter(None, map(_SOURCE.fullmatch, _first_comments(path))):
         folders = (path.parent, path.parent / source[1], path.resolve().parent.parent / source[1])
         places += [folder / source[2] for folder in folders]
-    stem = Path(plain_name(path)).stem
-    places += [path.with_name(f"{name}.conllu") for name in (stem.replace("-up-", "-ud-"), stem)]
+    stem = path.name[: len(Path(plain_name(path)).stem)]
+    places += [
+        path.with_name(f"{name}.conllu")
+        for name in (re.sub(r"(?<![a-z])up(?![a-z])", "ud", stem), stem)
+    ]
     return [Path(f"{place}{ending}") for place in places for ending in ("", ".gz")]
 
 
