@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from itertools import pairwise
 from typing import Any, cast
 
 from .core.errors import InputError
@@ -59,6 +58,10 @@ def _check_record(record: dict[str, Any]) -> Record:
         _check_frames(record["frames"], len(words), record.get("argument_kind") == "heads")
     if record.get("mentions") is not None:
         _check_mentions(record["mentions"], len(words))
+    if (tokens := record.get("multiword_tokens")) is not None:
+        _check_phrases("multiword_tokens", tokens, len(words))
+        if not _is_list_of(str, [token.get("text") for token in tokens]):
+            raise InputError(f"each of 'multiword_tokens' needs its 'text', got {_show(tokens)}")
     if (types := record.get("labelled_types")) is not None:
         if not isinstance(types, list) or None in types:
             raise InputError(f"'labelled_types' must be a list of types, got {_show(types)}")
@@ -160,13 +163,6 @@ def _check_spans(spans: object, length: int, on_heads: bool) -> None:
         _check_position("a span's 'head'", span.get("head"), length)
         if span.get("parties") is not None:
             _check_phrases("parties", span["parties"], length)
-    for left, right in pairwise(sorted(spans, key=lambda span: span["start"])):
-        # A head word may have several roles.
-        if right["start"] < left["end"] and not on_heads:
-            raise InputError(
-                f"spans {left['role']} [{left['start']}, {left['end']}) and "
-                f"{right['role']} [{right['start']}, {right['end']}) overlap"
-            )
 
 
 def _check_mentions(mentions: object, length: int) -> None:

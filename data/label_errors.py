@@ -4,12 +4,15 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from operator import itemgetter
 
 from ..core.errors import InputError
 from ..core.frames.role_meanings import MEANINGS
 from ..core.schema import Frame, Located, Record, Span, argument_kind
 from ..core.tags import is_core_role, is_predicate_role
 from ..core.text.spelling import spelling
+from ..events.wording import Wording
 from ..words_sgsrl import locate_words
 
 logger = logging.getLogger(__name__)
@@ -66,6 +69,18 @@ def spelt_like(sentences: Iterable[Located], known: Sequence[str]) -> list[Locat
     return sentences
 
 
+def refuse_overlaps(location: str, record: Record) -> None:
+    """Refuse a frame with two roles on one word, for a format that has room for only one."""
+    for frame in record.get("frames") or []:
+        for left, right in pairwise(sorted(frame.get("spans") or [], key=itemgetter("start"))):
+            if right["start"] < left["end"]:
+                raise InputError(
+                    f"{location}: spans {left['role']} [{left['start']}, {left['end']}) and "
+                    f"{right['role']} [{right['start']}, {right['end']}) overlap, "
+                    "which this format cannot hold; use .jsonl"
+                )
+
+
 def has_arguments(frame: Frame) -> bool:
     return any(not is_predicate_role(span["role"]) for span in frame.get("spans") or [])
 
@@ -81,6 +96,8 @@ def _standard_roles(roles: Sequence[str]) -> list[str]:
 
 
 def _matches_words(record: Record, span: Span, text: str) -> bool:
+    if record.get("multiword_tokens") and " ".join(text.split()) == Wording(record).of(span):
+        return True
     words = record["words"][span["start"] : span["end"]]
     spellings = ("".join("".join(forms).split()) for forms in (words, map(spelling, words)))
     # In raw text a word may be broken over two lines, or hold a ligature.
