@@ -1,7 +1,7 @@
 """The `Trainer` subclass: batches of sentences, several loss terms, and safe saving."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -114,8 +114,11 @@ class SgsrlTrainer(Trainer):
             raise InputError("FSDP and DeepSpeed are not supported: launch without them")
 
     def train(self, *args: Any, **kwargs: Any) -> Any:
-        with tuned_for_bfloat16(self.model) if self.args.bf16 else nullcontext():
+        with self.bfloat16_speed_ups() if self.args.bf16 else nullcontext():
             return super().train(*args, **kwargs)
+
+    def bfloat16_speed_ups(self) -> AbstractContextManager[None]:
+        return tuned_for_bfloat16(self.model)
 
     def get_train_dataloader(self) -> DataLoader[Any]:
         return training_loader(

@@ -14,7 +14,6 @@ from ..languages.registry import get_language
 from ..passes import Scorer
 from ..schema import MENTION_FORMS, Mention, Record, without
 from ..text.blocks import make_blocks
-from ..text.passages import PlacedSentence
 from .clusters import Clusters, Link
 from .mentions import mention_span
 from .names import description_span, name_span, read_name
@@ -29,7 +28,8 @@ _VECTOR_SCALE = 24  # The vectors are normalised, so this fits five deviations i
 # A text that is longer than a long novel is linked in parts, so that memory stays flat.
 _PART_WORDS = 600_000
 _REMEMBERED = 96  # The mentions before a section that its own may be linked to.
-_MIN_PROBABILITY = 0.005
+MENTION_PROBABILITY = 0.5  # A word heads a mention if that is more probable than this.
+_MIN_PROBABILITY = 0.005  # Less probable antecedents are ignored.
 
 
 class _Remembered(NamedTuple):
@@ -101,7 +101,7 @@ class _DocumentLinker:
     def _link_section(self, section: Section, scores: dict[str, Floats]) -> list[Link]:
         """Add mentions to the section's records, and return their links in the same order."""
         types = _softmax(scores["type_logits"])
-        is_head = types[:, 0] < 0.5
+        is_head = 1 - types[:, 0] > MENTION_PROBABILITY
         # The later words of a name, such as `Berg` in `Karl Berg`, are no mention by themselves.
         is_flat = [name == "flat" for sentence in section.sentences for name in sentence.relations]
         if not (heads := np.flatnonzero(is_head & ~(is_head[section.parents] & is_flat)).tolist()):
@@ -114,12 +114,11 @@ class _DocumentLinker:
 
         links = [item.link for item in earlier]
         forms = [MENTION_FORMS[form] for form in scores["form_logits"][heads].argmax(1).tolist()]
-        placed = [PlacedSentence(sentence.record, 0, 0) for sentence in section.sentences]
         for word, form, choices, votes in zip(
             heads, forms, antecedents, types[heads, 1:].tolist(), strict=True
         ):
-            number = section.sentence_of[word]
-            sentence, head = placed[number], word - section.starts[number]
+            sentence = section.sentence_at(word)
+            head = word - sentence.start
             span, name = mention_span(sentence, head), None
             if form == "name" and sentence.relations[head] != "cc":
                 is_person = votes[0] == max(votes)

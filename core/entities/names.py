@@ -42,7 +42,9 @@ def name_span(
 ) -> range:
     """Return the words of the name around a mention's head: capitals, and what joins them."""
     words = sentence.words
-    parts = {head, *(word for word in mention if sentence.relations[word] in _NAME_PARTS)}
+    parts = [head]
+    for part in parts:  # The list grows as we go.
+        parts += sentence.dependents(part, *_NAME_PARTS)
 
     def is_capital(word: int) -> bool:
         is_opening_word = word == 0 and sentence.relations[0] in ("det", "case", "advmod")

@@ -43,8 +43,8 @@ class Candidate(NamedTuple):
 
 def describe(section: Section, word: int, first_word: int = 0) -> Candidate:
     """Describe a word of a section that begins at the document's word `first_word`."""
-    number = int(section.sentence_of[word])
-    sentence, head = section.sentences[number], word - section.starts[number]
+    sentence = section.sentence_at(word)
+    head = word - sentence.start
     group = [head]
     for member in group:  # The list grows as we go.
         group += sentence.dependents(member, *_MODIFIERS)
@@ -58,7 +58,7 @@ def describe(section: Section, word: int, first_word: int = 0) -> Candidate:
         parent=first_word + parent if parent >= 0 else -1,
         grandparent=first_word + grandparent if grandparent >= 0 else -1,
         relation=_RELATIONS.get(sentence.relations[head], 0),
-        sentence=first_word + section.starts[number],
+        sentence=first_word + sentence.start,
         quotation=first_word + quotation if quotation else 0,
     )
 

@@ -13,8 +13,8 @@ import numpy as np
 from ..features.examples import pad
 from ..features.subwords import Subwords
 from ..schema import Record
-from ..syntax import ParsedSentence
 from ..text.blocks import make_blocks
+from ..text.passages import Passage
 
 _PASSAGE_SUBWORDS = 256
 SECTION_WORDS = 1000  # A section ends with the sentence that brings it to this length.
@@ -27,16 +27,15 @@ _CASES, _PLACES = 4, 3
 WORD_FEATURES = _CASES * _PLACES + 2
 
 
-class Section:
-    """Consecutive sentences of one document. Positions count the words of the whole section."""
+class Section(Passage):
+    """The sentences whose mentions are linked together, with their words' features."""
 
-    def __init__(self, records: Sequence[Record], subwords: Subwords, relations: Sequence[str]):
-        self.sentences = [ParsedSentence(record) for record in records]
-        self.starts = [0, *accumulate(len(record["words"]) for record in records)]
-        self.words = [word for record in records for word in record["words"]]
-        self.sentence_of = np.repeat(np.arange(len(records)), np.diff(self.starts))
+    def __init__(self, records: list[Record], subwords: Subwords, relations: Sequence[str]):
+        super().__init__(records)
         heads = np.array([head for sentence in self.sentences for head in sentence.heads])
-        self.parents = np.where(heads < 0, -1, heads + np.array(self.starts)[self.sentence_of])
+        self.parents = np.where(
+            heads < 0, -1, heads + np.repeat(self.starts[:-1], np.diff(self.starts))
+        )
         self.quotations = np.array(list(_number_quotations(records)))
 
         relation_ids = {name: index for index, name in enumerate(relations, 1)}

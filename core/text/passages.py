@@ -57,23 +57,23 @@ class Passage:
 
     def __init__(self, records: list[Record]) -> None:
         self.words = [word for record in records for word in record["words"]]
-        self._starts = [0, *accumulate(len(record["words"]) for record in records)]
+        self.starts = [0, *accumulate(len(record["words"]) for record in records)]
         paragraphs = list(accumulate(bool(record.get("paragraph_start")) for record in records))
         self.has_paragraphs = paragraphs[-1] > 0
-        self.sentences = list(map(PlacedSentence, records, self._starts, paragraphs))
+        self.sentences = list(map(PlacedSentence, records, self.starts, paragraphs))
 
     def sentences_in(self, words: range) -> list[PlacedSentence]:
         """Return the sentences that hold some of these words."""
-        first = bisect_right(self._starts, words.start) - 1
-        return self.sentences[first : bisect_right(self._starts, words.stop - 1)]
+        first = bisect_right(self.starts, words.start) - 1
+        return self.sentences[first : bisect_right(self.starts, words.stop - 1)]
 
     def paragraph_end(self, word: int) -> int:
         """Return the position after the last word of this word's paragraph."""
         paragraph = self.sentence_at(word).paragraph
-        return self._starts[bisect_right(self.sentences, paragraph, key=attrgetter("paragraph"))]
+        return self.starts[bisect_right(self.sentences, paragraph, key=attrgetter("paragraph"))]
 
     def sentence_at(self, word: int) -> PlacedSentence:
-        return self.sentences[bisect_right(self._starts, word) - 1]
+        return self.sentences[bisect_right(self.starts, word) - 1]
 
 
 def split_passages(records: Iterable[Record]) -> Iterator[Passage]:

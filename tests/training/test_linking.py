@@ -1,5 +1,7 @@
 """`--task entities`, on a tiny model and a corpus of a user's own."""
 
+import copy
+
 import pytest
 import torch
 
@@ -8,6 +10,7 @@ from runs import assert_same_weights, flags, last_error, results, weights, write
 from sgsrl.core.entities.word_features import Section
 from sgsrl.run_srl import main
 from sgsrl.training.linking.labels import word_labels
+from sgsrl.training.linking.muon import MuonBeside
 from sgsrl.training.linking.trainer import LinkerTrainer
 from support import parsed, tiny_model
 
@@ -98,10 +101,25 @@ def test_an_interrupted_run_resumes_to_the_same_weights(train, linking, monkeypa
 
     real = LinkerTrainer.training_step
     short = linking | {"num_train_epochs": 3, "save_strategy": "epoch", "words_per_batch": 11}
+    short |= {"linker_width": 128, "muon_learning_rate": 1e-3}
     with monkeypatch.context() as patch:
         patch.setattr(LinkerTrainer, "training_step", step)
         train(status=130, **short)
     assert_same_weights(train(**short), train("unbroken", **short))
+
+
+def test_muon_steps_the_large_matrices_and_leaves_the_rest_to_the_other_optimizer():
+    torch.manual_seed(0)
+    layers = [layer := torch.nn.Linear(128, 128), copy.deepcopy(layer)]
+    together = MuonBeside(torch.optim.AdamW(layer.parameters(), 0.01), 0.02, 0.1)
+    muon = torch.optim.Muon([layers[1].weight], 0.02, 0.1, adjust_lr_fn="match_rms_adamw")
+    adam = torch.optim.AdamW([layers[1].bias], 0.01)
+    for inputs in torch.randn(3, 4, 128):
+        sum(each(inputs).square().sum() for each in layers).backward()
+        for optimizer in (together, muon, adam):
+            optimizer.step()
+            optimizer.zero_grad()
+    torch.testing.assert_close(layers[0].state_dict(), layers[1].state_dict())
 
 
 def test_training_the_roles_again_drops_a_linker_that_would_be_stale(train, linked):

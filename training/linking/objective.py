@@ -10,6 +10,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from ...core.arrays import IMPOSSIBLE, UNKNOWN
+from ...core.entities.linking import MENTION_PROBABILITY
 from ...core.entities.pair_features import describe, link_inputs
 from ...core.entities.word_features import Section, encoder_inputs, passage_inputs
 from ...core.features.grouping import group_by_size
@@ -101,7 +102,7 @@ class LinkerObjective:
         throughout. Otherwise it gets no loss, and only such a type's mentions are kept from it.
         """
         logits = scores["type_logits"].detach()
-        is_found = (logits.softmax(1)[:, 0] < 0.5).cpu().numpy()
+        is_found = (1 - logits.softmax(1)[:, 0] > MENTION_PROBABILITY).cpu().numpy()
         is_labelled = labels.entities != UNKNOWN
         kinds = np.where(
             is_labelled, labels.classes.argmax(1), 1 + logits[:, 1:].argmax(1).cpu().numpy()

@@ -2,6 +2,8 @@
 
 import copy
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, cast
 
 import numpy as np
@@ -28,6 +30,7 @@ from ..starting_model import check_unchanged, extended
 from ..trainer import SgsrlTrainer
 from .documents import TeacherMentions, documents_in, with_trees
 from .frozen_states import FrozenStates
+from .muon import MuonBeside
 from .objective import LinkerObjective
 
 logger = logging.getLogger(__name__)
@@ -87,11 +90,22 @@ class LinkerTrainer(SgsrlTrainer):
         )
         model.requires_grad_(False).linker.requires_grad_(True)
 
-    def train(self, *args: Any, **kwargs: Any) -> Any:
-        # This skips the base class's bfloat16 copies of the encoder, as the fast copy has them.
-        # Plain attention then stays in bfloat16 too. The setting also holds on a CPU.
-        torch.backends.cuda.allow_fp16_bf16_reduction_math_sdp(self.args.bf16)
-        return super(SgsrlTrainer, self).train(*args, **kwargs)
+    @contextmanager
+    def bfloat16_speed_ups(self) -> Iterator[None]:
+        """Keep plain attention in bfloat16. The encoder that runs is a copy in bfloat16 already."""
+        backend = torch.backends.cuda  # Despite its name, this setting also holds on a CPU.
+        was_allowed = backend.fp16_bf16_reduction_math_sdp_allowed()
+        backend.allow_fp16_bf16_reduction_math_sdp(True)
+        try:
+            yield
+        finally:
+            backend.allow_fp16_bf16_reduction_math_sdp(was_allowed)
+
+    def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
+        optimizer = super().create_optimizer(model)
+        if (rate := self.args.muon_learning_rate) and not isinstance(optimizer, MuonBeside):
+            self.optimizer = optimizer = MuonBeside(optimizer, rate, self.args.weight_decay)
+        return optimizer
 
     def training_step(self, *args: Any, **kwargs: Any) -> Tensor:
         with sdpa_kernel(SDPBackend.MATH):  # On a CPU, the fused backward pass is far slower.

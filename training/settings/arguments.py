@@ -168,6 +168,9 @@ class SgsrlTrainingArguments(TrainingArguments):
     )
     learning_rate: float = _option(1e-4, "The encoder's peak learning rate.")
     head_learning_rate: float | None = _option(2e-3, "The peak learning rate of the added layers.")
+    muon_learning_rate: float | None = _option(
+        None, "For entities: train the linker's matrices with Muon, at this peak learning rate."
+    )
     layer_decay: float = _option(1.0, "Each lower encoder layer learns this much slower.")
     warmup_steps: float = _option(0.06, "Steps of warm-up, or their share if below 1.")
     freeze_word_embeddings: bool = _option(False, "Leave the subword embeddings as they are.")

@@ -50,7 +50,7 @@ _RANGES: dict[str, tuple[Callable[[Any], bool], str]] = {
         "num_train_epochs predicates_per_batch per_device_train_batch_size max_subwords "
         "gradient_accumulation_steps head_learning_rate unlabeled_ratio max_train_samples "
         "max_eval_samples save_total_limit save_steps eval_steps logging_steps adam_epsilon "
-        "dataloader_prefetch_factor ddp_timeout words_per_batch linker_width",
+        "dataloader_prefetch_factor ddp_timeout words_per_batch linker_width muon_learning_rate",
     ),
     "0 or more": (
         lambda value: 0 <= value < math.inf,
@@ -116,7 +116,8 @@ def _conflicts(given: dict[str, Any]) -> list[tuple[str, Any, str]]:
             "{} needs a train_fraction below 1, to leave a rest",
         ),
         (
-            "parser words_per_batch new_linker linker_width linker_layers linker_adapters",
+            "parser words_per_batch new_linker linker_width linker_layers linker_adapters "
+            "muon_learning_rate",
             given.get("task") != "entities",
             "{} is for training a linker: give --task entities",
         ),

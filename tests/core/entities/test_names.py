@@ -36,6 +36,7 @@ def test_one_name_fits_another_only_if_it_is_short_for_it(left, right, fits):
         ("Governor/0/root Tom/1/flat Reilly/1/flat", True, "Tom Reilly"),
         ("Mrs/2/nmod:desc Berg/0/root", True, "Mrs Berg"),
         ("Jo/0/root Li/1/flat of/4/case Acme/1/nmod", True, "Jo Li"),
+        ("Jo/0/root Li/1/flat of/5/case Acme/5/compound Foods/1/nmod", True, "Jo Li"),
         ("The/2/det Bank/0/root of/4/case Spain/2/nmod", False, "Bank of Spain"),
         ("Dayton/0/root in/3/case Ohio/1/nmod", False, "Dayton"),
     ],
