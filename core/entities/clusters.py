@@ -24,6 +24,7 @@ class Entity:
     names: dict[tuple[str, ...], Name] = field(default_factory=dict)
     fullest: Name | None = None
     description: str | None = None
+    nouns: set[str] = field(default_factory=set)  # The head words of its descriptions.
     gender: str = ""  # From a sure pronoun or a title.
     # The mentions before its first name are only as sure as that name's link to them.
     named_at: int = 0
@@ -33,6 +34,12 @@ class Entity:
     @property
     def type(self) -> EntityType:
         return ENTITY_TYPES[self.type_votes.index(max(self.type_votes))]
+
+    @property
+    def proper_name(self) -> str | None:
+        """Return the fullest name. `Government` is none, if the entity is also `the government`."""
+        name = self.fullest.text if self.fullest else None
+        return name if name and name.lower() not in self.nouns else None
 
     @property
     def whole(self) -> "Entity":
@@ -71,8 +78,7 @@ class Link:
     def name(self) -> str | None:
         """Return the entity's name as it stands, if the link is sure."""
         entity = self.entity.whole
-        name = entity.fullest.text if entity.fullest else entity.description
-        return name if self.confidence >= SURE else None
+        return (entity.proper_name or entity.description) if self.confidence >= SURE else None
 
 
 class Clusters:
@@ -90,6 +96,7 @@ class Clusters:
         name: Name | None,
         description: str | None,
         gender: str = "",
+        noun: str = "",
     ) -> Link:
         """Put the next mention into the entity whose mentions have most probability together."""
         totals: dict[Entity, float] = defaultdict(float)
@@ -121,8 +128,9 @@ class Clusters:
             entity.gender = gender
         if name:
             self._name(link, name)
-        elif not entity.description and link.confidence >= SURE:
-            entity.description = description
+        elif description and link.confidence >= SURE:
+            entity.description = entity.description or description
+            entity.nouns.add(noun)
         return link
 
     def _name(self, link: Link, name: Name) -> None:

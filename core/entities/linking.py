@@ -16,7 +16,7 @@ from ..schema import MENTION_FORMS, Mention, Record, without
 from ..text.blocks import make_blocks
 from .clusters import Clusters, Link
 from .mentions import mention_span
-from .names import description_span, name_span, read_name
+from .names import description_span, is_bare_title, name_span, read_name
 from .pair_features import Candidate, describe, link_inputs
 from .word_features import SECTION_WORDS, Section, encoder_inputs, passage_inputs, split_sections
 
@@ -59,6 +59,8 @@ def link_entities(
             for mention, link in zip(mentions, links, strict=True):
                 entity = link.entity.whole
                 mention.update(entity=entity.number, type=entity.type, name=link.name)
+                if mention["form"] == "name" and entity.fullest and not entity.proper_name:
+                    mention["form"] = "description"
             yield from section
 
 
@@ -120,6 +122,8 @@ class _DocumentLinker:
             sentence = section.sentence_at(word)
             head = word - sentence.start
             span, name = mention_span(sentence, head), None
+            if form == "name" and is_bare_title(sentence, head, self.language):
+                form = "description"
             if form == "name" and sentence.relations[head] != "cc":
                 is_person = votes[0] == max(votes)
                 words = name_span(sentence, head, span, self.language, is_person=is_person)
@@ -128,9 +132,12 @@ class _DocumentLinker:
             description = None
             if form != "pronoun" and not name:
                 description = sentence.locate(description_span(sentence, head, span))["text"]
-            gender = self.language.pronoun_genders.get(sentence.words[head].lower(), "")
+            noun = sentence.words[head]
+            gender = self.language.pronoun_genders.get(noun.lower(), "")
             weighted = ((links[index], probability) for index, probability in choices)
-            links.append(link := self.clusters.add(weighted, votes, name, description, gender))
+            links.append(
+                link := self.clusters.add(weighted, votes, name, description, gender, noun)
+            )
             mention = {"start": span.start, "end": span.stop, "head": head, **sentence.locate(span)}
             mention |= {"form": form, "score": round(link.score, 4)}
             sentence.record["mentions"].append(cast(Mention, mention))

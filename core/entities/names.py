@@ -71,8 +71,18 @@ def name_span(
         # A title goes where a first name follows it. `Mrs Berg` keeps it, to differ from `Mr Berg`.
         titles = [word for word in range(start, end - 1) if _is_title(sentence, word, language)]
         if titles:
-            start = titles[-1] + (end - titles[-1] > 2)
+            after = [word for word in range(titles[-1] + 1, end) if words[word] != "."]
+            start = after[0] if len(after) > 1 else titles[-1]
     return range(start, end)
+
+
+def is_bare_title(sentence: ParsedSentence, head: int, language: Language) -> bool:
+    """Tell `the Minister`, which names nobody, from `Minister Li` and from the surname `King`."""
+    return (
+        name_key(sentence.words[head]) in language.titles
+        and bool(sentence.dependents(head, "det", "nmod:poss"))
+        and not sentence.dependents(head, "flat", "nmod:desc")
+    )
 
 
 def description_span(sentence: ParsedSentence, head: int, mention: range) -> range:

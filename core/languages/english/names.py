@@ -16,7 +16,7 @@ TITLES = (
     | dict.fromkeys(_FEMININE.split(), "f")
 )
 NAME_JOINERS = frozenset(
-    {"of", "for", "the", "and", "on", "&", "-", ".", "'s", "’s"}
+    {"of", "for", "the", "and", "on", "to", "&", "-", ".", "'s", "’s"}
     | {"de", "da", "del", "della", "di", "du", "la", "le", "van", "von", "der", "den"}
     | {"al", "el", "bin", "ibn"}
 )

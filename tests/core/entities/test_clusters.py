@@ -15,7 +15,7 @@ def link(*mentions):
         name = read_name(text, text.split(), ENGLISH) if text[0].isupper() else None
         weighted = [(links[index], probability) for index, probability in antecedents.items()]
         description, gender = text if text[:4] == "the " else None, GENDERS.get(text, "")
-        links.append(clusters.add(weighted, PERSON, name, description, gender))
+        links.append(clusters.add(weighted, PERSON, name, description, gender, text.split()[-1]))
     return links
 
 
@@ -35,6 +35,11 @@ def test_the_fullest_name_holds_also_before_it_comes():
 
 def test_an_entity_without_a_name_has_its_first_description():
     assert names(("he", {}), ("the cook", {0: 0.9}), ("the man", {1: 0.9})) == ["the cook"] * 3
+
+
+def test_a_capital_makes_no_name_of_an_entitys_own_noun():
+    assert names(("the city government", {}), ("Government", {0: 1})) == ["the city government"] * 2
+    assert names(("the bush", {}), ("Bush", {})) == ["the bush", "Bush"]
 
 
 def test_an_unsure_link_gives_no_name_and_nor_does_a_sure_link_to_it():
