@@ -19,7 +19,7 @@ from ...core.errors import InputError
 from ...core.schema import Frame, Located, Record, without
 from ...records_sgsrl import check_heads
 from ..text_files import plain_name, read_lines, suffix_of
-from .blocks import Block, read_blocks, split_tabs
+from .blocks import Block, read_blocks, split_cells, split_tabs
 from .conllu import COLUMNS, FRAME_POS, parse_conllu, read_conllu, word_rows
 from .head_roles import EMPTY_CELLS, head_frame, read_role_columns
 
@@ -97,7 +97,7 @@ def read_conllu_plus(
     A predicate's row has its roleset, and its arguments' heads, such as `A0:1|AM-TMP:6`. A file
     without words takes them from the UD file `treebank`, which by default is looked for near it.
     """
-    blocks = _in_usual_order(read_blocks(path, split=partial(split_tabs, at_least=2)))
+    blocks = _in_usual_order(read_blocks(path, split=_split_keeping_empty))
     with _reporting_flaws() as flaws:
         if _has_words(path):
             sentences = _with_trees(blocks, trees, flaws)
@@ -119,6 +119,11 @@ def _find_treebank(path: Path) -> Path | None:
     return next(filter(Path.is_file, places), None)
 
 
+def _split_keeping_empty(line: str) -> list[str]:
+    cells = line.lstrip().split("\t") if "\t" in line.strip() else split_cells(line.strip())
+    return [cell.strip(" ") for cell in cells]
+
+
 def _first_comments(path: Path) -> list[str]:
     return next(read_blocks(path), Block("")).comments
 
@@ -134,10 +139,8 @@ def _treebank_places(path: Path) -> list[Path]:
         folders = (path.parent, path.parent / source[1], path.resolve().parent.parent / source[1])
         places += [folder / source[2] for folder in folders]
     stem = path.name[: len(Path(plain_name(path)).stem)]
-    places += [
-        path.with_name(f"{name}.conllu")
-        for name in (re.sub(r"(?<![a-z])up(?![a-z])", "ud", stem), stem)
-    ]
+    stems = (re.sub("(?<![a-z])up(?![a-z])", "ud", stem), stem)
+    places += [path.with_name(f"{name}.conllu") for name in stems]
     return [Path(f"{place}{ending}") for place in places for ending in ("", ".gz")]
 
 
@@ -199,9 +202,9 @@ def _in_usual_order(blocks: Iterable[Block]) -> Iterator[Block]:
                 "as in `# global.columns = ID UP:PRED UP:ARGHEADS UP:ARGSPANS`",
             )
         for row, cells in enumerate(block.rows):
-            if len(cells) != len(names):
+            if len(cells) < len(names) or any(cells[len(names) :]):
                 raise block.error(row, f"expected {len(names)} columns, but found {len(cells)}")
-        rows = (dict(zip(names, cells, strict=True)) for cells in block.rows)
+        rows = (dict(zip(names, cells, strict=False)) for cells in block.rows)
         yield replace(block, rows=[[cells.get(name, "_") for name in wanted] for cells in rows])
 
 

@@ -1,11 +1,14 @@
 """The public corpora whose roles are on head words, in five languages."""
 
 import gzip
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 
 from ...core.schema import Record
 from ..formats import FORMATS
+
+logger = logging.getLogger(__name__)
 
 RAW_URL = "https://raw.githubusercontent.com"
 _FOLDER = "languages"
@@ -118,6 +121,8 @@ def read_head_word_corpus(
     paths = corpus_paths(name, split, data_dir)
     for file, path in zip(corpus.files, paths, strict=True):
         _fetch(f"{RAW_URL}/{file.format(split=split)}", path)
+    if corpus.is_silver:
+        logger.info("%s has a model's labels, so a score on it is agreement, not accuracy.", name)
     row = FORMATS[corpus.format]
     located = row.read(row.reader, paths[0], trees=trees, treebank=paths[-1])
     return [

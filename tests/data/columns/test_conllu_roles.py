@@ -207,6 +207,7 @@ def test_labels_without_their_treebank_say_which_file_is_missing(tmp_path):
     ("kind", "old", "new", "warning", "arguments"),
     [
         ("gold", "want.01", "", "1 predicate(s) without a roleset", 2),
+        ("gold", "want.01\tA0:1|A1:3", "\t", "1 predicate(s) without a roleset", 2),
         ("gold", "want.01", "want", "1 roleset(s) without a number", 4),
         ("gold", "A1:3", "A1:|A2:9|let.01", "3 argument(s) that name no word", 3),
         ("gold", "AM-DIR", "DIR-AM", "1 role(s) that PropBank lacks", 4),
