@@ -6,7 +6,7 @@ from ..core.frames.display import frame_lemma, least_score
 from ..core.languages.english.mention_index import MentionIndex
 from ..core.languages.english.naming import mention_name, without_article
 from ..core.languages.english.senses import is_auxiliary
-from ..core.schema import Frame, Record
+from ..core.schema import Frame, Record, argument_kind
 from ..core.syntax import ParsedSentence
 from ..core.tags import (
     CORE_ROLES,
@@ -87,6 +87,8 @@ def _events(record: Record) -> Iterator[Row]:
             "parent": parent and frame_lemma(record, parent),
             "score": least_score(frame),
         }
+        if argument_kind(record) == "heads":  # Only a table of head words has this column.
+            event["argument_kind"] = "heads"
         if wording.bounds and isinstance(offset, int):
             start, end = (offset + bound for bound in wording.bounds[position])
             event |= {"char_start": start, "char_end": end, "sentence_start": offset}

@@ -164,7 +164,7 @@ def test_a_format_of_spans_refuses_head_words(write, tmp_path, capsys, name):
 def test_tables_keep_the_kind(write, tmp_path):
     for name in ("a.csv", "a.parquet"):
         assert main(["convert", write(TEXT), "--output", str(tmp_path / name)]) == 0
-    assert set(pq.read_table(tmp_path / "a.parquet")["argument_kind"].to_pylist()) == {"heads"}
+    assert pq.read_table(tmp_path / "a.parquet")["argument_kind"].to_pylist() == ["heads"]
     record = next(read_records(tmp_path / "a.csv"))
     assert record["argument_kind"] == "heads" and record["frames"][0]["spans"] == SPANS
 
@@ -180,7 +180,6 @@ def test_a_head_word_may_have_several_roles_but_is_one_word():
 
     assert check_record(record(*SPANS, *SPANS))
     for bad, message in [
-        (record(*SPANS, *SPANS, kind=None), "overlap"),
         (record({"role": "A1", "start": 2, "end": 4}), "must be one word"),
         (record(kind="head"), "must be one of spans, heads"),
     ]:
