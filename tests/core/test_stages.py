@@ -48,5 +48,6 @@ def test_another_language_gets_no_english_rule(ready_model, srl, tmp_path):
     german = sgsrl.load(folder)
     assert "im" in german("Sie wohnt im Haus.")[0]["words"]
     assert "im" not in srl("Sie wohnt im Haus.")[0]["words"]
+    senses = {"definition", "first_role", "sense_score"}  # Its lexicon has no German word.
     english_only = (KEYS[stage.name] for stage in SENTENCE_STAGES if stage.language)
-    assert keys_of(srl(TEXT)) - keys_of(german(TEXT)) == set().union(*english_only)
+    assert keys_of(srl(TEXT)) - keys_of(german(TEXT)) == senses.union(*english_only)

@@ -1,7 +1,7 @@
 """A run's language, and what a model of another language does with raw text."""
 
 import json
-from difflib import SequenceMatcher
+import runpy
 
 import pytest
 import spacy
@@ -10,11 +10,10 @@ from openpyxl import load_workbook
 from transformers import pipeline
 
 import sgsrl
-from runs import last_error, starter, write_records
+from runs import ROOT, last_error, starter, write_records
 from sgsrl.cli.main import main
 from sgsrl.core.errors import InputError
 from sgsrl.core.text.language import Language
-from sgsrl.core.text.sentences import split_sentences
 from sgsrl.data.sources import read_records
 from sgsrl.pages.demo_answers import demo_page
 from sgsrl.pages.frames_page import render_fragment
@@ -197,12 +196,5 @@ def test_the_words_of_raw_portuguese_are_those_of_its_treebank(shared):
         for split in ("test", "dev")  # The test part is enough to learn from, and is quick to read.
     )
     language = Language("pt", learn_token_tables(train, {})["pt"])
-    right = total = 0
-    for gold in dev:
-        words = [
-            word for found in split_sentences(gold["text"], language) for word in found["words"]
-        ]
-        blocks = SequenceMatcher(None, words, gold["words"], False).get_matching_blocks()
-        right += 2 * sum(block.size for block in blocks)
-        total += len(words) + len(gold["words"])
-    assert right / total > 0.985
+    benchmark = runpy.run_path(ROOT / "benchmarks" / "multiword_tokens.py")
+    assert benchmark["word_f1"](dev, language) > 0.985
