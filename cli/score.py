@@ -5,14 +5,14 @@ import json
 
 from ..core.frames.display import escape_controls
 from ..evaluation.coreference import score_entities
-from ..evaluation.matching import matched, rests_on_gold_trees
+from ..evaluation.matching import carries_gold_trees, matched
 from ..evaluation.metrics import other_figures
 from ..evaluation.scorer import HeadScore, score_records
 from .scoring_inputs import add_gold_arguments, has_key, read_aligned
 
 _GOLD_TREES = (
-    "These figures rest on the GOLD trees, which the predictions carry and new text lacks. "
-    "`sgsrl predict --heads predicted` uses the model's own."
+    "The predictions carry the GOLD trees, which new text lacks. If those guided the model, or "
+    "turned its spans\ninto head words, these figures flatter it: predict with --heads predicted."
 )
 _NAMES = {
     "token_accuracy": "Token accuracy",
@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> None:
     others = other_figures(*sides, seqeval=args.seqeval) if sides else {}
     figures = score.as_dict() if score else {}
     if isinstance(score, HeadScore):
-        figures |= {"match": "heads", "gold_trees": rests_on_gold_trees(gold, predicted)}
+        figures |= {"match": "heads", "gold_trees": carries_gold_trees(gold, predicted)}
     if has_mentions:
         others |= score_entities(gold, predicted)
     if args.json:

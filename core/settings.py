@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
-from .schema import ArgumentKind
-
 FORMAT_VERSION = 4
 GUIDANCES = ("none", "full", "parent", "tree", "predicate", "subclause", "path")
 TREELESS_GUIDANCES = ("none", "full")
@@ -51,7 +49,7 @@ class Settings:
     languages: list[str] = field(default_factory=lambda: ["en"])  # Those of its training data.
     # For each language, the tokens that its corpus has as several words: "no": ["em", "o"].
     multiword_tokens: dict[str, dict[str, list[str]]] = field(default_factory=dict)
-    argument_kind: ArgumentKind = "spans"  # With "heads", every argument is one word.
+    argument_kind: str = "spans"  # With "heads", every argument is one word.
     roles: list[str] = field(default_factory=list)
     num_senses: int = 0  # The senses seen in training. Each has its own weights.
     parses: bool = True

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TextIO, cast
 
 from ..core.errors import InputError
 from ..core.frames.display import escape_controls
-from ..core.schema import ArgumentKind, Located, argument_kind
+from ..core.schema import Located, argument_kind
 from ..core.storage.folder_swap import naming_errors
 from ..core.storage.safe_writing import is_stream, open_output
 from .formats import FORMATS, resolve
@@ -51,7 +51,7 @@ class Output:
                 resolve(FORMATS[self.format].formatter)([(located[0], located[1] | {"frames": []})])
             )
 
-    def check_argument_kind(self, kind: ArgumentKind, source: str) -> None:
+    def check_argument_kind(self, kind: str, source: str) -> None:
         """Refuse roles on head words if the format would pass them off as whole arguments."""
         if kind == "heads" and FORMATS[name := self.rows or self.format].needs_spans:
             raise InputError(

@@ -8,7 +8,7 @@ from typing import Any
 from ..core.errors import InputError
 from ..core.schema import ArgumentKind, Record, without
 from .breakdown import Breakdown, Cell, FramePlace, Marks
-from .matching import has_head_words, matched, rests_on_gold_trees
+from .matching import carries_gold_trees, has_head_words, has_spans, matched
 from .metrics import other_figures
 from .pairing import frames_of, spans_of
 from .scorer import Score, score_records
@@ -52,7 +52,7 @@ def analyze(
     inputs = {name: _input_sources(gold, predicted) for name, predicted in systems.items()}
     if on_heads := match == "heads" or any(map(has_head_words, (gold, *systems.values()))):
         for name, predicted in systems.items():
-            if rests_on_gold_trees(gold, predicted):
+            if has_spans(predicted) and carries_gold_trees(gold, predicted):
                 inputs[name]["heads"] = "gold"
         systems = {name: matched([], records, "heads")[1] for name, records in systems.items()}
         gold, _ = matched(gold, [], "heads")

@@ -47,14 +47,12 @@ def has_spans(records: Iterable[Record]) -> bool:
     )
 
 
-def rests_on_gold_trees(gold: Sequence[Record], predicted: Sequence[Record]) -> bool:
-    """Tell whether the gold trees guided the model, or will turn its spans into head words."""
+def carries_gold_trees(gold: Sequence[Record], predicted: Sequence[Record]) -> bool:
+    """Tell whether the predictions have the gold trees, and not trees of the system's own."""
     is_gold_tree = [
-        bool(record.get("heads")) and record["heads"] == gold_record.get("heads")
+        record.get("heads") == gold_record["heads"]
         for gold_record, record in zip(gold, predicted, strict=True)
-        # Another system's head words need no tree, whichever one its file has beside them.
-        if record.get("predicted") is not None or has_spans([record])
-        if "heads" not in (record.get("predicted") or [])
+        if gold_record.get("heads") and "heads" not in (record.get("predicted") or [])
     ]
     return bool(is_gold_tree) and all(is_gold_tree)
 

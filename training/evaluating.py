@@ -12,7 +12,7 @@ from accelerate.utils import gather_object
 from ..core.runtime.torch_scorer import TorchScorer
 from ..core.schema import Frame, Record, target_of, without
 from ..evaluation.coreference import only_words, score_entities, score_names
-from ..evaluation.matching import match_for, rests_on_gold_trees
+from ..evaluation.matching import carries_gold_trees, match_for
 from ..evaluation.metrics import measure
 from ..evaluation.scorer import score_records
 from ..labeller_sgsrl import Labeller
@@ -49,7 +49,7 @@ def evaluate(outcome: Outcome, corpus: Corpus, args: SgsrlTrainingArguments) -> 
         if args.task == "roles":
             match = match_for(gold, predicted)
             outcome.tables[prefix] = score_records(gold, predicted, match=match).table()
-            if match != outcome.labeller.settings.argument_kind and rests_on_gold_trees(
+            if match != outcome.labeller.settings.argument_kind and carries_gold_trees(
                 gold, predicted
             ):
                 outcome.results["heads"] = "given"  # They turned its spans into head words.

@@ -48,7 +48,7 @@ def test_head_words_are_compared_with_spans_only_on_request(capsys, tmp_path, co
 def test_a_prediction_gets_its_head_words_from_the_tree_that_it_carries(capsys, tmp_path):
     parsed = SPANS | {"heads": [3, 1, 0, 5, 3], "predicted": ["heads"]}
     assert score_records([HEADS], [parsed], match="heads").overall == Counts(1, 1, 1)
-    for predicted, is_flagged in (parsed, False), (SPANS | {"predicted": []}, True), (HEADS, False):
+    for predicted, is_flagged in (parsed, False), (SPANS, True), (HEADS | {"heads": None}, False):
         _, printed = run(capsys, tmp_path, "score", HEADS, predicted, "--match", "heads")
         assert ("GOLD trees" in printed.out) == is_flagged
     with pytest.raises(InputError, match="predicted sentence 1 has no dependency tree"):

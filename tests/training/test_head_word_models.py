@@ -56,7 +56,7 @@ def test_every_interface_gives_one_word_arguments_and_says_so(head_model, tmp_pa
     for make_table in sgsrl.to_statements, sgsrl.to_triples, sgsrl.to_quotes:
         with pytest.raises(InputError, match="need whole phrases"):
             make_table([record])
-    assert "argument_kind" not in sgsrl.to_rows([record])[0]
+    assert sgsrl.to_rows([record])[0]["argument_kind"] == "heads"
 
 
 def test_a_role_may_repeat_and_the_rules_for_spans_are_off(head_model):
