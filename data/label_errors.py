@@ -12,7 +12,6 @@ from ..core.frames.role_meanings import MEANINGS
 from ..core.schema import Frame, Located, Record, Span, argument_kind
 from ..core.tags import is_core_role, is_predicate_role
 from ..core.text.spelling import spelling
-from ..events.wording import Wording
 from ..words_sgsrl import locate_words
 
 logger = logging.getLogger(__name__)
@@ -96,8 +95,11 @@ def _standard_roles(roles: Sequence[str]) -> list[str]:
 
 
 def _matches_words(record: Record, span: Span, text: str) -> bool:
-    if record.get("multiword_tokens") and " ".join(text.split()) == Wording(record).of(span):
-        return True
+    if record.get("multiword_tokens"):
+        from ..events.wording import Wording  # It loads numpy, which scoring does not need.
+
+        if " ".join(text.split()) == Wording(record).of(span):
+            return True
     words = record["words"][span["start"] : span["end"]]
     spellings = ("".join("".join(forms).split()) for forms in (words, map(spelling, words)))
     # In raw text a word may be broken over two lines, or hold a ligature.
