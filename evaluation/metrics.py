@@ -199,7 +199,7 @@ def _agreements(pairs: _Pairs, key: str) -> Iterator[bool]:
     for gold, predicted in _shared_frames(pairs):
         # In column formats `lemma` names the roleset. Their frames have no `sense` and no `pos`.
         is_roleset_name = key == "lemma" and not all(
-            "sense" in frame or "pos" in frame for frame in (gold, predicted)
+            frame.get("sense") or "pos" in frame for frame in (gold, predicted)
         )
         if gold.get(key) and key in predicted and not is_roleset_name:
             yield predicted.get(key) == gold.get(key)
