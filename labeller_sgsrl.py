@@ -6,7 +6,7 @@ from functools import cache, partial
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import chain, groupby, islice, tee
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from .core.arrays import Batch, Example, Floats
 from .core.decoding.predicates import Choices
@@ -159,8 +159,9 @@ class Labeller:
         # Predicted heads are left out, so that the model parses again and is guided as before.
         heads = None if "heads" in (record.get("predicted") or []) else record.get("heads")
         query = {"words": record["words"], "heads": heads, "frames": [{"predicate": predicate}]}
-        query["language"] = language_of(record, self.options.language_for(self.settings))
-        check_sentence(sentence := check_record(query), Options(), self.settings)
+        language = language_of(record, self.options.language_for(self.settings))
+        sentence = check_record({**query, "language": language})
+        check_sentence(sentence, Options(), self.settings)
         (examples,) = self.examples.encode([sentence])
         example = next(example for example in examples if 1 in example["predicate_marks"])
         batch = self.examples.collate([example])
@@ -281,8 +282,8 @@ def _with_language(record: Record, options: Options, settings: Settings) -> Reco
     if language_of(record, "") or language == settings.language == ENGLISH_CODE:
         return record
     # A value that is no code, such as a table's `Portuguese`, is kept as one of the input's cells.
-    cell: Any = {f"{COLUMN_PREFIX}language": record["language"]} if record.get("language") else {}
-    return record | {"language": language} | cell
+    cell = {f"{COLUMN_PREFIX}language": record["language"]} if record.get("language") else {}
+    return cast(Record, {**record, "language": language, **cell})
 
 
 def _drop_auxiliaries(record: Record, given: Sequence[Frame]) -> None:
