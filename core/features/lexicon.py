@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 from ..arrays import Candidate
@@ -15,6 +16,9 @@ PARTS = {"VERB": VERB, "AUX": VERB, "NOUN": NOUN, "ADJ": ADJECTIVE}
 _CORE_NUMBERS = frozenset(range(6))
 _MAX_PARTICLE_DISTANCE = 8  # The farthest in EWT's training split is 6 words after its verb.
 _NEAREST_PARTICLES = 2
+# Outside English, an unseen form borrows the senses of the forms that share its stem. That is its
+# longest beginning that they have too, within these lengths, which were chosen on Portuguese dev.
+_MIN_STEM, _MAX_ENDING = 5, 3
 _CACHE_SIZE = 4096
 _CREDIT = (
     "The rolesets are adapted from PropBank's frame files 3.1, by the PropBank project "
@@ -155,10 +159,10 @@ class Lexicon:
         forms = [form_of(word) for word in words]
         candidates = []
         for word, form in enumerate(forms):
-            if form not in self._rows:  # This also keeps the cache from outgrowing the lexicon.
+            if not (listed := self._listed_forms(form)):
                 continue
             after = forms[word + 1 : word + 1 + _MAX_PARTICLE_DISTANCE]
-            for sense, particle, parts in self._cached_readings(form):
+            for sense, particle, parts in sorted({*chain(*map(self._cached_readings, listed))}):
                 if not particle:
                     candidates.append(Candidate(word, word, sense, parts))
                 elif particle in after:
@@ -215,7 +219,22 @@ class Lexicon:
 
     def _of_language(self, code: str) -> "Lexicon":
         lemmas = self._saved.get("other_lemmas", {}).get(code, [])
-        return Lexicon(self._saved | {"lemmas": lemmas, "dictionary": {}})
+        return Lexicon(self._saved | {"lemmas": lemmas, "dictionary": {}, "guesses_stems": True})
+
+    def _listed_forms(self, form: str) -> list[str]:
+        """Return the form itself if it is listed, or else any listed forms with its stem."""
+        if form in self._rows:
+            return [form]
+        lengths = range(len(form), max(_MIN_STEM, len(form) - _MAX_ENDING) - 1, -1)
+        return next(filter(None, (self._forms_by_stem.get(form[:end]) for end in lengths)), [])
+
+    @cached_property
+    def _forms_by_stem(self) -> dict[str, list[str]]:
+        by_stem: dict[str, list[str]] = {}
+        for form in self._rows if self._saved.get("guesses_stems") else ():
+            for end in range(_MIN_STEM, len(form) + 1):
+                by_stem.setdefault(form[:end], []).append(form)
+        return by_stem
 
     @cached_property
     def _dictionary(self) -> dict[int, tuple[set[str], dict[str, str]]]:

@@ -205,3 +205,23 @@ def test_propbank_alone_fits_nearly_all_of_ewt_dev(propbank, shared):
     assert len(propbank.senses) == 10_687
     assert sum(senses) / len(senses) > 0.94
     assert sum(lemmas) / len(lemmas) > 0.94
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "senses"),
+    [
+        ("pt", "venderam", {"sell.01"}),
+        ("pt", "compraram", {"buy.01"}),  # Its longest stem is not that of `compreende`.
+        ("pt", "vendo", set()),  # The stem is too short.
+        ("pt", "vendedores", set()),  # The ending is too long.
+        ("en", "venderam", set()),
+    ],
+)
+def test_outside_english_an_unseen_form_takes_the_senses_of_its_stem(language, word, senses):
+    seen = {"vender": "sell.01", "comprar": "buy.01", "compreende": "understand.01"}
+    train = [
+        {"words": [form], "language": language, "frames": [{"predicate": 0, "sense": sense}]}
+        for form, sense in seen.items()
+    ]
+    lexicon = build_lexicon(train, Lexicon(), {}).of_language(language)
+    assert {lexicon.senses[each.sense] for each in lexicon.candidates([word])} == senses
