@@ -281,7 +281,7 @@ def _with_language(record: Record, options: Options, settings: Settings) -> Reco
     language = options.language_for(settings)
     if language_of(record, "") or language == settings.language == ENGLISH_CODE:
         return record
-    # A value that is no code, such as a table's `Portuguese`, is kept as one of the input's cells.
+    # A value that is no code, such as `Portuguese`, is kept as one of the input's cells.
     cell = {f"{COLUMN_PREFIX}language": record["language"]} if record.get("language") else {}
     return cast(Record, {**record, "language": language, **cell})
 

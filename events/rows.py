@@ -19,7 +19,7 @@ ORIGIN_COLUMNS: dict[str, type] = {"table": str, "sheet": str, "row": int}
 _RECORD_KEYS = frozenset(
     {"words", "frames", "heads", "constituents", "text", "char_start", "char_end", "table", "row"}
     | {"relations", "sheet", "partial", "predicted", "fragment", "paragraph_start", "wordless"}
-    | {"mentions", "labelled_types", "multiword_tokens", "argument_kind"}
+    | {"mentions", "labelled_types", "multiword_tokens", "argument_kind", "language"}
 )
 
 
@@ -114,12 +114,12 @@ def checked_for_events(record: Record) -> Record:
 
 def as_keys(cells: Mapping[str, Any]) -> dict[str, Any]:
     """Make an input row's cells into keys that a record can carry."""
-    return {
-        COLUMN_PREFIX + name
-        if name in _RECORD_KEYS or name.startswith(COLUMN_PREFIX)
-        else name: value
-        for name, value in cells.items()
-    }
+    return {_key_of(name): value for name, value in cells.items()}
+
+
+def _key_of(column: str) -> str:
+    is_taken = column in _RECORD_KEYS or column.startswith(COLUMN_PREFIX)
+    return COLUMN_PREFIX + column if is_taken else column
 
 
 def carried_size(record: Record) -> int:

@@ -1,5 +1,6 @@
 """A run's language, and what a model of another language does with raw text."""
 
+import csv
 import json
 import runpy
 
@@ -163,6 +164,14 @@ def test_a_tables_column_of_language_names_is_kept(portuguese, tmp_path):
     output = tmp_path / "out.csv"
     assert main(["predict", str(portuguese), str(table), "--output", str(output)]) == 0
     assert f"Portuguese,{TEXT},mora,morar" in output.read_text()
+
+
+def test_a_tables_column_called_language_switches_no_rule_off(tmp_path):
+    (table := tmp_path / "in.csv").write_text("text,language\nMia did not pay the rent.,uk\n")
+    output = tmp_path / "out.csv"
+    assert main(["predict", str(table), "--format", "statements", "--output", str(output)]) == 0
+    (row,) = csv.DictReader(output.read_text("utf-8-sig").splitlines())
+    assert (row["language"], row["status"]) == ("uk", "untrue")
 
 
 @pytest.mark.parametrize("name", ["draft.xlsx", "draft.json"])

@@ -14,7 +14,7 @@ class MuonBeside(Optimizer):
     """Takes the large matrices out of another optimizer, and steps both as one."""
 
     def __init__(self, other: Optimizer, learning_rate: float, weight_decay: float) -> None:
-        matrices = []
+        matrices: list[torch.Tensor] = []
         for group in other.param_groups:
             matrices += filter(_is_large_matrix, group["params"])
             group["params"] = [each for each in group["params"] if not _is_large_matrix(each)]
