@@ -81,6 +81,14 @@ def test_a_student_learns_from_a_teachers_mentions(train, linking, linked, tmp_p
     assert [mention["entity"] for mention in second["mentions"]] == [2, 1]
 
 
+def test_a_teachers_labels_are_found_again_after_the_text_moves(train, linking, linked, tmp_path):
+    taught = {"teacher": linked, "teacher_labels": tmp_path / "labels", "max_steps": 1}
+    for name in "first", "second":
+        (text := tmp_path / f"{name}.jsonl").write_text('{"text": "Bo sold it. He left."}\n')
+        train(name, **linking | taught, unlabeled_file=text)
+    assert len(list((tmp_path / "labels").glob("*.jsonl"))) == 1
+
+
 @pytest.mark.parametrize("recipe", ["english-entities", "english-large-entities"])
 def test_each_recipe_trains_for_a_step(recipe, linking, linked, tmp_path):
     corpus, start = linking["train_file"], linking["model_name_or_path"]

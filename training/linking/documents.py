@@ -34,6 +34,12 @@ def with_trees(records: Sequence[Record], parser: Labeller) -> list[Record]:
     ]
 
 
+def _text_of(record: Record) -> Record:
+    """Leave out where a sentence came from, so that its labels are found after its file moves."""
+    is_first = bool(record.get("paragraph_start"))
+    return {"words": record["words"], "paragraph_start": is_first, "frames": []}
+
+
 class TeacherMentions(TeacherLabels):
     """The files of a teacher's mentions. Each holds whole documents, a sentence to a JSON line."""
 
@@ -49,7 +55,7 @@ class TeacherMentions(TeacherLabels):
     def _read_blocks(self) -> Iterator[list[list[Record]]]:
         reading = Reading(**self._data.reading_options)
         documents = (
-            [only_words(record) for _, record in document if record["words"]]
+            [_text_of(record) for _, record in document if record["words"]]
             for file in list_inputs(self._source, reading.input_format)
             for document in read_documents(file, reading)
         )
@@ -73,7 +79,7 @@ class TeacherMentions(TeacherLabels):
             with ThreadPoolExecutor(teacher.scorer.workers) as pool:
                 for number, records in enumerate(pool.map(link, documents)):
                     for record in records:
-                        yield without(record, "frames", "table", "line") | {"document": str(number)}
+                        yield without(record, "frames") | {"document": str(number)}
 
         return teach
 
