@@ -19,7 +19,7 @@ from ..core.frames.display import escape_controls
 COMMANDS = {
     "predict": "Label text or a corpus.",
     "review": "Pick sentences for a person to correct, in a workbook or in Label Studio.",
-    "score": "Score predictions against gold labels, as the official CoNLL scorer does.",
+    "score": "Score predictions against gold labels, as the official CoNLL scorers do.",
     "convert": "Convert corpora between formats, and add heads from a parser.",
     "analyze": "Write an HTML report on the errors of one or more systems.",
     "export": "Export a saved model to ONNX.",

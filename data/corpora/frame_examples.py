@@ -14,6 +14,7 @@ from xml.etree import ElementTree
 from ...core.schema import Record, Span
 from ...core.text.spelling import spelling
 from ...records_sgsrl import check_record
+from ..label_errors import refuse_overlaps
 from .download import fetch, sha256_of
 from .ewt import read_ewt
 from .frame_files import read_rolesets, roleset_elements
@@ -88,9 +89,11 @@ def parse_example(name: str, sense: str, example: ElementTree.Element) -> Record
             "spans": sorted(spans, key=itemgetter("start")),
         }
         plain = [_QUOTES.get(word) or spelling(word) for word in words]
-        return check_record({"id": name, "words": plain, "frames": [frame], "partial": True})
+        record = check_record({"id": name, "words": plain, "frames": [frame], "partial": True})
+        refuse_overlaps(name, record)
     except (IndexError, ValueError):
         return None
+    return record
 
 
 def _span(argument: ElementTree.Element, words: list[str]) -> Span:

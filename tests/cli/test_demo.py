@@ -49,7 +49,7 @@ def test_mistakes_get_one_message(
     assert "not an empty folder" in refusal(int8_export, "--space", tmp_path)
     assert "sgsrl export" in refusal(saved_model, *space)
     assert "user/name" in refusal(*space, "--hub_model_id", "a/b)<c>")
-    monkeypatch.setattr("sgsrl.hub.space._find_export", lambda _: (int8_export, ""))
+    monkeypatch.setattr("sgsrl.hub.space._find_export", lambda _: (int8_export, "", "en"))
     monkeypatch.setattr("sgsrl.hub.space.model_info", lambda _: SimpleNamespace(private=True))
     assert "is private" in refusal("tester/secret", *space)
     gated = SimpleNamespace(private=False, gated="manual")

@@ -27,7 +27,7 @@ SOLD = {"words": ["Ravi", "sold", "it"], "frames": [{"predicate": 1}]}
 NOT_CARRIED = {
     *("english/appositions.py", "english/arguments.py", "english/clauses.py"),
     *("english/naming.py", "english/saying.py", "english/statements.py"),
-    *("english/verb_groups.py", "english/word_forms.py"),
+    *("english/verb_groups.py", "english/word_forms.py", "english/common_words.py"),
     *("quotations/names.py", "quotations/reports.py", "rewrites/*.py"),
     *("features/rearranging.py", "frames/display.py"),
     *("storage/code_links.py", "storage/safe_writing.py"),

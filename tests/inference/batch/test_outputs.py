@@ -60,7 +60,8 @@ def test_props_has_a_column_for_each_frame():
 def test_control_characters_do_not_reach_a_terminal(kind, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     nasty = "a\x1b[2J\x9b\x07\u202e"
-    shown = format_block([sale(nasty, f"{nasty}.01")], kind, screen=Terminal)
+    record = sale(nasty, f"{nasty}.01") | {"heads": [2, 0, 4, 2, 2]}
+    shown = format_block([record], kind, screen=Terminal)
     assert "\\u009b" in shown
     assert not set(shown) & set("\x1b\x9b\x07\u202e")
 
