@@ -13,6 +13,9 @@ SURE = 0.7
 # A name that does not fit an entity's name, such as `America` beside `United States`, joins that
 # entity only with this probability.
 _ALIAS_PROBABILITY = 0.9
+# The linker overrates a description with a new noun, such as `the union` after `the company`. On
+# GUM dev a quarter of descriptions below this probability were wrong, so such a link gives no name.
+_NEW_NOUN_PROBABILITY = 0.97
 _GENDER_PROBABILITY = 0.8  # A pronoun or a title that is this sure fixes its entity's gender.
 _MIN_LEFT = 0.05  # Sharing out a smaller remainder would turn noise into certainty.
 
@@ -24,7 +27,7 @@ class Entity:
     names: dict[tuple[str, ...], Name] = field(default_factory=dict)
     fullest: Name | None = None
     description: str | None = None
-    nouns: set[str] = field(default_factory=set)  # The head words of its descriptions.
+    nouns: set[str] = field(default_factory=set)  # Its descriptions' head words, in lower case.
     gender: str = ""  # From a sure pronoun or a title.
     # The mentions before its first name are only as sure as that name's link to them.
     named_at: int = 0
@@ -51,6 +54,9 @@ class Entity:
 
     def accepts(self, name: Name) -> bool:
         return not self.fullest or name.words in self.names or name.fits(self.fullest)
+
+    def knows(self, noun: str) -> bool:
+        return noun.lower() in self.nouns or any(noun.lower() in words for words in self.names)
 
     def add_name(self, name: Name) -> None:
         self.names[name.words] = name
@@ -117,7 +123,8 @@ class Clusters:
             link = Link(self._count, Entity(next(self._numbers)), alone / left, 1.0)
         else:
             score, before = totals[entity] / left, confidences[entity] / totals[entity]
-            link = Link(self._count, entity, score, min(score, before))
+            is_doubtful = description and not entity.knows(noun) and score < _NEW_NOUN_PROBABILITY
+            link = Link(self._count, entity, score, 0.0 if is_doubtful else min(score, before))
         self._count += 1
 
         entity = link.entity
@@ -130,8 +137,14 @@ class Clusters:
             self._name(link, name)
         elif description and link.confidence >= SURE:
             entity.description = entity.description or description
-            entity.nouns.add(noun)
+            entity.nouns.add(noun.lower())
         return link
+
+    def separate(self, link: Link, description: str | None) -> None:
+        """Take a mention out of its entity, since it has turned out not to belong there."""
+        votes = link.entity.whole.type_votes
+        link.entity = Entity(next(self._numbers), votes, description=description)
+        link.score = link.chain_confidence = 1.0
 
     def _name(self, link: Link, name: Name) -> None:
         entity = link.entity

@@ -15,7 +15,7 @@ from ..passes import Scorer
 from ..schema import MENTION_FORMS, Mention, Record, without
 from ..text.blocks import make_blocks
 from .clusters import Clusters, Link
-from .mentions import mention_span
+from .mentions import mention_span, subject_of_object
 from .names import description_span, is_bare_title, name_span, read_name
 from .pair_features import Candidate, describe, link_inputs
 from .word_features import SECTION_WORDS, Section, encoder_inputs, passage_inputs, split_sections
@@ -36,6 +36,12 @@ class _Remembered(NamedTuple):
     candidate: Candidate
     state: Floats
     link: Link
+
+
+class _Found(NamedTuple):
+    link: Link
+    is_name: bool
+    description: str | None
 
 
 def carry_vectors(record: Record, parts: list[Floats]) -> None:
@@ -59,6 +65,7 @@ def link_entities(
             for mention, link in zip(mentions, links, strict=True):
                 entity = link.entity.whole
                 mention.update(entity=entity.number, type=entity.type, name=link.name)
+                mention["score"] = round(link.score, 4)
                 if mention["form"] == "name" and entity.fullest and not entity.proper_name:
                     mention["form"] = "description"
             yield from section
@@ -116,6 +123,7 @@ class _DocumentLinker:
 
         links = [item.link for item in earlier]
         forms = [MENTION_FORMS[form] for form in scores["form_logits"][heads].argmax(1).tolist()]
+        found: dict[int, _Found] = {}
         for word, form, choices, votes in zip(
             heads, forms, antecedents, types[heads, 1:].tolist(), strict=True
         ):
@@ -138,11 +146,22 @@ class _DocumentLinker:
             links.append(
                 link := self.clusters.add(weighted, votes, name, description, gender, noun)
             )
+            found[word] = _Found(link, bool(name), description)
+            if noun.lower() not in self.language.reflexives:
+                for subject in subject_of_object(sentence, head):
+                    self._keep_apart(found.get(sentence.start + subject), found[word])
             mention = {"start": span.start, "end": span.stop, "head": head, **sentence.locate(span)}
-            mention |= {"form": form, "score": round(link.score, 4)}
+            mention |= {"form": form}
             sentence.record["mentions"].append(cast(Mention, mention))
         self.remembered = list(map(_Remembered, candidates, states, links))[-_REMEMBERED:]
         return links[len(earlier) :]
+
+    def _keep_apart(self, subject: _Found | None, target: _Found) -> None:
+        """In `the union accused Acme`, the two differ. A name stays, or else the surer link."""
+        if subject and subject.link.entity.whole is target.link.entity.whole:
+            mistaken = min(target, subject, key=lambda each: (each.is_name, each.link.score))
+            if not mistaken.is_name:
+                self.clusters.separate(mistaken.link, mistaken.description)
 
     def _antecedents(
         self, candidates: list[Candidate], states: Floats

@@ -46,6 +46,12 @@ def mention_span(sentence: ParsedSentence, head: int) -> range:
     return _phrase(sentence, head)
 
 
+def subject_of_object(sentence: ParsedSentence, head: int) -> list[int]:
+    """Return the subject of the verb whose object this word is, if it is one."""
+    is_object = sentence.relations[head] in ("obj", "iobj")
+    return sentence.dependents(sentence.heads[head], "nsubj") if is_object else []
+
+
 def _phrase(sentence: ParsedSentence, head: int, barriers: frozenset[str] = _BARRIERS) -> range:
     stops = sentence.dependents(head, *barriers)
     left = max((stop for stop in stops if stop < head), default=-1)

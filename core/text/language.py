@@ -35,6 +35,8 @@ class Language:
     # Titles before a name, with the gender that each tells, and the words inside and after a name.
     titles: ClassVar[Mapping[str, str]] = {}
     pronoun_genders: ClassVar[Mapping[str, str]] = {}
+    # Objects that stand for their own subject, such as `herself`.
+    reflexives: ClassVar[frozenset[str]] = frozenset()
     name_joiners: ClassVar[frozenset[str]] = frozenset("&-")
     name_endings: ClassVar[frozenset[str]] = frozenset()
     # The end of a sentence, with the citation marks that follow it as group 1: `1920.[12][13]`.

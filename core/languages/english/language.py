@@ -6,7 +6,7 @@ from ...language_codes import ENGLISH_CODE
 from ...schema import Record
 from ...text.language import Language
 from .captions import reads_as_captions, reads_as_clause
-from .genders import GENDERS
+from .genders import GENDERS, REFLEXIVES
 from .hyphens import is_known_compound, is_suspended_hyphen
 from .lemmas import guess_lemma
 from .names import NAME_ENDINGS, NAME_JOINERS, TITLES
@@ -25,6 +25,7 @@ class English(Language):
     linking_words = LINKING_WORDS
     titles, name_joiners, name_endings = TITLES, NAME_JOINERS, NAME_ENDINGS
     pronoun_genders = GENDERS
+    reflexives = REFLEXIVES
     # This also takes `[note 3]` and `[citation needed]`, but no mark after `et al.` or an initial.
     citation_marks = re.compile(
         r"""(?<!\bal)(?<!\b[A-Z])[.!?]["'”’)]?"""

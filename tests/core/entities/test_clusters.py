@@ -34,12 +34,18 @@ def test_the_fullest_name_holds_also_before_it_comes():
 
 
 def test_an_entity_without_a_name_has_its_first_description():
-    assert names(("he", {}), ("the cook", {0: 0.9}), ("the man", {1: 0.9})) == ["the cook"] * 3
+    assert names(("he", {}), ("the cook", {0: 0.98}), ("the man", {1: 0.98})) == ["the cook"] * 3
 
 
 def test_a_capital_makes_no_name_of_an_entitys_own_noun():
     assert names(("the city government", {}), ("Government", {0: 1})) == ["the city government"] * 2
     assert names(("the bush", {}), ("Bush", {})) == ["the bush", "Bush"]
+
+
+def test_a_description_with_a_new_noun_needs_a_surer_link():
+    known = ("Acme", {}), ("the company", {0: 0.99})
+    assert names(*known, ("the company", {1: 0.8}))[-1] == "Acme"
+    assert names(*known, ("the union", {1: 0.9}), ("it", {2: 0.99}))[2:] == [None, None]
 
 
 def test_an_unsure_link_gives_no_name_and_nor_does_a_sure_link_to_it():
