@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from .events.quotes import to_quotes as to_quotes
     from .events.statements import to_statements as to_statements
     from .events.triples import to_triples as to_triples
+    from .inference.arrow_tables import label_table as label_table
+    from .inference.arrow_tables import table_schema as table_schema
     from .inference.loading import load as load
     from .labeller_sgsrl import Labeller as Labeller
 
@@ -26,6 +28,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 # Each public name, with its module. It is imported at first use, so that commands start fast.
 _PUBLIC = {
     "load": ".inference.loading",
+    **dict.fromkeys(("label_table", "table_schema"), ".inference.arrow_tables"),
     "to_quotes": ".events.quotes",
     "to_rows": ".events.frame_rows",
     "to_statements": ".events.statements",

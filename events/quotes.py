@@ -23,7 +23,9 @@ def to_quotes(records: Results) -> list[Row]:
 
 
 def _quote_rows(document: Iterable[Record]) -> Iterator[tuple[Record, Row]]:
-    for passage, quotations in find_quotations(map(checked_for_events, document)):
+    # A record without words stands for a table's empty cell.
+    sentences = (checked_for_events(record) for record in document if record["words"])
+    for passage, quotations in find_quotations(sentences):
         quotes = [(quotation, True) for quotation in quotations if quotation.pieces[0]]
         quotes += [(report, False) for report in find_reports(passage, quotations)]
         for quote, is_direct in sorted(quotes, key=lambda pair: pair[0].pieces[0].start):

@@ -8,7 +8,6 @@ import multiprocessing
 import os
 import re
 import shutil
-import sys
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -74,11 +73,11 @@ class SgsrlComponent:
     @property
     def labeller(self) -> "Labeller":
         """Return this process's labeller. A fork lacks the threads of its parent's labeller."""
-        from .loading import load
+        from .loading import forget_parents_threads, load
 
         if (process := os.getpid()) not in self._labellers:
-            if multiprocessing.parent_process() and (torch := sys.modules.get("torch")):
-                torch.set_num_threads(1)  # Or torch would wait for ever for its parent's threads.
+            if multiprocessing.parent_process():
+                forget_parents_threads()
             self._labellers[process] = load(self.model, revision=self.revision, device=self.device)
         return self._labellers[process]
 

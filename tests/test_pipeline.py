@@ -180,8 +180,8 @@ def test_a_wrong_option_is_named(srl):
 def test_the_documented_datasets_recipe_runs(srl):
     from datasets import Dataset
 
-    page = (Path(__file__).parents[1] / "docs" / "scaling.md").read_text(encoding="utf-8")
-    (recipe,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    page = (Path(__file__).parents[1] / "docs" / "engines.md").read_text(encoding="utf-8")
+    *_, recipe = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     texts = ["", "Ravi sold the van. Mia cheered.", "Blue skies."]
     names = {"srl": srl, "dataset": Dataset.from_dict({"text": texts})}
     exec(recipe, names)

@@ -45,6 +45,7 @@ class OnnxScorer:
         self, config: Mapping[str, Any], graphs: dict[str, bytes], weights: dict[str, Any]
     ) -> None:
         self._arguments = config, graphs, weights
+        self._chosen: dict[str, int] = {}  # A pickle keeps the threads that were asked for.
         self.workers = min(count_cores(), _MAX_WORKERS)
         self.settings = Settings.from_config(config)
         is_narrow = self.settings.predicate_width > 0
@@ -57,7 +58,10 @@ class OnnxScorer:
         self._linker = dict(zip(("score_mentions", "score_links"), linker, strict=False))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), self._arguments
+        return type(self), self._arguments, self._chosen | {"_chosen": self._chosen}
+
+    def use_threads(self, threads: int) -> None:
+        self.workers, self._chosen = threads, {"workers": threads}
 
     def score_sentences(self, inputs: Mapping[str, Any]) -> dict[str, Floats]:
         return _run_whole(self._sentences, inputs)

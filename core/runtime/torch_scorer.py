@@ -28,6 +28,9 @@ class TorchScorer:
     def crf(self) -> Any:
         return self.model.crf.arrays()
 
+    def use_threads(self, threads: int) -> None:
+        torch.set_num_threads(threads)
+
     def score_sentences(self, inputs: Mapping[str, Any]) -> Any:
         return self._run(self.model.score_sentences, inputs)
 

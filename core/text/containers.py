@@ -23,6 +23,8 @@ def map_inputs(inputs: Any, stream: Callable[[Iterable[Any]], Iterator[Any]]) ->
             None if is_missing else cell
             for cell, is_missing in zip(inputs, inputs.isna(), strict=True)
         ]
+    elif hasattr(kind, "to_pylist"):  # This is a column of Arrow.
+        inputs = inputs.to_pylist()
     elif hasattr(kind, "tolist"):
         inputs = inputs.tolist()
     elif (
@@ -34,7 +36,7 @@ def map_inputs(inputs: Any, stream: Callable[[Iterable[Any]], Iterator[Any]]) ->
         inputs = map(inputs.__getitem__, range(len(inputs)))
 
     if isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable):
-        return next(stream([inputs]))
+        return next(stream([_empty_if_missing(inputs)]))
     results = stream(map(_empty_if_missing, inputs))
     return list(results) if isinstance(inputs, list | tuple) else results
 

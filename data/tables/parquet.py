@@ -51,7 +51,7 @@ def write_parquet(output: Output, sentences: Iterable[Located]) -> None:
     with spooled_table(output, sentences) as table, open_binary_output(output.file_path) as file:
         kept_types = _input_types(output.inputs)
         schema = pa.schema(
-            (name, kept_types.get(table.input_names.get(name), _type_for(types)))
+            (name, kept_types.get(table.input_names.get(name), arrow_type(types)))
             for name, types in table.column_types.items()
         )
         with pq.ParquetWriter(file, schema) as writer:
@@ -107,7 +107,7 @@ def _array(values: list[Any], kind: pa.DataType) -> pa.Array:
     return pa.array(values, kind)
 
 
-def _type_for(types: set[type]) -> pa.DataType:
+def arrow_type(types: set[type]) -> pa.DataType:
     fitting = (kind for kind, held in _ARROW_TYPES.items() if types and types <= held)
     return next(fitting, pa.string())
 
