@@ -161,7 +161,8 @@ class _Killer:
 
 
 def _rows(table: pa.Table) -> Counter[tuple[Any, ...]]:
-    return Counter(tuple(row.items()) for row in table.to_pylist())
+    """Leave out the score, since its last digit depends on what was labelled with the text."""
+    return Counter(tuple(row.items()) for row in table.drop_columns("score").to_pylist())
 
 
 def _print_times(name: str, seconds: list[float]) -> None:

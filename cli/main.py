@@ -1,6 +1,7 @@
 """Choose the subcommand, run it, and turn a user's mistake into one message."""
 
 import argparse
+import gc
 import importlib
 import io
 import logging
@@ -29,6 +30,7 @@ COMMANDS = {
 
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _BROKEN_PIPE = 141
 
 
@@ -84,6 +86,8 @@ def _run(argv: Sequence[str]) -> None:
             module.add_arguments(command)
             command.set_defaults(run_command=module.run)
     args = parser.parse_args(argv)
+    # Records are many small objects without cycles. Looking for cycles often would only cost time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     args.run_command(args)
 
 

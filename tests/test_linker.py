@@ -65,8 +65,8 @@ def test_an_export_and_the_command_give_what_torch_gives(parts, tmp_path):
 
 
 def test_a_long_document_comes_out_whole_and_is_not_held_past_its_part(parts, monkeypatch):
-    for module in (linking, word_features):
-        monkeypatch.setattr(module, "SECTION_WORDS", 20)
+    monkeypatch.setattr(word_features, "SECTION_WORDS", 20)
+    monkeypatch.setattr(linking, "_UNPACKED_WORDS", 30)
     monkeypatch.setattr(linking, "_PART_WORDS", 60)
     srl = labeller_of(*parts)
     labelled = srl.label_block(list(srl.sentences_of(f"{TEXT} " * 10)))

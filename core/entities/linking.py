@@ -18,7 +18,7 @@ from .clusters import Clusters, Link
 from .mentions import mention_span, subject_of_object
 from .names import description_span, is_bare_title, name_span, read_name
 from .pair_features import Candidate, describe, link_inputs
-from .word_features import SECTION_WORDS, Section, encoder_inputs, passage_inputs, split_sections
+from .word_features import Section, encoder_inputs, passage_inputs, split_sections
 
 # Between the sentence pass and this stage, a record carries its words' vectors under this key. They
 # are text, so that they pass through a job's journal and between processes as the record does.
@@ -27,6 +27,7 @@ _VECTOR_SCALE = 24  # The vectors are normalised, so this fits five deviations i
 
 # A text that is longer than a long novel is linked in parts, so that memory stays flat.
 _PART_WORDS = 600_000
+_UNPACKED_WORDS = 10_000  # Past these, a document's sections wait compressed, to save memory.
 _REMEMBERED = 96  # The mentions before a section that its own may be linked to.
 MENTION_PROBABILITY = 0.5  # A word heads a mention if that is more probable than this.
 _MIN_PROBABILITY = 0.005  # Less probable antecedents are ignored.
@@ -85,9 +86,8 @@ class _DocumentLinker:
             section = Section(copies, self.subwords, self.settings.relations)
             links = self._link_section(section, self._score_words(section, originals))
             self.first_word += (words := len(section.words))
-            # The full sections of a long document wait compressed, to save memory.
-            is_full = words >= SECTION_WORDS
-            yield (zlib.compress(pickle.dumps(copies), 1) if is_full else copies, links), words
+            is_long = self.first_word > _UNPACKED_WORDS
+            yield (zlib.compress(pickle.dumps(copies), 1) if is_long else copies, links), words
 
     def _score_words(self, section: Section, records: list[Record]) -> dict[str, Floats]:
         """Return what `score_mentions` gives, with one row for each word of the section."""
@@ -118,7 +118,7 @@ class _DocumentLinker:
         earlier = self.remembered
         candidates = [item.candidate for item in earlier]
         candidates += [describe(section, head, self.first_word) for head in heads]
-        states = np.stack([*(item.state for item in earlier), *scores["word_states"][heads]])
+        states = np.vstack([*(item.state for item in earlier), scores["word_states"][heads]])
         antecedents = self._antecedents(candidates, states)[len(earlier) :]
 
         links = [item.link for item in earlier]
@@ -153,7 +153,8 @@ class _DocumentLinker:
             mention = {"start": span.start, "end": span.stop, "head": head, **sentence.locate(span)}
             mention |= {"form": form}
             sentence.record["mentions"].append(cast(Mention, mention))
-        self.remembered = list(map(_Remembered, candidates, states, links))[-_REMEMBERED:]
+        last = np.s_[-_REMEMBERED:]
+        self.remembered = list(map(_Remembered, candidates[last], states[last], links[last]))
         return links[len(earlier) :]
 
     def _keep_apart(self, subject: _Found | None, target: _Found) -> None:
@@ -172,11 +173,12 @@ class _DocumentLinker:
         inputs["mention_states"] = np.pad(states, [(0, padding), (0, 0)])[None]
         scores = self.scorer.run_linker("score_links", inputs)
         probabilities = _softmax(np.pad(scores["link_logits"][0], [(0, 0), (1, 0)]))[:, 1:]
-        rows = zip(scores["antecedents"][0].tolist(), probabilities.tolist(), strict=True)
-        return [
-            [choice for choice in zip(*row, strict=True) if choice[1] > _MIN_PROBABILITY]
-            for row in rows
-        ][: len(states)]
+        mentions, _ = likely = np.nonzero(probabilities[: len(states)] > _MIN_PROBABILITY)
+        columns = mentions, scores["antecedents"][0][likely], probabilities[likely]
+        choices: list[list[tuple[int, float]]] = [[] for _ in range(len(states))]
+        for mention, antecedent, probability in zip(*map(np.ndarray.tolist, columns), strict=True):
+            choices[mention].append((antecedent, probability))
+        return choices
 
 
 def _without_mentions(record: Record) -> Record:

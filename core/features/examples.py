@@ -53,7 +53,7 @@ class ExampleMaker:
         self, record: Record, subwords: Mapping[str, list[int]], options: Options, labels: bool
     ) -> list[Example]:
         pieces = [subwords[word] for word in record["words"]]
-        sizes = [len(word) for word in pieces]
+        sizes = list(map(len, pieces))
         marks = _predicate_marks(record, options.predicates)
         given_senses = {
             frame["predicate"]: sense
@@ -112,7 +112,7 @@ class ExampleMaker:
         self, record: Record, window: Window, marks: list[int], given_senses: dict[int, str]
     ) -> list[Candidate]:
         """List the senses of each possible predicate. One in `given_senses` gets only that one."""
-        words = [spelling(word) for word in record["words"][window.start : window.end]]
+        words = list(map(spelling, record["words"][window.start : window.end]))
         may_be_predicate = window.keep_middle(marks, 0)
         lexicon = self.lexicon.of_language(language_of(record, self.lexicon.default_language))
         kept = [option for option in lexicon.candidates(words) if may_be_predicate[option.word]]
@@ -126,12 +126,10 @@ class ExampleMaker:
 
     def _sense_inputs(self, examples: Sequence[Example]) -> dict[str, Integers]:
         """Put all candidates into one array, and describe each distinct sense once."""
-        listed = [
-            (sentence, *candidate)
-            for sentence, example in enumerate(examples)
-            for candidate in example["candidates"]
-        ]
-        candidates = np.array(listed, dtype=np.int64).reshape(-1, 1 + len(Candidate._fields))
+        listed = [example["candidates"] for example in examples]
+        fields = np.fromiter(chain.from_iterable(chain(*listed)), dtype=np.int64)
+        sentences = np.repeat(np.arange(len(listed)), list(map(len, listed)))
+        candidates = np.column_stack([sentences, fields.reshape(-1, len(Candidate._fields))])
         senses, sense_rows = np.unique(candidates[:, 3], return_inverse=True)
         candidates[:, 3] = 1 + sense_rows
         return {"candidates": candidates} | self._rolesets.arrays([NO_SENSE, *senses.tolist()])

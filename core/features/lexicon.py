@@ -1,6 +1,6 @@
 """The senses that a word may have, its lemma, and what each sense's roles mean."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from itertools import chain
@@ -10,6 +10,7 @@ from ..arrays import Candidate
 from ..language_codes import ENGLISH_CODE
 from ..schema import ADJECTIVE, NOUN, VERB
 from ..text.language import Language
+from ..text.spelling import CACHED_WORDS
 
 PARTS = {"VERB": VERB, "AUX": VERB, "NOUN": NOUN, "ADJ": ADJECTIVE}
 
@@ -19,7 +20,7 @@ _NEAREST_PARTICLES = 2
 # Outside English, an unseen form borrows the senses of the forms that share its stem. That is its
 # longest beginning that they have too, within these lengths, which were chosen on Portuguese dev.
 _MIN_STEM, _MAX_ENDING = 5, 3
-_CACHE_SIZE = 4096
+_CACHED_SENSES = 4096
 _CREDIT = (
     "The rolesets are adapted from PropBank's frame files 3.1, by the PropBank project "
     "(https://github.com/propbank/propbank-frames), under CC BY-SA 4.0 "
@@ -59,6 +60,7 @@ class Usage(NamedTuple):
     numbers: frozenset[int]
 
 
+@lru_cache(CACHED_WORDS)
 def form_of(word: str) -> str:
     """Return the word as the lexicon lists it. White space would break the packed strings."""
     return "_".join(word.lower().split())
@@ -87,7 +89,9 @@ class Lexicon:
         self.has_lemmas: bool = self._saved.get("has_lemmas", False)
         self.default_language: str = self._saved.get("default_language", ENGLISH_CODE)
         self._cached_language = cache(self._of_language)
-        self._cached_readings = cache(self._readings)
+        self._cached_readings = lru_cache(CACHED_WORDS)(self._readings_with_stem)
+        self._cached_lemma = lru_cache(CACHED_WORDS)(self._lemma)
+        self._cached_roleset = lru_cache(_CACHED_SENSES)(self._roleset)
         self._cached_entry = cache(self._entry)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -156,13 +160,11 @@ class Lexicon:
 
     def candidates(self, words: Sequence[str]) -> list[Candidate]:
         """List the senses that fit each word, and its particle where one is needed."""
-        forms = [form_of(word) for word in words]
+        forms = list(map(form_of, words))
         candidates = []
-        for word, form in enumerate(forms):
-            if not (listed := self._listed_forms(form)):
-                continue
-            after = forms[word + 1 : word + 1 + _MAX_PARTICLE_DISTANCE]
-            for sense, particle, parts in sorted({*chain(*map(self._cached_readings, listed))}):
+        for word, readings in enumerate(map(self._cached_readings, forms)):
+            after = forms[word + 1 : word + 1 + _MAX_PARTICLE_DISTANCE] if readings else []
+            for sense, particle, parts in readings:
                 if not particle:
                     candidates.append(Candidate(word, word, sense, parts))
                 elif particle in after:
@@ -182,10 +184,7 @@ class Lexicon:
         return self._ids.get(sense)
 
     def roleset(self, sense: str) -> Roleset | None:
-        index = self.index(sense)
-        return (
-            _unpack_roleset(self._rolesets[index]) if index is not None and self._rolesets else None
-        )
+        return self._cached_roleset(sense)
 
     def lacks(self, sense: str) -> frozenset[int]:
         """Return the core numbers that neither the sense's roleset nor the training data has."""
@@ -203,7 +202,11 @@ class Lexicon:
         particle: str | None = None,
     ) -> str:
         """Return the word's lemma. The sense decides, for example, if `found` is from "find"."""
-        form, part = form_of(word), PARTS.get(pos or "", 0)
+        lemma = self._cached_lemma(word, language.guess_lemma, PARTS.get(pos or "", 0), sense)
+        return f"{lemma} {particle.lower()}" if particle else lemma
+
+    def _lemma(self, word: str, guess: Callable[..., str], part: int, sense: str | None) -> str:
+        form = form_of(word)
         lemma, best = word.lower(), (False, False)
         for row in self._rows.get(form, ()):
             name, entry = self._cached_entry(row)
@@ -214,19 +217,26 @@ class Lexicon:
                 if (fit := (has_sense, has_part)) > best:
                     lemma, best = word.lower() if name == form else name, fit
         if not any(best) and form.replace("-", "").isalpha() and part in self._dictionary:
-            lemma = language.guess_lemma(form, part, *self._dictionary[part])
-        return f"{lemma} {particle.lower()}" if particle else lemma
+            return guess(form, part, *self._dictionary[part])
+        return lemma
+
+    def _roleset(self, sense: str) -> Roleset | None:
+        index = self.index(sense)
+        return (
+            _unpack_roleset(self._rolesets[index]) if index is not None and self._rolesets else None
+        )
 
     def _of_language(self, code: str) -> "Lexicon":
         lemmas = self._saved.get("other_lemmas", {}).get(code, [])
         return Lexicon(self._saved | {"lemmas": lemmas, "dictionary": {}, "guesses_stems": True})
 
-    def _listed_forms(self, form: str) -> list[str]:
-        """Return the form itself if it is listed, or else any listed forms with its stem."""
+    def _readings_with_stem(self, form: str) -> Sequence[tuple[int, str, int]]:
+        """Return the form's readings if it is listed, or else those of the forms with its stem."""
         if form in self._rows:
-            return [form]
+            return self._readings(form)
         lengths = range(len(form), max(_MIN_STEM, len(form) - _MAX_ENDING) - 1, -1)
-        return next(filter(None, (self._forms_by_stem.get(form[:end]) for end in lengths)), [])
+        listed = next(filter(None, (self._forms_by_stem.get(form[:end]) for end in lengths)), [])
+        return sorted({*chain(*map(self._readings, listed))})
 
     @cached_property
     def _forms_by_stem(self) -> dict[str, list[str]]:
@@ -299,7 +309,6 @@ def _pack_entry(lemma: str, entry: Entry, ids: Mapping[str, int]) -> str:
     return f"{lemma}\t{forms}\t{senses}"
 
 
-@lru_cache(_CACHE_SIZE)
 def _unpack_roleset(packed: str) -> Roleset | None:
     if not packed:
         return None

@@ -25,6 +25,15 @@ NUMBERS = ("other", "01", "02", "03", "LV")
 
 _MEANING_SUBWORDS = 16
 _ROLE_SUBWORDS = 6
+# Each sense is kept as one packed row, since joining bytes is far faster than stacking arrays.
+_DESCRIPTION = np.dtype([
+    ("sense_ids", np.int64),
+    ("sense_counts", np.int64),
+    ("sense_numbers", np.int64),
+    ("sense_meanings", np.int64, _MEANING_SUBWORDS),
+    ("role_functions", np.int64, CORE_ROLES),
+    ("role_meanings", np.int64, (CORE_ROLES, _ROLE_SUBWORDS)),
+])  # fmt: skip
 
 
 class RolesetTable:
@@ -37,10 +46,10 @@ class RolesetTable:
 
     def arrays(self, senses: Sequence[int]) -> dict[str, Integers]:
         """Return a row for each sense, by its index in the lexicon or `NO_SENSE`."""
-        rows = list(map(self._cached_description, senses))
-        return {name: np.array([row[name] for row in rows], dtype=np.int64) for name in rows[0]}
+        table = np.frombuffer(b"".join(map(self._cached_description, senses)), _DESCRIPTION)
+        return {name: table[name].copy() for name in _DESCRIPTION.names or ()}
 
-    def _describe(self, sense: int) -> dict[str, Any]:
+    def _describe(self, sense: int) -> bytes:
         counts = self._lexicon.counts
         name = "" if sense == NO_SENSE else self._lexicon.senses[sense]
         number = name.rpartition(".")[2]
@@ -52,14 +61,15 @@ class RolesetTable:
         descriptions = [self._subwords.of_text(text) if text else [] for _, text in core_roles]
         meaning = self._subwords.of_text(roleset.definition) if roleset else []
         meaning += [subword for description in descriptions for subword in description[:3]]
-        return {
-            "sense_ids": sense,
-            "sense_counts": counts[sense] if 0 <= sense < len(counts) else 0,
-            "sense_numbers": _index(NUMBERS, number),
-            "sense_meanings": np.array(_padded(meaning, _MEANING_SUBWORDS)),
-            "role_functions": np.array([_index(FUNCTIONS, function) for function, _ in core_roles]),
-            "role_meanings": np.array([_padded(ids, _ROLE_SUBWORDS) for ids in descriptions]),
-        }
+        row = (
+            sense,
+            counts[sense] if 0 <= sense < len(counts) else 0,
+            _index(NUMBERS, number),
+            _padded(meaning, _MEANING_SUBWORDS),
+            [_index(FUNCTIONS, function) for function, _ in core_roles],
+            [_padded(ids, _ROLE_SUBWORDS) for ids in descriptions],
+        )
+        return np.array(row, _DESCRIPTION).tobytes()
 
 
 def _index(names: Sequence[str], name: str) -> int:

@@ -6,10 +6,9 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
-from ..text.spelling import spelling
+from ..text.spelling import CACHED_WORDS, spelling
 
 _MAX_WORD_SUBWORDS = 16
-_CACHED_WORDS = 16384
 
 
 class Subwords:
@@ -41,7 +40,7 @@ class Subwords:
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True  # "[SEP]" in a sentence is text.
         word_mark = tokenizer.token_to_id("▁") if drops_word_marks else None
-        self._of_word = lru_cache(_CACHED_WORDS)(partial(_encode, tokenizer, word_mark))
+        self._of_word = lru_cache(CACHED_WORDS)(partial(_encode, tokenizer, word_mark))
         self.unknown_id: int = (unknown and tokenizer.token_to_id(unknown)) or 0
         self.padding_id: int = (padding and tokenizer.token_to_id(padding)) or 0
 

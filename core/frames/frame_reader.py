@@ -25,7 +25,7 @@ from ..schema import Frame, Record, Span
 from ..settings import Settings
 from ..tags import CORE_ROLES, bio_tags, core_number, is_predicate_role, path_spans
 from ..text.spelling import spelling
-from .glosses import readable_roleset
+from .glosses import readable_definition
 
 
 @dataclass(frozen=True)
@@ -211,8 +211,8 @@ class FrameReader:
             frame["sense"] = sense
         if sense is not None and self.settings.reads_lexicon:
             frame["sense_score"] = round(choices.sense_scores.item(row), 4)
-        if sense is not None and (roleset := readable_roleset(self.lexicon, sense)):
-            frame["definition"] = roleset.definition
+        if sense is not None and (roleset := self.lexicon.roleset(sense)):
+            frame["definition"] = readable_definition(sense, roleset)
         if "pos" in head_values:
             particle = None if partner == position else spelling(words[partner])
             frame["lemma"] = self.lexicon.of_language(language).lemma(

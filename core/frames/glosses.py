@@ -7,22 +7,27 @@ from ..tags import core_number, is_predicate_role
 from .role_meanings import general_meaning
 
 
+def readable_definition(sense: str, roleset: Roleset) -> str:
+    """Return the definition as users see it. The sense's lemma stands in for an empty one."""
+    return tidy_description(roleset.definition) or sense.rpartition(".")[0].replace("_", " ")
+
+
 def readable_roleset(lexicon: Lexicon, sense: str) -> Roleset | None:
-    """Return the roleset as users see it. Its lemma stands in for an empty definition."""
+    """Return the whole roleset as users see it."""
     if (roleset := lexicon.roleset(sense)) is None:
         return None
-    definition = tidy_description(roleset.definition) or sense.rpartition(".")[0].replace("_", " ")
     roles = {number: (tag, tidy_description(text)) for number, (tag, text) in roleset.roles.items()}
-    return Roleset(definition, roles)
+    return Roleset(readable_definition(sense, roleset), roles)
 
 
 def add_glosses(sentence: ParsedSentence, lexicon: Lexicon) -> None:
     """Gloss a core role from its sense's roleset, and a modifier by its general meaning."""
     for frame in sentence.frames.values():
-        roleset = readable_roleset(lexicon, frame.get("sense") or "")
+        roleset = lexicon.roleset(frame.get("sense") or "")
         for span in frame["spans"]:
             if (number := core_number(span["role"])) is not None:
-                gloss = roleset.roles[number][1] if roleset and number in roleset.roles else None
+                role = roleset.roles.get(number) if roleset else None
+                gloss = tidy_description(role[1]) if role else None
             else:
                 gloss = None if is_predicate_role(span["role"]) else general_meaning(span["role"])
             if gloss:

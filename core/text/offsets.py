@@ -39,8 +39,10 @@ def locate_words(text: str, words: Iterable[str]) -> list[Bounds] | None:
     """Return each word's bounds in the text, or None if the words do not spell the text."""
     bounds, end = [], 0
     for word in words:
-        start = end if text.startswith(word, end) else skip_spaces(text, end)
-        if text.startswith(word, start):
+        start = text.find(word, end, end + len(word) + 1)
+        if start == end or (start > end and text[end] == " "):  # This holds for nearly every word.
+            end = start + len(word)
+        elif text.startswith(word, start := skip_spaces(text, end)):
             end = start + len(word)
         elif typeset := find_typeset(text, word, start):
             start, end = typeset

@@ -3,6 +3,7 @@
 import re
 import sys
 import unicodedata
+from functools import lru_cache
 
 Bounds = tuple[int, int]  # The offset of a word's first character, and the offset after its last.
 
@@ -17,6 +18,9 @@ LETTER = rf"[\w{ACCENTS}\u00ad\u200c\u200d\u2060]"
 LIGATURES = {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 STRAIGHT_QUOTES = str.maketrans("‘’`“”", "'''\"\"")
 
+# What is worked out for a word is kept for this many distinct words. They cover most of any text.
+CACHED_WORDS = 32768
+
 _SPACES = re.compile(f"[{SPACE}]*")
 _MAX_WORD_CHARACTERS = 200
 TREEBANK_ESCAPES = {
@@ -27,6 +31,7 @@ _PLAIN_LETTERS = str.maketrans(
 )
 
 
+@lru_cache(CACHED_WORDS)
 def spelling(word: str) -> str:
     """Return the word as the encoder and the sense lexicon see it."""
     word = TREEBANK_ESCAPES.get(word) or word[:_MAX_WORD_CHARACTERS]
