@@ -40,9 +40,8 @@ def locate_words(text: str, words: Iterable[str]) -> list[Bounds] | None:
     bounds, end = [], 0
     for word in words:
         start = text.find(word, end, end + len(word) + 1)
-        if start == end or (start > end and text[end] == " "):  # This holds for nearly every word.
-            end = start + len(word)
-        elif text.startswith(word, start := skip_spaces(text, end)):
+        is_next = start == end or (start > end and text[end] == " ")  # Nearly every word is.
+        if is_next or text.startswith(word, start := skip_spaces(text, end)):
             end = start + len(word)
         elif typeset := find_typeset(text, word, start):
             start, end = typeset
