@@ -47,6 +47,7 @@ def test_a_mention_has_its_entitys_fullest_name(srl, text, words, name, kind):
         ('"I signed the lease," said Omar Haddad.', "sign", "Omar Haddad"),
         ("Mia made her decision.", "deci", "Mia"),
         (BERG, "mend", "Karl Berg"),
+        ("The French President, Anne Roche, signed the treaty.", "sign", "Anne Roche"),
     ],
 )
 def test_a_statement_names_the_one_who_acts(srl, text, predicate, subject):
@@ -111,3 +112,14 @@ def test_entities_change_no_span(srl):
         return [[(span["role"], span["score"]) for span in frame["spans"]] for frame in frames]
 
     assert spans() == spans(entities=False)
+
+
+@pytest.mark.parametrize(
+    ("text", "statement"),
+    [
+        ('The company said: "We have left."', "According to the company, the company has left."),
+        ("Spain's Workers Party lost. Its members left.", "Spain's Workers Party's members left."),
+    ],
+)
+def test_a_name_is_fitted_into_its_statement(srl, text, statement):
+    assert statement in [row["statement"] for row in sgsrl.to_statements(srl(text))]

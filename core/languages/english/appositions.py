@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ...syntax import ParsedSentence
-from .phrases import Argument, is_name_after, trimmed, without_asides
+from .parties import is_name_after
+from .phrases import Argument, trimmed, without_asides
 from .pronouns import is_pronoun
 from .words import QUOTATION_MARKS
 

@@ -4,7 +4,7 @@ from typing import cast
 
 from ...schema import Identity, Mention
 from ...syntax import ParsedSentence
-from .phrases import is_name_after
+from .parties import is_name_after
 from .pronouns import is_relative
 
 

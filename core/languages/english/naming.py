@@ -97,7 +97,10 @@ def mention_name(mentions: MentionIndex, mention: Mention | None) -> str | None:
 
 def as_phrase(name: str, identity: Identity | Mention | Speaker) -> str:
     """Give a name the article that it needs in a sentence. `A man` is `the man` by now."""
-    needs_article = identity.get("type") != "person" and _TAKES_ARTICLE.match(name)
+    has_possessor = re.match(r"\S+['\u2019]s ", name)  # As in `Spain's Workers Party`.
+    needs_article = (
+        identity.get("type") != "person" and not has_possessor and _TAKES_ARTICLE.match(name)
+    )
     if _ARTICLE.match(name) or (needs_article and is_proper(name)):
         return f"the {without_article(name)}"
     return name if is_proper(name) else uncapitalised(name)
@@ -160,7 +163,8 @@ def _full_name(sentence: ParsedSentence, mention: Mention, name: str) -> dict[in
     is_part = sentence.words[head] in name.split() and name not in " ".join(sentence.words)
     has_title = name.split()[0].lower().strip(".") in TITLES  # Two titles must not meet.
     beside = ("flat", "compound", "amod", "nmod", "det", *["nmod:desc"] * has_title)
-    is_alone = not sentence.dependents(head, *beside)
+    follows_part = head > 0 and sentence.words[head - 1].lower() in name.lower().split()
+    is_alone = not (follows_part or sentence.dependents(head, *beside))
     is_phrase = sentence.relations[head] not in ("compound", "flat")
     is_actor = mention.get("type") in ("person", "organization")
     return {head: name} if is_part and is_alone and is_phrase and is_actor else {}
@@ -194,7 +198,8 @@ def _for_pronoun(sentence: ParsedSentence, mention: Mention, name: str) -> dict[
         return {head: name + _possessive_ending(name)}
     changes = {head: name} | _uncontracted(sentence, head + 1)
     is_several = is_plural(name.rpartition(" ")[2])
-    is_one_body = mention.get("type") in ("organization", "place") and is_proper(name)
+    is_body = mention.get("type") in ("organization", "place")
+    is_one_body = is_body and (is_proper(name) or pronoun == "we")
     is_singular = pronoun == "i" or (pronoun in ("we", "they") and is_one_body and not is_several)
     if is_singular and relation in SUBJECTS and not sentence.dependents(head, "conj"):
         for verb in _finite_verbs(sentence, sentence.heads[head]):

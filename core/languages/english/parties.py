@@ -6,6 +6,7 @@ from ...features.lexicon import Lexicon
 from ...schema import Phrase, Span
 from ...syntax import ParsedSentence, positions_of
 from ...tags import core_number, is_predicate_role
+from .names import TITLES
 
 _NAME_PARTS = {"compound", "flat", "goeswith"}
 _FUNCTION_WORDS = {"advmod", "aux", "aux:pass", "cc", "cop", "discourse", "mark", "punct"}
@@ -71,6 +72,17 @@ def is_ruled_out(sentence: ParsedSentence, head: int) -> bool:
     return bool(before & _EXCLUDING or (is_joined and before & {"no", "not"}))
 
 
+def is_name_after(sentence: ParsedSentence, word: int) -> bool:
+    """Tell the name that follows a description: `the mayor, Jo Li` or `the President, Jo Li`."""
+    if sentence.relations[word] != "appos" or not sentence.words[word].istitle():
+        return False
+    noun = sentence.heads[word]
+    is_title = sentence.words[noun].lower() in TITLES and not sentence.dependents(noun, "flat")
+    return sentence.words[noun].islower() or (
+        is_title and bool(sentence.dependents(noun, "det", "nmod:poss"))
+    )
+
+
 def _continues_name(sentence: ParsedSentence, noun: int, conjunct: int) -> bool:
     """Tell `Johnson & Johnson` and `Department of Health and Human Services` from two names."""
     words, above = sentence.words, sentence.heads[noun]
@@ -88,10 +100,8 @@ def _referent(sentence: ParsedSentence, head: int, within: range) -> int | None:
     word = sentence.words[head]
     if word.lower() in _QUANTITIES or word.isdigit():
         return next(iter(_nouns_after_of(sentence, head, within)), None)
-    if _is_capitalised(word):
-        return None
     appositions = sentence.dependents(head, "appos", within=within)
-    return next((noun for noun in appositions if sentence.words[noun].istitle()), None)
+    return next((noun for noun in appositions if is_name_after(sentence, noun)), None)
 
 
 def _name_bounds(sentence: ParsedSentence, head: int, within: range) -> tuple[int, int]:

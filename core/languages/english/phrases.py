@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ...syntax import ParsedSentence
-from .parties import conjuncts_of, is_ruled_out
+from .parties import conjuncts_of, is_name_after, is_ruled_out
 from .words import QUOTATION_MARKS
 
 ARTICLES = {"a", "an", "the"}
@@ -157,16 +157,6 @@ def without_descriptions(sentence: ParsedSentence, argument: Argument) -> Argume
             clauses = sentence.dependents(noun, "acl")
             extras += [top for top in clauses if not sentence.dependents(top, "mark", "nsubj")]
     return argument._replace(words=_without(sentence, argument.words, extras))
-
-
-def is_name_after(sentence: ParsedSentence, word: int) -> bool:
-    """Tell the name that follows a description, as in `the mayor, Jo Li`."""
-    is_after_description = sentence.words[sentence.heads[word]].islower()
-    return (
-        sentence.relations[word] == "appos"
-        and is_after_description
-        and sentence.words[word].istitle()
-    )
 
 
 def _without(sentence: ParsedSentence, words: list[int], heads: list[int]) -> list[int]:
