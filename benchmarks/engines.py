@@ -69,7 +69,7 @@ def _compare(cells: list[bytes | None]) -> None:
     _print_times("`sgsrl predict`", [_time_plain(processes) for processes in (1, 2)])
     expected = _rows(pq.read_table("expected").drop_columns(["table", "row"]))
     for name, engine in {"Spark": _spark, "Ray": _ray}.items():
-        times = []
+        times: list[float] = []
         for workers, kills in (1, False), (2, False), (2, True):
             with engine(workers) as names:
                 _run_manual(name, "few", names)

@@ -26,7 +26,7 @@ SOLD = {"words": ["Ravi", "sold", "it"], "frames": [{"predicate": 1}]}
 # A saved model holds all of core/ except these files, which only the commands and training use.
 NOT_CARRIED = {
     *("english/appositions.py", "english/arguments.py", "english/clauses.py"),
-    *("english/naming.py", "english/saying.py", "english/statements.py"),
+    *("english/naming.py", "english/phrases.py", "english/saying.py", "english/statements.py"),
     *("english/verb_groups.py", "english/word_forms.py", "english/common_words.py"),
     *("quotations/names.py", "quotations/reports.py", "rewrites/*.py"),
     *("features/rearranging.py", "frames/display.py"),
