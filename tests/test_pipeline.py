@@ -159,7 +159,7 @@ def test_a_transcript_and_a_huge_word_are_labelled(srl):
 @pytest.mark.parametrize(
     ("inputs", "message"),
     [
-        (None, "got NoneType"),
+        (7, "got int"),
         (b"Mia left.", "got bytes"),
         (["fine", ["Mia", "left"]], "input 1: .* got list"),
         ({"text": "Mia left."}, "no 'words'"),
@@ -168,6 +168,10 @@ def test_a_transcript_and_a_huge_word_are_labelled(srl):
 def test_a_wrong_input_is_named(srl, inputs, message):
     with pytest.raises(InputError, match=message):
         srl(inputs)
+
+
+def test_a_missing_text_has_no_records(srl):
+    assert srl(None) == []
 
 
 def test_a_wrong_option_is_named(srl):
