@@ -166,6 +166,7 @@ def _make_trainer(
     starts_trained = (
         continues
         and keeps_kind
+        and not arguments.model.keep_layers
         and all(start_config.get(skill) or not getattr(model.config, skill) for skill in skills)
     )
     return SgsrlTrainer(

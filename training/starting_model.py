@@ -12,6 +12,7 @@ from transformers import AutoConfig, AutoTokenizer, PreTrainedConfig
 from ..configuration_sgsrl import SgsrlConfig
 from ..core.errors import InputError
 from ..core.language_codes import ENGLISH_CODE
+from ..core.network.encoder import layers_of
 from ..core.schema import Record
 from ..core.settings import Settings
 from ..core.storage.model_files import CONFIG, EXPORT_KEY
@@ -49,9 +50,13 @@ def prepare_model(
     name = model_args.model_name_or_path
     settings = {key: value for key in _SETTINGS if (value := getattr(model_args, key)) is not None}
     if not is_saved_model(name, cache_dir=model_args.cache_dir):
+        if model_args.keep_layers:
+            raise InputError(f"keep_layers thins a saved model, but {name} is a bare encoder")
         return _from_encoder(arguments, settings, train, roles)
 
     saved, processor = load_model(name, cache_dir=model_args.cache_dir)
+    if model_args.keep_layers:
+        _thin(saved, model_args.keep_layers)
     may_narrow = saved.config.shared_layers and not saved.config.predicate_width
     fixed = _ARCHITECTURE if may_narrow else (*_ARCHITECTURE, "predicate_width")
     check_unchanged(arguments, vars(saved.config), fixed)
@@ -75,7 +80,7 @@ def saved_labeller(arguments: Arguments) -> Labeller:
     """Open a saved model to evaluate it in float32, or an export to evaluate it as it is."""
     model_args = arguments.model
     folder, config = fetch_model(model_args.model_name_or_path, cache_dir=model_args.cache_dir)
-    check_unchanged(arguments, config, _SETTINGS)
+    check_unchanged(arguments, config, [*_SETTINGS, "keep_layers"])
     if EXPORT_KEY in config:
         if "max_subwords" in arguments.flags:
             raise InputError("an export is evaluated as it is: leave out --max_subwords")
@@ -94,6 +99,27 @@ def check_unchanged(arguments: Arguments, saved: dict[str, Any], keys: Sequence[
             if key in arguments.flags:
                 raise InputError(f"the saved model's {key} is {saved.get(key)}: leave out --{key}")
             logger.info("Keeping the saved model's %s: %s.", key, saved.get(key))
+
+
+def _thin(model: SgsrlModel, kept: list[int]) -> None:
+    """Remove the encoder's other layers, as a start for a faster student (Sanh et al., 2019)."""
+    config = model.config
+    # ModernBERT's layers differ by their position, so one cannot take the place of another.
+    if (
+        not config.predicate_width
+        or config.lora_rank
+        or model.encoder.config.model_type == "modernbert"
+    ):
+        raise InputError(
+            "keep_layers needs a model with a predicate_width, and without adapters or ModernBERT"
+        )
+    numbers = range(config.shared_layers)
+    if kept != [number for number in numbers if number in kept]:
+        raise InputError(f"keep_layers must rise, from 0 to at most {numbers[-1]}, got {kept}")
+    for number in reversed(numbers):
+        if number not in kept:
+            del layers_of(model.encoder)[number]
+    config.shared_layers = config.encoder_config.num_hidden_layers = len(kept)
 
 
 def _from_encoder(

@@ -42,6 +42,9 @@ class ModelArguments:
     predicate_width: int | None = _option(
         None, "Replace the layers above the shared ones by two new ones of this width."
     )
+    keep_layers: list[int] | None = _option(  # noqa: RUF009
+        None, "Thin a saved model with a narrow pass to these of its shared layers, from 0."
+    )
     guidance: str | None = _option(None, "Which words a word attends to.", GUIDANCES)
     guidance_softmax: str | None = _option(
         None, "Softmax over all words, as published, or the allowed ones.", ["all", "allowed"]

@@ -134,7 +134,7 @@ def _conflicts(given: dict[str, Any]) -> list[tuple[str, Any, str]]:
         (
             "rewrites unlabeled_from_rest predicates_per_batch per_device_train_batch_size "
             "lora_rank predicate_width shared_layers guidance semantic_weight syntactic_weight "
-            "dropout encoder_dropout dataloader_num_workers language",
+            "dropout encoder_dropout dataloader_num_workers language keep_layers",
             given.get("task") == "entities",
             "{} is for training roles, and not for --task entities",
         ),
