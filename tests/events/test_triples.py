@@ -158,6 +158,15 @@ def test_when_is_no_time(srl):
         ("The judge asked the firm to pay the fine.", ("firm", "pay", "fine")),
         ("The van was sold to pay the debt.", (None, "pay", "debt")),
         ("It is hard to pay the rent.", (None, "pay", "rent")),
+        ("The firm sold a van to pay the debt.", ("firm", "pay", "debt")),
+        ("The firm won the contract by paying a bribe.", ("firm", "pay", "bribe")),
+        ("The firm apologised for paying a bribe.", ("firm", "pay", "bribe")),
+        ("The union accused the firm of paying a bribe.", ("firm", "pay", "bribe")),
+        ("The firm was accused of paying a bribe.", ("firm", "pay", "bribe")),
+        ("The union accused the firm of winning by paying a bribe.", ("firm", "pay", "bribe")),
+        ("The judge sentenced the mayor for paying a bribe.", ("mayor", "pay", "bribe")),
+        ("The bank prevented the firm from paying the debt.", ("firm", "pay", "debt")),
+        ("The bank offered a reward for paying the debt.", (None, "pay", "debt")),
     ],
 )
 def test_the_tree_supplies_what_a_frame_lacks(srl, text, triple):

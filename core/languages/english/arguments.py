@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from ...schema import Frame, Span
 from ...syntax import ParsedSentence, positions_of
 from ...tags import core_number, is_continuation, plain_role
-from .complements import SUBJECTS
+from .complements import GOVERNED, SUBJECTS
+from .implications import IMPLICATIONS, JUDGING
 from .phrases import Argument, as_argument
 from .pronouns import is_relative
 
@@ -60,16 +61,10 @@ def corrected_agents(
         return arguments
     if relation == "acl" and verb.endswith("ed") and not sentence.dependents(top, "aux", "obj"):
         corrected = agent._replace(role="ARG1")  # As in `the farmer mentioned in the video`.
-    elif relation == "advcl" and "as" in (
-        sentence.words[at] for at in sentence.dependents(top, "mark")
+    elif (objects := _acting_objects(sentence, top)) and not (
+        objects[0] in agent.words or is_relative(sentence.words[objects[0]])
     ):
-        # In `They quoted Clark as saying`, the object acts.
-        objects = sentence.dependents(sentence.heads[top], "obj")
-        corrected = (
-            as_argument(sentence, "ARG0", objects[0], sentence.subtree(objects[0]))
-            if objects
-            else agent
-        )
+        corrected = as_argument(sentence, "ARG0", objects[0], sentence.subtree(objects[0]))
     else:
         return arguments
     return [corrected if argument is agent else argument for argument in arguments]
@@ -127,6 +122,8 @@ def _implicit_subjects(sentence: ParsedSentence, verb: int, top: int) -> list[in
         return []
     wanted = ["nsubj"]
     while not sentence.dependents(top, *SUBJECTS):
+        if (objects := _acting_objects(sentence, top)) is not None:
+            return objects
         relation = sentence.relations[top]
         if relation not in ("xcomp", "advcl", "conj") or (top := sentence.heads[top]) < 0:
             return []
@@ -135,3 +132,25 @@ def _implicit_subjects(sentence: ParsedSentence, verb: int, top: int) -> list[in
                 return controllers
             wanted.append("nsubj:pass")
     return sentence.dependents(top, *wanted)
+
+
+def _acting_objects(sentence: ParsedSentence, clause: int) -> list[int] | None:
+    """Find `Bo` in `Ann accused Bo of lying`, and `Clark` in `They quoted Clark as saying`.
+
+    Return `None` where the subject above acts, as in `Ann won by lying`. Return nobody where the
+    words leave it open, as `Ann paid a reward for finding it` does.
+    """
+    if sentence.relations[clause] != "advcl" or clause < (governor := sentence.heads[clause]):
+        return None
+    marks = {sentence.words[word].lower() for word in sentence.dependents(clause, "mark")}
+    objects = sentence.dependents(governor, "iobj", "obj", "nsubj:pass")
+    lemma = sentence.frames[governor].get("lemma") if governor in sentence.frames else None
+    if lemma in JUDGING and marks & {"of", "for", "over", "with"}:
+        return objects
+    if not objects:
+        return None
+    if "as" in marks or ("from" in marks and (lemma, "from") in IMPLICATIONS):
+        return objects
+    role = sentence.frames[clause].get("parent_role") if clause in sentence.frames else None
+    is_purpose = "to" in marks and core_number(role or "") is None
+    return [] if marks & GOVERNED and not is_purpose else None

@@ -23,7 +23,7 @@ from .words import QUOTATION_MARKS
 SUBJECTS = ("nsubj", "nsubj:pass", "csubj", "csubj:pass", "expl")
 _COMPLEMENTS = ("ccomp", "xcomp", "csubj", "csubj:pass")
 # After these prepositions a gerund or a noun may be a complement: `accused of`, `charged with`.
-_GOVERNED = {"of", "for", "with", "from", "in", "into", "at", "to", "about", "over", "on"}
+GOVERNED = {"of", "for", "with", "from", "in", "into", "at", "to", "about", "over", "on"}
 # These leave an infinitive open, whatever governs it: `learnt how to pay`, `has yet to pay`.
 _STILL_TO_DO = {"how", "what", "when", "where", "which", "who", "whom", "yet"}
 _DEGREES = {"so", "such"}
@@ -90,7 +90,7 @@ class Complements:
         if sentence.words[first_verb].lower().endswith("ing") and (
             marks - {"that"} or not has_subject
         ):
-            is_governed = relation in ("acl", "advcl") and marks and marks <= _GOVERNED
+            is_governed = relation in ("acl", "advcl") and marks and marks <= GOVERNED
             return (
                 None if not (is_argument or is_governed) else "from" if "from" in marks else "ing"
             )

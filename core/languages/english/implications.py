@@ -45,6 +45,15 @@ _ACCUSING = """accusation accuse allegation allege apprehend arraign arrest blam
 # `Plead` and `find` are here because `not guilty` may follow them.
 _ACQUITTING = "absolve acquit clear exonerate find innocent pardon plead"
 _CONVICTING = "convict conviction guilty"
+_BLAMING = (
+    "attack castigate censure condemn criticise criticize denounce fault rebuke reproach slam"
+)
+# These verbs judge their object for a deed, so the deed is the object's: `praised Ann for winning`.
+JUDGING = frozenset(
+    f"""{_ACCUSING} {_BLAMING} absolve acquit admire applaud ban berate clear commend congratulate
+    convict credit dismiss excuse exonerate expel fine fire forgive honor honour imprison jail mock
+    pardon praise punish reprimand reward sack scold sentence suspend thank""".split()
+)
 
 # Each row has the forms, their implication, and the lemmas or senses that have it. A verb stands
 # for its nouns too, where PropBank gives them its sense.
@@ -211,8 +220,7 @@ _ROWS: list[tuple[tuple[Form, ...], Implication, str]] = [
     (
         ("ing",),
         REPORTING,
-        f"""{_ACCUSING} attack boast brag castigate censure claim condemn credit criticise criticize
-        denounce describe fault rebuke report reproach slam""",
+        f"{_ACCUSING} {_BLAMING} boast brag claim credit describe report",
     ),
     (("ing", "object"), Implication(Effect.DENIES, Effect.OPEN), "deny"),
     (
