@@ -166,6 +166,7 @@ def test_when_is_no_time(srl):
         ("The union accused the firm of winning by paying a bribe.", ("firm", "pay", "bribe")),
         ("The judge sentenced the mayor for paying a bribe.", ("mayor", "pay", "bribe")),
         ("The bank prevented the firm from paying the debt.", ("firm", "pay", "debt")),
+        ("The police warned against paying the ransom.", (None, "pay", "ransom")),
         ("The bank offered a reward for paying the debt.", (None, "pay", "debt")),
     ],
 )

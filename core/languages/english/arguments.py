@@ -147,6 +147,8 @@ def _acting_objects(sentence: ParsedSentence, clause: int) -> list[int] | None:
     lemma = sentence.frames[governor].get("lemma") if governor in sentence.frames else None
     if lemma in JUDGING and marks & {"of", "for", "over", "with"}:
         return objects
+    if "against" in marks:  # As in `Ann warned against paying`.
+        return []
     if not objects:
         return None
     if "as" in marks or ("from" in marks and (lemma, "from") in IMPLICATIONS):
