@@ -164,3 +164,10 @@ def test_a_model_of_head_words_names_its_metric_and_its_silver_corpora(tiny_enco
     assert "Haverinen" in card.text and "arguments are head words" in card.text
     assert "srl-eval.pl" not in card.text and "English" not in card.text.split("## Limits")[0]
     assert '"words"' in block(card.text, "python")
+
+
+@pytest.mark.parametrize("lora_rank", [0, 2])
+def test_the_install_line_has_peft_only_for_a_model_with_adapters(lora_rank):
+    model, processor = tiny_model(lora_rank=lora_rank)
+    card = write_card(model, processor, Provenance(), {})
+    assert ("sentencex peft`" in card) == bool(lora_rank)
