@@ -96,8 +96,8 @@ class SgsrlConfig(SavesCodeItself, PreTrainedConfig, Settings):
                 f"the encoder has no layer {self.lora_from_layer} for lora_from_layer",
             ),
             (
-                self.predicate_width and not (self.shared_layers and self.needs_heads),
-                "predicate_width needs shared_layers, and a guidance that uses a tree",
+                self.predicate_width and not self.shared_layers,
+                "predicate_width needs shared_layers",
             ),
             (
                 self.predicate_width < 0 or self.predicate_width % NARROW_HEADS,

@@ -12,7 +12,6 @@ from transformers import AutoConfig, AutoTokenizer, PreTrainedConfig
 from ..configuration_sgsrl import SgsrlConfig
 from ..core.errors import InputError
 from ..core.language_codes import ENGLISH_CODE
-from ..core.network.encoder import layers_of
 from ..core.schema import Record
 from ..core.settings import Settings
 from ..core.storage.model_files import CONFIG, EXPORT_KEY
@@ -24,6 +23,7 @@ from ..labeller_sgsrl import Labeller
 from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
 from .abilities import abilities, check_guidance, learn_lexicon, relations_in, roles_in
+from .distilling.thinning import keep_layers, keep_units
 from .evaluating import float32_labeller
 from .settings.arguments import Arguments, ModelArguments
 
@@ -35,8 +35,10 @@ _MIN_SUBWORDS = 16
 # These cannot change in a saved model, because its weights depend on them.
 _ARCHITECTURE = (
     *("shared_layers", "guidance", "guidance_softmax", "mark_predicate"),
-    *("lora_rank", "lora_from_layer"),
+    *("predicate_width", "lora_rank", "lora_from_layer"),
 )
+# A thinned model may change these too. The layers that depend on them then start anew.
+_PREDICATE_SETTINGS = ("predicate_width", "guidance")
 _PREDICATE_LAYERS = ("predicate_pass.", "roleset_guide.", "classifier.")
 _SETTINGS = [field.name for field in fields(Settings) if hasattr(ModelArguments, field.name)]
 
@@ -55,10 +57,13 @@ def prepare_model(
         return _from_encoder(arguments, settings, train, roles)
 
     saved, processor = load_model(name, cache_dir=model_args.cache_dir)
-    if model_args.keep_layers:
-        _thin(saved, model_args.keep_layers)
     may_narrow = saved.config.shared_layers and not saved.config.predicate_width
-    fixed = _ARCHITECTURE if may_narrow else (*_ARCHITECTURE, "predicate_width")
+    fixed = [key for key in _ARCHITECTURE if not (may_narrow and key == "predicate_width")]
+    if model_args.keep_layers:
+        keep_layers(saved, model_args.keep_layers)
+        if model_args.keep_units is not None:
+            keep_units(saved, processor, model_args.keep_units, train)
+        fixed = [key for key in fixed if key not in _PREDICATE_SETTINGS]
     check_unchanged(arguments, vars(saved.config), fixed)
     settings = {key: value for key, value in settings.items() if key not in fixed}
     processor.max_subwords = _max_subwords(
@@ -99,27 +104,6 @@ def check_unchanged(arguments: Arguments, saved: dict[str, Any], keys: Sequence[
             if key in arguments.flags:
                 raise InputError(f"the saved model's {key} is {saved.get(key)}: leave out --{key}")
             logger.info("Keeping the saved model's %s: %s.", key, saved.get(key))
-
-
-def _thin(model: SgsrlModel, kept: list[int]) -> None:
-    """Remove the encoder's other layers, as a start for a faster student (Sanh et al., 2019)."""
-    config = model.config
-    # ModernBERT's layers differ by their position, so one cannot take the place of another.
-    if (
-        not config.predicate_width
-        or config.lora_rank
-        or model.encoder.config.model_type == "modernbert"
-    ):
-        raise InputError(
-            "keep_layers needs a model with a predicate_width, and without adapters or ModernBERT"
-        )
-    numbers = range(config.shared_layers)
-    if kept != [number for number in numbers if number in kept]:
-        raise InputError(f"keep_layers must rise, from 0 to at most {numbers[-1]}, got {kept}")
-    for number in reversed(numbers):
-        if number not in kept:
-            del layers_of(model.encoder)[number]
-    config.shared_layers = config.encoder_config.num_hidden_layers = len(kept)
 
 
 def _from_encoder(
@@ -185,9 +169,11 @@ def extended(saved: SgsrlModel, config: SgsrlConfig) -> SgsrlModel:
     tag_ids = config.label2id or {}
     tags = torch.tensor([tag_ids[tag] for tag in (saved.config.id2label or {}).values()])
     weights = model.state_dict()
-    is_narrowed = config.predicate_width != saved.config.predicate_width
+    is_new_pass = any(
+        getattr(config, key) != getattr(saved.config, key) for key in _PREDICATE_SETTINGS
+    )
     for name, old in saved.state_dict().items():
-        if name.startswith("linker.") or (is_narrowed and name.startswith(_PREDICATE_LAYERS)):
+        if name.startswith("linker.") or (is_new_pass and name.startswith(_PREDICATE_LAYERS)):
             continue
         if name == "crf.transitions":
             weights[name][tags[:, None], tags] = old

@@ -28,6 +28,7 @@ from .evaluating import float32_labeller, label_gold, measure_on_gold
 from .half_precision import tuned_for_bfloat16
 from .loaders import collate, resumed_loader, training_loader
 from .losses.objective import Objective
+from .muon import MuonBeside
 from .optimizer import parameter_groups
 from .output.checkpoints import (
     CheckpointRotation,
@@ -146,7 +147,10 @@ class SgsrlTrainer(Trainer):
         kind, options = self.get_optimizer_cls_and_kwargs(self.args, self.model)
         options["params"] = parameter_groups(self.model, self.args, decayed=decayed)
         self.optimizer_cls_and_kwargs = (kind, options)
-        return super().create_optimizer(model)
+        optimizer = super().create_optimizer(model)
+        if (rate := self.args.muon_learning_rate) and not isinstance(optimizer, MuonBeside):
+            self.optimizer = optimizer = MuonBeside(optimizer, rate, self.args.weight_decay)
+        return optimizer
 
     def create_scheduler(self, *args: Any, **kwargs: Any) -> Any:
         try:

@@ -24,6 +24,7 @@ class NarrowPass(nn.Module):
 
     A branch is a subtree attached to the predicate or to one of its ancestors. Most arguments are
     branches, so each word sees the top word of its branch, and which words are in the same branch.
+    With a guidance that uses no tree, it sees neither.
     """
 
     def __init__(self, hidden: int, width: int) -> None:
@@ -42,23 +43,24 @@ class NarrowPass(nn.Module):
         norm: nn.Module,
         inputs: dict[str, Tensor],
         hint: Tensor | None,
-        trees: Trees,
+        trees: Trees | None,
     ) -> Tensor:
         """Return (predicates, words, width)."""
         word_mask, rows, positions = inputs["word_mask"], inputs["sentence_of"], inputs["positions"]
         features = norm(inputs["states"][:, 1:])
         word_states, factors, as_top = (part[rows] for part in self.word(features).chunk(3, 2))
         predicate, factor = self.predicate(features[rows, positions][:, None]).chunk(2, 2)
-        tops, same_branch, places = _branches(trees, positions)
-        states = word_states + factors * factor + tops.to(word_states.dtype) @ as_top
-        states = states + (predicate if hint is None else predicate + hint)
         words = torch.arange(word_mask.shape[1], device=positions.device)
+        states, same_branch = word_states + factors * factor, None
+        states = states + (predicate if hint is None else predicate + hint)
         states = states + self.distance(distances(words, positions, _MAX_DISTANCE))
-        states = states + self.place(places) * BIAS_SCALE
+        if trees:
+            tops, same_branch, places = _branches(trees, positions)
+            states = states + tops.to(as_top.dtype) @ as_top + self.place(places) * BIAS_SCALE
         gaps = distances(words, words, _MAX_DISTANCE)
         padding = padding_bias(word_mask, word_states.dtype)
         for layer in self.layers:
-            states = layer(states, cast(_Layer, layer).bias(gaps, same_branch[:, None], padding))
+            states = layer(states, cast(_Layer, layer).bias(gaps, same_branch, padding))
         return cast(Tensor, self.norm(states))
 
 
@@ -70,9 +72,11 @@ class _Layer(TransformerLayer):
         self.distance_bias = ZeroEmbedding(2 * _MAX_DISTANCE + 1, NARROW_HEADS)
         self.branch_bias = ZeroEmbedding(1, NARROW_HEADS)
 
-    def bias(self, gaps: Tensor, same_branch: Tensor, padding: Tensor) -> Tensor:
+    def bias(self, gaps: Tensor, same_branch: Tensor | None, padding: Tensor) -> Tensor:
         bias: Tensor = (self.distance_bias(gaps) * BIAS_SCALE).permute(2, 0, 1) + padding
-        return bias + same_branch * (self.branch_bias.weight * BIAS_SCALE)[..., None, None]
+        if same_branch is None:
+            return bias
+        return bias + same_branch[:, None] * (self.branch_bias.weight * BIAS_SCALE)[..., None, None]
 
 
 def _branches(trees: Trees, positions: Tensor) -> tuple[Tensor, Tensor, Tensor]:

@@ -1,10 +1,12 @@
 """Computes the states of the frozen encoder that the linker reads, once for each section."""
 
+from collections.abc import Iterator, Sequence
 from typing import cast
 
 import torch
 from torch import Tensor
 
+from ...core.arrays import Integers
 from ...core.entities.word_features import Section, encoder_inputs
 from ...core.features.examples import ExampleMaker
 from ...core.features.grouping import group_by_size
@@ -13,7 +15,7 @@ from ...core.network.encoder import run_lower
 from ...core.network.linker import PassageReader, SentenceReader
 from ...core.runtime.torch_scorer import TorchScorer, on_device
 
-_BATCH_SUBWORDS, _BATCH_PADDING = 1024, 64
+_CPU_SUBWORDS, _CPU_PADDING = 2048, 100
 
 
 class FrozenStates:
@@ -40,12 +42,18 @@ class FrozenStates:
                 }
         return [part for section in sections for part in self._known[section]]
 
+    def groups(self, sizes: Sequence[int]) -> Iterator[Integers]:
+        """Group rows to run together. Padding is costly on a CPU, and each call is on a GPU."""
+        if self.model.device.type == "cpu":
+            return group_by_size(sizes, _CPU_SUBWORDS, padding=_CPU_PADDING)
+        return group_by_size(sizes, self.scorer.budget.subwords)
+
     def _read_passages(self, sections: list[Section]) -> list[Tensor]:
         reader = cast(PassageReader, self.model.linker.reader)
         passages = [(section, words) for section in sections for words in section.passages]
         sizes = [len(section.encode(words)[0]) for section, words in passages]
         states: dict[int, Tensor] = {}
-        for rows in group_by_size(sizes, _BATCH_SUBWORDS, padding=_BATCH_PADDING):
+        for rows in self.groups(sizes):
             arrays = encoder_inputs(
                 [passages[row] for row in rows], self.examples.subwords.padding_id
             )
@@ -62,7 +70,7 @@ class FrozenStates:
         windows = [example for examples in encoded for example in examples]
         sizes = [len(example["input_ids"]) for example in windows]
         states = {}
-        for rows in group_by_size(sizes, _BATCH_SUBWORDS, padding=_BATCH_PADDING):
+        for rows in self.groups(sizes):
             inputs = on_device(
                 self.examples.collate([windows[row] for row in rows]), self.model.device
             )

@@ -13,13 +13,10 @@ from ...core.arrays import IMPOSSIBLE, UNKNOWN
 from ...core.entities.linking import MENTION_PROBABILITY
 from ...core.entities.pair_features import describe, link_inputs
 from ...core.entities.word_features import Section, encoder_inputs, passage_inputs
-from ...core.features.grouping import group_by_size
 from ...core.network.losses import total_loss
 from ...core.runtime.torch_scorer import on_device
 from .frozen_states import FrozenStates
 from .labels import WordLabels, word_labels
-
-_BATCH_WORDS, _BATCH_PADDING = 2048, 100
 
 
 class LinkerObjective:
@@ -64,7 +61,7 @@ class LinkerObjective:
         passages = [(section, words) for section in sections for words in section.passages]
         frozen, sizes = self.frozen.of(sections), [len(words) for _, words in passages]
         by_row = {}
-        for rows in group_by_size(sizes, _BATCH_WORDS, padding=_BATCH_PADDING):
+        for rows in self.frozen.groups(sizes):
             group = [passages[row] for row in rows]
             states = pad_sequence([frozen[row] for row in rows], batch_first=True)
             states = states.to(self.device, self.frozen.scorer.dtype)

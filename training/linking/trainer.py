@@ -30,7 +30,6 @@ from ..starting_model import check_unchanged, extended
 from ..trainer import SgsrlTrainer
 from .documents import TeacherMentions, documents_in, with_trees
 from .frozen_states import FrozenStates
-from .muon import MuonBeside
 from .objective import LinkerObjective
 
 logger = logging.getLogger(__name__)
@@ -100,12 +99,6 @@ class LinkerTrainer(SgsrlTrainer):
             yield
         finally:
             backend.allow_fp16_bf16_reduction_math_sdp(was_allowed)
-
-    def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
-        optimizer = super().create_optimizer(model)
-        if (rate := self.args.muon_learning_rate) and not isinstance(optimizer, MuonBeside):
-            self.optimizer = optimizer = MuonBeside(optimizer, rate, self.args.weight_decay)
-        return optimizer
 
     def training_step(self, *args: Any, **kwargs: Any) -> Tensor:
         with sdpa_kernel(SDPBackend.MATH):  # On a CPU, the fused backward pass is far slower.

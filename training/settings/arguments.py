@@ -45,6 +45,9 @@ class ModelArguments:
     keep_layers: list[int] | None = _option(  # noqa: RUF009
         None, "Thin a saved model with a narrow pass to these of its shared layers, from 0."
     )
+    keep_units: int | None = _option(
+        None, "With keep_layers: keep this many units of each layer's feed-forward network."
+    )
     guidance: str | None = _option(None, "Which words a word attends to.", GUIDANCES)
     guidance_softmax: str | None = _option(
         None, "Softmax over all words, as published, or the allowed ones.", ["all", "allowed"]
@@ -188,7 +191,7 @@ class SgsrlTrainingArguments(TrainingArguments):
     learning_rate: float = _option(1e-4, "The encoder's peak learning rate.")
     head_learning_rate: float | None = _option(2e-3, "The peak learning rate of the added layers.")
     muon_learning_rate: float | None = _option(
-        None, "For entities: train the linker's matrices with Muon, at this peak learning rate."
+        None, "Train the large matrices with Muon, at this peak learning rate."
     )
     layer_decay: float = _option(1.0, "Each lower encoder layer learns this much slower.")
     warmup_steps: float = _option(0.06, "Steps of warm-up, or their share if below 1.")

@@ -126,8 +126,7 @@ def _conflicts(given: dict[str, Any]) -> list[tuple[str, Any, str]]:
             "{} needs a train_fraction below 1, to leave a rest",
         ),
         (
-            "parser words_per_batch new_linker linker_width linker_layers linker_adapters "
-            "muon_learning_rate",
+            "parser words_per_batch new_linker linker_width linker_layers linker_adapters",
             given.get("task") != "entities",
             "{} is for training a linker: give --task entities",
         ),
@@ -143,6 +142,7 @@ def _conflicts(given: dict[str, Any]) -> list[tuple[str, Any, str]]:
             given.get("task") == "entities" and not given.get("teacher"),
             "a linker learns from {} only through a teacher: give --teacher",
         ),
+        ("keep_units", not given.get("keep_layers"), "{} needs keep_layers"),
         ("lora_from_layer", given.get("lora_rank") is None, "{} needs a lora_rank"),
         (
             "text_column encoding input_format",

@@ -1,4 +1,4 @@
-"""Trains a linker's weight matrices with Muon (Jordan et al., 2024), and the rest with AdamW."""
+"""Trains the large weight matrices with Muon (Jordan et al., 2024), and the rest with AdamW."""
 
 from itertools import islice
 from typing import Any
