@@ -184,7 +184,9 @@ class Labeller:
 
         def label_batch(rows: list[int]) -> list[Labelled]:
             batch = self.examples.collate([examples[row] for row in rows])
-            choices, emissions = self._score(batch, skipped=self._reader.bare_senses)
+            choices, emissions = self._score(
+                batch, skipped=self._reader.bare_senses, entities=options.entities
+            )
             batch_passages = [passages[row] for row in rows]
             return self._reader.read(batch_passages, batch, choices, emissions, options.decoding)
 

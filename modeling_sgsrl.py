@@ -200,9 +200,12 @@ class SgsrlModel(SavesCodeItself, Publishable, PreTrainedModel):
         word_starts: Tensor,
         word_ends: Tensor,
         heads: Tensor,
+        linked_starts: Tensor,
         **senses: Tensor,
     ) -> dict[str, Tensor]:
         """Score what a sentence's predicates share. `Arrays` describes the arguments.
+
+        `linked_starts` are the `word_starts` of those words that get `word_vectors`.
 
         Returns:
             states: (sentences, 1 + words, hidden), with the first special token's state in front.
@@ -228,7 +231,8 @@ class SgsrlModel(SavesCodeItself, Publishable, PreTrainedModel):
                 layer = self.get_submodule(head.layer_name)
                 scores[head.logits_key] = head.score(layer, features, arcs).float()
         if self.config.linker_width and isinstance(reader := self.linker.reader, SentenceReader):
-            scores["word_vectors"] = reader(reader.frozen_states(layer_states, word_starts)).float()
+            frozen_states = reader.frozen_states(layer_states, linked_starts)
+            scores["word_vectors"] = reader(frozen_states).float()
         return scores
 
     def score_frames(self, **inputs: Tensor) -> dict[str, Tensor]:

@@ -19,9 +19,9 @@ def report(lexicon: Lexicon, records: list[Record]) -> str:
         candidates = lexicon.candidates([spelling(word) for word in record["words"]])
         for frame in record["frames"]:
             senses = [
-                lexicon.senses[candidate.sense]
-                for candidate in candidates
-                if candidate.word == frame["predicate"]
+                lexicon.senses[sense]
+                for word, _, sense, _ in candidates
+                if word == frame["predicate"]
             ]
             sizes.append(len(senses))
             has_gold.append(frame["sense"] in senses)

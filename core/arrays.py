@@ -1,7 +1,7 @@
 """The types of what the network reads: an example, and a padded batch of examples."""
 
 from collections.abc import Sequence
-from typing import Generic, NamedTuple, NotRequired, TypeAlias, TypedDict, TypeVar
+from typing import Generic, NotRequired, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,14 +15,12 @@ UNKNOWN = -100
 # Finite, so that a tag that cannot be reached gives a zero gradient and not NaN.
 IMPOSSIBLE = -1e9
 
-
-class Candidate(NamedTuple):
-    """One way to read a word as a predicate."""
-
-    word: int
-    partner: int  # The position of its particle, or else the same as `word`.
-    sense: int  # An index into `Lexicon.senses`.
-    parts: int  # The parts of speech in which the word has this sense, as `PARTS` bits, or 0.
+# One way to read a word as a predicate. A plain tuple is much faster to make than a named one:
+# - the word's position;
+# - the position of its particle, or else the word's own;
+# - the sense, as an index into `Lexicon.senses`;
+# - the parts of speech in which the word has this sense, as `PARTS` bits, or 0.
+Candidate: TypeAlias = tuple[int, int, int, int]
 
 
 class Example(TypedDict):

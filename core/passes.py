@@ -12,7 +12,7 @@ from .features.grouping import Budget, group_by_size
 from .settings import Settings
 
 # The arrays of a batch that `SgsrlModel.score_sentences` takes.
-SENTENCE_INPUTS: Final = (
+_SENTENCE_INPUTS: Final = (
     "input_ids", "attention_mask", "word_starts", "word_ends", "heads", "candidates",
     "sense_ids", "sense_counts", "sense_numbers", "sense_meanings",
 )  # fmt: skip
@@ -42,6 +42,7 @@ def run_passes(
     *,
     skipped: Sequence[int] = (),
     learning: bool = False,
+    entities: bool = True,
     output: str = "emissions",
 ) -> tuple[Mapping[str, Any], Choices, Any]:
     """Score the sentences, then their predicates. Those of the `skipped` senses get zeros.
@@ -52,7 +53,7 @@ def run_passes(
         results: (predicates, words, tags) emissions, or (predicates, words, words) attention.
     """
     settings = scorer.settings
-    shared = scorer.score_sentences({key: batch[key] for key in SENTENCE_INPUTS})
+    shared = scorer.score_sentences(sentence_inputs(batch, entities=entities))
     scores = {name: scorer.to_numpy(array) for name, array in shared.items() if name != "states"}
     choices = choose(settings, batch, scores, learning=learning)
     wanted = np.flatnonzero(~np.isin(batch["sense_ids"][choices.sense_rows], skipped))
@@ -63,6 +64,16 @@ def run_passes(
         run_scores = scorer.score_frames(inputs, output)
         results[rows, : run_scores.shape[1], : run_scores.shape[2]] = run_scores
     return shared, choices, results
+
+
+def sentence_inputs(batch: Batch, *, entities: bool = True) -> dict[str, Integers]:
+    """Return the arguments of `score_sentences`.
+
+    A graph always computes all its outputs. So without `entities`, the work for the linker is cut
+    down to each sentence's first word.
+    """
+    linked_starts = batch["word_starts"] if entities else batch["word_starts"][:, :1]
+    return {key: batch[key] for key in _SENTENCE_INPUTS} | {"linked_starts": linked_starts}
 
 
 def predicate_runs(

@@ -45,13 +45,13 @@ class RoleRules:
 
     def orphans(self, spans: list[RoleSpan]) -> list[RoleSpan]:
         """Return each `R-X` that has no `X`, and each `C-X` that has none before it."""
+        dependents = [span for span in spans if span[0] in self.bases]
+        if not dependents:
+            return []
         first_starts = {role: start for role, start, _ in reversed(spans)}
         return [
             (role, start, end)
-            for role, start, end in spans
-            if role in self.bases
-            and (
-                self.bases[role] not in first_starts
-                or (role in self.continuations and first_starts[self.bases[role]] > start)
-            )
+            for role, start, end in dependents
+            if self.bases[role] not in first_starts
+            or (role in self.continuations and first_starts[self.bases[role]] > start)
         ]

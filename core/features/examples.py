@@ -3,6 +3,7 @@
 from bisect import insort
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, chain
+from operator import itemgetter
 from typing import Any, cast
 
 import numpy as np
@@ -115,13 +116,13 @@ class ExampleMaker:
         words = list(map(spelling, record["words"][window.start : window.end]))
         may_be_predicate = window.keep_middle(marks, 0)
         lexicon = self.lexicon.of_language(language_of(record, self.lexicon.default_language))
-        kept = [option for option in lexicon.candidates(words) if may_be_predicate[option.word]]
+        kept = lexicon.candidates(words)
+        if not all(may_be_predicate):
+            kept = [candidate for candidate in kept if may_be_predicate[candidate[0]]]
         for position, name in given_senses.items():
             if window.middle_start <= position < window.middle_end:
-                word, sense = position - window.start, self.lexicon.index(name)
-                kept = [option for option in kept if option.word != word or option.sense == sense]
-                if sense is not None and all(option.word != word for option in kept):
-                    insort(kept, Candidate(word, word, sense, 0), key=lambda option: option.word)
+                given = position - window.start, self.lexicon.index(name)
+                kept = _with_given_sense(kept, *given)
         return kept
 
     def _sense_inputs(self, examples: Sequence[Example]) -> dict[str, Integers]:
@@ -129,10 +130,24 @@ class ExampleMaker:
         listed = [example["candidates"] for example in examples]
         fields = np.fromiter(chain.from_iterable(chain(*listed)), dtype=np.int64)
         sentences = np.repeat(np.arange(len(listed)), list(map(len, listed)))
-        candidates = np.column_stack([sentences, fields.reshape(-1, len(Candidate._fields))])
+        candidates = np.column_stack([sentences, fields.reshape(-1, 4)])
         senses, sense_rows = np.unique(candidates[:, 3], return_inverse=True)
         candidates[:, 3] = 1 + sense_rows
         return {"candidates": candidates} | self._rolesets.arrays([NO_SENSE, *senses.tolist()])
+
+
+def _with_given_sense(
+    candidates: list[Candidate], given_word: int, given_sense: int | None
+) -> list[Candidate]:
+    """Leave the word only this sense. With None, it is one that the lexicon lacks."""
+    kept = [
+        (word, partner, sense, parts)
+        for word, partner, sense, parts in candidates
+        if word != given_word or sense == given_sense
+    ]
+    if given_sense is not None and all(word != given_word for word, *_ in kept):
+        insort(kept, (given_word, given_word, given_sense, 0), key=itemgetter(0))
+    return kept
 
 
 def given_frames(record: Record, predicates: Source) -> list[Frame]:
@@ -150,9 +165,10 @@ def _predicate_marks(record: Record, source: Source) -> list[int]:
 
 
 def pad(rows: Sequence[Sequence[int]], padding: int) -> Integers:
-    array = np.full((len(rows), max(map(len, rows))), padding, dtype=np.int64)
-    for target, row in zip(array, rows, strict=True):
-        target[: len(row)] = row
+    lengths = list(map(len, rows))
+    array = np.full((len(rows), max(lengths)), padding, dtype=np.int64)
+    is_filled = np.arange(array.shape[1]) < np.array(lengths)[:, None]
+    array[is_filled] = np.fromiter(chain.from_iterable(rows), np.int64, sum(lengths))
     return array
 
 

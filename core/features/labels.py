@@ -30,8 +30,7 @@ def window_labels(
         if window.middle_start <= frame["predicate"] < window.middle_end:
             word = frame["predicate"] - window.start
             predicates[word] = 1
-            word_candidates = [candidate for candidate in candidates if candidate.word == word]
-            senses[word] = gold_candidate(frame, word_candidates, window, lexicon)
+            senses[word] = gold_candidate(frame, candidates, window, lexicon)
             tags.append(_tags(frame, window, tag_ids))
     labels: dict[str, Any] = {
         "labels": tags,
@@ -62,7 +61,9 @@ def window_heads(record: Record, window: Window, use_given: bool) -> list[int]:
 def gold_candidate(
     frame: Frame, candidates: Sequence[Candidate], window: Window, lexicon: Lexicon
 ) -> int:
-    """Return the index of the candidate with the frame's sense and, if possible, its particle."""
+    """Return which of the predicate's candidates has its sense and, if possible, its particle."""
+    predicate = frame["predicate"] - window.start
+    readings = [(partner, sense) for word, partner, sense, _ in candidates if word == predicate]
     in_v = {
         position - window.start
         for span in frame.get("spans") or []
@@ -70,9 +71,9 @@ def gold_candidate(
         for position in range(span["start"], span["end"])
     }
     fits = {
-        index: (candidate.partner in in_v, candidate.partner != candidate.word)
-        for index, candidate in enumerate(candidates)
-        if lexicon.senses[candidate.sense] == frame.get("sense")
+        index: (partner in in_v, partner != predicate)
+        for index, (partner, sense) in enumerate(readings)
+        if lexicon.senses[sense] == frame.get("sense")
     }
     return max(fits, key=fits.__getitem__, default=UNKNOWN)
 

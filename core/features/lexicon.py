@@ -93,6 +93,7 @@ class Lexicon:
         self._cached_lemma = lru_cache(CACHED_WORDS)(self._lemma)
         self._cached_roleset = lru_cache(_CACHED_SENSES)(self._roleset)
         self._cached_entry = cache(self._entry)
+        self._cached_lacks = lru_cache(_CACHED_SENSES)(self._lacks)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._saved,)  # Leave out the caches, which change with use.
@@ -161,17 +162,15 @@ class Lexicon:
     def candidates(self, words: Sequence[str]) -> list[Candidate]:
         """List the senses that fit each word, and its particle where one is needed."""
         forms = list(map(form_of, words))
-        candidates = []
+        candidates: list[Candidate] = []
         for word, readings in enumerate(map(self._cached_readings, forms)):
             after = forms[word + 1 : word + 1 + _MAX_PARTICLE_DISTANCE] if readings else []
             for sense, particle, parts in readings:
                 if not particle:
-                    candidates.append(Candidate(word, word, sense, parts))
+                    candidates.append((word, word, sense, parts))
                 elif particle in after:
                     partners = [i for i, other in enumerate(after, word + 1) if other == particle]
-                    candidates += [
-                        Candidate(word, i, sense, parts) for i in partners[:_NEAREST_PARTICLES]
-                    ]
+                    candidates += [(word, i, sense, parts) for i in partners[:_NEAREST_PARTICLES]]
         return candidates
 
     def senses_of(self, word: str) -> set[str]:
@@ -188,10 +187,7 @@ class Lexicon:
 
     def lacks(self, sense: str) -> frozenset[int]:
         """Return the core numbers that neither the sense's roleset nor the training data has."""
-        roleset = self.roleset(sense)
-        if roleset is None:
-            return frozenset()
-        return _CORE_NUMBERS.difference(roleset.roles, self._seen_numbers(self._ids[sense]))
+        return self._cached_lacks(sense)
 
     def lemma(
         self,
@@ -219,6 +215,11 @@ class Lexicon:
         if not any(best) and form.replace("-", "").isalpha() and part in self._dictionary:
             return guess(form, part, *self._dictionary[part])
         return lemma
+
+    def _lacks(self, sense: str) -> frozenset[int]:
+        if (roleset := self.roleset(sense)) is None:
+            return frozenset()
+        return _CORE_NUMBERS.difference(roleset.roles, self._seen_numbers(self._ids[sense]))
 
     def _roleset(self, sense: str) -> Roleset | None:
         index = self.index(sense)

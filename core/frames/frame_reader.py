@@ -112,16 +112,24 @@ class FrameReader:
             for sense in batch["sense_ids"][choices.sense_rows].tolist()
         ]
         lengths = choices.lengths[choices.sentence_of]
-        emissions = self._force_bare_frames(emissions, batch, choices)
         allowed = self._allowed(emissions, choices, senses, decoding)
         decoder = Decoder(self.settings.roles, self.transitions, decoding)
-        tags = _decode(decoder, allowed, lengths, batch, choices)
-        probabilities = np.exp(span_log_probabilities(self.transitions, allowed, tags, lengths))
+        # A predicate whose sense is bare has only one path, which needs no search: `V` on itself.
+        is_bare = np.isin(batch["sense_ids"][choices.sense_rows], self.bare_senses)
+        tags = np.zeros(emissions.shape[:2], dtype=np.int64)
+        tags[is_bare, choices.positions[is_bare]] = self.tag_ids.get("B-V", 0)
+        allowed[is_bare] = IMPOSSIBLE * (tags[is_bare, :, None] != np.arange(len(self.tags)))
+        raw, probabilities = tags.copy(), np.ones(tags.shape, dtype=np.float32)
+        if len(rows := np.flatnonzero(~is_bare)):
+            searched = allowed[rows]
+            tags[rows] = _decode(decoder, searched, rows, batch, choices)
+            probabilities[rows] = np.exp(
+                span_log_probabilities(self.transitions, searched, tags[rows], lengths[rows])
+            )
+            if decoding.raw_tags:
+                raw[rows] = best_tags(self.training_transitions, emissions[rows], lengths[rows])
         scores = calibrated(probabilities, self.settings.span_calibration)
         frame_passages = [passages[sentence] for sentence in choices.sentence_of.tolist()]
-        raw = (
-            best_tags(self.training_transitions, emissions, lengths) if decoding.raw_tags else None
-        )
         predicates = choices.sentence_of, choices.positions
         frame_values = self._decode_heads(choices, predicates, on_frames=True)
         extras = self.extra_keys(frame_passages, allowed, lengths)
@@ -133,7 +141,7 @@ class FrameReader:
             frame["spans"] = self._spans(passage, tags[row].tolist(), scores[row], decoder)
             if end - start < len(words):
                 frame["window"] = [start, end]
-            if raw is not None:
+            if decoding.raw_tags:
                 raw_tags = [self.tags[tag] for tag in raw[row, : end - start]]
                 frame["raw_tags"] = ["O"] * start + raw_tags + ["O"] * (len(words) - end)
             cast(Any, frame).update({key: values[row] for key, values in extras.items()})
@@ -156,17 +164,6 @@ class FrameReader:
             for head in OUTPUT_HEADS
             if head.logits_key in scores and isinstance(head, FrameHead) == on_frames
         }
-
-    def _force_bare_frames(self, emissions: Floats, batch: Batch, choices: Choices) -> Floats:
-        """Allow only one path for a predicate whose sense is bare: `V` on the predicate."""
-        is_bare = np.isin(batch["sense_ids"][choices.sense_rows], self.bare_senses)
-        if not len(rows := np.flatnonzero(is_bare)):
-            return emissions
-        tags = np.zeros((len(rows), emissions.shape[1], 1), dtype=np.int64)
-        tags[np.arange(len(rows)), choices.positions[rows]] = self.tag_ids["B-V"]
-        forced = emissions.copy()
-        forced[rows] = IMPOSSIBLE * (tags != np.arange(len(self.tags)))
-        return forced
 
     def _allowed(
         self, emissions: Floats, choices: Choices, senses: list[str | None], decoding: Decoding
@@ -245,13 +242,15 @@ class FrameReader:
 
 
 def _decode(
-    decoder: Decoder, emissions: Floats, lengths: Integers, batch: Batch, choices: Choices
+    decoder: Decoder, emissions: Floats, rows: Integers, batch: Batch, choices: Choices
 ) -> Integers:
-    test, sentence_of = decoder.decoding.parse_test, choices.sentence_of
+    """Return the best tags of the predicates in `rows`, whose emissions these are."""
+    test, sentence_of = decoder.decoding.parse_test, choices.sentence_of[rows]
 
     @functools.cache
     def agreement(sentence: int) -> Agreement:
         return agreeing_spans(test, choices.heads[sentence], batch["constituents"][sentence])
 
-    frames_in_sentence = np.bincount(sentence_of)[sentence_of]
+    frames_in_sentence = np.bincount(choices.sentence_of)[sentence_of]
+    lengths = choices.lengths[sentence_of]
     return decoder(emissions, lengths, frames_in_sentence, lambda row: agreement(sentence_of[row]))

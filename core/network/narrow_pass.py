@@ -50,13 +50,15 @@ class NarrowPass(nn.Module):
         features = norm(inputs["states"][:, 1:])
         word_states, factors, as_top = (part[rows] for part in self.word(features).chunk(3, 2))
         predicate, factor = self.predicate(features[rows, positions][:, None]).chunk(2, 2)
-        words = torch.arange(word_mask.shape[1], device=positions.device)
         states, same_branch = word_states + factors * factor, None
-        states = states + (predicate if hint is None else predicate + hint)
-        states = states + self.distance(distances(words, positions, _MAX_DISTANCE))
         if trees:
             tops, same_branch, places = _branches(trees, positions)
-            states = states + tops.to(as_top.dtype) @ as_top + self.place(places) * BIAS_SCALE
+            states = states + tops.to(word_states.dtype) @ as_top
+        states = states + (predicate if hint is None else predicate + hint)
+        words = torch.arange(word_mask.shape[1], device=positions.device)
+        states = states + self.distance(distances(words, positions, _MAX_DISTANCE))
+        if trees:
+            states = states + self.place(places) * BIAS_SCALE
         gaps = distances(words, words, _MAX_DISTANCE)
         padding = padding_bias(word_mask, word_states.dtype)
         for layer in self.layers:

@@ -16,17 +16,18 @@ def attention(
     is_causal: bool = False,
     scale: float | None = None,
 ) -> Any:
-    """Take `scaled_dot_product_attention`'s arguments, with a mask that is added to the scores.
+    """Take `scaled_dot_product_attention`'s arguments, for self-attention with an added mask.
 
     The attention heads are joined into one dimension again. These transposes undo those of the
     network, so the optimizer removes both.
     """
     _, heads, _, width = query.shape
     joined = [op.Reshape(_swapped(part), [0, 0, heads * width]) for part in (query, key, value)]
-    square = op.Concat(op.Shape(query, start=2, end=3), op.Shape(key, start=2, end=3), axis=0)
+    # The shape comes from the mask alone, so that the layers which share a mask share one copy.
+    positions = op.Shape(attn_mask, start=-1)
     attended, *_ = op.Attention(
         *joined,
-        op.Expand(attn_mask, square),
+        op.Expand(attn_mask, op.Concat(positions, positions, axis=0)),
         q_num_heads=heads,
         kv_num_heads=heads,
         is_causal=is_causal,

@@ -163,7 +163,10 @@ def _look_up(matrix: str, ids: str, output: str) -> list[NodeProto]:
     return [
         _node("Gather", f"{matrix} {ids}", "$.int8_rows", output),
         _node("Gather", f"{matrix}.row_scales {ids}", "$.row_scales", output),
-        _node("Cast", "$.int8_rows", "$.steps", output, to=TensorProto.FLOAT),
+        # This gives what `Cast` gives, several times as fast.
+        _node(
+            "DequantizeLinear", "$.int8_rows int8.one", "$.steps", output, domain=_RUNTIME_DOMAIN
+        ),
         _node("Mul", "$.steps $.row_scales", "$", output),
     ]
 

@@ -19,6 +19,7 @@ from ...modeling_sgsrl import SgsrlModel
 from ...processing_sgsrl import SgsrlProcessor
 
 _SAMPLE = Path(__file__).parents[2] / "data" / "starter" / "dev.jsonl"
+_RANGED_MODULES = ("encoder.", "predicate_pass.layers", "linker.")
 _HEADROOM = 1.2  # Other text gives larger values than the sample does.
 # A fixed scale is used only if it is under this many times as coarse as the median word's scale.
 # That fails where a few words have far larger values than the rest, as in RoBERTa.
@@ -47,7 +48,7 @@ def input_ranges(model: SgsrlModel, processor: SgsrlProcessor) -> dict[str, Rang
     layers = {
         f"{name}.weight": module
         for name, module in model.named_modules()
-        if isinstance(module, nn.Linear) and name.startswith(("encoder.", "predicate_pass.layers"))
+        if isinstance(module, nn.Linear) and name.startswith(_RANGED_MODULES)
     }
     hooks = [
         layer.register_forward_pre_hook(partial(record_input, name))
@@ -60,8 +61,9 @@ def input_ranges(model: SgsrlModel, processor: SgsrlProcessor) -> dict[str, Rang
     for name, parts in by_feature.items():
         inputs, factors = torch.stack(parts), None
         # Attention's square matrices get no factors: their inputs have fewer outliers, and the
-        # query, key and value share one input.
-        if layers[name].out_features != layers[name].in_features:
+        # query, key and value share one input. The linker's inputs have few outliers too.
+        is_square = layers[name].out_features == layers[name].in_features
+        if not (is_square or name.startswith("linker.")):
             peaks = inputs.abs().amax(0).clamp(min=1e-12)
             scale = (peaks.quantile(_PEAK_QUANTILE) / peaks).clamp(max=1)
             inputs, factors = inputs * scale, scale.numpy()

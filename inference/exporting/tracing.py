@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from ...core.entities.pair_features import ANTECEDENTS, describe, link_inputs
 from ...core.entities.word_features import Section, encoder_inputs, passage_inputs
 from ...core.errors import InputError
-from ...core.passes import SENTENCE_INPUTS, predicate_runs, run_passes
+from ...core.passes import predicate_runs, run_passes, sentence_inputs
 from ...core.runtime.torch_scorer import TorchScorer, on_device
 from ...core.schema import Record
 from ...core.storage.int8 import FACTORS, LOOKUP_LEVELS, PRODUCT_LEVELS, dequantize, quantize
@@ -79,10 +79,9 @@ def write_export(
     model = copy.deepcopy(model).merged().float().cpu().eval().requires_grad_(False)
     weights = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
     kind = "int8" if int8 else "float32"
-    used, ranges = (
-        [],
-        saved_ranges(like) if like else input_ranges(model, processor) if int8 else {},
-    )
+    used, ranges = [], input_ranges(model, processor) if int8 else {}
+    if like:
+        ranges = _in_linker(ranges, True) | _in_linker(saved_ranges(like), False)
     kept = _unchanged_weights(like, weights) if like else {}
     weights |= {
         name + FACTORS: factors for name, (_, _, factors) in ranges.items() if factors is not None
@@ -113,12 +112,16 @@ def write_adapter(model: SgsrlModel, folder: Path) -> None:
 
 def _unchanged_weights(export: Path, weights: dict[str, Any]) -> dict[str, Any]:
     """Return an export's arrays outside its linker. Rounding them again would move a last digit."""
-    arrays = read_weights(export / WEIGHTS["int8"])
-    arrays = {name: array for name, array in arrays.items() if not name.startswith("linker.")}
+    arrays = _in_linker(read_weights(export / WEIGHTS["int8"]), False)
     for name, array in dequantize(arrays).items():
         if not np.array_equal(array, weights.get(name, ())):
             raise InputError(f"more than the linker differs from {export}: use --int8, not --like")
     return arrays
+
+
+def _in_linker(by_weight: dict[str, Any], is_in: bool) -> dict[str, Any]:
+    """Keep the entries of the linker's weights, or else those of all others."""
+    return {name: entry for name, entry in by_weight.items() if name.startswith("linker.") == is_in}
 
 
 def _levels(model: SgsrlModel) -> dict[str, int]:
@@ -144,7 +147,9 @@ def _samples(model: SgsrlModel, processor: SgsrlProcessor) -> dict[str, dict[str
     batch["candidates"] = np.zeros((7, batch["candidates"].shape[1]), dtype=np.int64)
     arrays: Any = batch
     arrays |= {key: arrays[key][[0] * 9] for key in batch if key.startswith(("sense_", "role_"))}
-    sentences = on_device({name: batch[name] for name in SENTENCE_INPUTS}, model.device)
+    sentences = on_device(sentence_inputs(batch), model.device)
+    # This input must differ from `word_starts`, or the tracer would take the two for one.
+    sentences["linked_starts"] = sentences["linked_starts"][:, :2]
     shared, choices, _ = run_passes(scorer := TorchScorer(model), batch)
     all_rows = np.arange(len(choices.positions))
     [(_, frames)] = predicate_runs(model.config, batch, shared, choices, scorer.budget, all_rows)

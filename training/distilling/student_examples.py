@@ -92,14 +92,13 @@ class TeacherLabelledSentences:
             example["labels"] = [[UNKNOWN] * len(tags) for tags in example["labels"]]
         senses = example["sense_labels"]
         example["candidates"] = kept = [
-            candidate
-            for candidate in example["candidates"]
-            if senses[candidate.word] == UNKNOWN or candidate.sense in self._teacher_senses
+            (word, partner, sense, parts)
+            for word, partner, sense, parts in example["candidates"]
+            if senses[word] == UNKNOWN or sense in self._teacher_senses
         ]
         for frame in frames:
             word = frame["predicate"] - window.start
-            candidates = [candidate for candidate in kept if candidate.word == word]
-            senses[word] = gold_candidate(frame, candidates, window, self.examples.lexicon)
+            senses[word] = gold_candidate(frame, kept, window, self.examples.lexicon)
         return example
 
 

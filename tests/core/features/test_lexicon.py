@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sgsrl.core.arrays import Candidate
 from sgsrl.core.features.lexicon import Lexicon, Roleset
 from sgsrl.core.languages.english.language import ENGLISH
 from sgsrl.core.storage.upgrades import upgrade_processor
@@ -89,9 +88,9 @@ def test_candidates_fit_the_lemma_and_the_particle(lexicon, sentence, expected):
 def test_candidates_say_by_which_parts_of_speech_a_form_reaches_them(lexicon):
     turn, agree = lexicon.index("turn.01"), lexicon.index("agree.01")
     assert lexicon.candidates(["turns", "the", "turned", "agreements"]) == [
-        Candidate(0, 0, turn, 3),
-        Candidate(2, 2, turn, 1),
-        Candidate(3, 3, agree, 2),
+        (0, 0, turn, 3),
+        (2, 2, turn, 1),
+        (3, 3, agree, 2),
     ]
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import sgsrl
-from sgsrl.core.passes import SENTENCE_INPUTS
+from sgsrl.core.passes import sentence_inputs
 from sgsrl.core.runtime import export_scorer as exports
 
 
@@ -16,7 +16,7 @@ def test_plain_onnx_runtime_opens_an_export(name, request):
     labeller = sgsrl.load(folder)
     (examples,) = labeller.examples.encode([{"words": ["Ravi", "sold", "the", "van"]}])
     batch = labeller.examples.collate(examples)
-    expected = labeller.scorer.score_sentences({key: batch[key] for key in SENTENCE_INPUTS})
+    expected = labeller.scorer.score_sentences(sentence_inputs(batch))
     onnxruntime.InferenceSession(folder / "frames.graph")
     session = onnxruntime.InferenceSession(folder / "sentences.graph")
     (found,) = exports.run(session, ["states"], batch)

@@ -144,7 +144,7 @@ class TestTaughtSentences:
             (example,) = TeacherLabelledSentences([file], processor.examples, senses=known).read(
                 [0]
             )
-            candidates = [names[candidate.sense] for candidate in example["candidates"]]
+            candidates = [names[sense] for _, _, sense, _ in example["candidates"]]
             assert candidates == known and candidates[example["sense_labels"][0]] == "sell.02"
 
     @pytest.mark.parametrize("weight", [0, 1, 2])

@@ -19,7 +19,7 @@ def lexicon():
 
 
 def senses(lexicon, word):
-    return [lexicon.senses[candidate.sense] for candidate in lexicon.candidates([word])]
+    return [lexicon.senses[sense] for _, _, sense, _ in lexicon.candidates([word])]
 
 
 @pytest.mark.parametrize(
