@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, cast
 
 from .core.arrays import Batch, Example, Floats
 from .core.decoding.predicates import Choices
-from .core.documents import Document, document_name, split_documents
+from .core.documents import Document, document_name, map_documents, split_documents
 from .core.entities.linking import VECTORS_KEY, carry_vectors, link_entities
 from .core.errors import InputError
 from .core.features.examples import ExampleMaker, given_frames
@@ -117,7 +117,7 @@ class Labeller:
             results = label_in_blocks(
                 items, partial(self.sentences_of, options=chosen), label, size
             )
-            return finish_inputs(results, self.scorer, self.examples, chosen)
+            return finish_inputs(results, self.scorer, self.examples, chosen, size)
 
         return map_inputs(inputs, stream)
 
@@ -242,16 +242,34 @@ def label_sentences(
 
 
 def finish_inputs(
-    results: Iterable[list[Record]], scorer: Scorer, examples: ExampleMaker, options: Options
+    results: Iterable[list[Record]],
+    scorer: Scorer,
+    examples: ExampleMaker,
+    options: Options,
+    block_words: int = BLOCK_WORDS,
 ) -> Iterator[Sentences]:
     """Run the document stages over each input's records, and yield those again, input by input.
 
     An input is a document, except that consecutive records of one document are taken together.
     """
-    for document in split_documents(results, lambda records: records and document_name(records[0])):
+
+    def finish(document: Iterable[list[Record]]) -> Iterator[Sentences]:
         inputs, copies = tee(document)
         finished = _run_document_stages(chain.from_iterable(copies), scorer, examples, options)
-        yield from (Sentences(islice(finished, len(records))) for records in inputs)
+        return (Sentences(islice(finished, len(records))) for records in inputs)
+
+    return map_documents(
+        finish,
+        split_documents(results, lambda records: records and document_name(records[0])),
+        lambda records: sum(len(record["words"]) for record in records),
+        workers=document_workers(scorer, options),
+        block_words=block_words,
+    )
+
+
+def document_workers(scorer: Scorer, options: Options) -> int:
+    """Of the document stages, only the linker's network lets other threads run beside it."""
+    return scorer.workers if options.entities and scorer.settings.linker_width else 1
 
 
 def finish_records(

@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from itertools import chain, pairwise, tee
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 from tqdm import tqdm
 
 from ... import __version__
+from ...core.documents import map_documents
 from ...core.errors import InputError
 from ...core.options import check_sentence
 from ...core.schema import Located, Record
@@ -19,7 +21,7 @@ from ...core.text.blocks import BLOCK_WORDS, make_blocks
 from ...core.text.language import Language
 from ...data.output import Output
 from ...events.rows import carried_size
-from ...labeller_sgsrl import Labeller
+from ...labeller_sgsrl import Labeller, document_workers
 from ..finding import digest_model, fetch_model, model_files
 from ..loading import load
 from .journal import Block, Sentence, open_journal
@@ -61,15 +63,21 @@ def run_job(
             for located, following in pairwise(chain(document, [None]))
             if located
         )
-        blocks = _blocks(sentences, block_words or BLOCK_WORDS, quiet=output.is_terminal)
+        block_words = block_words or BLOCK_WORDS
+        finish = partial(_finish_documents, labeller=labeller, block_words=block_words)
+        blocks = _blocks(sentences, block_words, quiet=output.is_terminal)
         if output.path is None or not output.is_file:  # A stream cannot be resumed.
-            output.write(_finish_documents(label_all(blocks), labeller), labeller.settings.roles)
+            output.write(finish(label_all(blocks)), labeller.settings.roles)
             return
         settings = repr((__version__, digest_model(folder), options))
         with open_journal(output.path, settings) as journal:
             for block in label_all(journal.skip_finished(blocks)):
                 journal.add(block)
-            labelled, picked = _finish_documents(journal.outputs(), labeller), ""
+            finished = finish(journal.outputs())
+            labelled: Iterable[Located] = _progress(
+                finished, desc="Finishing", total=journal.sentences
+            )
+            picked = ""
             if pick:
                 if not (chosen := pick(labelled)):
                     journal.discard()  # It holds the text, and there is nothing to resume.
@@ -83,11 +91,15 @@ def run_job(
 def _blocks(sentences: Iterable[Sentence], words: int, *, quiet: bool) -> Iterator[Block]:
     """Group the sentences into blocks of about so many words, and show the progress."""
     sized = ((sentence, _size(sentence.record)) for sentence in sentences)
-    seconds = 1 if sys.stderr.isatty() else 60
-    with tqdm(unit=" sentences", delay=seconds, mininterval=seconds, disable=quiet) as progress:
+    with _progress(disable=quiet) as progress:
         for block in make_blocks(sized, words):
             yield block
             progress.update(len(block))
+
+
+def _progress(sentences: Iterable[Any] | None = None, **options: Any) -> Any:
+    seconds = 1 if sys.stderr.isatty() else 60
+    return tqdm(sentences, unit=" sentences", delay=seconds, mininterval=seconds, **options)
 
 
 def _checked(located: Located, labeller: Labeller, output: Output) -> Located:
@@ -101,7 +113,9 @@ def _checked(located: Located, labeller: Labeller, output: Output) -> Located:
     return located
 
 
-def _finish_documents(blocks: Iterable[Block], labeller: Labeller) -> Iterator[Located]:
+def _finish_documents(
+    blocks: Iterable[Block], labeller: Labeller, block_words: int
+) -> Iterator[Located]:
     """Join the labelled blocks into documents again, and run the document stages over each.
 
     This comes after the journal and the other processes, so the stages see the same documents
@@ -115,9 +129,14 @@ def _finish_documents(blocks: Iterable[Block], labeller: Labeller) -> Iterator[L
             if sentence.ends_document:
                 return
 
-    for first in sentences:
-        for sentence in _map_records(labeller.finish_document, document_from(first)):
-            yield sentence.location, sentence.record
+    finished = map_documents(
+        partial(_map_records, labeller.finish_document),
+        map(document_from, sentences),
+        lambda sentence: _size(sentence.record),
+        workers=document_workers(labeller.scorer, labeller.options),
+        block_words=block_words,
+    )
+    return ((sentence.location, sentence.record) for sentence in finished)
 
 
 def _map_records(
