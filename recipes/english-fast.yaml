@@ -10,6 +10,7 @@ output_dir: outputs/english-fast
 
 keep_layers: [0, 1, 4, 8]
 keep_units: 512
+keep_roles: 33
 predicate_width: 64
 encoder_dropout: 0.0
 dropout: 0.0

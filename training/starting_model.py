@@ -23,7 +23,7 @@ from ..labeller_sgsrl import Labeller
 from ..modeling_sgsrl import SgsrlModel
 from ..processing_sgsrl import SgsrlProcessor
 from .abilities import abilities, check_guidance, learn_lexicon, relations_in, roles_in
-from .distilling.thinning import keep_layers, keep_units
+from .distilling.thinning import commonest_roles, keep_layers, keep_units
 from .evaluating import float32_labeller
 from .settings.arguments import Arguments, ModelArguments
 
@@ -61,7 +61,7 @@ def prepare_model(
     fixed = [key for key in _ARCHITECTURE if not (may_narrow and key == "predicate_width")]
     if model_args.keep_layers:
         keep_layers(saved, model_args.keep_layers)
-        if model_args.keep_units is not None:
+        if model_args.keep_units:
             keep_units(saved, processor, model_args.keep_units, train)
         fixed = [key for key in fixed if key not in _PREDICATE_SETTINGS]
     check_unchanged(arguments, vars(saved.config), fixed)
@@ -69,6 +69,8 @@ def prepare_model(
     processor.max_subwords = _max_subwords(
         model_args, saved.config.encoder_config, processor.max_subwords
     )
+    if model_args.keep_roles:
+        processor.roles, roles = commonest_roles(train, model_args.keep_roles), set()
     processor = _with_labels(processor, arguments, train, roles)
     learnt = abilities(arguments, train, processor, saved.config)
     if saved.config.linker_width:
@@ -161,13 +163,14 @@ def _with_labels(
 
 
 def extended(saved: SgsrlModel, config: SgsrlConfig) -> SgsrlModel:
-    """Return a model of `config`, which may have more labels or layers, with the saved weights.
+    """Return a model of `config`, which may differ in labels and layers, with the saved weights.
 
     The saved linker is left behind.
     """
     model = SgsrlModel(config)
-    tag_ids = config.label2id or {}
-    tags = torch.tensor([tag_ids[tag] for tag in (saved.config.id2label or {}).values()])
+    new_ids, old_ids = config.label2id or {}, saved.config.label2id or {}
+    shared_tags = [tag for tag in old_ids if tag in new_ids]
+    tags, old_tags = (torch.tensor([ids[tag] for tag in shared_tags]) for ids in (new_ids, old_ids))
     weights = model.state_dict()
     is_new_pass = any(
         getattr(config, key) != getattr(saved.config, key) for key in _PREDICATE_SETTINGS
@@ -176,9 +179,9 @@ def extended(saved: SgsrlModel, config: SgsrlConfig) -> SgsrlModel:
         if name.startswith("linker.") or (is_new_pass and name.startswith(_PREDICATE_LAYERS)):
             continue
         if name == "crf.transitions":
-            weights[name][tags[:, None], tags] = old
+            weights[name][tags[:, None], tags] = old[old_tags[:, None], old_tags]
         elif name.startswith(("crf.", "classifier.")):
-            weights[name][tags] = old
+            weights[name][tags] = old[old_tags]
         elif name.startswith(("sense_scorer.seen.", "relation_scorer.")):
             weights[name][: len(old)] = old
         elif name in weights:

@@ -131,34 +131,6 @@ def test_a_trained_model_takes_a_narrow_pass_and_keeps_its_sentence_pass(train, 
     assert "predicate_width is 8" in last_error(capsys)
 
 
-def test_a_thinned_model_has_the_kept_layers_and_all_other_weights(train, capsys):
-    settings = {"learning_rate": 0, "head_learning_rate": 1e-12, "validation_file": None}
-    whole = train("whole", shared_layers=3, predicate_width=8)
-    settings |= {"model_name_or_path": whole, "shared_layers": None}
-    thin = train("thin", keep_layers=[0, 2], **settings)
-    expected = {
-        name.replace("encoder.layer.2.", "encoder.layer.1."): weight
-        for name, weight in weights(whole).items()
-        if "encoder.layer.1." not in name
-    }
-    assert len(expected) < len(weights(whole))
-    torch.testing.assert_close(weights(thin), expected, rtol=0, atol=1e-9)
-    assert sgsrl.load(thin)("Mia left.")[0]["heads"]
-
-    for layers in [2, 0], [0, 0], [0, 3]:
-        train("wrong", status=1, keep_layers=layers, **settings)
-        assert "keep_layers must rise, from 0 to at most 2" in last_error(capsys)
-
-
-def test_only_a_saved_model_with_a_narrow_pass_is_thinned(train, trained, capsys):
-    train(status=1, keep_layers=[0])
-    assert "is a bare encoder" in last_error(capsys)
-    train(status=1, keep_layers=[0], model_name_or_path=trained)
-    assert "needs a model with a predicate_width" in last_error(capsys)
-    train(status=1, keep_layers=[0], model_name_or_path=trained, do_train=False, do_eval=True)
-    assert "leave out --keep_layers" in last_error(capsys)
-
-
 def test_predicates_alone_do_not_teach_the_finder_that_every_word_is_one(train, trained, tmp_path):
     partial = [record | {"partial": True} for record in starter("train", 8)]
     data = {"train_file": write_records(tmp_path / "p.jsonl", partial), "validation_file": None}

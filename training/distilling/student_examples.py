@@ -126,7 +126,8 @@ def tag_targets(examples: Sequence[Example], tag_ids: dict[str, int]) -> Tensor:
         for row, frame in enumerate(example.get("tag_scores", []), first):
             for word, scores in enumerate(frame):
                 for tag, score in scores.items():
-                    targets[row, word, tag_ids[tag]] = score
+                    if tag in tag_ids:  # A thinned student lacks the rarest roles.
+                        targets[row, word, tag_ids[tag]] = score
     return torch.from_numpy(targets)
 
 

@@ -1,6 +1,6 @@
-"""Makes a saved model's encoder thinner, as the start of a faster student (Sanh et al., 2019)."""
+"""Makes a saved model thinner, as the start of a faster student (Sanh et al., 2019)."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,6 +12,7 @@ from ...core.network.encoder import layers_of
 from ...core.schema import Record
 from ...modeling_sgsrl import SgsrlModel
 from ...processing_sgsrl import SgsrlProcessor
+from ..corpus.label_checks import frames_in
 
 _THINNABLE_ENCODERS = ("bert", "roberta", "xlm-roberta")
 _SAMPLE_SENTENCES = 200
@@ -49,8 +50,8 @@ def keep_units(
     encoder = model.config.encoder_config
     if encoder.model_type not in _THINNABLE_ENCODERS:
         raise InputError(f"keep_units needs one of these: {', '.join(_THINNABLE_ENCODERS)}")
-    if not 0 < count <= encoder.intermediate_size:
-        raise InputError(f"keep_units must be from 1 to {encoder.intermediate_size}, got {count}")
+    if count > encoder.intermediate_size:
+        raise InputError(f"keep_units must be at most {encoder.intermediate_size}, got {count}")
     for layer, activations in _activations(model, processor, train).items():
         first, second = layer.intermediate.dense, layer.output.dense
         deviations, means = torch.std_mean(activations, dim=0)
@@ -60,6 +61,12 @@ def keep_units(
         second.weight = nn.Parameter(second.weight[:, is_kept])
         first.weight, first.bias = (nn.Parameter(each[is_kept]) for each in first.parameters())
     encoder.intermediate_size = count
+
+
+def commonest_roles(train: list[Record], count: int) -> list[str]:
+    """Return the roles to keep. The CRF takes as long over a rare role as over a common one."""
+    spans = (span for frame in frames_in(train) for span in frame.get("spans") or [])
+    return sorted(role for role, _ in Counter(span["role"] for span in spans).most_common(count))
 
 
 def _activations(

@@ -48,6 +48,9 @@ class ModelArguments:
     keep_units: int | None = _option(
         None, "With keep_layers: keep this many units of each layer's feed-forward network."
     )
+    keep_roles: int | None = _option(
+        None, "With keep_layers: keep only this many of the training data's commonest roles."
+    )
     guidance: str | None = _option(None, "Which words a word attends to.", GUIDANCES)
     guidance_softmax: str | None = _option(
         None, "Softmax over all words, as published, or the allowed ones.", ["all", "allowed"]

@@ -53,7 +53,8 @@ _RANGES: dict[str, tuple[Callable[[Any], bool], str]] = {
         "num_train_epochs predicates_per_batch per_device_train_batch_size max_subwords "
         "gradient_accumulation_steps head_learning_rate unlabeled_ratio max_train_samples "
         "max_eval_samples save_total_limit save_steps eval_steps logging_steps adam_epsilon "
-        "dataloader_prefetch_factor ddp_timeout words_per_batch linker_width muon_learning_rate",
+        "dataloader_prefetch_factor ddp_timeout words_per_batch linker_width muon_learning_rate "
+        "keep_units keep_roles",
     ),
     "0 or more": (
         lambda value: 0 <= value < math.inf,
@@ -142,7 +143,7 @@ def _conflicts(given: dict[str, Any]) -> list[tuple[str, Any, str]]:
             given.get("task") == "entities" and not given.get("teacher"),
             "a linker learns from {} only through a teacher: give --teacher",
         ),
-        ("keep_units", not given.get("keep_layers"), "{} needs keep_layers"),
+        ("keep_units keep_roles", not given.get("keep_layers"), "{} needs keep_layers"),
         ("lora_from_layer", given.get("lora_rank") is None, "{} needs a lora_rank"),
         (
             "text_column encoding input_format",
