@@ -1,7 +1,9 @@
 """The labeller. The network only scores, and every decision is made here, in numpy."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache, partial
 from importlib import import_module
 from importlib.util import find_spec
@@ -201,6 +203,23 @@ class Labeller:
         return choices, self.scorer.to_numpy(scores)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Put off garbage collection until a block is labelled.
+
+    A block makes so many dictionaries that Python would otherwise search the whole heap again and
+    again, for cycles that records do not have.
+    """
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def label_sentences(
     records: Sequence[Record],
     example_maker: ExampleMaker,

@@ -1,5 +1,6 @@
 """The labeller: a model's own decoding, what it refuses, and sharing it."""
 
+import gc
 import math
 import pickle
 import threading
@@ -161,3 +162,15 @@ def test_a_bare_sense_gets_only_its_v_and_no_predicate_pass(monkeypatch):
     assert second["raw_tags"] == ["O"] * 6 + ["B-V", "O", "O"]
     assert decoded[0]["frames"][1] == second
     assert labeller.attention(record, 6).weights.any()
+
+
+@pytest.mark.parametrize("is_enabled", [True, False])
+def test_the_garbage_collector_is_left_as_it_was_even_after_an_error(srl, is_enabled):
+    (gc.enable if is_enabled else gc.disable)()
+    try:
+        srl("Mia left.")
+        with pytest.raises(sgsrl.InputError, match="heads"):
+            srl({"words": ["Mia", "left"]}, heads="given")
+        assert gc.isenabled() == is_enabled
+    finally:
+        gc.enable()
