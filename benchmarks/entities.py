@@ -10,11 +10,10 @@ statements whose subject is still a third-person pronoun, of those that have a s
 """
 
 import argparse
-import gzip
-import json
 from pathlib import Path
 
 import sgsrl
+from sgsrl.benchmarks.articles import read_articles
 from sgsrl.core.languages.english.genders import THIRD_PERSON
 from sgsrl.data.corpora.public import read_public
 from sgsrl.evaluation.coreference import only_words, score_entities, score_gap, score_names
@@ -48,8 +47,7 @@ def main() -> None:
         ),
     }
     if args.news:
-        lines = gzip.decompress(args.news.read_bytes()).splitlines()
-        statements = sgsrl.to_statements(srl([json.loads(line)["text"] for line in lines]))
+        statements = sgsrl.to_statements(srl(read_articles(args.news)))
         subjects = [row["subject"] for row in statements if row["subject"]]
         pronouns = sum(subject.lower() in THIRD_PERSON for subject in subjects)
         label = f"Subjects left as third-person pronouns, of {len(subjects):,} in the news"

@@ -7,7 +7,7 @@ from operator import itemgetter
 from pathlib import Path
 
 import sgsrl
-from sgsrl.benchmarks.speed import read_paragraphs
+from sgsrl.benchmarks.articles import read_articles
 from sgsrl.core.frames.headwords import span_head
 from sgsrl.core.languages.english.parties import find_parties
 from sgsrl.core.languages.english.quotations.stage import mark_speakers
@@ -43,7 +43,7 @@ def score_parties(gold: list[Record], predicted: list[Record]) -> Counts:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("text", type=Path, help="raw text, with a paragraph on each line")
+    parser.add_argument("articles", type=Path, help="JSON lines, each with an article's `text`")
     parser.add_argument("--model", default="english")
     parser.add_argument("--data_dir", type=Path, help="the folder of EWT's files")
     args = parser.parse_args()
@@ -52,7 +52,7 @@ def main() -> None:
     print(f"Parties on EWT dev: F1 {100 * counts.f1:.1f}, of {counts.correct + counts.missed:,}")
 
     # The two stages run apart from the rest, since two whole runs differ by more than they cost.
-    text, started = read_paragraphs(args.text, 30_000), time.process_time()
+    text, started = read_articles(args.articles, 30_000), time.process_time()
     results, lexicon = labeller(text, skip_stages=["status", "speakers"]), labeller.examples.lexicon
     labelled = time.process_time()
     for sentence in map(ParsedSentence, chain(*results)):

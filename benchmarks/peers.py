@@ -20,20 +20,23 @@ Seconds = dict[str, float]  # The time that each task took, by its name.
 # Prints the words a second of the `sgsrl` on the path. The first third of the text is a warm-up.
 _CHECKOUT_SCRIPT = """
 import json, sys, time, sgsrl
-srl, paragraphs = sgsrl.load(sys.argv[1]), json.load(sys.stdin)
-srl(paragraphs[: len(paragraphs) // 3])
+job = json.load(sys.stdin)
+srl, texts = sgsrl.load(job["options"].pop("model"), **job["options"]), job["texts"]
+srl(texts[: len(texts) // 3])
 started = time.perf_counter()
-srl(timed := paragraphs[len(paragraphs) // 3 :])
+srl(timed := texts[len(texts) // 3 :])
 print(len(" ".join(timed).split()) / (time.perf_counter() - started))
 """
 
 
-def checkout_rate(checkout: Path, model: str, paragraphs: list[str], threads: int) -> float:
+def checkout_rate(checkout: Path, options: dict[str, Any], texts: list[str], threads: int) -> float:
     """Return the words a second of a checkout's code. A ready model's name means its own copy."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "sgsrl").symlink_to(checkout.resolve())
-        command = [sys.executable, "-P", "-c", _CHECKOUT_SCRIPT, model]
-        return float(_run(command, paragraphs, threads, PYTHONPATH=folder))
+        command = [sys.executable, "-P", "-c", _CHECKOUT_SCRIPT]
+        return float(
+            _run(command, {"options": options, "texts": texts}, threads, PYTHONPATH=folder)
+        )
 
 
 def time_allennlp(
@@ -64,10 +67,10 @@ def time_allennlp(
 
 
 def time_spacy(
-    python: str, paragraphs: list[str], sentence: str, *, threads: int, repeats: int
+    python: str, texts: list[str], sentence: str, *, threads: int, repeats: int
 ) -> Seconds:
     """Time `text` and `latency`. To use more cores, spaCy starts more processes of one thread."""
-    job = {"repeats": repeats, "processes": threads, "text": paragraphs, "latency": sentence}
+    job = {"repeats": repeats, "processes": threads, "text": texts, "latency": sentence}
     return dict(_run([python, Path(__file__).with_name("peer_spacy.py")], job, threads=1))
 
 

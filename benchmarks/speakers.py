@@ -14,14 +14,13 @@ quotation marks precede it in its paragraph, so verbs in titles and scare quotes
 """
 
 import argparse
-import gzip
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 import sgsrl
+from sgsrl.benchmarks.articles import read_articles
 from sgsrl.core.languages.english.quotations.speakers import find_quotations
 from sgsrl.core.schema import Record
 from sgsrl.data.corpora.coreference import LITBANK
@@ -73,10 +72,7 @@ def main() -> None:
     args = parser.parse_args()
     srl = sgsrl.load(args.model)
     if args.corpus == "news":
-        texts = [
-            json.loads(line)["text"]
-            for line in gzip.decompress(Path(args.part).read_bytes()).splitlines()
-        ]
+        texts = read_articles(Path(args.part))
         verbs = [has_source for text in texts for has_source in quoted_verbs(text, srl(text))]
         print(f"{len(verbs)} quoted verbs: {sum(verbs) / len(verbs):.1%} have a source")
         return

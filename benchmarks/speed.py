@@ -4,18 +4,18 @@ import argparse
 import os
 import random
 import statistics
-from itertools import accumulate, product, takewhile
+from itertools import product
 from pathlib import Path
 
 import torch
 
 import sgsrl
+from sgsrl.benchmarks.articles import read_articles
 from sgsrl.benchmarks.formatting import markdown_table
 from sgsrl.benchmarks.peers import Seconds, checkout_rate, time_allennlp, time_spacy
 from sgsrl.benchmarks.timing import LATENCY_REPEATS, median_seconds
 from sgsrl.core.schema import Record
 from sgsrl.data.corpora.ewt import read_ewt
-from sgsrl.data.text_files import read_lines
 from sgsrl.training.corpus.splits import count_predicates
 from sgsrl.training.evaluating import without_labels
 
@@ -29,46 +29,64 @@ SENTENCE = "Ravi sold the van to Mia on Friday, but she never paid."
 SPACY_FACTOR = 10
 HEADER = [
     *("", "threads", "predicates a second", "times AllenNLP on MiniLM"),
-    *("words a second", "one sentence, ms"),
+    *("words a second", "with entities", "one sentence, ms"),
 ]
+CHECKOUT_HEADER = ["", "entities", "threads", "words a second", "the other's `english`", "ratio"]
 
 
 def time_model(
     model: str, device: str, dev: list[Record], text: list[str], threads: int, repeats: int
 ) -> Seconds:
-    """Time `labelling` on given words and predicates, `text` on raw text, and `latency`."""
+    """Time `labelling` on given words and predicates, `text` on raw text, and `latency`.
+
+    Only `entities`, on the same text, runs the linker.
+    """
     os.environ["OMP_NUM_THREADS"] = str(threads)
     torch.set_num_threads(threads)
-    labeller = sgsrl.load(model, device=device, heads="predicted")
+    labeller = sgsrl.load(model, device=device, heads="predicted", entities=False)
     inputs = [without_labels(record) for record in dev]
     return {
         "latency": median_seconds(lambda: labeller(SENTENCE), LATENCY_REPEATS),
         "labelling": median_seconds(lambda: labeller.label(inputs), repeats),
         "text": median_seconds(lambda: labeller(text), repeats),
+        "entities": median_seconds(lambda: labeller(text, entities=True), repeats),
     }
 
 
-def compare_checkouts(other: Path, model: str, text: list[str], threads: int, repeats: int) -> str:
-    """Time this checkout and another in turns, so that a busy machine slows both alike."""
-    checkouts = Path(__file__).parents[1], other
+def compare_checkouts(
+    other: Path, models: list[str], text: list[str], threads: int, repeats: int
+) -> list[list[str]]:
+    """Time another checkout's `english` and our models in turns, so a busy machine slows all."""
+    ours = list(product(models, (False, True)))
+    here = Path(__file__).parents[1]
     turns = [
-        [checkout_rate(checkout, model, text, threads) for checkout in checkouts]
+        [
+            checkout_rate(other, {"model": "english"}, text, threads),
+            *(
+                checkout_rate(here, {"model": model, "entities": links}, text, threads)
+                for model, links in ours
+            ),
+        ]
         for _ in range(repeats)
     ]
-    ours, theirs = map(statistics.median, zip(*turns, strict=True))
-    return f"{ours:,.0f} words a second against {theirs:,.0f}, or {ours / theirs:.2f} times"
-
-
-def read_paragraphs(path: Path, words: int) -> list[str]:
-    """Return a file's first lines, up to so many words, counted at white space."""
-    lines = [line for _, line in read_lines(path) if line.strip()]
-    totals = accumulate(len(line.split()) for line in lines)
-    return lines[: len([*takewhile(lambda total: total <= words, totals)])]
+    theirs, *rates = map(statistics.median, zip(*turns, strict=True))
+    return [
+        [
+            model,
+            "yes" if links else "no",
+            str(threads),
+            f"{rate:,.0f}",
+            f"{theirs:,.0f}",
+            f"{rate / theirs:.2f}",
+        ]
+        for (model, links), rate in zip(ours, rates, strict=True)
+    ]
 
 
 def as_rates(seconds: Seconds, dev: list[Record], text: list[str]) -> dict[str, float]:
     """Return predicates a second, words a second and the latency in ms, by task."""
-    sizes = {"labelling": count_predicates(dev), "text": len(" ".join(text).split())}
+    words = len(" ".join(text).split())
+    sizes = {"labelling": count_predicates(dev), "text": words, "entities": words}
     rates = {task: size / seconds[task] for task, size in sizes.items() if task in seconds}
     return rates | {"latency": 1000 * seconds["latency"]}
 
@@ -79,7 +97,13 @@ def table(measured: dict[int, dict[str, dict[str, float]]]) -> str:
         for name, rates in systems.items():
             if BASELINE in systems and "labelling" in rates:
                 rates["ratio"] = rates["labelling"] / systems[BASELINE]["labelling"]
-            formats = {"labelling": ",.1f", "ratio": ".1f", "text": ",.0f", "latency": ".1f"}
+            formats = {
+                "labelling": ",.1f",
+                "ratio": ".1f",
+                "text": ",.0f",
+                "entities": ",.0f",
+                "latency": ".1f",
+            }
             cells = (format(rates[key], formats[key]) if key in rates else "" for key in formats)
             rows.append([name, str(threads), *cells])
     return markdown_table(HEADER, rows)
@@ -93,7 +117,7 @@ def main() -> None:
     parser.add_argument("--spacy_python", help="the Python of spaCy's environment")
     parser.add_argument("--checkout", type=Path, help="a checkout of another commit")
     parser.add_argument(
-        "--text", type=Path, required=True, help="raw text, with a paragraph on each line"
+        "--articles", type=Path, required=True, help="JSON lines, each with an article's `text`"
     )
     parser.add_argument("--words", type=int, default=5000, help="use so many of its words")
     parser.add_argument("--sentences", type=int, default=300, help="use so many of EWT dev's")
@@ -104,7 +128,7 @@ def main() -> None:
     dev = read_ewt("dev", args.data_dir)
     dev = random.Random(0).sample(dev, min(args.sentences, len(dev)))
     text, spacy_text = (
-        read_paragraphs(args.text, factor * args.words) for factor in (1, SPACY_FACTOR)
+        read_articles(args.articles, factor * args.words) for factor in (1, SPACY_FACTOR)
     )
     (sentence,) = sgsrl.load(args.models[0])(SENTENCE)
 
@@ -122,9 +146,13 @@ def main() -> None:
             seconds = time_spacy(args.spacy_python, spacy_text, SENTENCE, **timing)
             systems["spaCy, en_core_web_sm"] = as_rates(seconds, [], spacy_text)
     print(table(measured))
-    for model, threads in product(args.models, args.threads) if args.checkout else []:
-        comparison = compare_checkouts(args.checkout, model, text, threads, args.repeats)
-        print(f"{model}, {threads} thread(s): {comparison}")
+    if args.checkout:
+        rows = [
+            row
+            for threads in args.threads
+            for row in compare_checkouts(args.checkout, args.models, text, threads, args.repeats)
+        ]
+        print(f"\n{markdown_table(CHECKOUT_HEADER, rows)}")
 
 
 if __name__ == "__main__":
