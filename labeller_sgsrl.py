@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, cast
 
 from .core.arrays import Batch, Example, Floats
 from .core.decoding.predicates import Choices
-from .core.documents import Document, document_name, map_documents, split_documents
+from .core.documents import Document, document_name, split_documents
 from .core.entities.linking import VECTORS_KEY, carry_vectors, link_entities
 from .core.errors import InputError
 from .core.features.examples import ExampleMaker, given_frames
@@ -29,7 +29,7 @@ from .core.schema import COLUMN_PREFIX, Frame, Record, without
 from .core.settings import Settings
 from .core.stages import DOCUMENT_STAGES, SENTENCE_STAGES, choose_steps
 from .core.syntax import ParsedSentence
-from .core.text.blocks import BLOCK_WORDS, label_in_blocks
+from .core.text.blocks import BLOCK_WORDS, label_in_blocks, map_documents
 from .core.text.containers import map_inputs
 from .core.text.language import Language
 from .core.text.sentences import split_sentences

@@ -5,16 +5,13 @@ A document is one text, one file, one cell of a table, or a corpus's consecutive
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import chain, groupby
+from itertools import groupby
 from typing import TypeVar
 
 from .schema import Record
-from .text.blocks import make_blocks
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -46,28 +43,3 @@ def split_documents(
             yield group
         else:
             yield from ([item] for item in group)
-
-
-def map_documents(
-    work: Callable[[Iterable[Item]], Iterable[Result]],
-    documents: Iterable[Iterable[Item]],
-    count_words: Callable[[Item], int],
-    *,
-    workers: int,
-    block_words: int,
-) -> Iterator[Result]:
-    """Yield what `work` gives for each document, in order, with several documents at a time.
-
-    About `block_words` are read ahead. A longer document is streamed, in the caller's thread.
-    """
-    limit = block_words if workers > 1 else 0
-
-    def read_start(items: Iterator[Item]) -> tuple[Iterator[Item], int]:
-        start = next(make_blocks(((item, count_words(item) or 1) for item in items), limit), [])
-        return chain(start, items), sum(count_words(item) or 1 for item in start)
-
-    with ThreadPoolExecutor(workers) as pool:
-        # A long document fills its block, so only a block's last one can have more to read.
-        for *whole, last in make_blocks((read_start(iter(each)) for each in documents), limit):
-            yield from chain.from_iterable(pool.map(lambda each: list(work(each)), whole))
-            yield from work(last)

@@ -1,6 +1,8 @@
-"""Streams sentences through a labeller in blocks, so that memory does not grow with the input."""
+"""Streams sentences and documents in blocks, so that memory does not grow with the input."""
 
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from typing import Any, TypeVar
 
 from ..errors import InputError
@@ -10,6 +12,7 @@ from ..schema import Record
 BLOCK_WORDS = 8192
 
 Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def make_blocks(sized_items: Iterable[tuple[Item, int]], size: int) -> Iterator[list[Item]]:
@@ -51,3 +54,28 @@ def label_in_blocks(
                 sentences = []
             else:
                 sentences.append(next(labelled))
+
+
+def map_documents(
+    work: Callable[[Iterable[Item]], Iterable[Result]],
+    documents: Iterable[Iterable[Item]],
+    count_words: Callable[[Item], int],
+    *,
+    workers: int,
+    block_words: int,
+) -> Iterator[Result]:
+    """Yield what `work` gives for each document, in order, with several documents at a time.
+
+    About `block_words` are read ahead. A longer document is streamed, in the caller's thread.
+    """
+    limit = block_words if workers > 1 else 0
+
+    def read_start(items: Iterator[Item]) -> tuple[Iterator[Item], int]:
+        start = next(make_blocks(((item, count_words(item) or 1) for item in items), limit), [])
+        return chain(start, items), sum(count_words(item) or 1 for item in start)
+
+    with ThreadPoolExecutor(workers) as pool:
+        # A long document fills its block, so only a block's last one can have more to read.
+        for *whole, last in make_blocks((read_start(iter(each)) for each in documents), limit):
+            yield from chain.from_iterable(pool.map(lambda each: list(work(each)), whole))
+            yield from work(last)

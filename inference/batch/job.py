@@ -12,12 +12,11 @@ from typing import Any
 from tqdm import tqdm
 
 from ... import __version__
-from ...core.documents import map_documents
 from ...core.errors import InputError
 from ...core.options import check_sentence
 from ...core.schema import Located, Record
 from ...core.storage.safe_writing import check_output
-from ...core.text.blocks import BLOCK_WORDS, make_blocks
+from ...core.text.blocks import BLOCK_WORDS, make_blocks, map_documents
 from ...core.text.language import Language
 from ...data.output import Output
 from ...events.rows import carried_size

@@ -6,7 +6,8 @@ from itertools import accumulate, count, islice
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sgsrl.core.documents import map_documents, split_documents
+from sgsrl.core.documents import split_documents
+from sgsrl.core.text.blocks import map_documents
 
 
 @given(
