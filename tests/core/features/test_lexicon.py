@@ -43,9 +43,9 @@ def seen(sentence, sense, *spans, **keys):
 def readings(lexicon, sentence, word=0):
     words = sentence.split()
     return {
-        lexicon.senses[c.sense] + ("" if c.partner == word else f"@{c.partner}")
-        for c in lexicon.candidates(words)
-        if c.word == word
+        lexicon.senses[sense] + ("" if partner == word else f"@{partner}")
+        for position, partner, sense, _ in lexicon.candidates(words)
+        if position == word
     }
 
 
