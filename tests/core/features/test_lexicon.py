@@ -165,7 +165,9 @@ def test_any_training_word_keeps_its_sense_through_saving(senses):
     train = [{"words": [w], "frames": [{"predicate": 0, "sense": s}]} for w, s in senses.items()]
     built = Lexicon(json.loads(json.dumps(build_lexicon(train, Lexicon(), None).to_saved())))
     for word, sense in senses.items():
-        assert built.index(sense) in {c.sense for c in built.candidates([spelling(word)])}
+        assert built.index(sense) in {
+            found for _, _, found, _ in built.candidates([spelling(word)])
+        }
 
 
 @pytest.fixture(scope="module")
@@ -195,7 +197,8 @@ def test_propbank_gives_real_rolesets(propbank, sentence, names, lemma):
 def test_propbank_alone_fits_nearly_all_of_ewt_dev(propbank, shared):
     senses, lemmas = [], []
     for record in read_ewt("dev", shared):
-        found = {(c.word, propbank.senses[c.sense]) for c in propbank.candidates(record["words"])}
+        candidates = propbank.candidates(record["words"])
+        found = {(word, propbank.senses[sense]) for word, _, sense, _ in candidates}
         for frame in record["frames"]:
             word = record["words"][frame["predicate"]]
             senses.append((frame["predicate"], frame["sense"]) in found)
@@ -223,4 +226,4 @@ def test_outside_english_an_unseen_form_takes_the_senses_of_its_stem(language, w
         for form, sense in seen.items()
     ]
     lexicon = build_lexicon(train, Lexicon(), {}).of_language(language)
-    assert {lexicon.senses[each.sense] for each in lexicon.candidates([word])} == senses
+    assert {lexicon.senses[sense] for _, _, sense, _ in lexicon.candidates([word])} == senses
