@@ -28,4 +28,4 @@ freeze_word_embeddings: true
 bf16_if_native: true
 
 eval_strategy: "no"
-save_strategy: "no"
+save_steps: 500
