@@ -10,8 +10,8 @@ from runs import assert_same_weights, flags, last_error, results, weights, write
 from sgsrl.core.entities.word_features import Section
 from sgsrl.run_srl import main
 from sgsrl.training.linking.labels import word_labels
-from sgsrl.training.linking.muon import MuonBeside
 from sgsrl.training.linking.trainer import LinkerTrainer
+from sgsrl.training.muon import MuonBeside
 from support import parsed, tiny_model
 
 

@@ -79,6 +79,8 @@ def test_every_recipe_trains_for_a_step(recipe, settings, trained, tmp_path):
         changes["mix"] = settings["validation_file"]
     if "shared_layers" in given:
         changes["shared_layers"] = min(2, given["shared_layers"])
+    if "keep_layers" in given:
+        del changes["model_name_or_path"]  # It thins `english`.
     if "lora_from_layer" in given:
         changes["lora_from_layer"] = min(1, given["lora_from_layer"])
     if "syntactic_weight" in given:

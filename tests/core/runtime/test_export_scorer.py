@@ -19,7 +19,7 @@ def test_plain_onnx_runtime_opens_an_export(name, request):
     expected = labeller.scorer.score_sentences(sentence_inputs(batch))
     onnxruntime.InferenceSession(folder / "frames.graph")
     session = onnxruntime.InferenceSession(folder / "sentences.graph")
-    (found,) = exports.run(session, ["states"], batch)
+    (found,) = exports.run(session, ["states"], sentence_inputs(batch))
     np.testing.assert_allclose(found, expected["states"], atol=1e-4, equal_nan=False)
 
 

@@ -11,7 +11,8 @@ from sgsrl.training.settings.recipes import RECIPES, parse_arguments
 
 @pytest.mark.parametrize("recipe", sorted(RECIPES.glob("*.yaml")), ids=lambda path: path.stem)
 def test_every_recipe_parses_by_path_and_by_name(recipe):
-    text = ["--unlabeled_file", "raw.txt"] if recipe.stem in ("english", "english-entities") else []
+    is_taught = recipe.stem in ("english", "english-entities", "english-fast")
+    text = ["--unlabeled_file", "raw.txt"] if is_taught else []
     by_path, by_name = (parse_arguments([name, *text]) for name in (str(recipe), recipe.stem))
     assert by_path.given == by_name.given
     assert by_path.training.do_train and by_path.training.output_dir == f"outputs/{recipe.stem}"
