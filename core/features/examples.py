@@ -121,8 +121,7 @@ class ExampleMaker:
             kept = [candidate for candidate in kept if may_be_predicate[candidate[0]]]
         for position, name in given_senses.items():
             if window.middle_start <= position < window.middle_end:
-                given = position - window.start, self.lexicon.index(name)
-                kept = _with_given_sense(kept, *given)
+                kept = _with_given_sense(kept, position - window.start, self.lexicon.index(name))
         return kept
 
     def _sense_inputs(self, examples: Sequence[Example]) -> dict[str, Integers]:

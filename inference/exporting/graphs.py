@@ -163,7 +163,7 @@ def _look_up(matrix: str, ids: str, output: str) -> list[NodeProto]:
     return [
         _node("Gather", f"{matrix} {ids}", "$.int8_rows", output),
         _node("Gather", f"{matrix}.row_scales {ids}", "$.row_scales", output),
-        # This gives what `Cast` gives, several times as fast.
+        # This gives what `Cast` gives, a little faster.
         _node(
             "DequantizeLinear", "$.int8_rows int8.one", "$.steps", output, domain=_RUNTIME_DOMAIN
         ),
